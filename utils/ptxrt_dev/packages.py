@@ -22,8 +22,9 @@ BUILD = [
 ]
 PACKAGE = ["dpkg-dev", "file"]
 # nvcc preprocesses with gcc, and the install tests build as a user would.
-TEST = ["g++", "git", "make", "pkgconf", "python3-numpy", *PACKAGE]
+TEST = ["g++", "git", "make", "nvptx-tools", "pkgconf", "python3-numpy", *PACKAGE]
 LINT = ["clang-format-22", "clang-tidy-22", "git"]
+BENCH = ["ocl-icd-opencl-dev", "pocl-opencl-icd"]
 
 PYTHON_VERSION = "3.11"
 
