@@ -28,12 +28,24 @@ struct operand {
   place where;
   std::byte *bytes;
   std::shared_ptr<void> storage; ///< In case it is freed before the copy's turn.
+  std::byte *written = nullptr;  ///< Where `--check` keeps which bits have been written.
+  std::shared_ptr<void> shadow;  ///< Holds `written`.
+
+  /// A copy of what nothing wrote is still unwritten.
+  void note_written(size_t size, const std::byte *source_written = nullptr) const {
+    if (written != nullptr && source_written != nullptr) {
+      std::memmove(written, source_written, size);
+    } else if (written != nullptr) {
+      std::memset(written, 0xFF, size);
+    }
+  }
 };
 using enum operand::place;
 
 operand within(const address_space::allocation &item, uint64_t offset, size_t size) {
   require(size <= item.size - offset);
-  return {item.is_on_host() ? page_locked : device, item.host + offset, item.storage};
+  return {item.is_on_host() ? page_locked : device, item.host + offset, item.storage,
+          item.written(offset), item.shadow};
 }
 
 operand on_device(const context &owner, cu::address address, size_t size) {
@@ -77,6 +89,7 @@ void copy(context &current, const operand &to, operand from, size_t size, async_
   const milestone end = current.submit(stream.value_or(nullptr), [to, from, size] {
     if (size != 0) {
       std::memmove(to.bytes, from.bytes, size);
+      to.note_written(size, from.written);
     }
   });
   const int on_device = (to.where == device ? 1 : 0) + (from.where == device ? 1 : 0);
@@ -116,6 +129,7 @@ cu::result fill(cu::address to, Word word, size_t count, async_stream stream) {
     const operand target = on_device(current, to, count * sizeof word);
     const milestone end = current.submit(stream.value_or(nullptr), [target, word, count] {
       std::fill_n(reinterpret_cast<Word *>(target.bytes), count, word);
+      target.note_written(count * sizeof word);
     });
     if (!stream && target.where != device) {
       current.synchronize({end});

@@ -16,7 +16,7 @@ int64_t attribute_value(const kernel &code, cu::function_attribute which) {
   case number_of(cu::function_attribute::max_block_threads):
     return code.max_block_threads();
   case number_of(cu::function_attribute::static_shared):
-    return code.static_shared;
+    return code.shared.static_size;
   case number_of(cu::function_attribute::max_dynamic_shared):
     return code.max_dynamic_shared;
   case cu::function_constant_bytes:
@@ -101,7 +101,7 @@ cu::result cuFuncSetAttribute(cu::function handle, cu::function_attribute which,
       code->carveout = value;
     } else {
       require(which == cu::function_attribute::max_dynamic_shared && value >= 0 &&
-              code->static_shared + static_cast<size_t>(value) <= limits::shared);
+              code->shared.static_size + static_cast<size_t>(value) <= limits::shared);
       code->max_dynamic_shared = value;
     }
   });

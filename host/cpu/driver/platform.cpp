@@ -1,23 +1,16 @@
 #include "cpu/driver/platform.hpp"
 
+#include "cpu/exec/modes.hpp"
+
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
-#include <fmt/core.h>
 
 namespace ptxrt::cpu {
 namespace {
 
 int devices_wanted(int most) {
-  const char *setting = std::getenv("PTXRT_CPU_DEVICES");
-  const std::string_view text = setting == nullptr || *setting == '\0' ? "1" : setting;
-  int count = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), count);
-  if (problem != std::errc() || end != text.end() || count < 0 || count > most) {
-    throw failure{
-        cu::result::invalid_value,
-        fmt::format("PTXRT_CPU_DEVICES is '{}', and must be a number from 0 to {}", text, most)};
-  }
+  const auto count =
+      static_cast<int>(number_from_environment("PTXRT_CPU_DEVICES", most).value_or(1));
   if (count == 0) {
     throw failure{cu::result::no_device, "PTXRT_CPU_DEVICES is 0"};
   }
@@ -35,6 +28,7 @@ void platform::start() {
   const std::scoped_lock lock(mutex_);
   if (status_ == cu::result::not_initialized) {
     device_count_ = devices_wanted(max_devices);
+    modes::get();
     // As with NVIDIA's driver, exit handlers and static objects that are older find it shut down.
     std::atexit([] { get().status_ = cu::result::deinitialized; });
     status_ = cu::result::success;

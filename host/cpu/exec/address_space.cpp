@@ -1,5 +1,6 @@
 #include "cpu/exec/address_space.hpp"
 
+#include "cpu/check/allocation_shadow.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/limits.hpp"
 #include "ptx/declaration.hpp"
@@ -103,6 +104,10 @@ std::shared_ptr<void> host_regions(size_t size) {
 size_t physical_memory() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 
 } // namespace
+
+std::byte *address_space::allocation::written(uint64_t offset) const {
+  return shadow == nullptr || is_on_host() ? nullptr : shadow->written.data() + offset;
+}
 
 address_space::address_space(std::atomic<size_t> &device_bytes)
     : device_bytes_(device_bytes), table_((region_mask + 1) * sizeof(region)) {}

@@ -11,6 +11,10 @@
 
 namespace ptxrt::cpu {
 
+namespace check {
+struct allocation_shadow;
+}
+
 /// A context's global memory. Every allocation has exact bounds, and an address that no context
 /// reuses until all addresses have gone round.
 class address_space {
@@ -23,7 +27,10 @@ public:
     std::byte *host;
     std::shared_ptr<void> storage;
     uint64_t start = 0;
+    std::shared_ptr<check::allocation_shadow> shadow; ///< Only under `--check`.
 
+    /// Under `--check`, the bits of device memory that something has written. Otherwise null.
+    std::byte *written(uint64_t offset) const;
     bool is_on_host() const { return kind == origin::registered || kind == origin::pinned; }
   };
 

@@ -1,17 +1,13 @@
 #include "cpu/exec/block.hpp"
 
+#include "cpu/exec/faults.hpp"
+
 #include <algorithm>
 #include <fmt/core.h>
 #include <utility>
 
 namespace ptxrt::cpu {
 namespace {
-
-dim3 unflatten(uint64_t index, dim3 extent) {
-  return {static_cast<uint32_t>(index % extent.x),
-          static_cast<uint32_t>(index / extent.x % extent.y),
-          static_cast<uint32_t>(index / extent.x / extent.y)};
-}
 
 constexpr uint32_t first_bits(uint64_t count) { return count >= 32 ? ~0U : (1U << count) - 1; }
 
@@ -80,7 +76,7 @@ void block::run_warp(uint32_t index) {
 void block::run_lanes(fiber &thread) {
   block &self = *thread.owner;
   warp &lanes = self.warps_[thread.warp];
-  const device_function entry = self.owner_.code().entry;
+  const device_function entry = self.owner_.entry();
   for (;;) {
     entry(&thread, nullptr);
     const uint32_t next = std::countr_zero(lanes.ready);
@@ -183,10 +179,7 @@ void block::try_release(uint32_t id, uint32_t warp_index) {
 }
 
 std::string block::place_of(const fiber &thread, uint32_t line) const {
-  const dim3 &outer = state_.block_idx;
-  const dim3 &inner = thread.thread_idx;
-  return fmt::format("block [{},{},{}], thread [{},{},{}], PTX line {}", outer.x, outer.y, outer.z,
-                     inner.x, inner.y, inner.z, line);
+  return cpu::place_of(state_.block_idx, thread.thread_idx, line);
 }
 
 void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_view what) {

@@ -6,6 +6,7 @@
 #include "cpu/exec/system_calls.hpp"
 
 #include <atomic>
+#include <functional>
 
 namespace ptxrt::cpu {
 
@@ -31,18 +32,28 @@ public:
   /// Ends all blocks at their next suspension.
   void fail(failure reason);
 
+  bool is_over() const {
+    return has_failed_.load(std::memory_order_relaxed) ||
+           is_abandoned_->load(std::memory_order_relaxed);
+  }
+
+  /// Calls `work` on up to `most` host threads, and waits for them.
+  void spread(uint64_t most, const std::function<void()> &work);
+  /// The first of the next `count` blocks. Some or all may lie past the grid's end.
+  uint64_t take_blocks(uint64_t count) { return next_block_.fetch_add(count); }
+
+  device_function entry() const { return code().entry; }
   const kernel &code() const { return *plan_.code; }
   const block_state &common_state() const { return common_; }
   address_space &memory() const { return memory_; }
   driver_runtime &runtime() const { return runtime_; }
 
 private:
-  void work(const std::atomic<bool> &is_abandoned);
-
   plan plan_;
   address_space &memory_;
   driver_runtime &runtime_;
   block_state common_;
+  const std::atomic<bool> *is_abandoned_ = nullptr;
   std::atomic<uint64_t> next_block_ = 0;
   std::atomic<bool> has_failed_ = false;
   std::optional<failure> failure_;

@@ -112,25 +112,8 @@ kernel module::make_kernel(size_t index) const {
                    .source = &source,
                    .entry = code_.functions[index].entry,
                    .stack = walk.stack_from(index),
-                   .shared_addresses = std::vector<uint32_t>(code_.shared_variables.size())};
-
-  ptx::layout shared;
-  uint64_t dynamic_alignment = 16;
-  for (const size_t variable : walk.shared_used) {
-    if (const ptx::declaration &item = code_.shared_variables[variable]; item.is_extern) {
-      dynamic_alignment = std::max<uint64_t>(dynamic_alignment, item.alignment);
-    } else {
-      result.shared_addresses[variable] = space_origin + shared.place(item);
-    }
-  }
-  result.static_shared = shared.size();
-  result.dynamic_shared_offset = ptx::align_up(shared.size(), dynamic_alignment);
-  result.max_dynamic_shared = limits::static_shared - shared.size();
-  for (const size_t variable : walk.shared_used) {
-    if (code_.shared_variables[variable].is_extern) {
-      result.shared_addresses[variable] = space_origin + result.dynamic_shared_offset;
-    }
-  }
+                   .shared = shared_layout(code_.shared_variables, walk.shared_used)};
+  result.max_dynamic_shared = limits::static_shared - result.shared.static_size;
 
   ptx::layout parameters;
   for (const ptx::declaration &parameter : source.parameters) {
@@ -142,7 +125,7 @@ kernel module::make_kernel(size_t index) const {
                        source.name, used, what, limit);
     }
   };
-  check("static shared memory", shared.size(), limits::static_shared);
+  check("static shared memory", result.shared.static_size, limits::static_shared);
   check("local memory", result.stack.local, limits::local);
   check("parameters", parameters.size(), limits::parameters(outline_.version));
   return result;

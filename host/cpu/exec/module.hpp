@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/exec/module_data.hpp"
+#include "cpu/exec/shared_layout.hpp"
 
 namespace ptxrt::cpu {
 
@@ -23,9 +24,7 @@ struct kernel {
   const ptx::function *source;
   device_function entry;
   stack_need stack;
-  std::vector<uint32_t> shared_addresses;
-  uint32_t static_shared;
-  uint32_t dynamic_shared_offset;
+  shared_layout shared;
   uint32_t max_dynamic_shared;
   int carveout = -1; ///< A preference, which is kept only to be read back.
 
@@ -38,6 +37,7 @@ public:
   module(std::string source, address_space &memory);
 
   const module_data &data() const { return data_; }
+  const ptx::outline &outline() const { return outline_; }
   uint32_t architecture() const { return outline_.architecture; }
   bool uses_driver_heap() const;
   kernel *find_kernel(std::string_view name);

@@ -1,6 +1,8 @@
 #include "cpu/exec/services.hpp"
 
 #include "cpu/exec/block.hpp"
+#include "cpu/exec/faults.hpp"
+#include "cpu/exec/translation.hpp"
 
 #include <chrono>
 #include <fmt/core.h>
@@ -12,50 +14,6 @@ namespace {
                             std::string_view what) {
   fiber &self = fiber::of(thread);
   self.owner->fail(self, status, line, what);
-}
-
-ptx::space space_of(uint64_t generic) {
-  switch (generic & ~uint64_t{UINT32_MAX}) {
-  case shared_window:
-    return ptx::space::shared;
-  case local_window:
-    return ptx::space::local;
-  case parameter_window:
-    return ptx::space::param;
-  default:
-    return ptx::space::global;
-  }
-}
-
-/// The memory that a generic address may lie in.
-region region_of(const thread_state &thread, uint64_t address) {
-  const block_state &block = *thread.block;
-  switch (space_of(address)) {
-  case ptx::space::shared:
-    return {shared_window + space_origin, block.shared_size, block.shared_size, block.shared};
-  case ptx::space::local:
-    return {local_window + space_origin, thread.local_top, thread.local_top, thread.local};
-  case ptx::space::param:
-    return {parameter_window + space_origin, block.parameter_size, 0, block.parameters};
-  default:
-    return block.regions[address >> region_shift & region_mask];
-  }
-}
-
-std::string describe_place(thread_state *thread, uint64_t address, ptx::space named) {
-  const ptx::space actual = space_of(address);
-  if (actual == ptx::space::global) {
-    return fiber::of(thread).owner->owner().memory().describe(address);
-  }
-  const char *name = actual == ptx::space::shared  ? "shared"
-                     : actual == ptx::space::local ? "local"
-                                                   : "parameter";
-  if (named == ptx::space::global) {
-    return fmt::format("in {} memory, not global", name);
-  }
-  const region memory = region_of(*thread, address);
-  return fmt::format("at offset {} of {} bytes of {} memory",
-                     static_cast<int64_t>(address - memory.start), memory.readable, name);
 }
 
 void check_barrier(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line) {
@@ -71,31 +29,18 @@ void check_barrier(thread_state *thread, uint32_t id, uint32_t threads, uint32_t
 } // namespace
 
 std::byte *translate(thread_state *thread, uint64_t address, uint64_t what) {
-  const auto wanted = std::bit_cast<access>(what);
-  const region memory = region_of(*thread, address);
-  const uint64_t offset = address - memory.start;
-  const uint64_t size = wanted.kind == access_kind::load ? memory.readable : memory.writable;
-  if (offset >= size || wanted.size > size - offset || (address & (wanted.size - 1)) != 0 ||
-      (wanted.kind == access_kind::atomic && space_of(address) == ptx::space::local)) {
+  std::byte *host = find_memory(*thread, address, std::bit_cast<access>(what));
+  if (host == nullptr) {
     bad_access(thread, address, what);
   }
-  return memory.host + offset;
+  return host;
 }
 
 void bad_access(thread_state *thread, uint64_t address, uint64_t what) {
-  const auto [line, size, where, kind] = std::bit_cast<access>(what);
-  const bool is_misaligned = address % size != 0;
-  const bool is_local_atomic =
-      kind == access_kind::atomic && space_of(address) == ptx::space::local;
-  const cu::result status = is_misaligned     ? cu::result::misaligned_address
-                            : is_local_atomic ? cu::result::invalid_address_space
-                                              : cu::result::illegal_address;
-  const char *verb = kind == access_kind::load    ? "load"
-                     : kind == access_kind::store ? "store"
-                                                  : "atomic";
-  fail_with(thread, status, line,
-            fmt::format("{}{}-byte {} at {:#x}, {}", is_misaligned ? "misaligned " : "", size, verb,
-                        address, describe_place(thread, address, where)));
+  const auto wanted = std::bit_cast<access>(what);
+  const failure reason =
+      access_failure(fiber::of(thread).owner->owner().memory(), *thread, address, wanted);
+  fail_with(thread, reason.status, wanted.line, reason.detail);
 }
 
 device_function resolve_call(thread_state *thread, uint64_t address, uint64_t signature,
@@ -112,19 +57,8 @@ device_function resolve_call(thread_state *thread, uint64_t address, uint64_t si
 }
 
 void fail(thread_state *thread, fault what, uint32_t line) {
-  if (what == fault::stack_overflow) {
-    fail_with(thread, cu::result::hardware_stack_error, line,
-              fmt::format("{} nested calls need more than {} bytes", thread->call_depth,
-                          thread->block->local_limit));
-  }
-  if (what == fault::stack_pointer) {
-    fail_with(thread, cu::result::illegal_address, line,
-              "stackrestore to a place outside its function's frame");
-  }
-  if (what == fault::branch_index) {
-    fail_with(thread, cu::result::invalid_pc, line, "the index of brx.idx is past its table");
-  }
-  fail_with(thread, cu::result::launch_failed, line, "trap instruction");
+  const failure reason = fault_failure(*thread, what);
+  fail_with(thread, reason.status, line, reason.detail);
 }
 
 void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of(thread)); }

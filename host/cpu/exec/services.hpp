@@ -1,21 +1,10 @@
 // What generated code calls. Each runs on its thread's fiber, and most may suspend or end it.
 #pragma once
 
+#include "cpu/exec/access.hpp"
 #include "cpu/exec/thread.hpp"
-#include "ptx/declaration.hpp"
 
 namespace ptxrt::cpu::services {
-
-enum class access_kind : uint8_t { load, store, atomic };
-
-/// One memory instruction, small enough to pass as a constant.
-struct access {
-  uint32_t line;
-  uint16_t size;
-  ptx::space where;
-  access_kind kind;
-};
-static_assert(sizeof(access) == sizeof(uint64_t));
 
 /// The host memory behind a generic address. `what` is an `access`.
 std::byte *translate(thread_state *thread, uint64_t address, uint64_t what);

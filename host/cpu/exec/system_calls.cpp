@@ -29,8 +29,7 @@ public:
   }
 
   template <class T> T load(uint64_t address) const {
-    const services::access what = {line(), sizeof(T), ptx::space::generic,
-                                   services::access_kind::load};
+    const access what = {line(), sizeof(T), {ptx::space::generic, access_kind::load}};
     T value;
     std::memcpy(&value, services::translate(&thread_, address, std::bit_cast<uint64_t>(what)),
                 sizeof value);

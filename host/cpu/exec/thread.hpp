@@ -37,6 +37,13 @@ struct region {
 inline constexpr uint32_t region_shift = 28;
 inline constexpr uint64_t region_mask = (1U << (48 - region_shift)) - 1;
 
+/// The index of a thread or a block from its number, with x fastest.
+constexpr dim3 unflatten(uint64_t index, dim3 extent) {
+  return {static_cast<uint32_t>(index % extent.x),
+          static_cast<uint32_t>(index / extent.x % extent.y),
+          static_cast<uint32_t>(index / extent.x / extent.y)};
+}
+
 /// Fixed while a block runs.
 struct block_state {
   dim3 block_idx;
@@ -53,6 +60,9 @@ struct block_state {
   uint32_t parameter_size;
   uint32_t local_limit;
 };
+
+/// A loop costs 1 fuel a round. An access that may be polling brings the end of a turn much nearer.
+inline constexpr uint32_t polling_cost = 256;
 
 struct thread_state {
   const block_state *block;

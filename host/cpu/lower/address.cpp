@@ -3,8 +3,6 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-using services::access_kind;
-
 value shared_address(step &s, size_t index) {
   builder &ir = s.ir;
   s.function.facts.shared_used.insert(index);
@@ -133,9 +131,10 @@ value address_in(step &s, const ptx::operand &operand, ptx::space where) {
   return generic_base(s, where) == 0 ? address : ir.CreateAnd(address, UINT32_MAX);
 }
 
-value host_memory(step &s, const ptx::operand &operand, ptx::space where, uint32_t size,
-                  access_kind kind) {
-  builder &ir = s.ir;
+memory_operand resolve_memory(step &s, const ptx::operand &operand, uint32_t size,
+                              access_mode mode) {
+  ptx::space &where = mode.where;
+  const access_kind kind = mode.kind;
   if (operand.form != ptx::operand::kind::address) {
     s.fail("an address in brackets is missing");
   }
@@ -145,21 +144,26 @@ value host_memory(step &s, const ptx::operand &operand, ptx::space where, uint32
   if (where == ptx::space::param) {
     if (const variable *named = s.function.find_variable(operand.name);
         named != nullptr && named->declared.where == where) {
-      return named_parameter(s, *named, operand.value, size, kind);
+      return {.host = named_parameter(s, *named, operand.value, size, kind)};
     }
     where = s.function.source.is_kernel ? where : ptx::space::local;
   }
   if (kind != access_kind::load && (where == ptx::space::constant || where == ptx::space::param)) {
     s.fail("this state space is read-only");
   }
+  return {{s.line(), static_cast<uint16_t>(size), mode}, address_in(s, operand, where)};
+}
 
-  const value address = address_in(s, operand, where);
-  const auto what =
-      std::bit_cast<uint64_t>(services::access{s.line(), static_cast<uint16_t>(size), where, kind});
+value host_memory(step &s, const memory_operand &target) {
+  builder &ir = s.ir;
+  const value address = target.address;
+  const ptx::space where = target.what.mode.where;
+  const uint32_t size = target.what.size;
+  const auto what = std::bit_cast<uint64_t>(target.what);
   if (where == ptx::space::generic) {
     return ir.call(services::translate, s.function.thread, address, what);
   }
-  const window memory = window_for(s, where, address, kind);
+  const window memory = window_for(s, where, address, target.what.mode.kind);
   const value offset = ir.CreateSub(address, memory.start);
   const value limit = ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat,
                                                ir.resize(memory.size, 64), ir.getInt64(size - 1));

@@ -21,8 +21,17 @@ value address_in(step &s, const ptx::operand &operand, ptx::space where);
 /// What is added to an address in `where` to make it generic.
 uint64_t generic_base(const step &s, ptx::space where);
 
-/// The host memory behind an `[address]` operand. A bad address ends the kernel.
-value host_memory(step &s, const ptx::operand &operand, ptx::space where, uint32_t size,
-                  services::access_kind kind);
+/// An `[address]` operand. Only a parameter that is named directly has `host`, and needs no check.
+struct memory_operand {
+  access what;
+  value address = nullptr; ///< Within `what.mode.where`.
+  value host = nullptr;
+};
+
+memory_operand resolve_memory(step &s, const ptx::operand &operand, uint32_t size,
+                              access_mode mode);
+
+/// The host memory behind an address. A bad one ends the kernel.
+value host_memory(step &s, const memory_operand &target);
 
 } // namespace ptxrt::cpu::lower

@@ -3,6 +3,7 @@
 #include "cpu/exec/limits.hpp"
 #include "cpu/exec/services.hpp"
 #include "cpu/lower/step.hpp"
+#include "cpu/lower/watch.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -81,6 +82,7 @@ void function_context::lower() {
   }
   ir.CreateStore(caller_top_, ir.field(thread, &thread_state::local_top));
   ir.CreateRetVoid();
+  follow_written_bits(*function);
 }
 
 /// Places the local variables of every nested block, and notes whose address is taken.

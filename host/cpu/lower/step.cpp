@@ -1,5 +1,7 @@
 #include "cpu/lower/step.hpp"
 
+#include "cpu/lower/watch.hpp"
+
 #include <llvm/ADT/StringExtras.h>
 #include <map>
 
@@ -11,9 +13,9 @@ using kind = ptx::operand::kind;
 const std::multimap<std::string_view, rule> &all_rules() {
   static const auto table = [] {
     std::multimap<std::string_view, rule> rules;
-    for (const auto family :
-         {integer_rules(), bit_rules(), float_rules(), comparison_rules(), conversion_rules(),
-          move_rules(), memory_rules(), control_rules(), stack_rules(), collective_rules()}) {
+    for (const auto family : {integer_rules(), bit_rules(), float_rules(), comparison_rules(),
+                              conversion_rules(), move_rules(), memory_rules(), async_copy_rules(),
+                              control_rules(), stack_rules(), collective_rules()}) {
       for (const rule &row : family) {
         rules.emplace(row.opcode, row);
       }
@@ -42,9 +44,10 @@ void step::lower(function_context &function, const ptx::instruction &source) {
   self.require_operands(
       std::clamp<size_t>(self.operands.size(), row.min_operands, row.max_operands));
 
+  note_annotation(self);
   builder &ir = function.ir;
   if (source.guard) {
-    ir.when(self.read(*source.guard, ptx::pred), [&] { row.lower(self); });
+    ir.when(decide_by(self, self.read(*source.guard, ptx::pred)), [&] { row.lower(self); });
   } else {
     row.lower(self);
     if (ir.GetInsertBlock()->getTerminator() != nullptr) {

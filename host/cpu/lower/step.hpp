@@ -24,6 +24,7 @@ std::span<const rule> comparison_rules();
 std::span<const rule> conversion_rules();
 std::span<const rule> move_rules();
 std::span<const rule> memory_rules();
+std::span<const rule> async_copy_rules();
 std::span<const rule> control_rules();
 std::span<const rule> stack_rules();
 std::span<const rule> collective_rules();

@@ -1,0 +1,64 @@
+#include "cpu/exec/faults.hpp"
+
+#include "cpu/exec/translation.hpp"
+
+#include <fmt/core.h>
+
+namespace ptxrt::cpu {
+
+std::string place_of(dim3 block, dim3 thread, uint32_t line) {
+  return fmt::format("block [{},{},{}], thread [{},{},{}], PTX line {}", block.x, block.y, block.z,
+                     thread.x, thread.y, thread.z, line);
+}
+
+std::string name_of(access what) {
+  return fmt::format("{}-byte {}", what.size,
+                     what.mode.is_update()                 ? "atomic"
+                     : what.mode.kind == access_kind::load ? "load"
+                                                           : "store");
+}
+
+std::string describe_address(const address_space &memory, const thread_state &thread,
+                             uint64_t address, ptx::space named) {
+  const ptx::space actual = space_of(address);
+  if (actual == ptx::space::global) {
+    return memory.describe(address);
+  }
+  const char *name = actual == ptx::space::shared  ? "shared"
+                     : actual == ptx::space::local ? "local"
+                                                   : "parameter";
+  if (named == ptx::space::global) {
+    return fmt::format("in {} memory, not global", name);
+  }
+  const region window = region_of(thread, address);
+  return fmt::format("at offset {} of {} bytes of {} memory",
+                     static_cast<int64_t>(address - window.start), window.readable, name);
+}
+
+failure access_failure(const address_space &memory, const thread_state &thread, uint64_t address,
+                       access what) {
+  const bool is_misaligned = address % what.size != 0;
+  const bool is_local_atomic = what.mode.is_update() && space_of(address) == ptx::space::local;
+  return {is_misaligned     ? cu::result::misaligned_address
+          : is_local_atomic ? cu::result::invalid_address_space
+                            : cu::result::illegal_address,
+          fmt::format("{}{} at {:#x}, {}", is_misaligned ? "misaligned " : "", name_of(what),
+                      address, describe_address(memory, thread, address, what.mode.where))};
+}
+
+failure fault_failure(const thread_state &thread, services::fault what) {
+  switch (what) {
+  case services::fault::stack_overflow:
+    return {cu::result::hardware_stack_error,
+            fmt::format("{} nested calls need more than {} bytes", thread.call_depth,
+                        thread.block->local_limit)};
+  case services::fault::stack_pointer:
+    return {cu::result::illegal_address, "stackrestore to a place outside its function's frame"};
+  case services::fault::branch_index:
+    return {cu::result::invalid_pc, "the index of brx.idx is past its table"};
+  default:
+    return {cu::result::launch_failed, "trap instruction"};
+  }
+}
+
+} // namespace ptxrt::cpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ptx/declaration.hpp"
+
+#include <set>
+
+namespace ptxrt::cpu {
+
+/// Where a kernel's shared variables lie. Under `--check` there are gaps between them.
+struct shared_layout {
+  struct variable {
+    std::string_view name;
+    uint32_t offset;
+    uint32_t size;
+  };
+
+  shared_layout(const std::vector<ptx::declaration> &declared, const std::set<size_t> &used);
+
+  uint32_t size_with(uint32_t dynamic) const {
+    return dynamic == 0 ? static_end : dynamic_offset + dynamic;
+  }
+
+  std::vector<uint32_t> addresses; ///< Of each declared variable that the kernel uses.
+  std::vector<variable> statics;   ///< In order of address.
+  uint64_t static_size = 0;        ///< As on a GPU, without the gaps.
+  uint32_t static_end = 0;
+  uint32_t dynamic_offset = 0;
+};
+
+} // namespace ptxrt::cpu
