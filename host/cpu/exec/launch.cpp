@@ -37,6 +37,11 @@ void launch::spread(uint64_t most, const std::function<void()> &work) {
 
 std::optional<failure> launch::run(const std::atomic<bool> &is_abandoned) {
   is_abandoned_ = &is_abandoned;
+  try {
+    entry_ = code().owner->entry_of(code());
+  } catch (const ptx::error &problem) {
+    return failure{cu::result::invalid_ptx, problem.what()};
+  }
   run_on_fibers(*this);
   return failure_;
 }

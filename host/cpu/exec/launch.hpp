@@ -42,7 +42,7 @@ public:
   /// The first of the next `count` blocks. Some or all may lie past the grid's end.
   uint64_t take_blocks(uint64_t count) { return next_block_.fetch_add(count); }
 
-  device_function entry() const { return code().entry; }
+  device_function entry() const { return entry_; }
   const kernel &code() const { return *plan_.code; }
   const block_state &common_state() const { return common_; }
   address_space &memory() const { return memory_; }
@@ -53,6 +53,7 @@ private:
   address_space &memory_;
   driver_runtime &runtime_;
   block_state common_;
+  device_function entry_ = nullptr;
   const std::atomic<bool> *is_abandoned_ = nullptr;
   std::atomic<uint64_t> next_block_ = 0;
   std::atomic<bool> has_failed_ = false;

@@ -56,9 +56,10 @@ public:
     }
     const lower::compiled_function &self = functions_[index];
     shared_used.insert(self.shared_used.begin(), self.shared_used.end());
+    calls_indirectly |= self.calls_indirectly;
     std::set<size_t> callees = self.callees;
     for (size_t other = 0; self.calls_indirectly && other < functions_.size(); ++other) {
-      if (functions_[other].entry != nullptr && functions_[other].is_callable) {
+      if (functions_[other].is_callable) {
         callees.insert(other);
       }
     }
@@ -76,6 +77,7 @@ public:
   }
 
   std::set<size_t> shared_used;
+  bool calls_indirectly = false;
 
 private:
   const std::vector<lower::compiled_function> &functions_;
@@ -99,7 +101,7 @@ uint32_t kernel::max_block_threads() const {
 
 module::module(std::string source,
                address_space &memory) :outline_(checked_outline(std::move(source))),
-    data_(outline_, memory), code_(lower::compile(outline_, data_.placement())) {
+    data_(outline_, memory), code_(outline_, data_.placement()) {
   for (const ptx::function *entry : outline_.kernels()) {
     kernels_.push_back(make_kernel(entry - outline_.functions.data()));
   }
@@ -110,9 +112,9 @@ kernel module::make_kernel(size_t index) const {
   call_graph_walk walk(code_.functions);
   kernel result = {.owner = this,
                    .source = &source,
-                   .entry = code_.functions[index].entry,
                    .stack = walk.stack_from(index),
-                   .shared = shared_layout(code_.shared_variables, walk.shared_used)};
+                   .shared = shared_layout(code_.shared_variables, walk.shared_used),
+                   .calls_indirectly = walk.calls_indirectly};
   result.max_dynamic_shared = limits::static_shared - result.shared.static_size;
 
   ptx::layout parameters;
@@ -143,11 +145,15 @@ kernel *module::find_kernel(std::string_view name) {
   return found == kernels_.end() ? nullptr : &*found;
 }
 
+device_function module::entry_of(const kernel &code) const {
+  return code_.entry(code.source - outline_.functions.data(), code.calls_indirectly);
+}
+
 const lower::compiled_function *module::function_at(uint64_t address) const {
   const size_t index = (address - data_.placement().code) / lower::placement::function_stride;
-  const bool is_valid =
-      index < code_.functions.size() && address == data_.placement().function_address(index) &&
-      code_.functions[index].entry != nullptr && code_.functions[index].is_callable;
+  const bool is_valid = index < code_.functions.size() &&
+                        address == data_.placement().function_address(index) &&
+                        code_.functions[index].is_callable;
   return is_valid ? &code_.functions[index] : nullptr;
 }
 

@@ -22,9 +22,9 @@ struct stack_need {
 struct kernel {
   const module *owner;
   const ptx::function *source;
-  device_function entry;
   stack_need stack;
   shared_layout shared;
+  bool calls_indirectly;
   uint32_t max_dynamic_shared;
   int carveout = -1; ///< A preference, which is kept only to be read back.
 
@@ -41,6 +41,8 @@ public:
   uint32_t architecture() const { return outline_.architecture; }
   bool uses_driver_heap() const;
   kernel *find_kernel(std::string_view name);
+  /// Compiles the kernel if this is its first launch. Any thread may call it.
+  device_function entry_of(const kernel &code) const;
   /// Null unless an indirect call can go to `address`.
   const lower::compiled_function *function_at(uint64_t address) const;
 
@@ -49,7 +51,7 @@ private:
 
   ptx::outline outline_;
   module_data data_;
-  lower::compiled_module code_;
+  mutable lower::compiled_module code_;
   std::vector<kernel> kernels_;
 };
 

@@ -19,7 +19,7 @@ struct placement {
 };
 
 struct compiled_function {
-  device_function entry = nullptr; ///< Only for kernels, and where `is_callable`.
+  device_function entry = nullptr; ///< Where `is_callable`, once a kernel may call it so.
   bool is_callable = false;        ///< Through a pointer: its address is taken somewhere.
   uint64_t signature = 0;          ///< A hash of the sizes in its frame.
   size_t local_frame = 0;
@@ -30,13 +30,22 @@ struct compiled_function {
   std::set<size_t> shared_used;
 };
 
-struct compiled_module {
+/// A module is lowered, and so checked, when it loads. Its code is made as kernels need it.
+class compiled_module {
+public:
+  /// Throws `ptx::error` at the first thing that is wrong or unknown.
+  compiled_module(const ptx::outline &outline, const placement &where);
+  ~compiled_module();
+
+  /// The code of a kernel, made at the first call. Any thread may call this.
+  device_function entry(size_t index, bool calls_indirectly);
+
   std::vector<compiled_function> functions; ///< In the outline's order.
   std::vector<ptx::declaration> shared_variables;
-  std::shared_ptr<void> native_code;
-};
 
-/// Throws `ptx::error` at the first thing that is wrong or unknown.
-compiled_module compile(const ptx::outline &outline, const placement &where);
+private:
+  struct state;
+  std::unique_ptr<state> state_;
+};
 
 } // namespace ptxrt::cpu::lower

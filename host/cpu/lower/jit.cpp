@@ -3,21 +3,23 @@
 #include "ptx/lexer.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/ExecutionEngine/Orc/CompileUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace ptxrt::cpu::lower {
 namespace {
 
 /// PTX arrives optimised. What is left is to turn registers into values and to clean up the checks.
-constexpr const char *pipeline =
-    "globaldce,function(sroa,early-cse,simplifycfg),"
-    "cgscc(inline,function(sroa,instcombine<no-verify-fixpoint>,simplifycfg)),globaldce,"
-    "function(loop-mssa(licm),early-cse<memssa>,adce)";
+constexpr const char *clean_up =
+    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm),early-cse<memssa>,adce)";
 
 /// Parts of the optimising back end take quadratic time, which in a longer function is seconds.
 /// Marking that function `optnone` is no cure, as it keeps the slow register allocator.
@@ -36,7 +38,7 @@ llvm::orc::JITTargetMachineBuilder host_machine() {
       !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
   llvm::orc::JITTargetMachineBuilder machine =
       take(llvm::orc::JITTargetMachineBuilder::detectHost());
-  machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
+  machine.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
   return machine;
 }
 
@@ -60,12 +62,106 @@ void hide_starting_values(llvm::Function &function) {
   }
 }
 
-void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
+/// Gives a copied function its own declaration of each function and variable that it names.
+class declarer final : public llvm::ValueMaterializer {
+public:
+  explicit declarer(llvm::Module &unit) : unit_(unit) {}
+
+  llvm::Value *materialize(llvm::Value *named) override {
+    if (const auto *function = llvm::dyn_cast<llvm::Function>(named)) {
+      return unit_
+          .getOrInsertFunction(function->getName(), function->getFunctionType(),
+                               function->getAttributes())
+          .getCallee();
+    }
+    if (auto *table = llvm::dyn_cast<llvm::GlobalVariable>(named)) {
+      assert(table->isConstant());
+      return new llvm::GlobalVariable(unit_, table->getValueType(), true,
+                                      llvm::GlobalValue::PrivateLinkage, table->getInitializer());
+    }
+    return nullptr;
+  }
+
+private:
+  llvm::Module &unit_;
+};
+
+} // namespace
+
+struct jit::state {
+  llvm::TargetMachine &machine(bool is_quick) {
+    std::unique_ptr<llvm::TargetMachine> &made = is_quick ? quick : optimizing;
+    if (made == nullptr) {
+      host.setCodeGenOptLevel(is_quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
+      made = take(host.createTargetMachine());
+    }
+    return *made;
+  }
+
+  llvm::orc::JITTargetMachineBuilder host = host_machine();
+  std::unique_ptr<llvm::TargetMachine> quick;
+  std::unique_ptr<llvm::TargetMachine> optimizing;
+  std::unique_ptr<llvm::orc::LLJIT> engine;
+  llvm::LLVMContext context;
+  llvm::Module module{"ptx", context};
+  llvm::DenseSet<llvm::Function *> compiled;
+};
+
+jit::jit() : state_(std::make_unique<state>()) {
+  module().setDataLayout(state_->machine(false).createDataLayout());
+  module().setTargetTriple(state_->host.getTargetTriple());
+}
+
+jit::~jit() = default;
+
+llvm::Module &jit::module() const { return state_->module; }
+
+void jit::verify() const {
+  std::string problems;
+  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(module(), &stream)) {
+    throw ptx::error(1, "the CPU device made bad LLVM IR of this, which is a bug in ptxrt: {}",
+                     problems);
+  }
+}
+
+void jit::compile(llvm::ArrayRef<llvm::Function *> roots) {
+  const std::vector<llvm::Function *> functions = newly_reached(roots, state_->compiled);
+  if (functions.empty()) {
+    return;
+  }
+  const std::unique_ptr<llvm::Module> unit = copy(functions);
+  optimize(*unit, clean_up);
+  add(*unit);
+}
+
+void *jit::address_of(llvm::StringRef name) const {
+  return take(state_->engine->lookup(name)).toPtr<void *>();
+}
+
+std::unique_ptr<llvm::Module> jit::copy(llvm::ArrayRef<llvm::Function *> functions) const {
+  auto unit = std::make_unique<llvm::Module>("unit", state_->context);
+  unit->setDataLayout(module().getDataLayout());
+  unit->setTargetTriple(module().getTargetTriple());
+  declarer names(*unit);
+  for (llvm::Function *source : functions) {
+    auto *target = llvm::cast<llvm::Function>(names.materialize(source));
+    llvm::ValueToValueMapTy copies;
+    for (const auto &[from, to] : llvm::zip(source->args(), target->args())) {
+      copies[&from] = &to;
+    }
+    llvm::SmallVector<llvm::ReturnInst *> returns;
+    llvm::CloneFunctionBodyInto(*target, *source, copies, llvm::RF_None, returns, "", nullptr,
+                                nullptr, &names);
+  }
+  return unit;
+}
+
+void jit::optimize(llvm::Module &unit, llvm::StringRef pipeline) const {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine);
+  llvm::PassBuilder builder(&state_->machine(false));
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
@@ -73,54 +169,47 @@ void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   builder.crossRegisterProxies(loops, functions, components, modules);
   llvm::ModulePassManager passes;
   llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
-  for (llvm::Function &function : module) {
-    if (!function.isDeclaration()) {
+  passes.run(unit, modules);
+}
+
+void jit::add(llvm::Module &unit) const {
+  if (state_->engine == nullptr) {
+    state_->engine = take(llvm::orc::LLJITBuilder()
+                              .setJITTargetMachineBuilder(state_->host)
+                              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+                              .create());
+  }
+  const auto generate = [&](llvm::Module &part, bool is_quick) {
+    llvm::orc::SimpleCompiler compiler(state_->machine(is_quick));
+    llvm::cantFail(state_->engine->addObjectFile(take(compiler(part))));
+  };
+  for (llvm::Function &function : unit) {
+    if (function.getInstructionCount() > most_instructions_to_optimize) {
+      generate(*copy(&function), true);
+      function.deleteBody();
+    } else if (!function.isDeclaration()) {
       hide_starting_values(function);
     }
   }
+  generate(unit, false);
 }
 
-} // namespace
-
-struct jit::state {
-  llvm::orc::JITTargetMachineBuilder machine = host_machine();
-  std::unique_ptr<llvm::orc::LLJIT> engine;
-  std::unique_ptr<llvm::LLVMContext> context = std::make_unique<llvm::LLVMContext>();
-  std::unique_ptr<llvm::Module> module = std::make_unique<llvm::Module>("ptx", *context);
-};
-
-jit::jit() : state_(std::make_unique<state>()) {
-  module().setDataLayout(take(state_->machine.getDefaultDataLayoutForTarget()));
-  module().setTargetTriple(state_->machine.getTargetTriple());
-}
-
-jit::~jit() = default;
-
-llvm::Module &jit::module() const { return *state_->module; }
-
-void jit::finish() {
-  std::string problems;
-  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(module(), &stream)) {
-    throw ptx::error(1, "the CPU device made bad LLVM IR of this, which is a bug in ptxrt: {}",
-                     problems);
+std::vector<llvm::Function *> newly_reached(llvm::ArrayRef<llvm::Function *> roots,
+                                            llvm::DenseSet<llvm::Function *> &known) {
+  std::vector<llvm::Function *> found;
+  const auto reach = [&](llvm::Value *named) {
+    auto *function = llvm::dyn_cast<llvm::Function>(named);
+    if (function != nullptr && !function->isDeclaration() && known.insert(function).second) {
+      found.push_back(function);
+    }
+  };
+  llvm::for_each(roots, reach);
+  for (size_t next = 0; next < found.size();) {
+    for (llvm::Instruction &instruction : llvm::instructions(*found[next++])) {
+      llvm::for_each(instruction.operand_values(), reach);
+    }
   }
-  optimize(module(), *take(state_->machine.createTargetMachine()));
-  if (llvm::any_of(module(), [](const llvm::Function &function) {
-        return function.getInstructionCount() > most_instructions_to_optimize;
-      })) {
-    state_->machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
-  }
-  state_->engine = take(llvm::orc::LLJITBuilder()
-                            .setJITTargetMachineBuilder(state_->machine)
-                            .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                            .create());
-  llvm::cantFail(
-      state_->engine->addIRModule({std::move(state_->module), std::move(state_->context)}));
-}
-
-void *jit::address_of(llvm::StringRef name) const {
-  return take(state_->engine->lookup(name)).toPtr<void *>();
+  return found;
 }
 
 } // namespace ptxrt::cpu::lower
