@@ -2,66 +2,23 @@
 
 #include <array>
 #include <atomic>
-#include <bit>
 #include <cfenv>
 
 namespace ptxrt::cpu::arithmetic {
-namespace {
 
 /// This file is built with -frounding-math, so nothing moves across the change of mode.
-template <class Compute> auto with_rounding(rounding mode, Compute compute) {
+double rounded_double(operation what, rounding mode, double first, double b, double c) {
   constexpr std::array modes = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   std::fesetround(modes[static_cast<size_t>(mode)]);
-  const volatile auto result = compute();
+  const volatile double a = first;
+  const volatile double result = what == operation::add        ? a + b
+                                 : what == operation::multiply ? a * b
+                                 : what == operation::fused    ? std::fma(a, b, c)
+                                 : what == operation::divide   ? a / b
+                                                               : std::sqrt(a);
   std::fesetround(FE_TONEAREST);
   return result;
 }
-
-template <class Real> Real rounded(operation what, rounding mode, Real first, Real b, Real c) {
-  const volatile Real a = first;
-  return with_rounding(mode, [&]() -> Real {
-    switch (what) {
-    case operation::add:
-      return a + b;
-    case operation::multiply:
-      return a * b;
-    case operation::fused:
-      return std::fma(a, b, c);
-    case operation::divide:
-      return a / b;
-    default:
-      return std::sqrt(a);
-    }
-  });
-}
-
-narrow_float layout_of(format narrow) {
-  return narrow == format::half     ? half_format
-         : narrow == format::bfloat ? bfloat_format
-                                    : single_format;
-}
-
-} // namespace
-
-float rounded_single(operation what, rounding mode, float a, float b, float c) {
-  return rounded(what, mode, a, b, c);
-}
-double rounded_double(operation what, rounding mode, double a, double b, double c) {
-  return rounded(what, mode, a, b, c);
-}
-
-uint64_t convert(format to, format from, rounding mode, uint64_t bits) {
-  const volatile long double exact = from == format::real ? std::bit_cast<double>(bits)
-                                     : from == format::signed_integer
-                                         ? static_cast<long double>(static_cast<int64_t>(bits))
-                                         : static_cast<long double>(bits);
-  if (to != format::real) {
-    return layout_of(to).encode(exact, mode);
-  }
-  return std::bit_cast<uint64_t>(with_rounding(mode, [&] { return static_cast<double>(exact); }));
-}
-
-double widen(format from, uint32_t bits) { return layout_of(from).decode(bits); }
 
 float atomic_add(float *address, float value,
                  uint32_t flushes) { // NOLINT(*-non-const-parameter): it is written
@@ -71,6 +28,22 @@ float atomic_add(float *address, float value,
   const std::atomic_ref word(*address);
   float old = word.load();
   while (!word.compare_exchange_weak(old, flush(flush(old) + flush(value)))) {
+  }
+  return old;
+}
+
+uint32_t atomic_half(uint16_t *address, // NOLINT(*-non-const-parameter): it is written
+                     uint32_t bits, half_update what, uint32_t is_bfloat) {
+  const narrow_float format = is_bfloat != 0 ? bfloat_format : half_format;
+  const double b = format.decode(bits);
+  const auto updated = [&](double a) {
+    const bool is_less = a < b || (a == b && std::signbit(a));
+    const bool keeps = std::isnan(b) || (!std::isnan(a) && is_less == (what == half_update::min));
+    return format.encode(what == half_update::add ? a + b : keeps ? a : b);
+  };
+  const std::atomic_ref word(*address);
+  uint16_t old = word.load();
+  while (!word.compare_exchange_weak(old, updated(format.decode(old)))) {
   }
   return old;
 }

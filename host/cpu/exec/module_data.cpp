@@ -6,23 +6,34 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <map>
 
 namespace ptxrt::cpu {
 
 using origin = address_space::origin;
 
+std::string inner_name(const ptx::outline &outline, const ptx::declaration &item) {
+  return fmt::format("{}@{}", item.name, item.name.data() - outline.source().data());
+}
+
 module_data::module_data(const ptx::outline &outline, address_space &memory) : memory_(memory) {
   static std::atomic<uint64_t> modules_loaded = 0;
   placement_.code = code_window + (modules_loaded++ % (1U << 16) << 24);
-  place(outline);
+  const std::vector<owned_declaration> declared = gather(outline);
+  place(declared);
 
-  for (const ptx::declaration &item : outline.variables) {
+  // An initialiser in a function sees that function's earlier variables.
+  std::map<std::pair<const ptx::function *, std::string_view>, std::string_view> visible;
+  for (const auto &[item, owner] : declared) {
+    visible[{owner, item.name.substr(0, item.name.find('@'))}] = item.name;
     const std::optional<variable> target = find(item.name);
     if (!target || target->size == 0) {
       continue;
     }
     const std::vector<std::byte> first =
-        ptx::evaluate_initializer(item, [&](const ptx::token &name, bool generic) {
+        ptx::evaluate_initializer(item, [&](ptx::token name, bool generic) {
+          const auto inner = visible.find({owner, name.text});
+          name.text = inner == visible.end() ? name.text : inner->second;
           return address_of(outline, name, generic);
         });
     if (first.size() > target->size) {
@@ -41,10 +52,34 @@ uint64_t module_data::allocate(size_t size, origin kind, size_t alignment) {
   return address;
 }
 
-void module_data::place(const ptx::outline &outline) {
+std::vector<module_data::owned_declaration> module_data::gather(const ptx::outline &outline) {
+  std::vector<owned_declaration> all;
+  for (const ptx::declaration &item : outline.variables) {
+    all.push_back({item, nullptr});
+  }
+  for (const ptx::function &owner : outline.functions) {
+    const ptx::token_span body = owner.body.value_or(ptx::token_span{});
+    for (size_t index = 0; index < body.size(); ++index) {
+      // After an opcode or a modifier, a state space is a modifier too.
+      if ((body[index].text != ".global" && body[index].text != ".const") ||
+          (index != 0 && (body[index - 1].kind == ptx::token_kind::name ||
+                          body[index - 1].kind == ptx::token_kind::directive))) {
+        continue;
+      }
+      ptx::cursor tokens(body.subspan(index));
+      for (ptx::declaration &item : ptx::parse_declarations(tokens)) {
+        item.name = inner_names_.emplace_back(inner_name(outline, item));
+        all.push_back({item, &owner});
+      }
+    }
+  }
+  return all;
+}
+
+void module_data::place(const std::vector<owned_declaration> &declared) {
   ptx::layout constants;
   std::vector<std::string_view> constant_names;
-  for (ptx::declaration item : outline.variables) {
+  for (auto [item, owner] : declared) {
     item.count = item.count == 0 ? ptx::initializer_count(item) : item.count;
     if (item.is_extern || item.where == ptx::space::shared) {
       continue;

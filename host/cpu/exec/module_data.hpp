@@ -3,7 +3,17 @@
 #include "cpu/exec/address_space.hpp"
 #include "cpu/lower/compile.hpp"
 
+#include <deque>
+
 namespace ptxrt::cpu {
+
+/// Whether a variable lasts as long as its module, even if a function declares it.
+inline bool is_static(const ptx::declaration &item) {
+  return item.where == ptx::space::global || item.where == ptx::space::constant;
+}
+
+/// The name under which such a variable of a function is placed. Its own need not be unique.
+std::string inner_name(const ptx::outline &outline, const ptx::declaration &item);
 
 /// The memory of a module's global and constant variables.
 class module_data {
@@ -20,11 +30,19 @@ public:
 
 private:
   uint64_t allocate(size_t size, address_space::origin kind, size_t alignment);
-  void place(const ptx::outline &outline);
+  /// A variable, and the function that declares it, if one does.
+  struct owned_declaration {
+    ptx::declaration item;
+    const ptx::function *owner;
+  };
+
+  std::vector<owned_declaration> gather(const ptx::outline &outline);
+  void place(const std::vector<owned_declaration> &declared);
   uint64_t address_of(const ptx::outline &outline, const ptx::token &name, bool generic) const;
 
   address_space &memory_;
   std::vector<std::shared_ptr<void>> allocations_;
+  std::deque<std::string> inner_names_;
   lower::placement placement_;
   std::unordered_map<std::string_view, variable> variables_;
 };

@@ -53,9 +53,7 @@ value bounded(step &s, size_t index, bool clamps) {
 bool take_clamp(step &s) { return s.require_one_of({".wrap", ".clamp"}) == 1; }
 
 /// Operand 2 above operand 1.
-value joined(step &s) {
-  return s.ir.CreateOr(s.ir.CreateShl(s.ir.resize(s.in(2), 64), 32), s.ir.resize(s.in(1), 64));
-}
+value joined(step &s) { return s.ir.join({s.in(1), s.in(2)}); }
 
 void funnel_shift(step &s) {
   builder &ir = s.ir;
@@ -116,18 +114,27 @@ void permute(step &s) {
 
 void look_up_logic(step &s) {
   builder &ir = s.ir;
-  if (!s.operands[4].is_constant()) {
-    s.fail("its truth table must be a constant");
-  }
+  const std::optional<size_t> combines = s.take_one_of({".or", ".and"});
+  s.require_operands(combines ? 6 : 5);
+  const uint64_t table = s.constant(4, 0, 255);
   value result = ir.getInt32(0);
   for (unsigned row = 0; row < 8; ++row) {
     const auto term = [&](size_t index, unsigned bit) {
       return (row & bit) != 0 ? s.in(index) : ir.CreateNot(s.in(index));
     };
     const value matches = ir.CreateAnd({term(1, 4), term(2, 2), term(3, 1)});
-    result = (s.operands[4].value >> row & 1) != 0 ? ir.CreateOr(result, matches) : result;
+    result = (table >> row & 1) != 0 ? ir.CreateOr(result, matches) : result;
   }
-  s.out(result);
+  if (!combines) {
+    s.out(result);
+    return;
+  }
+  if (s.operands[0].form != ptx::operand::kind::pair) {
+    s.fail("its results must be a register and a predicate");
+  }
+  s.out_pair(result, s.type,
+             ir.CreateBinOp(combines == 0 ? llvm::Instruction::Or : llvm::Instruction::And,
+                            ir.CreateIsNotNull(result), s.in(5, ptx::pred)));
 }
 
 void make_mask(step &s) {
@@ -147,7 +154,7 @@ constexpr auto rules = std::to_array<rule>({
     {"not", logical, 2, 2, [](step &s) { s.out(s.ir.CreateNot(s.in(1))); }},
     {"cnot", ".b16.b32.b64", 2, 2,
      [](step &s) { s.out(s.ir.resize(s.ir.CreateIsNull(s.in(1)), s.type.width)); }},
-    {"lop3", ".b32", 5, 5, look_up_logic},
+    {"lop3", ".b32", 5, 6, look_up_logic},
     {"shl", ".b16.b32.b64", 3, 3,
      [](step &s) { s.out(shift(s.ir, llvm::Instruction::Shl, s.in(1), s.in(2, ptx::u32))); }},
     {"shr", ".b16.b32.b64.u16.u32.u64.s16.s32.s64", 3, 3,
@@ -167,8 +174,8 @@ constexpr auto rules = std::to_array<rule>({
      }},
     {"bfi", ".b32.b64", 5, 5, insert_field},
     {"szext", ".u32.s32", 3, 3,
-     [](step &s) { s.out(extend_low(s, s.in(1), bounded(s, 2, take_clamp(s)))); }, 70},
-    {"bmsk", ".b32", 3, 3, make_mask, 70},
+     [](step &s) { s.out(extend_low(s, s.in(1), bounded(s, 2, take_clamp(s)))); }},
+    {"bmsk", ".b32", 3, 3, make_mask},
     {"prmt", ".b32", 4, 4, permute},
     {"fns", ".b32", 4, 4,
      [](step &s) { s.out(s.ir.call(arithmetic::find_nth_set, s.in(1), s.in(2), s.in(3))); }},

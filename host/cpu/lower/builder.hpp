@@ -89,6 +89,31 @@ public:
     return CreateIntCast(integer, getIntNTy(width), is_signed);
   }
 
+  /// Part `index` of an integer, counting parts of `width` bits from the low end.
+  value part(value whole, size_t index, unsigned width) {
+    return resize(CreateLShr(whole, index * width), width);
+  }
+
+  /// Integers of one width side by side, with the first lowest.
+  value join(llvm::ArrayRef<value> parts) {
+    const unsigned width = parts.front()->getType()->getIntegerBitWidth();
+    value whole = resize(parts.front(), width * parts.size());
+    for (size_t index = 1; index < parts.size(); ++index) {
+      whole = CreateOr(whole, CreateShl(resize(parts[index], width * parts.size()), index * width));
+    }
+    return whole;
+  }
+
+  /// Clamps a signed integer to the range of a narrower type, and keeps its width.
+  value clamp(value number, unsigned width, bool is_signed) {
+    const unsigned room = number->getType()->getIntegerBitWidth();
+    const llvm::APInt most = llvm::APInt::getLowBitsSet(room, is_signed ? width - 1 : width);
+    const value least = is_signed ? getInt(~most) : getIntN(room, 0);
+    return CreateBinaryIntrinsic(llvm::Intrinsic::smin,
+                                 CreateBinaryIntrinsic(llvm::Intrinsic::smax, number, least),
+                                 getInt(most));
+  }
+
 private:
   template <class Parameter, class Argument> value argument(Argument given) {
     if constexpr (std::is_pointer_v<Argument>) {

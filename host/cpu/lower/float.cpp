@@ -7,120 +7,134 @@ namespace {
 
 namespace id = llvm::Intrinsic;
 using arithmetic::operation;
+using reals = llvm::ArrayRef<value>;
 
-constexpr std::string_view reals = ".f32.f64";
-constexpr std::string_view with_half = ".f16.f32.f64";
+constexpr std::string_view wide_types = ".f32.f64";
+constexpr std::string_view all_types = ".f16.f16x2.bf16.bf16x2.f32.f64";
+constexpr std::string_view up_to_single = ".f16.f16x2.bf16.bf16x2.f32";
 
-/// Reads and writes under the instruction's .ftz.
-class real_step {
-public:
-  explicit real_step(step &s, bool may_flush = true)
-      : s_(s), flushes_(may_flush && s.type != ptx::f64 && s.take(".ftz")) {}
+bool is_half(const step &s) { return s.type.lane().width == 16; }
 
-  value in(size_t index) const { return to_real(s_.ir, s_.in(index), s_.type, flushes_); }
-  void out(value result) const { s_.out(from_real(s_.ir, result, s_.type, flushes_)); }
-  void out_saturating(value result) const {
-    out(s_.type != ptx::f64 && s_.take(".sat") ? saturate(s_.ir, result) : result);
-  }
+/// .ftz and .sat are for .f16 and .f32.
+bool take_for_ieee(step &s, std::string_view modifier) {
+  return (s.type.lane() == ptx::f16 || s.type == ptx::f32) && s.take(modifier);
+}
 
-private:
-  step &s_;
-  bool flushes_;
-};
-
-value compute(step &s, operation what, rounding mode, value a, value b, value c) {
-  builder &ir = s.ir;
-  if (mode != rounding::nearest) {
-    if (s.type.width == 16) {
-      s.fail("it rounds only to nearest");
+/// Writes what `function` makes of the other operands, for each lane of the type.
+void apply(step &s, result_mode how, llvm::function_ref<value(reals)> function) {
+  llvm::SmallVector<llvm::SmallVector<value, 3>, 2> lanes(s.type.lanes());
+  for (size_t index = 1; index < s.operands.size(); ++index) {
+    const auto operand = to_reals(s.ir, s.in(index), s.type, how.flushes);
+    for (size_t lane = 0; lane < lanes.size(); ++lane) {
+      lanes[lane].push_back(operand[lane]);
     }
-    return s.type == ptx::f32 ? ir.call(arithmetic::rounded_single, what, mode, a, b, c)
-                              : ir.call(arithmetic::rounded_double, what, mode, a, b, c);
   }
-  switch (what) {
-  case operation::add:
-    return ir.CreateFAdd(a, b);
-  case operation::multiply:
-    return ir.CreateFMul(a, b);
-  case operation::fused:
-    return ir.CreateIntrinsic(id::fma, {a->getType()}, {a, b, c});
-  case operation::divide:
-    return ir.CreateFDiv(a, b);
-  default:
-    return ir.CreateUnaryIntrinsic(id::sqrt, a);
-  }
+  s.out(from_reals(s.ir, llvm::to_vector(llvm::map_range(lanes, function)), s.type, how));
 }
 
-rounding required_rounding(step &s) {
-  return static_cast<rounding>(s.require_one_of({".rn", ".rz", ".rm", ".rp"}));
+result_mode take_flush(step &s, rounding direction = rounding::nearest) {
+  return {direction, take_for_ieee(s, ".ftz")};
 }
-
-value one(value like) { return llvm::ConstantFP::get(like->getType(), 1.0); }
 
 template <operation What, bool NegatesSecond = false> void binary(step &s) {
-  const real_step real(s);
-  const value second = NegatesSecond ? s.ir.CreateFNeg(real.in(2)) : real.in(2);
-  real.out_saturating(
-      compute(s, What, s.take_rounding().value_or(rounding::nearest), real.in(1), second, second));
+  result_mode how = take_flush(s);
+  if (is_half(s)) {
+    s.take(".rn");
+  } else {
+    how.direction = s.take_rounding().value_or(rounding::nearest);
+  }
+  how.saturates = take_for_ieee(s, ".sat");
+  apply(s, how, [&](reals x) {
+    return compute(s.ir, What, s.type.lane(), how.direction,
+                   {x[0], NegatesSecond ? s.ir.CreateFNeg(x[1]) : x[1]});
+  });
+}
+
+/// .oob gives zero for a factor that is the NaN with which a tensor copy fills what is out of
+/// bounds. The manual does not give its bits, which are those that others have seen on GPUs.
+void clear_out_of_bounds(step &s, value a, value b) {
+  builder &ir = s.ir;
+  llvm::SmallVector<value, 2> results;
+  for (size_t lane = 0; lane < s.type.lanes(); ++lane) {
+    const auto is_fill = [&](value factor) {
+      return ir.CreateICmpEQ(ir.part(factor, lane, 16), ir.getInt16(0x7FF7));
+    };
+    results.push_back(ir.CreateSelect(ir.CreateOr(is_fill(a), is_fill(b)), ir.getInt16(0),
+                                      ir.part(s.in(0), lane, 16)));
+  }
+  s.out(ir.join(results));
 }
 
 void fused(step &s) {
-  const real_step real(s);
-  real.out_saturating(
-      compute(s, operation::fused, required_rounding(s), real.in(1), real.in(2), real.in(3)));
+  const bool clears = is_half(s) && s.take(".oob");
+  result_mode how = clears ? result_mode{} : take_flush(s);
+  how.direction = s.type.lane() == ptx::f16 ? static_cast<rounding>(s.require_one_of({".rn"}))
+                                            : s.require_rounding();
+  how.saturates = take_for_ieee(s, ".sat");
+  how.rectifies = is_half(s) && !how.saturates && s.take(".relu");
+  const value a = s.in(1);
+  const value b = s.in(2);
+  apply(s, how,
+        [&](reals x) { return compute(s.ir, operation::fused, s.type.lane(), how.direction, x); });
+  if (clears) {
+    clear_out_of_bounds(s, a, b);
+  }
+}
+
+/// For .f32, `inexact` may stand in for a rounding mode.
+result_mode take_rounding_or(step &s, std::string_view inexact) {
+  return take_flush(s, s.type == ptx::f32 && s.take(inexact) ? rounding::nearest
+                                                             : s.require_rounding());
 }
 
 void divide(step &s) {
   builder &ir = s.ir;
-  const real_step real(s);
-  const value a = real.in(1);
-  const value b = real.in(2);
   if (s.type == ptx::f32 && s.take(".approx")) {
     // It multiplies by a reciprocal, which is zero for a divisor past 2^126.
-    const value is_huge = ir.CreateFCmpOGT(ir.CreateUnaryIntrinsic(id::fabs, b),
-                                           llvm::ConstantFP::get(b->getType(), 0x1p126));
-    const value zero = ir.CreateCopySign(llvm::ConstantFP::get(b->getType(), 0.0), b);
-    real.out(ir.CreateSelect(is_huge, ir.CreateFMul(a, zero), ir.CreateFDiv(a, b)));
+    apply(s, take_flush(s), [&](reals x) {
+      const value is_huge =
+          ir.CreateFCmpOGT(ir.CreateUnaryIntrinsic(id::fabs, x[1]), real_like(x[1], 0x1p126));
+      const value zero = ir.CreateCopySign(real_like(x[1], 0), x[1]);
+      return ir.CreateSelect(is_huge, ir.CreateFMul(x[0], zero), ir.CreateFDiv(x[0], x[1]));
+    });
     return;
   }
-  real.out(compute(s, operation::divide,
-                   s.type == ptx::f32 && s.take(".full") ? rounding::nearest : required_rounding(s),
-                   a, b, b));
+  const result_mode how = take_rounding_or(s, ".full");
+  apply(s, how, [&](reals x) { return compute(ir, operation::divide, s.type, how.direction, x); });
+}
+
+value inverse(builder &ir, value real, bool of_root) {
+  return ir.CreateFDiv(real_like(real, 1),
+                       of_root ? ir.CreateUnaryIntrinsic(id::sqrt, real) : real);
 }
 
 /// The .approx.ftz.f64 instructions see only the high word of their operand, and give only that of
 /// their result.
-value high_word(builder &ir, value real) {
-  const value bits = ir.CreateAnd(ir.CreateBitCast(real, ir.getInt64Ty()), ~uint64_t{UINT32_MAX});
-  return ir.CreateBitCast(bits, real->getType());
-}
-
 void coarse_reciprocal(step &s, bool of_root) {
   builder &ir = s.ir;
-  const value x = high_word(ir, to_real(ir, s.in(1), s.type, true));
-  const value divisor = of_root ? ir.CreateUnaryIntrinsic(id::sqrt, x) : x;
-  s.out(high_word(ir, from_real(ir, ir.CreateFDiv(one(x), divisor), s.type, true)));
+  const auto high_word = [&](value real) {
+    const value bits = ir.CreateAnd(ir.CreateBitCast(real, ir.getInt64Ty()), ~uint64_t{UINT32_MAX});
+    return ir.CreateBitCast(bits, real->getType());
+  };
+  apply(s, {.flushes = true},
+        [&](reals x) { return high_word(inverse(ir, high_word(x[0]), of_root)); });
 }
 
 void reciprocal(step &s) {
-  const bool is_approximate = s.take(".approx");
-  if (is_approximate && s.type == ptx::f64) {
+  if (s.type == ptx::f64 && s.take(".approx")) {
     s.require_one_of({".ftz"});
     coarse_reciprocal(s, false);
     return;
   }
-  const real_step real(s);
-  const value x = real.in(1);
-  real.out(compute(s, operation::divide, is_approximate ? rounding::nearest : required_rounding(s),
-                   one(x), x, x));
+  const result_mode how = take_rounding_or(s, ".approx");
+  apply(s, how, [&](reals x) {
+    return compute(s.ir, operation::divide, s.type, how.direction, {real_like(x[0], 1), x[0]});
+  });
 }
 
 void square_root(step &s) {
-  const real_step real(s);
-  const value x = real.in(1);
-  real.out(compute(
-      s, operation::root,
-      s.type == ptx::f32 && s.take(".approx") ? rounding::nearest : required_rounding(s), x, x, x));
+  const result_mode how = take_rounding_or(s, ".approx");
+  apply(s, how, [&](reals x) { return compute(s.ir, operation::root, s.type, how.direction, x); });
 }
 
 void reciprocal_root(step &s) {
@@ -129,31 +143,44 @@ void reciprocal_root(step &s) {
     coarse_reciprocal(s, true);
     return;
   }
-  const real_step real(s);
-  const value root = s.ir.CreateUnaryIntrinsic(id::sqrt, real.in(1));
-  real.out(s.ir.CreateFDiv(one(root), root));
+  apply(s, take_flush(s), [&](reals x) { return inverse(s.ir, x[0], true); });
 }
 
 template <id::ID Function> void approximate(step &s) {
   s.require_one_of({".approx"});
-  const real_step real(s, Function != id::tanh);
-  real.out(s.ir.CreateUnaryIntrinsic(Function, real.in(1)));
+  result_mode how;
+  if (Function == id::exp2 && s.type.lane() == ptx::bf16) {
+    s.require_one_of({".ftz"});
+    how.flushes = true;
+  } else if (Function != id::tanh && s.type == ptx::f32) {
+    how = take_flush(s);
+  }
+  apply(s, how, [&](reals x) { return s.ir.CreateUnaryIntrinsic(Function, x[0]); });
 }
 
 template <id::ID OfNumbers, id::ID WithNan> void extreme(step &s) {
-  const real_step real(s);
-  real.out(s.ir.CreateBinaryIntrinsic(s.type != ptx::f64 && s.take(".NaN") ? WithNan : OfNumbers,
-                                      real.in(1), real.in(2)));
+  builder &ir = s.ir;
+  const id::ID choose = s.type != ptx::f64 && s.take(".NaN") ? WithNan : OfNumbers;
+  const bool by_size = s.type != ptx::f64 && s.take(".xorsign") && s.require_one_of({".abs"}) == 0;
+  apply(s, take_flush(s), [&](reals x) -> value {
+    if (!by_size) {
+      return ir.CreateBinaryIntrinsic(choose, x[0], x[1]);
+    }
+    const value signs = ir.CreateXor(ir.CreateBitCast(x[0], ir.getInt32Ty()),
+                                     ir.CreateBitCast(x[1], ir.getInt32Ty()));
+    return ir.CreateCopySign(ir.CreateBinaryIntrinsic(choose,
+                                                      ir.CreateUnaryIntrinsic(id::fabs, x[0]),
+                                                      ir.CreateUnaryIntrinsic(id::fabs, x[1])),
+                             ir.CreateBitCast(signs, ir.getFloatTy()));
+  });
 }
 
 void negate(step &s) {
-  const real_step real(s);
-  real.out(s.ir.CreateFNeg(real.in(1)));
+  apply(s, take_flush(s), [&](reals x) { return s.ir.CreateFNeg(x[0]); });
 }
 
 void absolute(step &s) {
-  const real_step real(s);
-  real.out(s.ir.CreateUnaryIntrinsic(id::fabs, real.in(1)));
+  apply(s, take_flush(s), [&](reals x) { return s.ir.CreateUnaryIntrinsic(id::fabs, x[0]); });
 }
 
 void test_class(step &s) {
@@ -167,26 +194,26 @@ void test_class(step &s) {
 }
 
 constexpr auto rules = std::to_array<rule>({
-    {"add", with_half, 3, 3, binary<operation::add>},
-    {"sub", with_half, 3, 3, binary<operation::add, true>},
-    {"mul", with_half, 3, 3, binary<operation::multiply>},
-    {"fma", with_half, 4, 4, fused},
-    {"mad", reals, 4, 4, fused},
-    {"div", reals, 3, 3, divide},
-    {"rcp", reals, 2, 2, reciprocal},
-    {"sqrt", reals, 2, 2, square_root},
-    {"rsqrt", reals, 2, 2, reciprocal_root},
+    {"add", all_types, 3, 3, binary<operation::add>},
+    {"sub", all_types, 3, 3, binary<operation::add, true>},
+    {"mul", all_types, 3, 3, binary<operation::multiply>},
+    {"fma", all_types, 4, 4, fused},
+    {"mad", wide_types, 4, 4, fused},
+    {"div", wide_types, 3, 3, divide},
+    {"rcp", wide_types, 2, 2, reciprocal},
+    {"sqrt", wide_types, 2, 2, square_root},
+    {"rsqrt", wide_types, 2, 2, reciprocal_root},
     {"sin", ".f32", 2, 2, approximate<id::sin>},
     {"cos", ".f32", 2, 2, approximate<id::cos>},
     {"lg2", ".f32", 2, 2, approximate<id::log2>},
-    {"ex2", ".f32", 2, 2, approximate<id::exp2>},
-    {"tanh", ".f32", 2, 2, approximate<id::tanh>, 75},
-    {"min", with_half, 3, 3, extreme<id::minimumnum, id::minimum>},
-    {"max", with_half, 3, 3, extreme<id::maximumnum, id::maximum>},
-    {"neg", with_half, 2, 2, negate},
-    {"abs", with_half, 2, 2, absolute},
-    {"copysign", reals, 3, 3, [](step &s) { s.out(s.ir.CreateCopySign(s.in(2), s.in(1))); }},
-    {"testp", reals, 2, 2, test_class},
+    {"ex2", up_to_single, 2, 2, approximate<id::exp2>},
+    {"tanh", up_to_single, 2, 2, approximate<id::tanh>},
+    {"min", all_types, 3, 3, extreme<id::minimumnum, id::minimum>},
+    {"max", all_types, 3, 3, extreme<id::maximumnum, id::maximum>},
+    {"neg", all_types, 2, 2, negate},
+    {"abs", all_types, 2, 2, absolute},
+    {"copysign", wide_types, 3, 3, [](step &s) { s.out(s.ir.CreateCopySign(s.in(2), s.in(1))); }},
+    {"testp", wide_types, 2, 2, test_class},
 });
 
 } // namespace

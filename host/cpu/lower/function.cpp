@@ -1,6 +1,7 @@
 #include "cpu/lower/function.hpp"
 
 #include "cpu/exec/limits.hpp"
+#include "cpu/exec/module_data.hpp"
 #include "cpu/exec/services.hpp"
 #include "cpu/lower/step.hpp"
 #include "cpu/lower/watch.hpp"
@@ -15,6 +16,22 @@ constexpr size_t native_bytes_per_call = 256;
 void check_size(const ptx::declaration &item) {
   if (item.count == 0 || item.size() > limits::local) {
     throw ptx::error(item.line, "'{}' must have from 1 to {} bytes", item.name, limits::local);
+  }
+}
+
+void check_declaration(const ptx::declaration &item) {
+  const bool is_register = item.where == ptx::space::reg;
+  if (!item.initializer.empty() && !is_static(item)) {
+    throw ptx::error(item.line, "'{}' has an initialiser, and so must be .global or .const",
+                     item.name);
+  }
+  if (is_register && item.is_aggregate &&
+      ((item.count != 2 && item.count != 4) || item.size() > 16 || item.element == ptx::pred)) {
+    throw ptx::error(item.line, "register '{}' must be a scalar, or a vector of up to 16 bytes",
+                     item.name);
+  }
+  if (!is_register && (item.numbered != 0 || item.element == ptx::pred)) {
+    throw ptx::error(item.line, "'{}' must be a register", item.name);
   }
 }
 
@@ -192,14 +209,15 @@ void function_context::declare_function_parameters(value frame) {
 
 void function_context::declare(const ptx::declaration &item) {
   variable result = {.declared = item, .address_space = item.where};
-  const bool is_register = item.where == ptx::space::reg;
-  if (item.where == ptx::space::global || item.where == ptx::space::constant ||
-      !item.initializer.empty() || (is_register ? item.is_aggregate : item.numbered != 0)) {
-    throw ptx::error(item.line,
-                     "the CPU device does not support this way of declaring '{}' in a function",
-                     item.name);
-  }
-  if (item.where == ptx::space::param) {
+  check_declaration(item);
+  if (is_static(item)) {
+    result.address = ir.getInt64(module.where.addresses.at(inner_name(module.outline, item)));
+    for (const ptx::token &word : item.initializer) {
+      if (const ptx::function *named = module.outline.find_function(word.text)) {
+        module.result.functions[module.index_of(*named)].is_callable = !named->is_kernel;
+      }
+    }
+  } else if (item.where == ptx::space::param) {
     check_size(item);
     result.storage = allocate(ir.getInt8Ty(), padded_size(item));
   } else if (item.where == ptx::space::local) {
@@ -247,7 +265,7 @@ void function_context::lower_block(const ptx::block &body) {
 variable *function_context::find_variable(std::string_view name) {
   auto *found = names.find_as<variable>(name);
   if (found != nullptr && found->declared.where == ptx::space::reg && found->storage == nullptr) {
-    found->storage = allocate(ir.getIntNTy(found->declared.element.width));
+    found->storage = allocate(ir.getIntNTy(found->declared.count * found->declared.element.width));
   }
   return found;
 }

@@ -3,6 +3,8 @@
 #include "cpu/lower/compile.hpp"
 #include "cpu/lower/scope.hpp"
 
+#include <unordered_set>
+
 namespace ptxrt::cpu::lower {
 
 /// How far a load may reach. LLVM reads three words with one `.v4` where their alignment allows.
@@ -15,6 +17,7 @@ struct module_context {
   compiled_module &result;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
+  std::unordered_set<std::string> available_spellings;
 
   size_t index_of(const ptx::function &item) const { return &item - outline.functions.data(); }
 };

@@ -7,6 +7,7 @@ namespace {
 namespace id = llvm::Intrinsic;
 
 constexpr std::string_view integers = ".u16.u32.u64.s16.s32.s64";
+constexpr std::string_view with_pairs = ".u16.u32.u64.s16.s32.s64.u16x2.s16x2";
 constexpr std::string_view words = ".u32.u64.s32.s64";
 constexpr std::string_view signed_integers = ".s16.s32.s64";
 
@@ -25,7 +26,7 @@ struct sum_modifiers {
 };
 
 sum_modifiers take_sum_modifiers(step &s, bool uses_carry, bool may_saturate, bool may_set_carry) {
-  const bool saturates = may_saturate && s.type.name == ".s32" && s.take(".sat");
+  const bool saturates = may_saturate && s.type == ptx::s32 && s.take(".sat");
   return {uses_carry, saturates,
           may_set_carry && !saturates && s.type.width >= 32 && s.take(".cc")};
 }
@@ -96,37 +97,35 @@ template <bool Remainder> void divide(step &s) {
   s.out(ir.CreateSelect(by_zero, all_ones, result));
 }
 
-value smaller(step &s) {
-  return s.ir.CreateBinaryIntrinsic(s.type.is_signed() ? id::smin : id::umin, s.in(1), s.in(2));
+value smaller(step &s, value a, value b) {
+  return s.ir.CreateBinaryIntrinsic(s.type.is_signed() ? id::smin : id::umin, a, b);
 }
-value larger(step &s) {
-  return s.ir.CreateBinaryIntrinsic(s.type.is_signed() ? id::smax : id::umax, s.in(1), s.in(2));
-}
-
-template <value (*Choose)(step &)> void extreme(step &s) {
-  const value result = Choose(s);
-  const bool clamps = s.type.name == ".s32" && s.take(".relu");
-  s.out(clamps ? s.ir.CreateBinaryIntrinsic(id::smax, result, s.ir.getInt32(0)) : result);
+value larger(step &s, value a, value b) {
+  return s.ir.CreateBinaryIntrinsic(s.type.is_signed() ? id::smax : id::umax, a, b);
 }
 
-/// .u16x2 and .s16x2, which clang makes of neighbouring operations on shorts.
-template <class Operation> void on_halves(step &s, Operation operation) {
-  builder &ir = s.ir;
-  const bool is_signed = s.require_one_of({".u16x2", ".s16x2"}) == 1;
-  const auto halves = [&](size_t index) {
-    return ir.CreateBitCast(s.in(index, ptx::b32), llvm::FixedVectorType::get(ir.getInt16Ty(), 2));
-  };
-  s.out(operation(is_signed, halves(1), halves(2)), ptx::b32);
+/// For the types that include .u16x2 and .s16x2, which clang makes of neighbouring shorts.
+void on_lanes(step &s, llvm::function_ref<value(value, value)> operation) {
+  const unsigned width = s.type.lane().width;
+  llvm::SmallVector<value, 2> results;
+  for (size_t lane = 0; lane < s.type.lanes(); ++lane) {
+    results.push_back(operation(s.ir.part(s.in(1), lane, width), s.ir.part(s.in(2), lane, width)));
+  }
+  s.out(s.ir.join(results));
 }
 
-void add_halves(step &s) {
-  on_halves(s, [&](bool, value a, value b) { return s.ir.CreateAdd(a, b); });
-}
-
-template <id::ID Signed, id::ID Unsigned> void extreme_halves(step &s) {
-  on_halves(s, [&](bool is_signed, value a, value b) {
-    return s.ir.CreateBinaryIntrinsic(is_signed ? Signed : Unsigned, a, b);
+template <value (*Choose)(step &, value, value)> void extreme(step &s) {
+  const bool clamps = s.type.is_signed() && s.type.width == 32 && s.take(".relu");
+  on_lanes(s, [&](value a, value b) {
+    const value result = Choose(s, a, b);
+    return clamps ? larger(s, result, builder::like(result, 0)) : result;
   });
+}
+
+void sum_of_difference(step &s) {
+  const value a = s.in(1);
+  const value b = s.in(2);
+  s.out(s.ir.CreateAdd(s.in(3), s.ir.CreateSub(larger(s, a, b), smaller(s, a, b))));
 }
 
 /// dp4a and dp2a: the parts of `a` times bytes of `b`.
@@ -135,7 +134,7 @@ template <unsigned Parts> void dot_product(step &s) {
   const ptx::type second = s.take_type(".u32.s32");
   const size_t first_byte = Parts == 2 ? 2 * s.require_one_of({".lo", ".hi"}) : 0;
   const auto part = [&](value word, size_t index, unsigned width, ptx::type type) {
-    return ir.resize(ir.resize(ir.CreateLShr(word, index * width), width), 32, type.is_signed());
+    return ir.resize(ir.part(word, index, width), 32, type.is_signed());
   };
   value sum = s.in(3);
   for (unsigned index = 0; index < Parts; ++index) {
@@ -157,18 +156,16 @@ constexpr auto rules = std::to_array<rule>({
     {"mad24", ".u32.s32", 4, 4, multiply<false, 24>},
     {"div", integers, 3, 3, divide<false>},
     {"rem", integers, 3, 3, divide<true>},
-    {"min", integers, 3, 3, extreme<smaller>},
-    {"max", integers, 3, 3, extreme<larger>},
-    {"add", "", 3, 3, add_halves, 90},
-    {"min", "", 3, 3, extreme_halves<id::smin, id::umin>, 90},
-    {"max", "", 3, 3, extreme_halves<id::smax, id::umax>, 90},
-    {"sad", integers, 4, 4,
-     [](step &s) { s.out(s.ir.CreateAdd(s.in(3), s.ir.CreateSub(larger(s), smaller(s)))); }},
+    {"min", with_pairs, 3, 3, extreme<smaller>},
+    {"max", with_pairs, 3, 3, extreme<larger>},
+    {"add", ".u16x2.s16x2", 3, 3,
+     [](step &s) { on_lanes(s, [&](value a, value b) { return s.ir.CreateAdd(a, b); }); }},
+    {"sad", integers, 4, 4, sum_of_difference},
     {"neg", signed_integers, 2, 2, [](step &s) { s.out(s.ir.CreateNeg(s.in(1))); }},
     {"abs", signed_integers, 2, 2,
      [](step &s) { s.out(s.ir.CreateBinaryIntrinsic(id::abs, s.in(1), s.ir.getFalse())); }},
-    {"dp4a", ".u32.s32", 4, 4, dot_product<4>, 61},
-    {"dp2a", ".u32.s32", 4, 4, dot_product<2>, 61},
+    {"dp4a", ".u32.s32", 4, 4, dot_product<4>},
+    {"dp2a", ".u32.s32", 4, 4, dot_product<2>},
 });
 
 } // namespace

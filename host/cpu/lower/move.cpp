@@ -8,8 +8,7 @@ namespace {
 
 using kind = ptx::operand::kind;
 
-ptx::type part_type(const step &s, const ptx::operand &vector) {
-  const size_t parts = vector.items.size();
+ptx::type part_type(const step &s, size_t parts) {
   if (s.type.kind != ptx::type_kind::bits || (parts != 2 && parts != 4) ||
       s.type.width / parts < 8) {
     s.fail("a {} cannot be split in {}", s.type.name, parts);
@@ -17,37 +16,55 @@ ptx::type part_type(const step &s, const ptx::operand &vector) {
   return ptx::type_named(fmt::format(".b{}", s.type.width / parts));
 }
 
-value read_source(step &s, const ptx::operand &from) {
-  builder &ir = s.ir;
-  if (from.form == kind::vector) {
-    const ptx::type part = part_type(s, from);
-    value whole = ir.getIntN(s.type.width, 0);
-    for (size_t index = 0; index < from.items.size(); ++index) {
-      whole =
-          ir.CreateOr(whole, ir.CreateShl(ir.resize(s.read(from.items[index], part), s.type.width),
-                                          index * part.width));
-    }
-    return whole;
-  }
-  if (from.form != kind::name || s.find_register(from) != nullptr || s.type.is_float() ||
-      s.type == ptx::pred) {
+value read_scalar(step &s, const ptx::operand &from) {
+  if (from.form != kind::name || s.find_register(from) != nullptr) {
     return s.read(from, s.type);
   }
-  const value special = read_special_register(s, from, s.type);
-  return special != nullptr ? special : ir.resize(locate_symbol(s, from).address, s.type.width);
+  if (const value special = read_special_register(s, from, s.type)) {
+    return special;
+  }
+  if (s.type.is_float() || s.type == ptx::pred || from.is_negated || !from.component.empty()) {
+    return s.read(from, s.type);
+  }
+  return s.ir.resize(locate_symbol(s, from).address, s.type.width);
 }
 
+void move_vector(step &s, size_t count) {
+  if (s.type == ptx::pred || count * s.type.size() > 16 || count == 8) {
+    s.fail("a vector has 2 or 4 numbers, of at most 16 bytes in all");
+  }
+  std::vector<value> values;
+  for (const ptx::operand &from : s.elements(as_axes(s.operands[1]), count)) {
+    values.push_back(read_scalar(s, from));
+  }
+  for (const auto &[to, each] : llvm::zip(s.elements(s.operands[0], count), values)) {
+    s.write(to, each, s.type);
+  }
+}
+
+/// Either side may be a vector of the value's parts.
 void move(step &s) {
-  const value whole = read_source(s, s.operands[1]);
-  const ptx::operand &to = s.operands[0];
-  if (to.form != kind::vector) {
-    s.out(whole);
+  if (const size_t count = s.take_vector(); count > 1) {
+    move_vector(s, count);
     return;
   }
-  const ptx::type part = part_type(s, to);
-  for (size_t index = 0; index < to.items.size(); ++index) {
-    s.write(to.items[index], s.ir.resize(s.ir.CreateLShr(whole, index * part.width), part.width),
-            part);
+  const std::vector<ptx::operand> to = s.elements(s.operands[0]);
+  const std::vector<ptx::operand> from = s.elements(s.operands[1]);
+  if (to.size() != 1) {
+    const ptx::type part = part_type(s, to.size());
+    const value whole = read_scalar(s, s.operands[1]);
+    for (size_t index = 0; index < to.size(); ++index) {
+      s.write(to[index], s.ir.part(whole, index, part.width), part);
+    }
+  } else if (from.size() != 1) {
+    const ptx::type part = part_type(s, from.size());
+    std::vector<value> parts;
+    for (const ptx::operand &each : from) {
+      parts.push_back(s.read(each, part));
+    }
+    s.out(s.ir.join(parts));
+  } else {
+    s.out(read_scalar(s, s.operands[1]));
   }
 }
 

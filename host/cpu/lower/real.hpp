@@ -1,4 +1,4 @@
-// Floating-point operands and results, under an instruction's .ftz and .sat.
+// Floating-point operands and results. LLVM computes on "reals": floats and doubles.
 #pragma once
 
 #include "cpu/exec/arithmetic.hpp"
@@ -6,15 +6,31 @@
 
 namespace ptxrt::cpu::lower {
 
-arithmetic::format format_of(ptx::type type);
-
-/// Turns a value of `type` into one that LLVM computes with. The 16-bit types become doubles.
+/// The exact real of a value of `type`, which is not packed. The narrow types become floats.
 value to_real(builder &ir, value raw, ptx::type type, bool flushes);
 
-/// The reverse, with the canonical NaN that a GPU's single-precision results have.
-value from_real(builder &ir, value real, ptx::type type, bool flushes);
+/// That of each lane of a value, the lowest first.
+llvm::SmallVector<value, 2> to_reals(builder &ir, value raw, ptx::type type, bool flushes);
 
-/// Clamps to [0, 1]. NaN becomes 0.
-value saturate(builder &ir, value real);
+/// What an instruction's modifiers do to its result.
+struct result_mode {
+  rounding direction = rounding::nearest;
+  bool flushes = false;      ///< .ftz
+  bool saturates = false;    ///< .sat: to [0, 1], and NaN to 0.
+  bool rectifies = false;    ///< .relu
+  bool stays_finite = false; ///< .satfinite
+};
+
+/// Rounds a real for each lane of `type`, and packs them. But for .f64, a NaN becomes canonical.
+value from_reals(builder &ir, llvm::ArrayRef<value> reals, ptx::type type, result_mode how);
+
+/// A real that `from_reals` rounds, in the same direction, as it would the exact result.
+/// The operands are reals, and a product of two must be exact in a double unless `type` is .f64.
+value compute(builder &ir, arithmetic::operation what, ptx::type type, rounding direction,
+              llvm::ArrayRef<value> operands);
+
+inline value real_like(value other, double number) {
+  return llvm::ConstantFP::get(other->getType(), number);
+}
 
 } // namespace ptxrt::cpu::lower

@@ -1,5 +1,6 @@
 #include "cpu/lower/step.hpp"
 
+#include "cpu/lower/availability.hpp"
 #include "cpu/lower/watch.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -8,14 +9,14 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-using kind = ptx::operand::kind;
-
 const std::multimap<std::string_view, rule> &all_rules() {
   static const auto table = [] {
     std::multimap<std::string_view, rule> rules;
-    for (const auto family : {integer_rules(), bit_rules(), float_rules(), comparison_rules(),
-                              conversion_rules(), move_rules(), memory_rules(), async_copy_rules(),
-                              control_rules(), stack_rules(), collective_rules()}) {
+    for (const auto family :
+         {integer_rules(), bit_rules(), float_rules(), comparison_rules(), conversion_rules(),
+          video_rules(), move_rules(), memory_rules(), atomic_rules(), fence_rules(), hint_rules(),
+          mbarrier_rules(), async_copy_rules(), control_rules(), stack_rules(), collective_rules(),
+          election_rules()}) {
       for (const rule &row : family) {
         rules.emplace(row.opcode, row);
       }
@@ -29,7 +30,7 @@ bool lists(std::string_view types, std::string_view name) {
   return types.ends_with(name) || types.find(std::string(name) + '.') != std::string_view::npos;
 }
 
-bool is_type(std::string_view modifier) { return ptx::find_type(modifier).has_value(); }
+bool is_type(std::string_view modifier) { return ptx::find_instruction_type(modifier).has_value(); }
 
 } // namespace
 
@@ -38,6 +39,7 @@ step::step(function_context &function, const ptx::instruction &source)
 
 void step::lower(function_context &function, const ptx::instruction &source) {
   step self(function, source);
+  check_availability(self, source.spelling());
   const rule &row = self.find_rule();
   self.require_architecture(row.since);
   self.operands = source.parse_operands();
@@ -60,8 +62,13 @@ void step::lower(function_context &function, const ptx::instruction &source) {
 }
 
 const rule &step::find_rule() {
+  std::string name(source_.opcode);
+  if (!modifiers_.empty() && all_rules().contains(name + std::string(modifiers_.front()))) {
+    name += modifiers_.front();
+    modifiers_.erase(modifiers_.begin());
+  }
   const auto first_type = std::ranges::find_if(modifiers_, is_type);
-  const auto [begin, end] = all_rules().equal_range(source_.opcode);
+  const auto [begin, end] = all_rules().equal_range(name);
   for (const auto &[opcode, row] : std::ranges::subrange(begin, end)) {
     if (first_type == modifiers_.end() ? row.types.empty() : lists(row.types, *first_type)) {
       type = row.types.empty() ? ptx::type{} : take_type(row.types);
@@ -99,7 +106,19 @@ std::optional<rounding> step::take_rounding() {
   return found ? std::optional(static_cast<rounding>(*found)) : std::nullopt;
 }
 
+rounding step::require_rounding() {
+  return static_cast<rounding>(require_one_of({".rn", ".rz", ".rm", ".rp"}));
+}
+
+size_t step::take_vector() {
+  const std::optional<size_t> found = take_one_of({".v2", ".v4", ".v8"});
+  return found ? 2 << *found : 1;
+}
+
 ptx::space step::take_space() {
+  if (take(".shared::cluster")) {
+    return ptx::space::shared;
+  }
   for (const std::string_view modifier : modifiers_) {
     if (const std::optional<ptx::space> found = ptx::find_space(modifier);
         found && found != ptx::space::reg) {
@@ -132,81 +151,10 @@ void step::require_architecture(uint32_t since) const {
   }
 }
 
-llvm::Type *step::type_of(ptx::type which) {
-  return which == ptx::f32   ? ir.getFloatTy()
-         : which == ptx::f64 ? ir.getDoubleTy()
-                             : ir.getIntNTy(which.width);
-}
-
-variable *step::find_register(const ptx::operand &operand) {
-  variable *found = function.find_variable(operand.name);
-  return found != nullptr && found->declared.where == ptx::space::reg ? found : nullptr;
-}
-
-variable &step::checked_register(const ptx::operand &operand, ptx::type as, fit width) {
-  if (operand.form != kind::name) {
-    fail("an operand must be a register of type {}", as.name);
+void step::require_version(uint32_t since) const {
+  if (function.module.outline.version < since) {
+    fail("it needs .version {}.{} or later", since / 10, since % 10);
   }
-  variable *found = find_register(operand);
-  if (found == nullptr || !operand.component.empty() || operand.value != 0) {
-    fail("'{}{}' is not a declared register", operand.name, operand.component);
-  }
-  const ptx::type held = found->declared.element;
-  const bool kinds_agree = held.kind == as.kind || (held.is_integer() && as.is_integer()) ||
-                           (held.kind == ptx::type_kind::bits && as != ptx::pred) ||
-                           (as.kind == ptx::type_kind::bits && held != ptx::pred);
-  const bool may_be_wider = width == fit::or_wider && !(held.is_float() && as.is_float());
-  if (!kinds_agree || held.width < as.width || (held.width > as.width && !may_be_wider) ||
-      (operand.is_negated && as != ptx::pred)) {
-    fail("'{}' is {}, and must fit {}", operand.name, held.name, as.name);
-  }
-  return *found;
-}
-
-value step::read(const ptx::operand &from, ptx::type as, fit width) {
-  value bits = nullptr;
-  if (from.is_constant()) {
-    const std::optional<uint64_t> constant = from.bits_as(as);
-    if (!constant) {
-      fail("a constant is not of type {}", as.name);
-    }
-    bits =
-        as == ptx::pred ? ir.getInt1(*constant != 0) : ir.resize(ir.getInt64(*constant), as.width);
-  } else {
-    const variable &source = checked_register(from, as, width);
-    bits = ir.resize(ir.CreateLoad(ir.getIntNTy(source.declared.element.width), source.storage),
-                     as.width);
-    bits = from.is_negated ? ir.CreateNot(bits) : bits;
-  }
-  return ir.CreateBitCast(bits, type_of(as));
-}
-
-void step::write(const ptx::operand &to, value result, ptx::type as, fit width) {
-  if (to.form == kind::name && to.name == "_") {
-    return;
-  }
-  if (to.is_negated) {
-    fail("a result cannot be negated");
-  }
-  const variable &target = checked_register(to, as, width);
-  const value bits = ir.CreateBitCast(result, ir.getIntNTy(as.width));
-  ir.CreateStore(ir.resize(bits, target.declared.element.width, as.is_signed()), target.storage);
-}
-
-void step::out(value result, ptx::type as) {
-  if (operands[0].name == "_") {
-    fail("its result cannot be discarded");
-  }
-  write(operands[0], result, as);
-}
-
-void step::out_pair(value first, ptx::type as, value predicate) {
-  if (operands[0].form != kind::pair) {
-    write(operands[0], first, as);
-    return;
-  }
-  write(operands[0].items[0], first, as);
-  write(operands[0].items[1], predicate, ptx::pred);
 }
 
 } // namespace ptxrt::cpu::lower

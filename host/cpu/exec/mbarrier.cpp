@@ -1,0 +1,47 @@
+#include "cpu/exec/mbarrier.hpp"
+
+#include "cpu/exec/thread.hpp"
+
+#include <bit>
+#include <cstdlib>
+
+namespace ptxrt::cpu::mbarrier {
+namespace {
+
+struct fields {
+  uint64_t pending : count_bits;  ///< The arrivals that this phase still needs.
+  uint64_t expected : count_bits; ///< Those that each phase starts with.
+  int64_t bytes : count_bits + 1; ///< Those that this phase still needs.
+  uint64_t is_valid : 1;
+  uint64_t unused : 1;
+  uint64_t parity : 1;
+};
+static_assert(3 * count_bits + 1 == valid_bit && !is_valid(uint64_t{poison} << 56));
+
+} // namespace
+
+uint64_t initial(uint32_t count) {
+  return count == 0 || count > most ? 0 : std::bit_cast<uint64_t>(fields{count, count, 0, 1});
+}
+
+// The threads of a block take turns, so nothing comes between the read and the write.
+uint64_t update(uint64_t *word, int32_t arrivals, uint32_t drops, int32_t bytes,
+                uint32_t may_complete) {
+  const uint64_t old = *word;
+  auto now = std::bit_cast<fields>(old);
+  const int64_t pending = static_cast<int64_t>(now.pending) - arrivals;
+  const int64_t awaited = int64_t{now.bytes} + bytes;
+  const bool completes = pending == 0 && awaited == 0;
+  if (!is_valid(old) || pending < 0 || pending > most || drops > now.expected ||
+      std::abs(awaited) > most || (completes && may_complete == 0)) {
+    return 0;
+  }
+  now.expected -= drops;
+  now.pending = completes ? now.expected : pending;
+  now.bytes = awaited;
+  now.parity ^= completes ? 1 : 0;
+  *word = std::bit_cast<uint64_t>(now);
+  return old;
+}
+
+} // namespace ptxrt::cpu::mbarrier

@@ -1,0 +1,115 @@
+// Instructions that tune a GPU's caches, registers and counters. Only their operands matter here.
+#include "cpu/lower/access.hpp"
+#include "cpu/lower/address.hpp"
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+constexpr uint64_t cache_line = 128;
+
+ptx::space take_global(step &s) {
+  return s.take(".global") ? ptx::space::global : ptx::space::generic;
+}
+
+/// A hint never faults, whatever its address.
+void check_address(step &s, size_t index, ptx::space where) {
+  resolve_memory(s, s.operands[index], 1, {where, access_kind::load});
+}
+
+void prefetch(step &s) {
+  const bool is_local = s.take(".local");
+  if (is_local || !s.take_one_of({".L2::evict_last", ".L2::evict_normal"})) {
+    s.require_one_of({".L1", ".L2"});
+  }
+  check_address(s, 0, is_local ? ptx::space::local : take_global(s));
+}
+
+void prefetch_uniform(step &s) {
+  s.require_one_of({".L1"});
+  check_address(s, 0, ptx::space::generic);
+}
+
+void apply_priority(step &s) {
+  s.require_one_of({".L2::evict_normal"});
+  check_address(s, 0, take_global(s));
+  s.constant(1, cache_line, cache_line);
+}
+
+/// It counts as a store of unspecified bytes, so they become poison.
+void discard(step &s) {
+  s.require_one_of({".L2"});
+  s.constant(1, cache_line, cache_line);
+  const access_mode mode = {take_global(s), access_kind::store};
+  constexpr uint32_t widest = 16;
+  ptx::operand address = s.operands[0];
+  for (uint64_t done = 0; done < cache_line; done += widest, address.value += widest) {
+    access_memory(s, address, widest, mode, [&](value memory) {
+      s.ir.CreateStore(s.ir.getInt(llvm::APInt::getSplat(8 * widest, llvm::APInt(8, poison))),
+                       memory);
+      return nullptr;
+    });
+  }
+}
+
+void take_priorities(step &s) {
+  s.require_one_of(
+      {".L2::evict_last", ".L2::evict_normal", ".L2::evict_first", ".L2::evict_unchanged"});
+  s.take_one_of({".L2::evict_first", ".L2::evict_unchanged"});
+}
+
+/// A policy is opaque, and nothing looks into it.
+void create_policy(step &s) {
+  const size_t form = s.require_one_of({".fractional", ".range", ".cvt"});
+  if (form == 0) {
+    take_priorities(s);
+    s.require_operands(std::min<size_t>(s.operands.size(), 2));
+    const auto *fraction =
+        s.operands.size() == 2 ? llvm::dyn_cast<llvm::ConstantFP>(s.in(1, ptx::f32)) : nullptr;
+    if (const float given = fraction == nullptr ? 1 : fraction->getValue().convertToFloat();
+        given <= 0 || given > 1) {
+      s.fail("its fraction must be above 0, and at most 1");
+    }
+  } else if (form == 1) {
+    take_priorities(s);
+    s.require_operands(4);
+    check_address(s, 1, take_global(s));
+    s.in(2, ptx::u32);
+    s.in(3, ptx::u32);
+  } else {
+    s.require_one_of({".L2"});
+    s.require_operands(2);
+    s.in(1);
+  }
+  s.out(s.ir.getInt64(0));
+}
+
+void set_register_count(step &s) {
+  if (!s.function.module.outline.target.ends_with('a')) {
+    s.fail("it needs .target sm_90a");
+  }
+  s.require_one_of({".inc", ".dec"});
+  s.require_one_of({".sync"});
+  s.require_one_of({".aligned"});
+  if (s.constant(0, 24, 256) % 8 != 0) {
+    s.fail("its count of registers must be a multiple of 8");
+  }
+}
+
+constexpr auto rules = std::to_array<rule>({
+    {"prefetch", "", 1, 1, prefetch},
+    {"prefetchu", "", 1, 1, prefetch_uniform},
+    {"applypriority", "", 2, 2, apply_priority},
+    {"discard", "", 2, 2, discard},
+    {"createpolicy", ".b64", 1, 4, create_policy},
+    {"setmaxnreg", ".u32", 1, 1, set_register_count},
+    {"pmevent", "", 1, 1, [](step &s) { s.constant(0, 0, s.take(".mask") ? 0xFFFF : 15); }},
+    // The kernels of a stream never overlap here, so there is nothing to wait for or to let start.
+    {"griddepcontrol", "", 0, 0,
+     [](step &s) { s.require_one_of({".wait", ".launch_dependents"}); }},
+});
+
+} // namespace
+
+std::span<const rule> hint_rules() { return rules; }
+
+} // namespace ptxrt::cpu::lower

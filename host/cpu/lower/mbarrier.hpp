@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cpu/lower/access.hpp"
+
+namespace ptxrt::cpu::lower {
+
+/// What one instruction does to an mbarrier. Each value has 32 bits, and null stands for zero.
+struct mbarrier_change {
+  value arrivals = nullptr; ///< Negative to await more in this phase.
+  value drops = nullptr;
+  value bytes = nullptr;
+  bool may_complete = true;
+  memory_order order = memory_order::release;
+};
+
+/// Returns the state before the change. Misuse traps.
+value change_mbarrier(step &s, const ptx::operand &address, ptx::space where,
+                      const mbarrier_change &change);
+
+} // namespace ptxrt::cpu::lower
