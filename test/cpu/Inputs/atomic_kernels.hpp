@@ -1,8 +1,7 @@
-// libcu++'s atomics, and what it builds on them, agree with the host and are clean under the
-// checks.
-// REQUIRES: nvcc
-// RUN: %python %S/Inputs/tile_models.py --ptxrt %ptxrt --nvcc %nvcc --scratch %t %s
-#include "Inputs/tile.hpp"
+// Kernels for libcu++'s atomics, and for what it builds on them.
+#pragma once
+
+#include "tile.hpp"
 
 #include <cuda/atomic>
 #include <cuda/barrier>
@@ -49,14 +48,6 @@ __global__ __launch_bounds__(threads) void updates() {
   }
 }
 
-template __global__ void updates<u8, cuda::thread_scope_device, memory_order::relaxed>();
-template __global__ void updates<short, cuda::thread_scope_block, memory_order::acquire>();
-template __global__ void updates<int, cuda::thread_scope_system, memory_order::release>();
-template __global__ void updates<unsigned, cuda::thread_scope_block, memory_order::seq_cst>();
-template __global__ void updates<i64, cuda::thread_scope_device, memory_order::acq_rel>();
-template __global__ void updates<float, cuda::thread_scope_system, memory_order::seq_cst>();
-template __global__ void updates<double, cuda::thread_scope_device, memory_order::relaxed>();
-
 /// What each operation returns, under every order, in the order of one thread's program.
 template <class T, cuda::thread_scope Scope> __global__ __launch_bounds__(threads) void results() {
   static __device__ cuda::atomic<T, Scope> own_cells[threads];
@@ -82,15 +73,11 @@ template <class T, cuda::thread_scope Scope> __global__ __launch_bounds__(thread
   }
 }
 
-template __global__ void results<short, cuda::thread_scope_system>();
-template __global__ void results<i64, cuda::thread_scope_block>();
-template __global__ void results<float, cuda::thread_scope_device>();
-
 /// Each thread adds to a plain variable and passes it on: by a flag, then by fences.
-extern "C" __global__ __launch_bounds__(threads) void message_passing() {
+template <class T> __global__ __launch_bounds__(threads) void message_passing() {
   static __device__ cuda::atomic<int, cuda::thread_scope_device> turn;
-  const tile<i64, threads> x;
-  i64 &message = cells<i64>[0];
+  const tile<T, threads> x;
+  T &message = cells<T>[0];
   for (int seen = 0; (seen = turn.load(memory_order::acquire)) != x.lane;) {
     turn.wait(seen, memory_order::relaxed);
   }
@@ -108,12 +95,12 @@ extern "C" __global__ __launch_bounds__(threads) void message_passing() {
   turn.fetch_add(1, memory_order::relaxed);
 }
 
-extern "C" __global__ __launch_bounds__(threads) void locks() {
+template <class T> __global__ __launch_bounds__(threads) void locks() {
   static __device__ cuda::std::atomic_flag flag;
   static __device__ cuda::binary_semaphore<cuda::thread_scope_device> mutex(1);
   static __device__ cuda::counting_semaphore<cuda::thread_scope_device> done(0);
-  static __device__ int sums[2];
-  const tile<int, threads> x;
+  static __device__ T sums[2];
+  const tile<T, threads> x;
   while (flag.test_and_set(memory_order::acquire)) {
   }
   sums[0] += x[x.lane];
@@ -153,20 +140,31 @@ template <cuda::thread_scope Scope> __global__ __launch_bounds__(threads) void b
   x.expect_each("(x[3:] + x[:3])[::-1]", values[threads - 1 - x.lane]);
 }
 
-template __global__ void barriers<cuda::thread_scope_device>();
-
 struct alignas(16) two_words {
   i64 sum, count;
   bool operator==(const two_words &) const = default;
 };
 
 /// CUDA 13.0's atomic_ref does not compile for 16 bytes. Its atomic takes a lock.
-extern "C" __global__ __launch_bounds__(threads) void sixteen_bytes() {
+template <class T> __global__ __launch_bounds__(threads) void sixteen_bytes() {
   static __device__ cuda::atomic<two_words, cuda::thread_scope_device> cell;
-  const tile<i64, threads> x;
+  const tile<T, threads> x;
   two_words seen = cell.load();
   while (!cell.compare_exchange_weak(seen, {seen.sum + x[x.lane], seen.count + 1})) {
   }
   __syncthreads();
   x.expect_each("[sum(x) + width] * width", cell.load().sum + cell.load().count);
+#ifdef __NVCC__
+  for (two_words guess = {-1, -1};; guess = seen) {
+    seen = atomicCAS(cells<two_words>, guess, {guess.sum + x[x.lane], guess.count + 1});
+    if (seen == guess) {
+      break;
+    }
+  }
+  __syncthreads();
+  if (x.lane == 0) {
+    seen = atomicExch(cells<two_words>, seen);
+    x.expect_first("[sum(x) + width]", seen.sum + seen.count);
+  }
+#endif
 }
