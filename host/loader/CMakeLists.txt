@@ -1,6 +1,6 @@
 add_library(
   ptxrt_loader STATIC
-  bind.cpp bind_adapter.cpp bind_library.cpp bind_text.cpp context.cpp device.cpp device_choice.cpp
+  bind.cpp bind_adapter.cpp bind_library.cpp context.cpp device.cpp device_choice.cpp
   driver.cpp heap.cpp kernel.cpp memory.cpp module.cpp names.cpp output.cpp parameters.cpp
   program.cpp record_printer.cpp ring.cpp ring_reader.cpp runtime.cpp)
 ptxrt_precompile(ptxrt_loader)

@@ -2,8 +2,8 @@
 
 #include "loader/bind_adapter.hpp"
 #include "loader/bind_library.hpp"
-#include "loader/bind_text.hpp"
 #include "loader/error.hpp"
+#include "ptx/text.hpp"
 
 #include <algorithm>
 #include <map>
@@ -52,7 +52,7 @@ import_map find_imports(const ptx::outline &outline, ptx::token_span tokens,
         }
       }
     } else if (const auto entry = imports.find(word);
-               entry != imports.end() && word.data() != declared) {
+               entry != imports.end() && word.data() != declared && !ptx::is_opcode(tokens, at)) {
       ++entry->second.uses;
     }
   }
@@ -61,15 +61,6 @@ import_map find_imports(const ptx::outline &outline, ptx::token_span tokens,
     return entry.second.uses == 0 || found == nullptr || !found->body;
   });
   return imports;
-}
-
-/// One that no name in the module holds.
-std::string unused_suffix(const std::string &source) {
-  std::string suffix = "$ptxrt";
-  for (size_t number = 2; source.find(suffix) != std::string::npos; ++number) {
-    suffix = fmt::format("$ptxrt{}", number);
-  }
-  return suffix;
 }
 
 void check_state_name(const program &code) {
@@ -85,7 +76,7 @@ void check_state_name(const program &code) {
 /// The module's text, with a header that allows the library's code and no import left external.
 std::string make_room(const ptx::outline &outline, ptx::token_span tokens,
                       const import_map &imports, const ptx::outline &library) {
-  std::vector<text_edit> edits;
+  std::vector<ptx::text_edit> edits;
   if (outline.version < library.version) {
     edits.push_back(
         {tokens[1].text, fmt::format("{}.{}", library.version / 10, library.version % 10)});
@@ -98,7 +89,7 @@ std::string make_room(const ptx::outline &outline, ptx::token_span tokens,
       edits.push_back({word, ""});
     }
   }
-  return edited(outline.source(), std::move(edits));
+  return ptx::edited(outline.source(), std::move(edits));
 }
 
 /// Whether the instruction at the start of `tokens` has this modifier.
@@ -151,7 +142,7 @@ std::string binding_obstacle(const program &code) {
 
 program bind_to_library(program code, const ptx::outline &library, const notice_sink &notify) {
   const ptx::outline &outline = code.outline();
-  const std::vector<ptx::token> tokens = ptx::tokenize(outline.source());
+  const ptx::token_span tokens = outline.tokens();
   const import_map imports = find_imports(outline, tokens, library);
   if (imports.empty()) {
     return code;
@@ -164,7 +155,7 @@ program bind_to_library(program code, const ptx::outline &library, const notice_
   }
   check_state_name(code);
 
-  const std::string suffix = unused_suffix(outline.source());
+  const std::string suffix = ptx::unused_suffix("$ptxrt", {outline.source()});
   ptx::name_set names;
   std::vector<const ptx::function *> callees;
   std::string adapters;
@@ -182,13 +173,12 @@ program bind_to_library(program code, const ptx::outline &library, const notice_
                        outline.target, library.target));
   }
 
-  // A register or a label with an import's name is renamed with it, and so hides it as before.
   const std::string call_suffix = suffix + "_call";
-  return {code.name(),
-          fmt::format("{}\n\n// ptxrt's runtime\n{}{}",
-                      renamed(make_room(outline, tokens, imports, library), names, call_suffix),
-                      library_excerpt(library, callees, outline, suffix),
-                      renamed(adapters, names, call_suffix))};
+  return {code.name(), fmt::format("{}\n\n// ptxrt's runtime\n{}{}",
+                                   ptx::renamed(make_room(outline, tokens, imports, library), names,
+                                                call_suffix),
+                                   library_excerpt(library, callees, outline, suffix),
+                                   ptx::renamed(adapters, names, call_suffix))};
 }
 
 program bind_system_calls(program code, const notice_sink &notify) {

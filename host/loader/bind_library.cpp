@@ -1,6 +1,6 @@
 #include "loader/bind_library.hpp"
 
-#include "loader/bind_text.hpp"
+#include "ptx/text.hpp"
 
 #include <ptxrt/abi/state.hpp>
 
@@ -90,7 +90,7 @@ std::string library_excerpt(const ptx::outline &library,
                                  std::string_view(head.begin(), callee->body->back().text.end()));
     }
   }
-  return renamed(declarations + definitions, private_names, suffix);
+  return ptx::renamed(declarations + definitions, private_names, suffix);
 }
 
 } // namespace ptxrt::loader

@@ -6,9 +6,6 @@
 namespace ptxrt::ptx {
 namespace {
 
-constexpr uint64_t max_count = uint64_t{1} << 40;
-constexpr uint64_t max_alignment = 1 << 20;
-
 /// Parses the state space, type and attributes that the names of one statement share.
 declaration parse_head(cursor &tokens) {
   declaration head;
@@ -21,6 +18,9 @@ declaration parse_head(cursor &tokens) {
   while (tokens.at(token_kind::directive)) {
     const token word = tokens.next();
     if (const std::optional<type> element = find_type(word.text)) {
+      if (head.element.width != 0) {
+        throw error(word.line, "a variable cannot be both {} and {}", head.element.name, word.text);
+      }
       head.element = *element;
     } else if (word.text == ".align") {
       const uint64_t alignment = tokens.expect_integer();
@@ -30,7 +30,7 @@ declaration parse_head(cursor &tokens) {
       // After .ptr it describes what is pointed at.
       head.alignment = head.is_pointer ? head.alignment : alignment;
     } else if (word.text == ".v2" || word.text == ".v4") {
-      head.count = word.text[2] - '0';
+      head.count = head.vector_length = word.text[2] - '0';
       head.is_aggregate = true;
     } else if (word.text == ".ptr") {
       head.is_pointer = true;
@@ -51,21 +51,35 @@ declaration parse_head(cursor &tokens) {
   return head;
 }
 
+uint64_t elements(const declaration &item, uint64_t rows, uint64_t row_length) {
+  if (rows != 0 && row_length > max_elements / rows) {
+    throw error(item.line, "'{}' has more than 2^40 elements", item.name);
+  }
+  return rows * row_length;
+}
+
 declaration parse_name(cursor &tokens, declaration result) {
   result.line = tokens.line();
   result.name = tokens.expect_symbol();
   if (tokens.accept("<")) {
-    result.numbered = std::min<uint64_t>(tokens.expect_integer(), UINT32_MAX);
+    result.numbered = tokens.expect_integer(UINT32_MAX);
     tokens.expect(">");
   }
   while (tokens.accept("[")) {
     const uint64_t extent = tokens.at("]") ? 0 : tokens.expect_integer();
     tokens.expect("]");
-    if (extent != 0 && result.count > max_count / extent) {
-      throw error(result.line, "'{}' has more than 2^40 elements", result.name);
+    if (extent == 0 && !result.extents.empty()) {
+      throw error(result.line, "only the first dimension of '{}' may be left open", result.name);
     }
-    result.count *= extent;
+    if (result.extents.size() == max_nesting) {
+      throw error(result.line, "'{}' has more than {} dimensions", result.name, max_nesting);
+    }
+    result.extents.push_back(extent);
+    result.count = elements(result, extent, result.count);
     result.is_aggregate = true;
+  }
+  if (result.vector_length != 1) {
+    result.extents.push_back(result.vector_length);
   }
   return result;
 }
@@ -97,10 +111,13 @@ std::vector<declaration> parse_declarations(cursor &tokens) {
   std::vector<declaration> all;
   do {
     all.push_back(parse_name(tokens, head));
+    if (tokens.accept("=")) {
+      all.back().initializer = tokens.take_until(";,");
+      if (all.back().initializer.empty()) {
+        tokens.fail_expecting("a value");
+      }
+    }
   } while (tokens.accept(","));
-  if (tokens.accept("=")) {
-    all.back().initializer = tokens.take_until(";");
-  }
   tokens.expect(";");
   return all;
 }
@@ -114,6 +131,21 @@ std::vector<declaration> parse_parameters(cursor &tokens) {
     tokens.expect(")");
   }
   return all;
+}
+
+uint64_t initializer_count(const declaration &variable) {
+  uint64_t count = 0;
+  cursor tokens(variable.initializer);
+  if (tokens.accept("{") && !tokens.at("}")) {
+    do {
+      tokens.take_until("},");
+      ++count;
+    } while (tokens.accept(","));
+  }
+  for (size_t axis = 1; axis < variable.extents.size(); ++axis) {
+    count = elements(variable, count, variable.extents[axis]);
+  }
+  return count;
 }
 
 } // namespace ptxrt::ptx

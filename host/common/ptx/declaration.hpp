@@ -9,6 +9,9 @@ enum class space : uint8_t { generic, reg, param, local, shared, constant, globa
 
 std::optional<space> find_space(std::string_view directive);
 
+/// Which other units of a link know a name. `external` is PTX's `.extern`.
+enum class linkage : uint8_t { internal, external, visible, weak, common };
+
 /// A variable, a parameter, or a numbered set of registers such as `%r<8>`.
 struct declaration {
   std::string_view name;
@@ -16,11 +19,15 @@ struct declaration {
   space where = space::generic;
   type element;
   uint64_t count = 1; ///< Of elements. Zero for an array whose size is left open.
+  /// An array's dimensions, of which the first may be open, and then a vector's length.
+  std::vector<uint64_t> extents;
+  uint32_t vector_length = 1;
   uint32_t alignment = 1;
   uint32_t numbered = 0;
   bool is_aggregate = false;
   bool is_pointer = false; ///< Marked `.ptr`, which not every compiler does.
   bool is_extern = false;
+  linkage linked = linkage::internal;
   token_span initializer;
 
   uint64_t size() const { return count * element.size(); }
@@ -31,6 +38,9 @@ std::vector<declaration> parse_declarations(cursor &tokens);
 
 /// Parses a list in parentheses, if one comes next.
 std::vector<declaration> parse_parameters(cursor &tokens);
+
+/// The number of elements that its initialiser gives an array whose size was left open.
+uint64_t initializer_count(const declaration &variable);
 
 constexpr uint64_t align_up(uint64_t offset, uint64_t alignment) {
   return (offset + alignment - 1) / alignment * alignment;

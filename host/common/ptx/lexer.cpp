@@ -33,17 +33,18 @@ size_t number_size(std::string_view text) {
   if (text.substr(size).starts_with('.')) {
     size = word_end(text, size + 1);
   }
-  const bool decimal = text.find_first_not_of("0123456789.") == size - 1;
+  const bool decimal = text.substr(0, size).find_first_not_of("0123456789.") == size - 1;
   const bool signed_exponent = decimal && (text[size - 1] | 32) == 'e' && size < text.size() &&
                                (text[size] == '+' || text[size] == '-');
   return signed_exponent ? word_end(text, size + 1) : size;
 }
 
 size_t string_size(std::string_view text, uint32_t line) {
-  for (size_t at = 1; at < text.size() && text[at] != '\n'; at += text[at] == '\\' ? 2 : 1) {
+  for (size_t at = 1; at < text.size() && text[at] != '\n'; ++at) {
     if (text[at] == '"') {
       return at + 1;
     }
+    at += text[at] == '\\' && !text.substr(at + 1).starts_with('\n') ? 1 : 0;
   }
   throw error(line, "a string has no closing quote");
 }
@@ -63,10 +64,17 @@ size_t blank_size(std::string_view text, uint32_t line) {
   return std::min(text.find_first_not_of(" \t\r\n\f\v"), text.size());
 }
 
+/// `.5` and `.5e3` are numbers, and `.2d` is a modifier.
+bool starts_with_fraction(std::string_view text) {
+  const std::string_view word = text.substr(0, word_end(text, 1));
+  return word.size() > 1 && is_digit(word[1]) &&
+         word.find_first_not_of("0123456789eE", 1) == std::string_view::npos;
+}
+
 token first_token(std::string_view text, uint32_t line) {
   const char first = text[0];
   const bool word_follows = text.size() > 1 && is_word_letter(text[1]);
-  if (is_digit(first)) {
+  if (is_digit(first) || (first == '.' && starts_with_fraction(text))) {
     return {token_kind::number, line, text.substr(0, number_size(text))};
   }
   if (is_word_letter(first) || (first == '%' && word_follows)) {
@@ -86,7 +94,14 @@ token first_token(std::string_view text, uint32_t line) {
 
 } // namespace
 
+void check_source_size(std::string_view source) {
+  if (source.size() > max_source_bytes) {
+    throw error(1, "the text is longer than the limit of {} MiB", max_source_bytes >> 20);
+  }
+}
+
 std::vector<token> tokenize(std::string_view source) {
+  check_source_size(source);
   std::vector<token> tokens;
   for (uint32_t line = 1; !source.empty();) {
     if (const size_t blank = blank_size(source, line); blank != 0) {
@@ -94,10 +109,33 @@ std::vector<token> tokenize(std::string_view source) {
       source.remove_prefix(blank);
     } else {
       tokens.push_back(first_token(source, line));
-      source.remove_prefix(tokens.back().text.size());
+      const std::string_view text = tokens.back().text;
+      if (text.size() > max_token_bytes) {
+        throw error(line, "'{}...' is longer than the limit of {} bytes", text.substr(0, 20),
+                    max_token_bytes);
+      }
+      source.remove_prefix(text.size());
     }
   }
   return tokens;
+}
+
+bool is_opcode(token_span tokens, size_t at) {
+  const auto is_one_of = [](const token &word, std::initializer_list<std::string_view> texts) {
+    return std::ranges::find(texts, word.text) != texts.end();
+  };
+  if (at + 1 == tokens.size()) {
+    return false;
+  }
+  const token &next = tokens[at + 1];
+  if (next.kind == token_kind::directive && touch(tokens[at], next)) {
+    return true;
+  }
+  // These need no modifier, so only their neighbours tell them from operands.
+  return is_one_of(tokens[at], {"bra", "brkpt", "call", "exit", "ret", "trap"}) &&
+         (next.kind == token_kind::name || is_one_of(next, {";", "("})) &&
+         (at == 0 || (tokens[at - 1].kind != token_kind::directive &&
+                      !is_one_of(tokens[at - 1], {",", "=", ")", "bra", "call"})));
 }
 
 cursor::cursor(token_span tokens)
@@ -139,7 +177,7 @@ std::string_view cursor::expect_symbol() {
   return name;
 }
 
-uint64_t cursor::expect_integer() {
+uint64_t cursor::expect_integer(uint64_t most) {
   std::string_view digits = peek().text;
   digits.remove_suffix(digits.ends_with('U') ? 1 : 0);
   int base = 10;
@@ -152,26 +190,29 @@ uint64_t cursor::expect_integer() {
   if (!at(token_kind::number) || problem != std::errc() || stop != digits.end()) {
     fail_expecting("an integer of at most 64 bits");
   }
+  if (value > most) {
+    fail_expecting(fmt::format("an integer of at most {}", most));
+  }
   next();
   return value;
 }
 
-token_span cursor::take_until(std::string_view closer) {
+token_span cursor::take_until(std::string_view closers) {
   const token_span start = rest_;
-  for (size_t depth = 0; depth != 0 || !at(closer); next()) {
+  const auto at_closer = [&] {
+    return at(token_kind::punctuation) && closers.find(peek().text[0]) != std::string_view::npos;
+  };
+  for (size_t depth = 0; depth != 0 || !at_closer(); next()) {
     if (at(token_kind::end) || (depth == 0 && at("}"))) {
-      fail_expecting(fmt::format("'{}'", closer));
+      fail_expecting(fmt::format("'{}'", depth == 0 ? closers[0] : '}'));
     }
     depth += at("{") ? 1 : 0;
     depth -= at("}") ? 1 : 0;
+    if (depth > max_nesting) {
+      throw error(line(), "braces are nested more than {} deep", max_nesting);
+    }
   }
   return start.first(start.size() - rest_.size());
-}
-
-void cursor::skip_line() {
-  for (const uint32_t first = line(); !at(token_kind::end) && line() == first;) {
-    next();
-  }
 }
 
 void cursor::fail_expecting(std::string_view wanted) const {

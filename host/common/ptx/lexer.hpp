@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ptx/limits.hpp"
+
 #include <cstdint>
 #include <fmt/core.h>
 #include <span>
@@ -30,8 +32,19 @@ struct token {
 
 using token_span = std::span<const token>;
 
+/// `tokenize` calls this. A caller may do so sooner, to spare a copy.
+void check_source_size(std::string_view source);
+
 /// The tokens refer to `source`.
 std::vector<token> tokenize(std::string_view source);
+
+/// Whether no space or comment parts two tokens.
+inline bool touch(const token &first, const token &second) {
+  return first.text.end() == second.text.begin();
+}
+
+/// Whether the name at `tokens[at]` is an instruction's. A function may be named `abs` or `exit`.
+bool is_opcode(token_span tokens, size_t at);
 
 /// Reads tokens in order. Past the last one it gives tokens of kind `end`.
 class cursor {
@@ -49,12 +62,11 @@ public:
   std::string_view expect_name();
   /// The name in a declaration, which unlike an opcode has no suffix.
   std::string_view expect_symbol();
-  uint64_t expect_integer();
+  uint64_t expect_integer(uint64_t most = UINT64_MAX);
 
-  /// Takes the tokens before the next `closer` that is outside nested braces, and leaves that.
-  token_span take_until(std::string_view closer);
-  /// Skips a directive that ends with its line.
-  void skip_line();
+  /// Takes the tokens before the next of `closers` outside nested braces, and leaves that. Each
+  /// closer is one character.
+  token_span take_until(std::string_view closers);
 
   [[noreturn]] void fail_expecting(std::string_view wanted) const;
 

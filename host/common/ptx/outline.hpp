@@ -15,13 +15,18 @@ struct function {
   std::string_view name;
   uint32_t line = 0;
   bool is_kernel = false;
+  linkage linked = linkage::internal;
   std::vector<declaration> results;
   std::vector<declaration> parameters;
   std::optional<dim3> max_threads;
   std::optional<dim3> required_threads;
   std::vector<token> other_directives;
   std::optional<token_span> body;
+  std::string_view text; ///< From its linkage to its closing brace or semicolon.
 };
+
+/// Whether a call that suits one suits the other, by nvlink's rules.
+bool have_same_prototype(const function &first, const function &second);
 
 using name_set = std::set<std::string_view>;
 
@@ -31,6 +36,9 @@ public:
   explicit outline(std::string source);
 
   const std::string &source() const { return *source_; }
+  token_span tokens() const { return tokens_; }
+  /// From `.version` to the end of `.address_size`.
+  std::string_view header() const { return header_; }
 
   /// Follows aliases. Null if there is none.
   const function *find_function(std::string_view name) const;
@@ -46,15 +54,18 @@ public:
   uint32_t address_size = 32;
   std::vector<function> functions; ///< A definition replaces its declaration.
   std::vector<declaration> variables;
+  std::vector<token> aliases; ///< The first name of each `.alias`.
 
 private:
   void parse_header(cursor &tokens);
   void parse_item(cursor &tokens);
+  void parse_alias(cursor &tokens);
   void add(function item);
   void add(const declaration &item);
 
   std::unique_ptr<const std::string> source_;
   std::vector<token> tokens_;
+  std::string_view header_;
   std::unordered_map<std::string_view, size_t> function_index_;
   std::unordered_map<std::string_view, size_t> variable_index_;
 };

@@ -1,7 +1,8 @@
 #include "cpu/ptx/body.hpp"
 
+#include "cpu/ptx/constant.hpp"
+
 #include <bit>
-#include <charconv>
 
 namespace ptxrt::ptx {
 namespace {
@@ -9,11 +10,8 @@ namespace {
 using kind = operand::kind;
 
 operand parse_scalar(cursor &tokens) {
-  if (tokens.at(token_kind::number) || tokens.at("-")) {
+  if (at_constant(tokens)) {
     return parse_constant(tokens);
-  }
-  if (tokens.accept("WARP_SZ")) {
-    return {.form = kind::integer, .value = 32};
   }
   operand result;
   result.is_negated = tokens.accept("!");
@@ -36,15 +34,18 @@ operand parse_items(cursor &tokens, kind form, std::string_view closer) {
   return result;
 }
 
-operand parse_operand(cursor &tokens) {
+operand parse_operand(cursor &tokens, bool takes_lists) {
   if (tokens.accept("{")) {
     return parse_items(tokens, kind::vector, "}");
   }
-  if (tokens.accept("(")) {
+  if (takes_lists && tokens.accept("(")) {
     return parse_items(tokens, kind::list, ")");
   }
   if (tokens.accept("[")) {
     operand result = parse_scalar(tokens);
+    if (result.form == kind::single || result.form == kind::real || result.is_negated) {
+      throw error(tokens.line(), "an address is a name, an integer or their sum");
+    }
     result.form = kind::address;
     tokens.expect("]");
     return result;
@@ -59,7 +60,8 @@ operand parse_operand(cursor &tokens) {
 instruction parse_instruction(cursor &tokens) {
   instruction result;
   if (tokens.accept("@")) {
-    result.guard = parse_scalar(tokens);
+    result.guard = {.is_negated = tokens.accept("!")};
+    result.guard->name = tokens.expect_name();
   }
   result.line = tokens.line();
   if (!tokens.at(token_kind::name)) {
@@ -74,7 +76,48 @@ instruction parse_instruction(cursor &tokens) {
   return result;
 }
 
-void parse_labelled(cursor &tokens, block &into) {
+call_prototype parse_call_targets(cursor &tokens, const label &self, const outline *module) {
+  if (module == nullptr) {
+    throw error(self.line, "the CPU device does not support .calltargets");
+  }
+  const function *first = nullptr;
+  do {
+    const function *target = module->find_function(tokens.peek().text);
+    if (target == nullptr || target->is_kernel) {
+      tokens.fail_expecting("the name of a device function");
+    }
+    first = first == nullptr ? target : first;
+    if (!have_same_prototype(*first, *target)) {
+      throw error(tokens.line(), "'{}' and '{}' have different prototypes", first->name,
+                  target->name);
+    }
+    tokens.next();
+  } while (tokens.accept(","));
+  tokens.expect(";");
+  return {self, first->results, first->parameters};
+}
+
+/// A file, a line and a column, and then perhaps where they were inlined.
+void skip_location(cursor &tokens) {
+  const auto skip_position = [&] {
+    for (int part = 0; part < 3; ++part) {
+      tokens.expect_integer(UINT32_MAX);
+    }
+  };
+  skip_position();
+  if (tokens.accept(",")) {
+    tokens.expect("function_name");
+    if (!tokens.accept(".debug_str")) {
+      tokens.expect_name();
+    }
+    parse_offset(tokens);
+    tokens.expect(",");
+    tokens.expect("inlined_at");
+    skip_position();
+  }
+}
+
+void parse_labelled(cursor &tokens, block &into, const outline *module) {
   const label self = {tokens.line(), tokens.expect_name()};
   tokens.expect(":");
   if (tokens.accept(".branchtargets")) {
@@ -91,30 +134,29 @@ void parse_labelled(cursor &tokens, block &into) {
     tokens.accept(".noreturn");
     tokens.expect(";");
     into.statements.emplace_back(std::move(prototype));
+  } else if (tokens.accept(".calltargets")) {
+    into.statements.emplace_back(parse_call_targets(tokens, self, module));
   } else {
     into.statements.emplace_back(self);
   }
 }
 
-block parse_block(cursor &tokens, int depth) {
-  if (depth > max_nesting) {
-    throw error(tokens.line(), "braces are nested more than {} deep", max_nesting);
-  }
+block parse_block(cursor &tokens, const outline *module) {
   block result;
   while (!tokens.at(token_kind::end) && !tokens.accept("}")) {
     if (tokens.accept("{")) {
-      result.statements.emplace_back(parse_block(tokens, depth + 1));
+      result.statements.emplace_back(parse_block(tokens, module));
     } else if (find_space(tokens.peek().text)) {
       for (const declaration &item : parse_declarations(tokens)) {
         result.statements.emplace_back(item);
       }
-    } else if (tokens.at(".loc") || tokens.at(".file")) {
-      tokens.skip_line();
+    } else if (tokens.accept(".loc")) {
+      skip_location(tokens);
     } else if (tokens.accept(".pragma")) {
       tokens.take_until(";");
       tokens.next();
     } else if (tokens.peek(1).text == ":") {
-      parse_labelled(tokens, result);
+      parse_labelled(tokens, result, module);
     } else if (!tokens.accept(";")) {
       result.statements.emplace_back(parse_instruction(tokens));
     }
@@ -155,46 +197,14 @@ std::vector<operand> instruction::parse_operands() const {
     if (!operands.empty() && !tokens.accept(",")) {
       tokens.fail_expecting("',' or ';'");
     }
-    operands.push_back(parse_operand(tokens));
+    operands.push_back(parse_operand(tokens, opcode == "call"));
   }
   return operands;
 }
 
-operand parse_constant(cursor &tokens) {
-  const bool negative = tokens.accept("-");
-  const std::string_view text = tokens.peek().text;
-  const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | 32) : '\0';
-  operand result = {.form = prefix == 'f' ? kind::single : kind::real};
-  bool is_valid = tokens.at(token_kind::number);
-  if (prefix == 'f' || prefix == 'd') {
-    is_valid &= text.size() == (prefix == 'f' ? 10 : 18) &&
-                std::from_chars(text.begin() + 2, text.end(), result.value, 16).ptr == text.end();
-  } else if (prefix != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
-    double value = 0;
-    is_valid &= std::from_chars(text.begin(), text.end(), value).ptr == text.end();
-    result.value = std::bit_cast<uint64_t>(value);
-  } else {
-    const uint64_t value = tokens.expect_integer();
-    return {.form = kind::integer, .value = negative ? -value : value};
-  }
-  if (!is_valid) {
-    tokens.fail_expecting("a number");
-  }
-  tokens.next();
-  result.value ^= uint64_t{negative ? 1U : 0U} << (result.form == kind::single ? 31 : 63);
-  return result;
-}
-
-uint64_t parse_offset(cursor &tokens) {
-  if (!tokens.accept("+") && !tokens.at("-")) {
-    return 0;
-  }
-  return tokens.accept("-") ? -tokens.expect_integer() : tokens.expect_integer();
-}
-
-block parse_body(token_span body) {
+block parse_body(token_span body, const outline *module) {
   cursor tokens(body);
-  return parse_block(tokens, 0);
+  return parse_block(tokens, module);
 }
 
 } // namespace ptxrt::ptx

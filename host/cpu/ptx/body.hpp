@@ -1,7 +1,7 @@
 // The statements of a function. This knows PTX's grammar; lower/ knows its instructions.
 #pragma once
 
-#include "ptx/declaration.hpp"
+#include "ptx/outline.hpp"
 
 #include <variant>
 
@@ -54,6 +54,7 @@ struct branch_targets {
   std::vector<std::string_view> targets;
 };
 
+/// A `.callprototype`, or what the functions of a `.calltargets` have in common.
 struct call_prototype {
   label self;
   std::vector<declaration> results;
@@ -65,13 +66,7 @@ struct block {
       statements;
 };
 
-inline constexpr int max_nesting = 64;
-
-block parse_body(token_span body);
-
-/// Parses a number with an optional minus sign.
-operand parse_constant(cursor &tokens);
-/// Parses `+8`, `+-8` or `-8`, if one comes next.
-uint64_t parse_offset(cursor &tokens);
+/// Takes a body from an outline, which has checked its braces. `.calltargets` needs the `module`.
+block parse_body(token_span body, const outline *module = nullptr);
 
 } // namespace ptxrt::ptx

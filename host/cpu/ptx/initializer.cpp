@@ -1,8 +1,7 @@
 #include "cpu/ptx/initializer.hpp"
 
-#include "cpu/ptx/body.hpp"
+#include "cpu/ptx/constant.hpp"
 
-#include <algorithm>
 #include <bit>
 
 namespace ptxrt::ptx {
@@ -21,56 +20,104 @@ uint64_t parse_address(cursor &tokens, const address_lookup &address_of) {
   return address_of(name, generic) + parse_offset(tokens);
 }
 
-uint64_t parse_value(cursor &tokens, type element, const address_lookup &address_of) {
-  if (tokens.at(token_kind::name)) {
-    return parse_address(tokens, address_of);
-  }
-  if (tokens.peek(1).text == "(") {
-    // One byte of an unaligned pointer: 0xFF00(generic(table)).
-    const uint64_t mask = tokens.expect_integer();
-    tokens.next();
-    const uint64_t address = parse_address(tokens, address_of);
-    tokens.expect(")");
-    return mask == 0 ? 0 : (address & mask) >> std::countr_zero(mask);
-  }
+/// One byte of an unaligned pointer: 0xFF00(generic(table)).
+uint64_t parse_masked(cursor &tokens, const address_lookup &address_of) {
   const uint32_t line = tokens.line();
-  if (const std::optional<uint64_t> bits = parse_constant(tokens).bits_as(element)) {
-    return *bits;
+  const uint64_t mask = tokens.expect_integer();
+  const int shift = std::countr_zero(mask);
+  if (mask == 0 || shift % 8 != 0 || mask >> shift != 0xFF) {
+    throw error(line, "the mask {:#x} must cover one whole byte", mask);
   }
-  throw error(line, "a value in this initialiser is not of type {}", element.name);
+  tokens.expect("(");
+  const uint64_t value =
+      at_constant(tokens) ? parse_integer(tokens) : parse_address(tokens, address_of);
+  tokens.expect(")");
+  return (value & mask) >> shift;
 }
+
+class evaluation {
+public:
+  evaluation(const declaration &variable, const address_lookup &address_of)
+      : variable_(variable), address_of_(address_of), tokens_(variable.initializer) {}
+
+  std::vector<std::byte> run() && {
+    if (!tokens_.at(token_kind::end)) {
+      parse_item(0);
+    }
+    if (!tokens_.at(token_kind::end)) {
+      tokens_.fail_expecting("';'");
+    }
+    return std::move(bytes_);
+  }
+
+private:
+  void parse_item(size_t axis) {
+    if (axis == variable_.extents.size()) {
+      return add_value();
+    }
+    tokens_.expect("{");
+    const uint64_t extent = variable_.extents[axis];
+    uint64_t count = 0;
+    for (bool has_more = !tokens_.at("}"); has_more; has_more = tokens_.accept(",")) {
+      if (++count > extent && extent != 0) {
+        throw error(tokens_.line(), "'{}' has more values than elements", variable_.name);
+      }
+      parse_item(axis + 1);
+    }
+    if (count < extent && variable_.vector_length != 1 && axis + 1 == variable_.extents.size()) {
+      tokens_.fail_expecting(fmt::format("{} values in a vector", extent));
+    }
+    if (!tokens_.accept("}")) {
+      tokens_.fail_expecting("',' or '}'");
+    }
+    has_short_row_ |= count < extent;
+  }
+
+  void add_value() {
+    // The manual pads a short row with zeros, and ptxas does not.
+    if (has_short_row_) {
+      throw error(tokens_.line(),
+                  "the CPU device does not support the short rows in the initialiser of '{}'",
+                  variable_.name);
+    }
+    const uint32_t line = tokens_.line();
+    const std::optional<uint64_t> value = parse_value();
+    if (!value) {
+      throw error(line, "a value in this initialiser is not of type {}", variable_.element.name);
+    }
+    for (uint32_t byte = 0; byte < variable_.element.size(); ++byte) {
+      bytes_.push_back(static_cast<std::byte>(byte < sizeof *value ? *value >> byte * 8 : 0));
+    }
+  }
+
+  std::optional<uint64_t> parse_value() {
+    const type element = variable_.element;
+    if (!at_constant(tokens_)) {
+      if (!tokens_.at(token_kind::name)) {
+        tokens_.fail_expecting("a value");
+      }
+      const uint64_t address = parse_address(tokens_, address_of_);
+      return element.is_float() || element.width < 32 ? std::nullopt : std::optional(address);
+    }
+    if (tokens_.at(token_kind::number) && tokens_.peek(1).text == "(") {
+      const uint64_t byte = parse_masked(tokens_, address_of_);
+      return element.is_float() ? std::nullopt : std::optional(byte);
+    }
+    return parse_constant(tokens_).bits_as(element);
+  }
+
+  const declaration &variable_;
+  const address_lookup &address_of_;
+  cursor tokens_;
+  std::vector<std::byte> bytes_;
+  bool has_short_row_ = false;
+};
 
 } // namespace
 
-uint64_t initializer_count(const declaration &variable) {
-  return variable.initializer.empty()
-             ? 0
-             : 1 + std::ranges::count(variable.initializer, ",", &token::text);
-}
-
 std::vector<std::byte> evaluate_initializer(const declaration &variable,
                                             const address_lookup &address_of) {
-  std::vector<std::byte> bytes;
-  cursor tokens(variable.initializer);
-  const bool has_rows = std::ranges::count(variable.initializer, "{", &token::text) > 1;
-  while (!tokens.at(token_kind::end)) {
-    if (tokens.accept("{") || tokens.accept("}") || tokens.accept(",")) {
-      continue;
-    }
-    const uint64_t value = parse_value(tokens, variable.element, address_of);
-    for (uint32_t byte = 0; byte < variable.element.size(); ++byte) {
-      bytes.push_back(static_cast<std::byte>(byte < sizeof value ? value >> byte * 8 : 0));
-    }
-  }
-  if (variable.count != 0 && bytes.size() > variable.size()) {
-    throw error(variable.line, "'{}' has more values than elements", variable.name);
-  }
-  if (has_rows && bytes.size() < variable.size()) {
-    throw error(variable.line,
-                "the CPU device does not support the short rows in the initialiser of '{}'",
-                variable.name);
-  }
-  return bytes;
+  return evaluation(variable, address_of).run();
 }
 
 } // namespace ptxrt::ptx

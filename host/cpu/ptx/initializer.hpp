@@ -9,9 +9,6 @@ namespace ptxrt::ptx {
 /// The address of a variable or function: generic if asked, or else within its own state space.
 using address_lookup = std::function<uint64_t(const token &name, bool generic)>;
 
-/// The number of values in a variable's initialiser, which sizes an array that was left open.
-uint64_t initializer_count(const declaration &variable);
-
 /// The first bytes of a variable. An initialiser may be shorter than its array.
 std::vector<std::byte> evaluate_initializer(const declaration &variable,
                                             const address_lookup &address_of);

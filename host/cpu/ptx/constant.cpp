@@ -1,0 +1,269 @@
+#include "cpu/ptx/constant.hpp"
+
+#include <bit>
+#include <charconv>
+
+namespace ptxrt::ptx {
+namespace {
+
+using kind = operand::kind;
+
+struct value {
+  uint64_t bits = 0;
+  bool is_unsigned = false;
+  kind form = kind::integer;
+};
+
+value truth(bool holds) { return {holds ? 1U : 0U}; }
+value real(double number) { return {.bits = std::bit_cast<uint64_t>(number), .form = kind::real}; }
+
+value need_integer(value given, uint32_t line) {
+  if (given.form != kind::integer) {
+    throw error(line, "this part of a constant expression must be an integer");
+  }
+  return given;
+}
+
+value parse_literal(cursor &tokens) {
+  if (tokens.accept("WARP_SZ")) {
+    return {32};
+  }
+  if (!tokens.at(token_kind::number)) {
+    tokens.fail_expecting("a number");
+  }
+  const std::string_view text = tokens.peek().text;
+  const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | 32) : '\0';
+  value result = {.form = prefix == 'f' ? kind::single : kind::real};
+  std::from_chars_result parsed = {};
+  if (prefix == 'f' || prefix == 'd') {
+    if (text.size() == (prefix == 'f' ? 10 : 18)) {
+      parsed = std::from_chars(text.begin() + 2, text.end(), result.bits, 16);
+    }
+  } else if (prefix != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
+    double number = 0;
+    parsed = std::from_chars(text.begin(), text.end(), number);
+    result = real(number);
+  } else {
+    const uint64_t bits = tokens.expect_integer();
+    return {bits, text.ends_with('U') || bits > INT64_MAX};
+  }
+  if (parsed.ptr != text.end() || parsed.ec != std::errc()) {
+    tokens.fail_expecting("a number");
+  }
+  tokens.next();
+  return result;
+}
+
+struct binary_operator {
+  std::string_view text;
+  int precedence;
+};
+
+/// Null if none comes next. The lexer gives each character apart.
+const binary_operator *find_operator(const cursor &tokens) {
+  static constexpr auto all = std::to_array<binary_operator>({{"||", 1},
+                                                              {"&&", 2},
+                                                              {"==", 6},
+                                                              {"!=", 6},
+                                                              {"<=", 7},
+                                                              {">=", 7},
+                                                              {"<<", 8},
+                                                              {">>", 8},
+                                                              {"|", 3},
+                                                              {"^", 4},
+                                                              {"&", 5},
+                                                              {"<", 7},
+                                                              {">", 7},
+                                                              {"+", 9},
+                                                              {"-", 9},
+                                                              {"*", 10},
+                                                              {"/", 10},
+                                                              {"%", 10}});
+  const token &first = tokens.peek();
+  if (first.kind != token_kind::punctuation) {
+    return nullptr;
+  }
+  const bool is_pair =
+      tokens.peek(1).kind == token_kind::punctuation && touch(first, tokens.peek(1));
+  const std::string_view text(first.text.data(), is_pair ? 2 : 1);
+  for (const binary_operator &each : all) {
+    if (text[0] == each.text[0] && text.starts_with(each.text)) {
+      return &each;
+    }
+  }
+  return nullptr;
+}
+
+template <class Number>
+std::optional<value> compare(std::string_view sign, Number left, Number right) {
+  for (const auto &[text, holds] : {std::pair("==", left == right),
+                                    {"!=", left != right},
+                                    {"<", left < right},
+                                    {"<=", left <= right},
+                                    {">", left > right},
+                                    {">=", left >= right}}) {
+    if (sign == text) {
+      return truth(holds);
+    }
+  }
+  return std::nullopt;
+}
+
+value apply_to_reals(std::string_view sign, double left, double right, uint32_t line) {
+  if (const std::optional<value> compared = compare(sign, left, right)) {
+    return *compared;
+  }
+  switch (sign[0]) {
+  case '+':
+    return real(left + right);
+  case '-':
+    return real(left - right);
+  case '*':
+    return real(left * right);
+  case '/':
+    if (right == 0) {
+      throw error(line, "a constant expression divides by zero");
+    }
+    return real(left / right);
+  default:
+    throw error(line, "'{}' needs integers", sign);
+  }
+}
+
+value divide(char sign, value left, value right, uint32_t line) {
+  if (right.bits == 0) {
+    throw error(line, "a constant expression divides by zero");
+  }
+  if (sign == '%' || left.is_unsigned || right.is_unsigned) {
+    return {sign == '%' ? left.bits % right.bits : left.bits / right.bits, true};
+  }
+  // The least integer over -1 would trap.
+  const auto divisor = static_cast<int64_t>(right.bits);
+  return {divisor == -1 ? -left.bits
+                        : static_cast<uint64_t>(static_cast<int64_t>(left.bits) / divisor)};
+}
+
+value apply(std::string_view sign, value left, value right, uint32_t line) {
+  if (left.form == kind::real && right.form == kind::real) {
+    return apply_to_reals(sign, std::bit_cast<double>(left.bits), std::bit_cast<double>(right.bits),
+                          line);
+  }
+  if (left.form != kind::integer || right.form != kind::integer) {
+    throw error(line, "'{}' needs two integers or two doubles", sign);
+  }
+  const uint64_t a = left.bits;
+  const uint64_t b = right.bits;
+  const auto signed_a = static_cast<int64_t>(a);
+  const bool is_unsigned = left.is_unsigned || right.is_unsigned;
+  if (const std::optional<value> compared =
+          is_unsigned ? compare(sign, a, b) : compare(sign, signed_a, static_cast<int64_t>(b))) {
+    return *compared;
+  }
+  switch (sign[0]) {
+  case '+':
+    return {a + b, is_unsigned};
+  case '-':
+    return {a - b, is_unsigned};
+  case '*':
+    return {a * b, is_unsigned};
+  case '^':
+    return {a ^ b, is_unsigned};
+  case '&':
+    return sign == "&&" ? truth(a != 0 && b != 0) : value{a & b, is_unsigned};
+  case '|':
+    return sign == "||" ? truth(a != 0 || b != 0) : value{a | b, is_unsigned};
+  case '<':
+    return {a << b % 64, left.is_unsigned};
+  case '>':
+    return {left.is_unsigned ? a >> b % 64 : signed_a >> b % 64, left.is_unsigned};
+  default:
+    return divide(sign[0], left, right, line);
+  }
+}
+
+value parse_expression(cursor &tokens, size_t depth);
+
+value parse_unary(cursor &tokens, size_t depth) {
+  const uint32_t line = tokens.line();
+  if (depth > max_nesting) {
+    throw error(line, "a constant expression is nested more than {} deep", max_nesting);
+  }
+  const auto integer = [&] { return need_integer(parse_unary(tokens, depth + 1), line).bits; };
+  if (tokens.at("+") || tokens.at("-")) {
+    const bool is_minus = tokens.next().text == "-";
+    value result = parse_unary(tokens, depth + 1);
+    if (result.form == kind::single) {
+      throw error(line, "a constant that starts with 0f cannot take a sign");
+    }
+    if (is_minus) {
+      result.bits = result.form == kind::real ? result.bits ^ uint64_t{1} << 63 : -result.bits;
+    }
+    return result;
+  }
+  if (tokens.accept("!")) {
+    return truth(integer() == 0);
+  }
+  if (tokens.accept("~")) {
+    return {~integer(), true};
+  }
+  if (!tokens.accept("(")) {
+    return parse_literal(tokens);
+  }
+  if (tokens.at(".s64") || tokens.at(".u64")) {
+    const bool is_unsigned = tokens.next().text == ".u64";
+    tokens.expect(")");
+    return {integer(), is_unsigned};
+  }
+  const value inner = parse_expression(tokens, depth + 1);
+  tokens.expect(")");
+  return inner;
+}
+
+value parse_binary(cursor &tokens, int least_precedence, size_t depth) {
+  value left = parse_unary(tokens, depth);
+  for (const binary_operator *sign = find_operator(tokens);
+       sign != nullptr && sign->precedence >= least_precedence; sign = find_operator(tokens)) {
+    const uint32_t line = tokens.next().line;
+    if (sign->text.size() == 2) {
+      tokens.next();
+    }
+    left = apply(sign->text, left, parse_binary(tokens, sign->precedence + 1, depth), line);
+  }
+  return left;
+}
+
+value parse_expression(cursor &tokens, size_t depth) {
+  const uint32_t line = tokens.line();
+  const value condition = parse_binary(tokens, 0, depth);
+  if (!tokens.accept("?")) {
+    return condition;
+  }
+  const value yes = need_integer(parse_expression(tokens, depth + 1), line);
+  tokens.expect(":");
+  const value no = need_integer(parse_expression(tokens, depth + 1), line);
+  // Unlike in C, the one that is chosen keeps its own type.
+  return need_integer(condition, line).bits != 0 ? yes : no;
+}
+
+} // namespace
+
+bool at_constant(const cursor &tokens) {
+  const token &first = tokens.peek(tokens.at("!") ? 1 : 0);
+  return first.kind == token_kind::number || first.text == "WARP_SZ" ||
+         (first.kind == token_kind::punctuation &&
+          first.text.find_first_of("+-~!(") != std::string_view::npos);
+}
+
+operand parse_constant(cursor &tokens) {
+  const value result = parse_expression(tokens, 0);
+  return {.form = result.form, .value = result.bits};
+}
+
+uint64_t parse_integer(cursor &tokens) {
+  const uint32_t line = tokens.line();
+  return need_integer(parse_expression(tokens, 0), line).bits;
+}
+
+uint64_t parse_offset(cursor &tokens) { return tokens.accept("+") ? parse_integer(tokens) : 0; }
+
+} // namespace ptxrt::ptx

@@ -1,0 +1,206 @@
+#include "cpu/ptx/link_symbols.hpp"
+
+#include <map>
+#include <utility>
+
+namespace ptxrt::ptx {
+namespace {
+
+/// A function or a variable, as one input declares it.
+struct symbol {
+  size_t input;
+  std::string_view name; ///< Lies in its definition, if it has one.
+  uint32_t line;
+  linkage linked;
+  bool is_defined;
+  const function *code = nullptr;
+  const declaration *data = nullptr;
+  token_span uses;
+  uint64_t size = 0;
+  bool is_live = false;
+
+  /// A function that is only declared, and without `.extern`, is not looked for elsewhere.
+  bool is_shared() const {
+    return is_defined ? linked != linkage::internal : linked == linkage::external;
+  }
+  int strength() const {
+    return !is_defined ? 0 : linked == linkage::weak ? 1 : linked == linkage::common ? 2 : 3;
+  }
+};
+
+using symbol_table = std::map<std::string_view, symbol>;
+
+symbol_table symbols_of(const outline &code, size_t input) {
+  symbol_table all;
+  for (const function &item : code.functions) {
+    all[item.name] = {input,
+                      item.name,
+                      item.line,
+                      item.linked,
+                      item.body.has_value(),
+                      &item,
+                      nullptr,
+                      item.body.value_or(token_span{})};
+  }
+  for (const token &alias : code.aliases) {
+    const function &original = *code.find_function(alias.text);
+    // nvlink shows an alias to other inputs only if it shows the original too.
+    const bool is_shown = all.contains(alias.text) && original.linked != linkage::internal;
+    const linkage linked = is_shown ? all[alias.text].linked : linkage::internal;
+    all[alias.text] = {input, alias.text, alias.line, linked,
+                       true,  &original,  nullptr,    original.body.value_or(token_span{})};
+  }
+  for (const declaration &item : code.variables) {
+    const uint64_t count = item.count == 0 ? initializer_count(item) : item.count;
+    all[item.name] = {input,       item.name,        item.line,
+                      item.linked, !item.is_extern,  nullptr,
+                      &item,       item.initializer, count * item.element.size()};
+  }
+  return all;
+}
+
+/// How `other` is at odds with the symbol that was chosen for its name. Null if it is not.
+const char *conflict(const symbol &chosen, const symbol &other) {
+  if (chosen.strength() == 3 && other.strength() == 3) {
+    return "is defined twice";
+  }
+  if ((chosen.code == nullptr) != (other.code == nullptr)) {
+    return "is both a function and a variable";
+  }
+  if (chosen.code != nullptr) {
+    return have_same_prototype(*chosen.code, *other.code) ? nullptr : "has two prototypes";
+  }
+  if (chosen.data->where != other.data->where) {
+    return "is in two state spaces";
+  }
+  const bool may_be_smaller = other.size == 0 || other.linked == linkage::common;
+  return other.size == chosen.size || (may_be_smaller && other.size < chosen.size)
+             ? nullptr
+             : "has two sizes";
+}
+
+class resolution {
+public:
+  explicit resolution(std::span<const link_input> inputs)
+      : inputs_(inputs), changes_(inputs.size()) {
+    for (size_t input = 0; input < inputs.size(); ++input) {
+      tables_.push_back(symbols_of(inputs[input].code, input));
+    }
+  }
+
+  std::vector<link_changes> run(const provided_functions &is_provided) && {
+    for_each_symbol([&](symbol &each) { choose(each); });
+    for_each_symbol([&](symbol &each) { give_way(each); });
+    mark_live();
+    for_each_symbol([&](symbol &each) { check_defined(each, is_provided); });
+    if (!faults_.empty()) {
+      throw link_error(faults_.substr(1));
+    }
+    return std::move(changes_);
+  }
+
+private:
+  void for_each_symbol(const std::function<void(symbol &)> &visit) {
+    for (symbol_table &table : tables_) {
+      for (auto &[name, each] : table) {
+        visit(each);
+      }
+    }
+  }
+
+  std::string place_of(const symbol &item) const {
+    return fmt::format("line {} of {}", item.line, inputs_[item.input].name);
+  }
+
+  symbol &meaning_of(symbol &item) const {
+    return item.is_shared() ? *chosen_.at(item.name) : item;
+  }
+
+  /// The first of the strongest wins, but for the largest among common ones.
+  void choose(symbol &item) {
+    if (item.is_shared()) {
+      symbol *&chosen = chosen_.try_emplace(item.name, &item).first->second;
+      const auto rank = [](const symbol &each) {
+        const bool goes_by_size = !each.is_defined || each.linked == linkage::common;
+        return std::pair(each.strength(), goes_by_size ? each.size : 0);
+      };
+      chosen = rank(item) > rank(*chosen) ? &item : chosen;
+    }
+  }
+
+  void give_way(symbol &item) {
+    link_changes &changes = changes_[item.input];
+    if (!item.is_shared()) {
+      // The first keeps its name, so that the host can find a static variable or kernel.
+      if (chosen_.contains(item.name) || !internal_names_.insert(item.name).second) {
+        changes.clashing.insert(item.name);
+      }
+    } else if (const symbol &chosen = meaning_of(item); &chosen != &item) {
+      if (const char *fault = conflict(chosen, item)) {
+        faults_ += fmt::format("\n'{}' {}: on {}, and on {}", item.name, fault, place_of(chosen),
+                               place_of(item));
+      } else if (item.is_defined) {
+        changes.overruled.push_back(item.name);
+      }
+    }
+  }
+
+  /// Kernels and variables are live, and so is all that they mention.
+  void mark_live() {
+    std::vector<const symbol *> pending;
+    const auto reach = [&](symbol &item) {
+      if (symbol &meaning = meaning_of(item); !std::exchange(meaning.is_live, true)) {
+        pending.push_back(&meaning);
+      }
+      item.is_live = true;
+    };
+    for_each_symbol([&](symbol &each) {
+      if (each.data != nullptr || (each.code->is_kernel && each.is_defined)) {
+        reach(each);
+      }
+    });
+    while (!pending.empty()) {
+      const symbol &user = *pending.back();
+      pending.pop_back();
+      symbol_table &table = tables_[user.input];
+      for (size_t at = 0; at < user.uses.size(); ++at) {
+        const auto found =
+            user.uses[at].kind == token_kind::name ? table.find(user.uses[at].text) : table.end();
+        if (found != table.end() && !is_opcode(user.uses, at)) {
+          reach(found->second);
+        }
+      }
+    }
+  }
+
+  void check_defined(symbol &item, const provided_functions &is_provided) {
+    if (item.is_defined || &meaning_of(item) != &item ||
+        (item.code != nullptr ? item.is_shared() && is_provided(item.name)
+                              : is_dynamic_shared(*item.data))) {
+      return;
+    }
+    if (item.is_live) {
+      faults_ += fmt::format("\n'{}' is declared on {}, and {}", item.name, place_of(item),
+                             item.is_shared() ? "no input defines it as visible"
+                                              : "is neither .extern nor defined there");
+    } else if (!item.code->is_kernel) {
+      changes_[item.input].unneeded.push_back(item.code);
+    }
+  }
+
+  std::span<const link_input> inputs_;
+  std::vector<link_changes> changes_;
+  std::vector<symbol_table> tables_;
+  std::map<std::string_view, symbol *> chosen_;
+  name_set internal_names_;
+  std::string faults_;
+};
+
+} // namespace
+
+std::vector<link_changes> resolve_symbols(std::span<const link_input> inputs,
+                                          const provided_functions &is_provided) {
+  return resolution(inputs).run(is_provided);
+}
+
+} // namespace ptxrt::ptx
