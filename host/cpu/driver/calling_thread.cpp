@@ -4,19 +4,15 @@
 #include <set>
 
 namespace ptxrt::cpu {
-namespace {
 
-/// Callers keep what cuGetErrorString gives them for ever.
-const char *lasting_copy(const std::string &text) noexcept try {
+const char *lasting_copy(std::string_view text) noexcept try {
   static std::mutex mutex;
   static auto *const texts = new std::set<std::string>;
   const std::scoped_lock lock(mutex);
-  return texts->insert(text).first->c_str();
+  return texts->emplace(text).first->c_str();
 } catch (const std::exception &) {
   return nullptr;
 }
-
-} // namespace
 
 calling_thread &calling_thread::get() {
   static_assert(std::is_trivially_destructible_v<calling_thread>);

@@ -6,6 +6,9 @@
 
 namespace ptxrt::cpu {
 
+/// A C string that a caller may keep for ever. Null if memory has run out.
+const char *lasting_copy(std::string_view text) noexcept;
+
 /// What the driver keeps for each host thread. It has no destructor, because a thread's own
 /// destructors and the process's exit handlers may call the driver.
 class calling_thread {
@@ -22,6 +25,7 @@ public:
   const char *detail_of(cu::result status) const { return status == status_ ? detail_ : nullptr; }
 
   bool is_in_host_function = false;
+  bool has_own_default_stream = false; ///< For the length of a call to a per-thread twin.
 
 private:
   std::array<cu::context, 256> contexts_ = {};

@@ -10,6 +10,10 @@ namespace ptxrt::cu {
 #define PTXRT_CLIENT_CONSTANTS(X)                                                                  \
   X(context_scheduling_flags, CU_CTX_SCHED_MASK, 0x07)                                             \
   X(context_flags, CU_CTX_FLAGS_MASK, 0xFF)                                                        \
+  X(context_syncs_memory, CU_CTX_SYNC_MEMOPS, 0x80)                                                \
+  X(fetch_granularity_limit, CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 5)                                 \
+  X(persisting_cache_limit, CU_LIMIT_PERSISTING_L2_CACHE_SIZE, 6)                                  \
+  X(limit_end, CU_LIMIT_MAX, 10)                                                                   \
   X(host_register_portable, CU_MEMHOSTREGISTER_PORTABLE, 1)                                        \
   X(host_register_io_memory, CU_MEMHOSTREGISTER_IOMEMORY, 4)                                       \
   X(host_register_read_only, CU_MEMHOSTREGISTER_READ_ONLY, 8)                                      \
@@ -18,6 +22,8 @@ namespace ptxrt::cu {
   X(host_alloc_write_combined, CU_MEMHOSTALLOC_WRITECOMBINED, 4)                                   \
   X(host_memory_type, CU_MEMORYTYPE_HOST, 1)                                                       \
   X(device_memory_type, CU_MEMORYTYPE_DEVICE, 2)                                                   \
+  X(array_memory_type, CU_MEMORYTYPE_ARRAY, 3)                                                     \
+  X(unified_memory_type, CU_MEMORYTYPE_UNIFIED, 4)                                                 \
   X(pointer_memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                                      \
   X(pointer_on_device, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, 3)                                     \
   X(pointer_on_host, CU_POINTER_ATTRIBUTE_HOST_POINTER, 4)                                         \
@@ -25,6 +31,11 @@ namespace ptxrt::cu {
   X(pointer_device_ordinal, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                                \
   X(pointer_range_start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                                \
   X(pointer_range_size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                                       \
+  X(pointer_syncs_memory, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, 6)                                     \
+  X(pointer_is_ipc_capable, CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE, 10)                   \
+  X(pointer_is_mapped, CU_POINTER_ATTRIBUTE_MAPPED, 13)                                            \
+  X(pointer_pool, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, 17)                                         \
+  X(last_pointer_attribute, CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE, 21)                     \
   X(function_constant_bytes, CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, 2)                                \
   X(function_local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                                   \
   X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                             \
@@ -32,9 +43,28 @@ namespace ptxrt::cu {
   X(function_binary_target, CU_FUNC_ATTRIBUTE_BINARY_VERSION, 6)                                   \
   X(function_caches_in_l1, CU_FUNC_ATTRIBUTE_CACHE_MODE_CA, 7)                                     \
   X(function_carveout, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, 9)                      \
+  X(first_cluster_attribute, CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET, 10)                       \
+  X(last_cluster_attribute, CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE, 15)            \
   X(last_cache_preference, CU_FUNC_CACHE_PREFER_EQUAL, 3)                                          \
+  X(occupancy_without_caching_override, CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE, 1)                  \
+  X(eager_loading, CU_MODULE_EAGER_LOADING, 1)                                                     \
   X(jit_info_log, CU_JIT_INFO_LOG_BUFFER, 3)                                                       \
   X(jit_info_log_size, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, 4)                                       \
+  X(jit_threads_per_block, CU_JIT_THREADS_PER_BLOCK, 1)                                            \
+  X(jit_wall_time, CU_JIT_WALL_TIME, 2)                                                            \
+  X(jit_optimisation, CU_JIT_OPTIMIZATION_LEVEL, 7)                                                \
+  X(jit_target_from_context, CU_JIT_TARGET_FROM_CUCONTEXT, 8)                                      \
+  X(jit_target, CU_JIT_TARGET, 9)                                                                  \
+  X(jit_fallback, CU_JIT_FALLBACK_STRATEGY, 10)                                                    \
+  X(jit_symbol_count, CU_JIT_GLOBAL_SYMBOL_COUNT, 19)                                              \
+  X(jit_max_block_threads, CU_JIT_MAX_THREADS_PER_BLOCK, 32)                                       \
+  X(last_jit_option, CU_JIT_SPLIT_COMPILE, 34)                                                     \
+  X(accelerated_target_base, CU_COMPUTE_ACCELERATED_TARGET_BASE, 0x10000)                          \
+  X(ptx_input, CU_JIT_INPUT_PTX, 1)                                                                \
+  X(last_input_type, CU_JIT_INPUT_NVVM, 5)                                                         \
+  X(launch_ignored, CU_LAUNCH_ATTRIBUTE_IGNORE, 0)                                                 \
+  X(launch_cooperative, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2)                                        \
+  X(launch_priority, CU_LAUNCH_ATTRIBUTE_PRIORITY, 8)                                              \
   X(launch_buffer, CU_LAUNCH_PARAM_BUFFER_POINTER, 1)                                              \
   X(launch_buffer_size, CU_LAUNCH_PARAM_BUFFER_SIZE, 2)                                            \
   X(legacy_stream, CU_STREAM_LEGACY, 1)                                                            \
@@ -54,6 +84,9 @@ PTXRT_CLIENT_CONSTANTS(PTXRT_DEFINE)
 
 // NOLINTBEGIN(performance-enum-size): the ABI fixes the size
 enum class cache_preference : unsigned {};
+enum class capture_status : unsigned {};
+enum class input_type : unsigned {};
+enum class loading_mode : unsigned {};
 enum class lookup_status : unsigned {};
 // NOLINTEND(performance-enum-size)
 
@@ -68,7 +101,41 @@ struct context_parameters {
   struct graphics_parameters *graphics;
 };
 
+struct launch_attribute {
+  unsigned id;
+  alignas(8) int value[16];
+};
+
+struct launch_config {
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned dynamic_shared;
+  stream queue;
+  launch_attribute *attributes;
+  unsigned attribute_count;
+};
+
+struct copy_side {
+  size_t x; ///< In bytes.
+  size_t y;
+  unsigned memory_type;
+  const void *host;
+  address device;
+  struct array_handle *array;
+  size_t pitch;
+};
+
+struct copy_2d {
+  copy_side from;
+  copy_side to;
+  size_t width; ///< In bytes.
+  size_t height;
+};
+
+using link_state = struct link_handle *;
 using host_function = void (*)(void *);
+using stream_callback = void (*)(stream, result, void *);
+using shared_size_function = size_t (*)(int);
 
 // X(symbol, parameters...). Each returns a `result`.
 #define PTXRT_CLIENT_FUNCTIONS(X)                                                                  \
@@ -76,6 +143,8 @@ using host_function = void (*)(void *);
   X(cuGetProcAddress_v2, const char *, void **, int, uint64_t, cu::lookup_status *)                \
   X(cuDeviceGetUuid, cu::uuid *, int)                                                              \
   X(cuDeviceGetUuid_v2, cu::uuid *, int)                                                           \
+  X(cuDeviceComputeCapability, int *, int *, int)                                                  \
+  X(cuDeviceGetPCIBusId, char *, int, int)                                                         \
   X(cuDeviceCanAccessPeer, int *, int, int)                                                        \
   X(cuDevicePrimaryCtxRetain, cu::context *, int)                                                  \
   X(cuDevicePrimaryCtxRelease_v2, int)                                                             \
@@ -88,17 +157,40 @@ using host_function = void (*)(void *);
   X(cuCtxGetDevice_v2, int *, cu::context)                                                         \
   X(cuCtxGetFlags, unsigned *)                                                                     \
   X(cuCtxGetApiVersion, cu::context, unsigned *)                                                   \
+  X(cuCtxGetCacheConfig, cu::cache_preference *)                                                   \
+  X(cuCtxSetCacheConfig, cu::cache_preference)                                                     \
   X(cuCtxGetStreamPriorityRange, int *, int *)                                                     \
   X(cuCtxSynchronize_v2, cu::context)                                                              \
   X(cuModuleLoad, cu::module *, const char *)                                                      \
   X(cuModuleLoadData, cu::module *, const void *)                                                  \
+  X(cuModuleGetLoadingMode, cu::loading_mode *)                                                    \
+  X(cuLinkCreate_v2, unsigned, cu::jit_option *, void **, cu::link_state *)                        \
+  X(cuLinkAddData_v2, cu::link_state, cu::input_type, void *, size_t, const char *, unsigned,      \
+    cu::jit_option *, void **)                                                                     \
+  X(cuLinkAddFile_v2, cu::link_state, cu::input_type, const char *, unsigned, cu::jit_option *,    \
+    void **)                                                                                       \
+  X(cuLinkComplete, cu::link_state, void **, size_t *)                                             \
+  X(cuLinkDestroy, cu::link_state)                                                                 \
+  X(cuFuncGetName, const char **, cu::function)                                                    \
+  X(cuFuncGetParamInfo, cu::function, size_t, size_t *, size_t *)                                  \
   X(cuFuncSetCacheConfig, cu::function, cu::cache_preference)                                      \
+  X(cuLaunchKernelEx, const cu::launch_config *, cu::function, void **, void **)                   \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, cu::function, int, size_t)                 \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *, cu::function, int, size_t,        \
+    unsigned)                                                                                      \
+  X(cuOccupancyMaxPotentialBlockSize, int *, int *, cu::function, cu::shared_size_function,        \
+    size_t, int)                                                                                   \
+  X(cuOccupancyMaxPotentialBlockSizeWithFlags, int *, int *, cu::function,                         \
+    cu::shared_size_function, size_t, int, unsigned)                                               \
+  X(cuOccupancyAvailableDynamicSMemPerBlock, size_t *, cu::function, int, int)                     \
   X(cuLaunchHostFunc, cu::stream, cu::host_function, void *)                                       \
   X(cuMemGetInfo_v2, size_t *, size_t *)                                                           \
   X(cuMemGetAddressRange_v2, cu::address *, size_t *, cu::address)                                 \
   X(cuMemAllocHost_v2, void **, size_t)                                                            \
   X(cuMemHostAlloc, void **, size_t, unsigned)                                                     \
   X(cuMemFreeHost, void *)                                                                         \
+  X(cuPointerGetAttributes, unsigned, cu::pointer_attribute *, void **, cu::address)               \
+  X(cuMemAllocPitch_v2, cu::address *, size_t *, size_t, size_t, unsigned)                         \
   X(cuMemcpy, cu::address, cu::address, size_t)                                                    \
   X(cuMemcpyAsync, cu::address, cu::address, size_t, cu::stream)                                   \
   X(cuMemcpyHtoDAsync_v2, cu::address, const void *, size_t, cu::stream)                           \
@@ -112,10 +204,23 @@ using host_function = void (*)(void *);
   X(cuMemsetD8Async, cu::address, unsigned char, size_t, cu::stream)                               \
   X(cuMemsetD16Async, cu::address, unsigned short, size_t, cu::stream)                             \
   X(cuMemsetD32Async, cu::address, unsigned, size_t, cu::stream)                                   \
+  X(cuMemcpy2D_v2, const cu::copy_2d *)                                                            \
+  X(cuMemcpy2DUnaligned_v2, const cu::copy_2d *)                                                   \
+  X(cuMemcpy2DAsync_v2, const cu::copy_2d *, cu::stream)                                           \
+  X(cuMemsetD2D8_v2, cu::address, size_t, unsigned char, size_t, size_t)                           \
+  X(cuMemsetD2D16_v2, cu::address, size_t, unsigned short, size_t, size_t)                         \
+  X(cuMemsetD2D32_v2, cu::address, size_t, unsigned, size_t, size_t)                               \
+  X(cuMemsetD2D8Async, cu::address, size_t, unsigned char, size_t, size_t, cu::stream)             \
+  X(cuMemsetD2D16Async, cu::address, size_t, unsigned short, size_t, size_t, cu::stream)           \
+  X(cuMemsetD2D32Async, cu::address, size_t, unsigned, size_t, size_t, cu::stream)                 \
   X(cuStreamCreateWithPriority, cu::stream *, unsigned, int)                                       \
   X(cuStreamGetFlags, cu::stream, unsigned *)                                                      \
   X(cuStreamGetCtx, cu::stream, cu::context *)                                                     \
   X(cuStreamWaitEvent, cu::stream, cu::event, unsigned)                                            \
+  X(cuStreamGetPriority, cu::stream, int *)                                                        \
+  X(cuStreamIsCapturing, cu::stream, cu::capture_status *)                                         \
+  X(cuStreamAddCallback, cu::stream, cu::stream_callback, void *, unsigned)                        \
+  X(cuEventRecordWithFlags, cu::event, cu::stream, unsigned)                                       \
   X(cuEventQuery, cu::event)                                                                       \
   X(cuEventSynchronize, cu::event)                                                                 \
   X(cuEventElapsedTime_v2, float *, cu::event, cu::event)

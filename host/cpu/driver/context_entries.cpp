@@ -20,6 +20,15 @@ void set_stack_limit(context &current, size_t bytes) {
   current.stack_limit = bytes;
 }
 
+/// The limits that are hints about the L2 cache, which a driver may ignore. Throws for the rest.
+size_t cache_hint(cu::limit which) {
+  const auto number = static_cast<unsigned>(which);
+  require(number < cu::limit_end);
+  require(number == cu::fetch_granularity_limit || number == cu::persisting_cache_limit,
+          cu::result::unsupported_limit);
+  return number == cu::fetch_granularity_limit ? 64 : 0;
+}
+
 } // namespace
 
 cu::result cuDevicePrimaryCtxRetain(cu::context *handle, int device) {
@@ -138,8 +147,7 @@ cu::result cuCtxGetLimit(size_t *bytes, cu::limit which) {
     } else if (which == cu::limit::malloc_heap) {
       out(bytes) = current.runtime.heap_limit();
     } else {
-      require(which == cu::limit::stack, cu::result::unsupported_limit);
-      out(bytes) = current.stack_limit;
+      out(bytes) = which == cu::limit::stack ? current.stack_limit.load() : cache_hint(which);
     }
   });
 }
@@ -151,11 +159,23 @@ cu::result cuCtxSetLimit(cu::limit which, size_t bytes) {
       current.runtime.set_printf_limit(bytes);
     } else if (which == cu::limit::malloc_heap) {
       current.runtime.set_heap_limit(bytes);
-    } else {
-      require(which == cu::limit::stack, cu::result::unsupported_limit);
+    } else if (which == cu::limit::stack) {
       set_stack_limit(current, bytes);
+    } else {
+      cache_hint(which);
+      require(static_cast<unsigned>(which) != cu::fetch_granularity_limit || bytes <= 128);
     }
   });
+}
+
+/// A device with no cache to divide says that it has no preference.
+cu::result cuCtxGetCacheConfig(cu::cache_preference *preference) {
+  return entry([&](context &) { out(preference) = {}; });
+}
+
+cu::result cuCtxSetCacheConfig(cu::cache_preference preference) {
+  return entry(
+      [&](context &) { require(static_cast<unsigned>(preference) <= cu::last_cache_preference); });
 }
 
 cu::result cuCtxSynchronize_v2(cu::context handle) {

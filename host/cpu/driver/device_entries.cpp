@@ -69,6 +69,22 @@ cu::result cuDeviceGetAttribute(int *value, cu::device_attribute which, int devi
   });
 }
 
+cu::result cuDeviceComputeCapability(int *major, int *minor, int device) {
+  return entry([&] {
+    platform::get().check_device(device);
+    out(major) = limits::architecture / 10;
+    out(minor) = limits::architecture % 10;
+  });
+}
+
+cu::result cuDeviceGetPCIBusId(char *text, int size, int device) {
+  return entry([&] {
+    platform::get().check_device(device);
+    require(size > 0);
+    std::snprintf(&out(text), size, "0000:%02X:00.0", device);
+  });
+}
+
 cu::result cuDeviceTotalMem_v2(size_t *bytes, int device) {
   return entry([&] {
     platform::get().check_device(device);

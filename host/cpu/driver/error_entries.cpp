@@ -1,9 +1,20 @@
 // Entry points that put a result into words.
 #include "cpu/driver/entry.hpp"
+#include "cpu/driver/other_results.hpp"
 
 using namespace ptxrt::cpu;
 
 namespace {
+
+/// Its texts are null if there is no such result.
+other_result find_other(cu::result status) {
+  for (const other_result &each : other_results) {
+    if (each.code == static_cast<int>(status)) {
+      return each;
+    }
+  }
+  return {};
+}
 
 const char *name_of(cu::result status) {
   switch (status) {
@@ -13,7 +24,7 @@ const char *name_of(cu::result status) {
     PTXRT_DRIVER_RESULTS(PTXRT_NAME)
 #undef PTXRT_NAME
   }
-  return nullptr;
+  return find_other(status).name;
 }
 
 const char *meaning_of(cu::result status) {
@@ -40,7 +51,7 @@ const char *meaning_of(cu::result status) {
   case invalid_context:
     return "no context is current, or the handle is not that of a live context";
   case no_binary_for_gpu:
-    return "the module is a cubin or a fat binary, and the CPU device runs only PTX text";
+    return "the image is not PTX text, and the CPU device runs nothing else";
   case unsupported_limit:
     return "the device has no such limit";
   case invalid_ptx:
@@ -86,7 +97,7 @@ const char *meaning_of(cu::result status) {
   case unknown:
     return "the driver failed for a reason that has no code of its own";
   }
-  return nullptr;
+  return find_other(status).meaning;
 }
 
 cu::result give(const char **to, const char *text) {

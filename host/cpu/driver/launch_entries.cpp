@@ -11,6 +11,11 @@ namespace {
 
 constexpr unsigned number_of(cu::function_attribute which) { return static_cast<unsigned>(which); }
 
+bool is_about_clusters(cu::function_attribute which) {
+  return number_of(which) >= cu::first_cluster_attribute &&
+         number_of(which) <= cu::last_cluster_attribute;
+}
+
 int64_t attribute_value(const kernel &code, cu::function_attribute which) {
   switch (number_of(which)) {
   case number_of(cu::function_attribute::max_block_threads):
@@ -33,8 +38,9 @@ int64_t attribute_value(const kernel &code, cu::function_attribute which) {
     return 0;
   case cu::function_carveout:
     return code.carveout;
-  default:
-    throw failure{cu::result::invalid_value};
+  default: // No kernel here has clusters.
+    require(is_about_clusters(which));
+    return 0;
   }
 }
 
@@ -82,6 +88,16 @@ std::vector<std::byte> packed_by_caller(const ptx::function &source, void **extr
   return {buffer, buffer + size};
 }
 
+/// Only those that ask for nothing, or for a priority, of which there is one.
+void check_attributes(const cu::launch_config &config) {
+  require(config.attribute_count == 0 || config.attributes != nullptr);
+  for (const cu::launch_attribute &each : std::span(config.attributes, config.attribute_count)) {
+    require(each.id == cu::launch_ignored || each.id == cu::launch_priority ||
+                (each.id == cu::launch_cooperative && each.value[0] == 0),
+            cu::result::not_supported);
+  }
+}
+
 } // namespace
 
 cu::result cuFuncGetAttribute(int *value, cu::function_attribute which, cu::function handle) {
@@ -99,11 +115,35 @@ cu::result cuFuncSetAttribute(cu::function handle, cu::function_attribute which,
     if (number_of(which) == cu::function_carveout) {
       require(value >= -1 && value <= 100);
       code->carveout = value;
+    } else if (is_about_clusters(which)) {
+      require(number_of(which) != cu::first_cluster_attribute && value >= 0);
+      require(value == 0, cu::result::not_supported);
     } else {
       require(which == cu::function_attribute::max_dynamic_shared && value >= 0 &&
               code->shared.static_size + static_cast<size_t>(value) <= limits::shared);
       code->max_dynamic_shared = value;
     }
+  });
+}
+
+cu::result cuFuncGetName(const char **name, cu::function handle) {
+  return entry([&](context &current) {
+    require(handle != nullptr);
+    out(name) = lasting_copy(current.kernels.at(handle)->source->name);
+    require(*name != nullptr, cu::result::out_of_memory);
+  });
+}
+
+cu::result cuFuncGetParamInfo(cu::function handle, size_t index, size_t *offset, size_t *size) {
+  return entry([&](context &current) {
+    const std::shared_ptr<kernel> code = current.kernels.at(handle);
+    const std::span parameters = code->source->parameters;
+    require(index < parameters.size());
+    ptx::layout layout;
+    for (const ptx::declaration &parameter : parameters.first(index + 1)) {
+      out(offset) = layout.place(parameter);
+    }
+    set_optional(size, parameters[index].size());
   });
 }
 
@@ -114,20 +154,28 @@ cu::result cuFuncSetCacheConfig(cu::function handle, cu::cache_preference prefer
   });
 }
 
-cu::result cuLaunchKernel(cu::function handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                          unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
-                          cu::stream stream, void **parameters, void **extra) {
+cu::result cuLaunchKernelEx(const cu::launch_config *config, cu::function handle, void **parameters,
+                            void **extra) {
   return entry([&](context &current) {
+    check_attributes(out(config));
     const std::shared_ptr<kernel> code = current.kernels.at(handle);
     require(parameters == nullptr || extra == nullptr);
     launch::plan plan = {.code = code,
-                         .grid = {grid_x, grid_y, grid_z},
-                         .block = {block_x, block_y, block_z},
-                         .dynamic_shared = shared,
+                         .grid = {config->grid[0], config->grid[1], config->grid[2]},
+                         .block = {config->block[0], config->block[1], config->block[2]},
+                         .dynamic_shared = config->dynamic_shared,
                          .parameters = extra == nullptr ? pack_parameters(*code->source, parameters)
                                                         : packed_by_caller(*code->source, extra)};
     const std::scoped_lock lock(current.mutex);
     check_shape(plan);
-    current.submit(stream, std::move(plan));
+    current.submit(config->queue, std::move(plan));
   });
+}
+
+cu::result cuLaunchKernel(cu::function handle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                          unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                          cu::stream stream, void **parameters, void **extra) {
+  const cu::launch_config config = {
+      {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared, stream};
+  return cuLaunchKernelEx(&config, handle, parameters, extra);
 }

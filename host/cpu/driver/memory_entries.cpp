@@ -1,4 +1,4 @@
-// Entry points that allocate, register and describe memory.
+// Entry points that allocate and register memory.
 #include "cpu/driver/entry.hpp"
 #include "cpu/exec/limits.hpp"
 
@@ -11,48 +11,6 @@ namespace {
 void release(context &current, cu::address address, origin kind) {
   current.synchronize();
   require(current.memory.release(address, kind));
-}
-
-/// A byte of an allocation, which a caller named by its device address or by its host address.
-struct located_byte {
-  owned_allocation allocation;
-  uint64_t offset;
-};
-
-located_byte locate(cu::address address) {
-  if (const auto found = platform::get().find_on_device(address)) {
-    return {*found, address - found->start};
-  }
-  const auto found = platform::get().find_on_host(reinterpret_cast<void *>(address));
-  require(found.has_value());
-  return {*found, address - reinterpret_cast<uintptr_t>(found->host)};
-}
-
-void write_pointer_attribute(void *to, unsigned which, cu::address address) {
-  const auto write = [to](auto value) { *static_cast<decltype(value) *>(to) = value; };
-  const auto [item, offset] = locate(address);
-  switch (which) {
-  case static_cast<unsigned>(cu::pointer_attribute::context):
-    return write(item.owner);
-  case cu::pointer_memory_type:
-    return write(item.is_on_host() ? cu::host_memory_type : cu::device_memory_type);
-  case cu::pointer_on_device:
-    require(item.owner == find_context(nullptr)->handle);
-    return write(item.start + offset);
-  case cu::pointer_on_host:
-    require(item.is_on_host());
-    return write(static_cast<void *>(item.host + offset));
-  case cu::pointer_is_managed:
-    return write(0U);
-  case cu::pointer_device_ordinal:
-    return write(item.device);
-  case cu::pointer_range_start:
-    return write(address - offset);
-  case cu::pointer_range_size:
-    return write(item.size);
-  default:
-    throw failure{cu::result::not_supported};
-  }
 }
 
 } // namespace
@@ -138,12 +96,5 @@ cu::result cuMemHostGetDevicePointer_v2(cu::address *address, void *host, unsign
     const auto found = current.memory.find_on_host(host, 1);
     require(found.has_value() && flags == 0);
     out(address) = found->start + (static_cast<std::byte *>(host) - found->host);
-  });
-}
-
-cu::result cuPointerGetAttribute(void *value, cu::pointer_attribute which, cu::address address) {
-  return entry([&] {
-    require(value != nullptr);
-    write_pointer_attribute(value, static_cast<unsigned>(which), address);
   });
 }

@@ -10,14 +10,21 @@ milestone last_record(context &owner, const event &which) {
   return which.recorded;
 }
 
-/// A stream may wait for an event of any context.
-milestone last_record_anywhere(cu::event handle) {
+/// An event may be waited for, and asked about, whichever context is current.
+std::pair<std::shared_ptr<context>, milestone> last_record_anywhere(cu::event handle) {
   for (const std::shared_ptr<context> &each : platform::get().contexts()) {
     if (const std::shared_ptr<event> found = each->events.find(handle)) {
-      return last_record(*each, *found);
+      return {each, last_record(*each, *found)};
     }
   }
   throw failure{cu::result::invalid_handle};
+}
+
+void call_host(context &owner, const std::function<void()> &function) {
+  owner.runtime.flush();
+  calling_thread::get().is_in_host_function = true;
+  function();
+  calling_thread::get().is_in_host_function = false;
 }
 
 milestone timed_record(context &current, cu::event handle) {
@@ -57,6 +64,21 @@ cu::result cuStreamGetFlags(cu::stream handle, unsigned *flags) {
   return entry([&](context &current) { out(flags) = current.streams.flags_of(handle); });
 }
 
+cu::result cuStreamGetPriority(cu::stream handle, int *priority) {
+  return entry([&](context &current) {
+    current.streams.flags_of(handle);
+    out(priority) = 0;
+  });
+}
+
+/// No stream is, as there are no graphs.
+cu::result cuStreamIsCapturing(cu::stream handle, cu::capture_status *status) {
+  return entry([&](context &current) {
+    current.streams.flags_of(handle);
+    out(status) = {};
+  });
+}
+
 cu::result cuStreamGetCtx(cu::stream handle, cu::context *owner) {
   return entry([&] {
     for (const std::shared_ptr<context> &each : platform::get().contexts()) {
@@ -82,7 +104,7 @@ cu::result cuStreamQuery(cu::stream handle) {
 cu::result cuStreamWaitEvent(cu::stream handle, cu::event awaited, unsigned flags) {
   return entry([&](context &current) {
     require(flags == 0);
-    current.submit(handle, [] {}, last_record_anywhere(awaited));
+    current.submit(handle, [] {}, last_record_anywhere(awaited).second);
   });
 }
 
@@ -90,11 +112,21 @@ cu::result cuLaunchHostFunc(cu::stream handle, cu::host_function function, void 
   return entry([&](context &current) {
     require(function != nullptr);
     current.submit(handle, [&current, function, argument] {
-      current.runtime.flush();
-      calling_thread::get().is_in_host_function = true;
-      function(argument);
-      calling_thread::get().is_in_host_function = false;
+      call_host(current, [&] { function(argument); });
     });
+  });
+}
+
+/// Unlike a host function, a callback runs after a failure too.
+cu::result cuStreamAddCallback(cu::stream handle, cu::stream_callback callback, void *argument,
+                               unsigned flags) {
+  return entry([&](context &current) {
+    require(callback != nullptr && flags == 0);
+    const auto task = [&current, handle, callback, argument] {
+      const cu::result status = early_entry([&] { current.check(); });
+      call_host(current, [&] { callback(handle, status, argument); });
+    };
+    current.streams.submit(handle, task, {});
   });
 }
 
@@ -102,6 +134,7 @@ cu::result cuEventCreate(cu::event *handle, unsigned flags) {
   return entry([&](context &current) {
     constexpr unsigned supported = cu::event_blocking_sync | cu::event_without_timing;
     require(handle != nullptr && (flags & ~(supported | cu::event_interprocess)) == 0);
+    require((flags & cu::event_interprocess) == 0 || (flags & cu::event_without_timing) != 0);
     require((flags & ~supported) == 0, cu::result::not_supported);
     *handle = current.events.add(std::make_shared<event>(event{flags}));
   });
@@ -111,22 +144,31 @@ cu::result cuEventDestroy_v2(cu::event handle) {
   return entry([&](context &current) { current.events.remove(handle); });
 }
 
-cu::result cuEventRecord(cu::event handle, cu::stream stream) {
+/// Its only flag is for the capture of a graph.
+cu::result cuEventRecordWithFlags(cu::event handle, cu::stream stream, unsigned flags) {
   return entry([&](context &current) {
+    require(flags == 0);
     const std::shared_ptr<event> found = current.events.at(handle);
     const std::scoped_lock lock(current.mutex);
     found->recorded = current.submit(stream, [] {});
   });
 }
 
+cu::result cuEventRecord(cu::event handle, cu::stream stream) {
+  return cuEventRecordWithFlags(handle, stream, 0);
+}
+
 cu::result cuEventQuery(cu::event handle) {
-  return entry(
-      [&](context &current) { current.query({last_record(current, *current.events.at(handle))}); });
+  return entry([&] {
+    const auto [owner, recorded] = last_record_anywhere(handle);
+    owner->query({recorded});
+  });
 }
 
 cu::result cuEventSynchronize(cu::event handle) {
-  return entry([&](context &current) {
-    current.synchronize({last_record(current, *current.events.at(handle))});
+  return entry([&] {
+    const auto [owner, recorded] = last_record_anywhere(handle);
+    owner->synchronize({recorded});
   });
 }
 

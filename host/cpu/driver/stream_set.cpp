@@ -1,12 +1,17 @@
 #include "cpu/driver/stream_set.hpp"
 
+#include "cpu/driver/calling_thread.hpp"
 #include "cpu/driver/handle_table.hpp"
 
 namespace ptxrt::cpu {
 
 stream_set::stream &stream_set::find(cu::stream handle) {
-  const auto number = reinterpret_cast<uintptr_t>(handle);
-  if (handle == nullptr || number == cu::legacy_stream) {
+  auto number = reinterpret_cast<uintptr_t>(handle);
+  if (handle == nullptr) {
+    number =
+        calling_thread::get().has_own_default_stream ? cu::per_thread_stream : cu::legacy_stream;
+  }
+  if (number == cu::legacy_stream) {
     return legacy_;
   }
   if (number == cu::per_thread_stream) {

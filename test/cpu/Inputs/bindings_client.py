@@ -14,10 +14,32 @@ def checked(reply):
     return values[0] if values else None
 
 
-def scale(numbers, factor):
+def linked(path):
+    """Gives the kernel another `offset`: a strong definition overrules a weak one."""
+    text = path.read_bytes().replace(b".visible .global", b".weak .global") + b"\0"
+    other = b".version 6.3\n.target sm_75\n.address_size 64\n.visible .global .u32 offset = 20;\0"
+    log = bytearray(4096)
+    option, ptx = driver.CUjit_option, driver.CUjitInputType.CU_JIT_INPUT_PTX
+    keys = [option.CU_JIT_ERROR_LOG_BUFFER, option.CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES]
+    state = checked(driver.cuLinkCreate(2, keys, [log, len(log)]))
+    checked(driver.cuLinkAddData(state, ptx, text, len(text), b"weak", 0, [], []))
+    checked(driver.cuLinkAddData(state, ptx, other, len(other), b"strong", 0, [], []))
+    module = checked(driver.cuModuleLoadData(checked(driver.cuLinkComplete(state))))
+
+    checked(driver.cuLinkAddFile(state, ptx, bytes(path), 0, [], []))
+    print(driver.cuLinkComplete(state)[0].name, log.partition(b"\0")[0].decode())
+    checked(driver.cuLinkDestroy(state))
+    return module
+
+
+def loaded(path):
+    return checked(driver.cuModuleLoadData(path.read_bytes() + b"\0"))
+
+
+def scale(numbers, factor, module_from=loaded):
     words = array.array("I", numbers)
     size = len(words) * words.itemsize
-    module = checked(driver.cuModuleLoadData(Path(sys.argv[1]).read_bytes() + b"\0"))
+    module = module_from(Path(sys.argv[1]))
     kernel = checked(driver.cuModuleGetFunction(module, b"scale"))
     stream = checked(driver.cuStreamCreate(driver.CUstream_flags.CU_STREAM_NON_BLOCKING))
     start, stop = (checked(driver.cuEventCreate(0)) for _ in range(2))
@@ -48,6 +70,7 @@ checked(driver.cuCtxDestroy(context))
 
 checked(driver.cuCtxSetCurrent(checked(driver.cuDevicePrimaryCtxRetain(device))))
 print("primary", scale([1, 2, 3], 7))
+print("linked", scale([1, 2, 3], 7, linked))
 try:
     driver.cuMemAllocManaged(4, 1)
 except RuntimeError as problem:

@@ -10,6 +10,7 @@ from pathlib import Path
 include = Path(sys.argv[1])
 library = ctypes.CDLL(sys.argv[2])
 DRIVER_VERSION = 13000
+PER_THREAD = 2
 
 
 def address_of(symbol):
@@ -33,8 +34,15 @@ for name, since in re.findall(r"\*PFN_(\w+)_v(\d+)\)", (include / "cudaTypedefs.
     if int(since) <= DRIVER_VERSION:
         revisions[name].add(int(since))
 
-header = subprocess.check_output(["clang", "-E", "-xc", include / "cuda.h"], text=True)
-declared = set(re.findall(r"CUresult\s+(cu\w+)\s*\(", header))
+
+def declared_with(*options):
+    header = subprocess.check_output(
+        ["clang", "-E", *options, "-xc", include / "cuda.h"], text=True
+    )
+    return set(re.findall(r"(?<!inline )CUresult\s+(cu\w+)\s*\(", header))
+
+
+declared = declared_with()
 unsupported = address_of("cuGraphCreate")
 symbols = {}
 compared = 0
@@ -48,6 +56,12 @@ for name, versions in revisions.items():
             print(symbol, "is not exported")
         if look_up(name, since)[2] != (None if exported == unsupported else exported):
             print(name, since, "does not give", symbol)
+        if exported not in (None, unsupported) and look_up(name, since - 10)[2] == exported:
+            print(symbol, "is found before", since)
+        twins = [address_of(symbol + suffix) for suffix in ("_ptds", "_ptsz")]
+        wanted = next(filter(None, twins), exported)
+        if exported != unsupported and exported and look_up(name, since, PER_THREAD)[2] != wanted:
+            print(name, since, "does not give the per-thread twin of", symbol)
 print("compared", compared, "revisions")
 
 
@@ -59,4 +73,20 @@ for version in (3010, 11030, 12040, 13000, 99000):
     show(f"cuCtxCreate {version}", *look_up("cuCtxCreate", version))
 for name in ("cuCtxCreate_v2", "cuGraphCreate"):
     show(f"{name} 13000", *look_up(name, 13000))
-show("per-thread", *look_up("cuLaunchKernel", 13000, flags=2))
+show("cuLaunchHostFunc 9000", *look_up("cuLaunchHostFunc", 9000))
+
+for symbol in sorted(declared_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM") - declared):
+    if (address_of(symbol) or 0) in (0, unsupported) and address_of(symbol[:-5]) != unsupported:
+        print(symbol, "is missing")
+    if address_of(symbol) is None:
+        print(symbol, "is not exported")
+
+results = re.findall(r"(CUDA_SUCCESS|CUDA_ERROR_\w+) += (\d+)", (include / "cuda.h").read_text())
+for name, code in results:
+    ours, meaning = ctypes.c_char_p(), ctypes.c_char_p()
+    library.cuGetErrorName(int(code), ctypes.byref(ours))
+    library.cuGetErrorString(int(code), ctypes.byref(meaning))
+    if ours.value != name.encode() or not meaning.value:
+        print(name, "is", ours.value, meaning.value)
+print("named", len(results), "results")
+print("result 9:", library.cuGetErrorName(9, ctypes.byref(ours)), ours.value)

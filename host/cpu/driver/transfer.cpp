@@ -1,0 +1,119 @@
+#include "cpu/driver/transfer.hpp"
+
+#include "cpu/driver/entry.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace ptxrt::cpu::transfer {
+namespace {
+
+using enum operand::place;
+
+constexpr size_t max_staged = size_t{64} << 10;
+
+operand within(const address_space::allocation &item, uint64_t offset, size_t size) {
+  require(size <= item.size - offset);
+  return {item.is_on_host() ? page_locked : device, item.host + offset, item.storage,
+          item.written(offset), item.shadow};
+}
+
+operand staged(const operand &source, size_t size) {
+  const auto bytes = std::make_shared<std::vector<std::byte>>(source.bytes, source.bytes + size);
+  return {.where = page_locked, .bytes = bytes->data(), .storage = bytes, .pitch = source.pitch};
+}
+
+/// A copy of what nothing wrote is still unwritten.
+void note_written(const operand &to, size_t row, size_t size, const operand &from = {}) {
+  if (to.written != nullptr && from.written != nullptr) {
+    std::memmove(to.written + row * to.pitch, from.written + row * from.pitch, size);
+  } else if (to.written != nullptr) {
+    std::memset(to.written + row * to.pitch, 0xFF, size);
+  }
+}
+
+void fill_row(std::byte *row, uint32_t word, size_t word_size, size_t count) {
+  if (word_size == 1) {
+    std::memset(row, static_cast<int>(word), count);
+  } else if (word_size == 2) {
+    std::fill_n(reinterpret_cast<uint16_t *>(row), count, word);
+  } else {
+    std::fill_n(reinterpret_cast<uint32_t *>(row), count, word);
+  }
+}
+
+bool always_waits(const context &current, async_stream stream) {
+  return !stream && (current.flags & cu::context_syncs_memory) != 0;
+}
+
+} // namespace
+
+size_t shape::span(size_t pitch) const {
+  if (width == 0 || height <= 1) {
+    return width * height;
+  }
+  require(pitch >= width && height - 1 <= (SIZE_MAX - width) / pitch);
+  return (height - 1) * pitch + width;
+}
+
+operand on_device(const context &owner, cu::address address, size_t size) {
+  if (size == 0) {
+    return {device};
+  }
+  const auto found = owner.memory.find_on_device(address);
+  require(found.has_value());
+  return within(*found, address - found->start, size);
+}
+
+operand on_host(const void *host, size_t size) {
+  auto *bytes = static_cast<std::byte *>(const_cast<void *>(host));
+  require(size == 0 || (host != nullptr && reinterpret_cast<uintptr_t>(host) < global_window));
+  const auto found = platform::get().find_on_host(host);
+  return found ? within(*found, bytes - found->host, size) : operand{pageable, bytes};
+}
+
+operand anywhere(cu::address address, size_t size) {
+  const auto found = platform::get().find_on_device(address);
+  return found ? within(*found, address - found->start, size)
+               : on_host(reinterpret_cast<void *>(address), size);
+}
+
+void copy(context &current, const operand &to, operand from, shape rows, async_stream stream) {
+  if (const size_t size = rows.span(from.pitch);
+      stream && to.where == device && from.where == pageable && size <= max_staged) {
+    from = staged(from, size);
+  }
+  const milestone end = current.submit(stream.value_or(nullptr), [to, from, rows] {
+    for (size_t row = 0; row < rows.height && rows.width != 0; ++row) {
+      std::memmove(to.bytes + row * to.pitch, from.bytes + row * from.pitch, rows.width);
+      note_written(to, row, rows.width, from);
+    }
+  });
+  const int on_device = (to.where == device ? 1 : 0) + (from.where == device ? 1 : 0);
+  if (to.where == pageable || from.where == pageable || on_device < (stream ? 1 : 2) ||
+      always_waits(current, stream)) {
+    current.synchronize({end});
+  }
+}
+
+cu::result fill(cu::address to, size_t pitch, uint32_t word, size_t word_size, size_t width,
+                size_t height, async_stream stream) {
+  return entry([&](context &current) {
+    require(to % word_size == 0 && (height <= 1 || pitch % word_size == 0) &&
+            width <= SIZE_MAX / word_size);
+    const shape rows = {width * word_size, height};
+    operand target = on_device(current, to, rows.span(pitch));
+    target.pitch = pitch;
+    const milestone end = current.submit(stream.value_or(nullptr), [=] {
+      for (size_t row = 0; row < height && width != 0; ++row) {
+        fill_row(target.bytes + row * pitch, word, word_size, width);
+        note_written(target, row, rows.width);
+      }
+    });
+    if ((!stream && target.where != device) || always_waits(current, stream)) {
+      current.synchronize({end});
+    }
+  });
+}
+
+} // namespace ptxrt::cpu::transfer
