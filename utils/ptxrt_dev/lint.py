@@ -1,6 +1,8 @@
 """Runs the formatters in check mode, and the linters."""
 
+import json
 import os
+import re
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +12,8 @@ from . import build, packages, rust
 from .paths import BUILD, LINTERS, PTXRT, ROOT, RUST, llvm_tool, say
 
 Command = list[str | Path]
+
+PLUGIN_PROJECT = "utils/lint"
 
 
 def output_of(*command: str | Path) -> str:
@@ -24,7 +28,7 @@ def sources(*suffixes: str) -> list[str]:
 
 
 def configure_alone(project: str) -> Path:
-    """Gives a project that finds ptxrt as a package its compilation database."""
+    """Gives a project of its own, which may find ptxrt as a package, its compilation database."""
     folder = BUILD / "lint" / project
     settings = [f"-DCMAKE_PREFIX_PATH={BUILD}", f"-DCMAKE_CXX_COMPILER={llvm_tool('clang++')}"]
     build.cmake(
@@ -33,13 +37,39 @@ def configure_alone(project: str) -> Path:
     return folder
 
 
+def write_database() -> None:
+    """A unity build lists only its units, and clang-tidy needs a command for each file."""
+    entries = []
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        unit = Path(entry["file"])
+        files = [str(unit)]
+        if unit.parent.name == "Unity":
+            files = re.findall(r'#include "(.+)"', unit.read_text())
+        flags = shlex.split(entry["command"])[:-1]
+        entries += [
+            {"directory": entry["directory"], "file": file, "arguments": [*flags, file]}
+            for file in files
+        ]
+    (BUILD / "lint").mkdir(exist_ok=True)
+    (BUILD / "lint/compile_commands.json").write_text(json.dumps(entries))
+
+
+def build_plugin() -> Path:
+    packages.install_debian(["libclang-22-dev"])
+    folder = configure_alone(PLUGIN_PROJECT)
+    build.cmake("--build", str(folder))
+    return folder / "libown_code_only.so"
+
+
 def tidy_flags(name: str) -> Command:
     """How the file is compiled. Headers are checked through the files that include them."""
     include = ROOT / "devicelib/include"
     if name.startswith("examples/host_program/") and name.endswith(".cpp"):
         return ["-p", configure_alone("examples/host_program")]
+    if name.startswith(PLUGIN_PROJECT):
+        return ["-p", BUILD / "lint" / PLUGIN_PROJECT]
     if name.endswith(".cpp") and "/Inputs/" not in name:
-        return ["-p", BUILD]
+        return ["-p", BUILD / "lint"]
     if name.startswith("devicelib/") and name.endswith(".cu"):
         # HeaderFilterRegex would miss the relative paths that compile_flags.txt gives.
         return ["-p", "devicelib", f"--extra-arg-before=-I{include}"]
@@ -77,7 +107,7 @@ def passes(command: Command) -> bool:
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if result.returncode != 0:
         print(
-            shlex.join(map(str, command[:3])), result.stdout + result.stderr, sep="\n", flush=True
+            shlex.join(map(str, command[:4])), result.stdout + result.stderr, sep="\n", flush=True
         )
     return result.returncode == 0
 
@@ -89,6 +119,7 @@ def main(arguments: list[str]) -> int:
     rust.install()
     # clang-tidy reads the precompiled headers, the tests' too.
     build.everything()
+    write_database()
     python_source = [
         name for name in sources(".py") if name.startswith(("examples/driver_api/", "utils/"))
     ]
@@ -103,12 +134,14 @@ def main(arguments: list[str]) -> int:
         [LINTERS / "bin/ruff", "format", "--check"],
         [LINTERS / "bin/mypy", *python_source],
     ]
+    tidy: Command = [llvm_tool("clang-tidy"), "--quiet", f"--load={build_plugin()}"]
     commands += [
-        [llvm_tool("clang-tidy"), "--quiet", name, *tidy_flags(name)]
+        [*tidy, name, *tidy_flags(name)]
         for name in sources(".c", ".cu", ".cpp")
         if name.startswith(tuple(arguments) or "")
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = [*pool.map(passes, commands), *map(passes, rust_commands())]
+        in_order = pool.submit(lambda: list(map(passes, rust_commands())))
+        results = [*pool.map(passes, commands), *in_order.result()]
     say(f"{sum(results)} of {len(results)} lint commands are clean")
     return 0 if all(results) else 1
