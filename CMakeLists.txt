@@ -36,14 +36,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt/include)
 file(CREATE_LINK ../../../include/ptxrt ${PROJECT_BINARY_DIR}/lib/ptxrt/include/ptxrt SYMBOLIC)
 
 include(cmake/dependencies.cmake)
-
-# Others' headers take most of the time of a build, and of clang-tidy. With g++ it does not pay.
-function(ptxrt_precompile target)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <fmt/core.h> <functional>
-                              <map> <mutex> <thread> ${ARGN})
-  endif()
-endfunction()
+include(cmake/compile_time.cmake)
 
 add_subdirectory(devicelib)
 add_subdirectory(host/common)
@@ -51,6 +44,8 @@ add_subdirectory(host/loader)
 add_subdirectory(host/api)
 if(PTXRT_BUILD_CPU_DEVICE)
   add_subdirectory(host/cpu)
+  # The files of lower/ share the names of their tables.
+  ptxrt_unite_folders(ptxrt_cpu driver exec ptx)
 endif()
 if(PTXRT_BUILD_PROGRAM)
   add_subdirectory(host/cli)

@@ -10,6 +10,8 @@ add_executable(
   launch_for_test.cpp linearizer_test.cpp narrow_float_test.cpp print_test.cpp ring_reader_test.cpp
   thread_context_test.cpp)
 ptxrt_precompile(ptxrt_tests <gtest/gtest.h> <random> <regex>)
+# Its `using enum` would reach the files after it.
+set_source_files_properties(cpu_driver_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Optimising these takes longer than running them.
 target_compile_options(ptxrt_tests PRIVATE -O0)
 target_compile_definitions(ptxrt_tests PRIVATE PTXRT_LOADER_KERNELS="${kernels}"

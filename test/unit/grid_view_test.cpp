@@ -54,7 +54,7 @@ cell cell_for(key<3> at) {
           tag};
 }
 
-template <class Element> std::string text_of(const Element &element) {
+template <class Element> std::string cell_text(const Element &element) {
   return formatted("{:d} {} {} {}", element.template get<0>(), element.template get<1>(),
                    element.template get<2>(), element.template get<3>());
 }
@@ -83,8 +83,8 @@ TYPED_TEST(any_view, keeps_every_property_of_every_key) {
   EXPECT_EQ(view.size(), 105);
   EXPECT_EQ(view.storage(), this->owner.bytes.data());
   this->each_key([&](key<3> at) {
-    EXPECT_EQ(text_of(view.element(at)), text_of(cell_for(at)));
-    EXPECT_EQ(text_of(view.element(at).value()), text_of(cell_for(at)));
+    EXPECT_EQ(cell_text(view.element(at)), cell_text(cell_for(at)));
+    EXPECT_EQ(cell_text(view.element(at).value()), cell_text(cell_for(at)));
     const uint64_t id = view.linear_id(at);
     EXPECT_EQ(&view.template get<1>(id), &view.template get<1>(at));
     EXPECT_EQ(&view.template get<2>(id)[1][2], &view.template get<2>(at)[1][2]);
@@ -104,13 +104,13 @@ TYPED_TEST(any_view, copies_across_layouts_and_ranks) {
   plane.view.element({1, 1}) = line.view.element(1);
   this->view.element({0, 0, 0}) = std::as_const(plane.view).element({1, 1});
   this->view.element({1, 0, 0}) = this->view.element({0, 0, 0});
-  EXPECT_EQ(text_of(this->view.element({1, 0, 0})), text_of(cell_for(at)));
+  EXPECT_EQ(cell_text(this->view.element({1, 0, 0})), cell_text(cell_for(at)));
 
   plane.view.set<2, 3>({0, 1}, this->view, {1, 2, 3});
-  EXPECT_EQ(text_of(plane.view.element({0, 1})), "0 0 [[321.5, 2, 3], [4, 5, 1926]] 321");
+  EXPECT_EQ(cell_text(plane.view.element({0, 1})), "0 0 [[321.5, 2, 3], [4, 5, 1926]] 321");
   plane.view.get<2>({0, 0})[0] = this->view.template get<2>({1, 2, 3})[1];
   plane.view.get<2>({0, 0})[1] = {7, 8, 9};
-  EXPECT_EQ(text_of(plane.view.element({0, 0})), "0 0 [[4, 5, 1926], [7, 8, 9]] 0");
+  EXPECT_EQ(cell_text(plane.view.element({0, 0})), "0 0 [[4, 5, 1926], [7, 8, 9]] 0");
 }
 
 TYPED_TEST(any_view, assignment_rebinds_and_copies_no_element) {
@@ -145,7 +145,7 @@ TYPED_TEST(any_view, an_array_property_is_a_range) {
     }
   }
   const typename TypeParam::const_reference element = this->view.element({1, 0, 0});
-  EXPECT_EQ(text_of(element), "1 -1 [[3, 4, 6], [8, 10, 12]] 1");
+  EXPECT_EQ(cell_text(element), "1 -1 [[3, 4, 6], [8, 10, 12]] 1");
 }
 
 TEST(grid_view, an_element_takes_a_list_that_starts_with_zeros) {
@@ -158,7 +158,7 @@ TEST(grid_view, an_array_of_structs_is_an_array_of_c_structs) {
   plain_cell cells[2][3] = {};
   cells[1][2] = {'a', 2, {{1, 2, 3}, {4, 5, 6}}, 7};
   auto storage = std::bit_cast<std::array<cell, 6>>(cells);
-  EXPECT_EQ(text_of(plain_view(storage.data(), {3, 2}).element({2, 1})),
+  EXPECT_EQ(cell_text(plain_view(storage.data(), {3, 2}).element({2, 1})),
             "97 2 [[1, 2, 3], [4, 5, 6]] 7");
 }
 
