@@ -1,5 +1,6 @@
 """Fills build/."""
 
+import fcntl
 import subprocess
 import sys
 
@@ -28,7 +29,13 @@ def product() -> None:
 
 
 def everything() -> None:
-    product()
-    # A toolkit may have been installed since the tests were configured.
-    cmake("--preset", "default")
-    cmake("--build", "--preset", "default")
+    BUILD.mkdir(exist_ok=True)
+    # CI starts the linters and the tests together. Whichever comes second must change nothing.
+    with (BUILD / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        product()
+        # A toolkit may have been installed since the tests were configured.
+        cache = (BUILD / "CMakeCache.txt").read_text()
+        if "PTXRT_CUDA_INCLUDE_DIR-NOTFOUND" in cache and packages.has_toolkit():
+            cmake("--preset", "default")
+        cmake("--build", "--preset", "default")
