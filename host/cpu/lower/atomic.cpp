@@ -91,6 +91,9 @@ access_mode take_atomic_mode(step &s, bool returns) {
 
 void compare_and_swap(step &s, access_mode mode) {
   s.require_operands(4);
+  if (s.type.width == 128 && s.operands[3].is_constant()) {
+    s.fail("a value of .b128 must be in a register");
+  }
   const value expected = s.in(2);
   const value desired = s.in(3);
   value old = nullptr;
@@ -121,7 +124,10 @@ template <bool Returns> void atomic(step &s) {
 
   const update apply = take_update(s, s.operands[address], mode, count > 1);
   std::vector<value> values;
-  for (const ptx::operand &each : s.elements(s.operands[address + 1], count)) {
+  const auto registers = [&](size_t index) {
+    return count == 1 ? std::vector{s.operands[index]} : s.elements(s.operands[index], count);
+  };
+  for (const ptx::operand &each : registers(address + 1)) {
     values.push_back(s.read(each, s.type));
   }
   access_memory(s, s.operands[address], count * s.type.size(), mode, [&](value memory) {
@@ -131,7 +137,7 @@ template <bool Returns> void atomic(step &s) {
     return nullptr;
   });
   if (Returns && !is_sink(s.operands[0])) {
-    for (const auto &[to, old] : llvm::zip(s.elements(s.operands[0], count), values)) {
+    for (const auto &[to, old] : llvm::zip(registers(0), values)) {
       s.write(to, old, s.type);
     }
   }

@@ -39,7 +39,7 @@ constexpr auto introductions = std::to_array<introduction>({
     {"szext|bmsk", 70, 76},
     {"madc", 0, 30},
     {"mad .cc", 0, 30},
-    {"addc|subc|madc|.cc .u64|.s64", 0, 43},
+    {".cc .u64|.s64", 0, 43},
     {".u16x2|.s16x2", 90, 80},
     {"min|max .relu", 90, 80},
     {"vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2|vset2", 30, 30},
@@ -64,7 +64,7 @@ constexpr auto introductions = std::to_array<introduction>({
     {"cvt .f16x2", 80, 70},
     {"cvt .f32.bf16", 80, 71},
     {"cvt .f32.bf16 .ftz", 90, 78},
-    {"cvt .bf16.f32 .rm|.rp|.ftz", 90, 78},
+
     {"cvt .bf16 .u8|.u16|.u32|.u64|.s8|.s16|.s32|.s64|.f16|.f64|.bf16.bf16", 90, 78},
     {"cvt .tf32 .rn|.rz", 90, 78},
     {"cvt .f16|.bf16|.f16x2.f32|.bf16x2|.tf32 .satfinite", 80, 81},
@@ -76,7 +76,7 @@ constexpr auto introductions = std::to_array<introduction>({
     {".weak|.relaxed|.acquire|.release|.acq_rel|fence", 70, 60},
     {".mmio", 70, 82},
     {".cluster|.shared::cluster", 90, 78},
-    {".shared::cta", 30, 78},
+    {".shared::cta", 0, 78},
     {".param::entry|.param::func", 0, 83},
     {"cvta|isspacep .const", 0, 31},
     {"cvta|isspacep .param|.param::entry", 70, 77},
@@ -95,14 +95,14 @@ constexpr auto introductions = std::to_array<introduction>({
     {".proxy", 60, 75},
     {".proxy .async", 90, 80},
     {".mbarrier_init", 90, 80},
-    {"fence .acquire|.release .cta|.gpu|.sys", 90, 86},
+
     {".sync_restrict::shared::cta|.sync_restrict::shared::cluster", 90, 86},
     {"mbarrier", 80, 70},
     {"mbarrier .parity", 80, 71},
     {"mbarrier .try_wait", 90, 78},
     {"mbarrier .release|.acquire", 80, 80},
     {"mbarrier .expect_tx|.complete_tx|.cluster|.shared::cluster", 90, 80},
-    {"mbarrier .arrive|.arrive_drop|.test_wait|.try_wait .relaxed", 90, 80},
+    {"mbarrier .arrive|.arrive_drop|.test_wait|.try_wait .relaxed", 90, 86},
     // Warps and control.
     {"shfl|vote .sync", 30, 60},
     {"bar.warp|barrier|brx", 30, 60},
@@ -128,7 +128,8 @@ bool matches(llvm::StringRef pattern, const std::string &spelling) {
 
 } // namespace
 
-void check_availability(const step &s, const std::string &spelling) {
+void check_availability(const step &s) {
+  const std::string spelling = s.spelling();
   if (!s.function.module.available_spellings.insert(spelling).second) {
     return;
   }

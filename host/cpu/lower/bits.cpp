@@ -42,7 +42,10 @@ value extend_low(step &s, value bits, value count) {
   return shift_right(s, shift(ir, llvm::Instruction::Shl, bits, unused), unused);
 }
 
-value low_byte(step &s, size_t index) { return s.ir.CreateAnd(s.in(index, ptx::u32), 0xFF); }
+value low_byte(step &s, size_t index) {
+  return s.operands[index].is_constant() ? s.ir.getInt32(s.constant(index, 0, 0xFF))
+                                         : s.ir.CreateAnd(s.in(index, ptx::u32), 0xFF);
+}
 
 /// Operand `index` under .wrap or .clamp.
 value bounded(step &s, size_t index, bool clamps) {
@@ -116,7 +119,7 @@ void look_up_logic(step &s) {
   builder &ir = s.ir;
   const std::optional<size_t> combines = s.take_one_of({".or", ".and"});
   s.require_operands(combines ? 6 : 5);
-  const uint64_t table = s.constant(4, 0, 255);
+  const uint64_t table = s.constant(4, 0, UINT64_MAX);
   value result = ir.getInt32(0);
   for (unsigned row = 0; row < 8; ++row) {
     const auto term = [&](size_t index, unsigned bit) {

@@ -96,7 +96,7 @@ void convert(step &s) {
   const fit width = from == ptx::bf16 || s.type == ptx::bf16 ? fit::exact : fit::or_wider;
   const bool flushes = (from == ptx::f32 || s.type == ptx::f32) && s.take(".ftz");
   const value special =
-      s.type.is_integer() ? read_special_register(s, s.operands[1], from) : nullptr;
+      s.type.is_integer() ? read_special_register(s, s.operands[1], from, width) : nullptr;
   value source = special != nullptr ? special : s.read(s.operands[1], from, width);
   if (from.is_float()) {
     source = to_real(s.ir, source, from, flushes && from == ptx::f32);

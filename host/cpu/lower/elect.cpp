@@ -13,7 +13,7 @@ void elect(step &s) {
     s.fail("its results must be a register or _, and a predicate");
   }
   const value present = ir.call(services::warp_collective, s.function.thread,
-                                services::collective::ballot, s.in(1, ptx::b32), 1, s.line());
+                                services::collective::ballot, s.in(1, ptx::u32), 1, s.line());
   const value leader =
       ir.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, ir.resize(present, 32), ir.getFalse());
   s.out_pair(leader, ptx::b32,

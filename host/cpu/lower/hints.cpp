@@ -52,6 +52,13 @@ void discard(step &s) {
 }
 
 void take_priorities(step &s) {
+  const std::string spelling = s.spelling();
+  for (const std::string_view primary : {".L2::evict_last", ".L2::evict_normal"}) {
+    if (const size_t place = spelling.find(primary);
+        place != std::string::npos && place != spelling.find(".L2::")) {
+      s.fail("{} cannot be the second priority", primary);
+    }
+  }
   s.require_one_of(
       {".L2::evict_last", ".L2::evict_normal", ".L2::evict_first", ".L2::evict_unchanged"});
   s.take_one_of({".L2::evict_first", ".L2::evict_unchanged"});
@@ -75,12 +82,15 @@ void create_policy(step &s) {
     check_address(s, 1, take_global(s));
     s.in(2, ptx::u32);
     s.in(3, ptx::u32);
+    if (s.operands[2].is_constant() && s.operands[3].is_constant()) {
+      s.constant(2, 0, s.operands[3].value);
+    }
   } else {
     s.require_one_of({".L2"});
     s.require_operands(2);
-    s.in(1);
+    s.in(1, ptx::u64);
   }
-  s.out(s.ir.getInt64(0));
+  s.out(s.ir.getInt64(0), ptx::u64);
 }
 
 void set_register_count(step &s) {

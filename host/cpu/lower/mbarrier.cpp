@@ -47,9 +47,7 @@ value count_operand(step &s, size_t index) {
   return s.in(index, ptx::u32);
 }
 
-void initialize(step &s) {
-  store(s, checked(s, s.ir.call(mbarrier::initial, count_operand(s, 1))));
-}
+void initialize(step &s) { store(s, checked(s, s.ir.call(mbarrier::initial, s.in(1, ptx::u32)))); }
 
 template <bool Drops> void arrive(step &s) {
   const std::optional<size_t> form = s.take_one_of({".noComplete", ".expect_tx"});
@@ -71,14 +69,14 @@ template <bool Drops> void arrive(step &s) {
   } else if (take_relaxed(s, ".release")) {
     change.order = memory_order::relaxed;
   }
-  if (is_sink(s.operands[0])) {
+  if (!Drops && is_sink(s.operands[0])) {
     s.require_version(71);
   }
   const bool may_be_remote = is_sink(s.operands[0]) && form != 0 && s.take(".shared::cluster");
   s.write(s.operands[0],
           change_mbarrier(s, s.operands[1], may_be_remote ? ptx::space::shared : take_shared(s),
                           change),
-          ptx::b64);
+          ptx::u64);
 }
 
 template <bool Completes> void count_bytes(step &s) {
@@ -97,7 +95,7 @@ void wait(step &s) {
     s.constant(2, 0, 1);
   }
   const value parity =
-      by_parity ? bit(ir, s.in(2, ptx::u32), 0) : bit(ir, s.in(2), mbarrier::parity_bit);
+      by_parity ? bit(ir, s.in(2, ptx::u32), 0) : bit(ir, s.in(2, ptx::u64), mbarrier::parity_bit);
   if (s.operands.size() == 4) {
     s.in(3, ptx::u32);
   }
@@ -122,7 +120,7 @@ void wait(step &s) {
 }
 
 void pending_count(step &s) {
-  s.out(s.ir.resize(s.ir.CreateAnd(s.in(1), mbarrier::most), 32), ptx::u32);
+  s.out(s.ir.resize(s.ir.CreateAnd(s.in(1, ptx::u64), mbarrier::most), 32), ptx::u32);
 }
 
 constexpr auto rules = std::to_array<rule>({

@@ -11,6 +11,9 @@ access_mode take_mmio_mode(step &s, access_mode mode) {
   s.require_one_of({".relaxed"});
   s.require_one_of({".sys"});
   s.require_operands(2);
+  if (s.take_vector() != 1) {
+    s.fail(".mmio takes no vector");
+  }
   mode.order = memory_order::relaxed;
   return mode;
 }
@@ -67,8 +70,8 @@ void for_each_element(step &s, const ptx::operand &data, const ptx::operand &add
                       access_mode mode,
                       llvm::function_ref<void(const ptx::operand &, value)> visit) {
   const std::vector<ptx::operand> elements = s.elements(data, s.take_vector());
-  if (elements.size() > 4 || elements.size() * s.type.size() > 16) {
-    s.fail("a vector has 2 or 4 elements, of at most 16 bytes in all");
+  if (elements.size() * s.type.size() > 16) {
+    s.fail("a vector has at most 16 bytes");
   }
   if (std::ranges::all_of(elements, is_sink)) {
     s.fail("it needs a register");

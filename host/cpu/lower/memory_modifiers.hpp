@@ -28,7 +28,7 @@ inline void take_cache_hint(step &s, bool is_allowed, size_t count) {
   const bool has_hint = is_allowed && s.take(".L2::cache_hint");
   s.require_operands(count + (has_hint ? 1 : 0));
   if (has_hint) {
-    s.in(count, ptx::b64);
+    s.in(count, ptx::u64);
   }
 }
 

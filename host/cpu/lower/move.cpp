@@ -20,13 +20,21 @@ value read_scalar(step &s, const ptx::operand &from) {
   if (from.form != kind::name || s.find_register(from) != nullptr) {
     return s.read(from, s.type);
   }
-  if (const value special = read_special_register(s, from, s.type)) {
+  if (const value special = read_special_register(s, from, s.type, fit::exact)) {
     return special;
   }
   if (s.type.is_float() || s.type == ptx::pred || from.is_negated || !from.component.empty()) {
     return s.read(from, s.type);
   }
-  return s.ir.resize(locate_symbol(s, from).address, s.type.width);
+  const located symbol = locate_symbol(s, from);
+  if (s.type.width < 64 && symbol.where == ptx::space::global) {
+    s.fail("the address of '{}' has 64 bits", from.name);
+  }
+  if (const ptx::function *code = s.function.module.outline.find_function(from.name);
+      code != nullptr && code->is_kernel) {
+    s.require_architecture(35);
+  }
+  return s.ir.resize(symbol.address, s.type.width);
 }
 
 void move_vector(step &s, size_t count) {
@@ -64,7 +72,9 @@ void move(step &s) {
     }
     s.out(s.ir.join(parts));
   } else {
-    s.out(read_scalar(s, s.operands[1]));
+    const bool may_be_braced = s.type.kind == ptx::type_kind::bits;
+    s.operands[0] = may_be_braced ? to[0] : s.operands[0];
+    s.out(read_scalar(s, may_be_braced ? from[0] : s.operands[1]));
   }
 }
 
@@ -79,6 +89,11 @@ ptx::space require_space(step &s) {
 void convert_address(step &s) {
   const ptx::space where = require_space(s);
   const value base = s.ir.getInt64(generic_base(s, where));
+  if (const ptx::operand &from = s.operands[1];
+      (from.form != kind::name && from.form != kind::integer) || from.is_negated ||
+      !from.component.empty()) {
+    s.fail("it takes a register or a variable");
+  }
   s.out(s.take(".to") ? s.ir.CreateSub(s.in(1), base)
                       : s.ir.CreateAdd(address_in(s, s.operands[1], where), base));
 }

@@ -23,6 +23,26 @@ bool has_constants(ptx::type type) {
   return type.is_float() ? type == ptx::f32 || type == ptx::f64 : type.lanes() == 1;
 }
 
+/// The registers of a vector have one width, and it does not mix integers with floats.
+void check_alike(step &s, const std::vector<ptx::operand> &items) {
+  std::set<uint32_t> widths;
+  std::set<bool> are_floats;
+  for (const ptx::operand &item : items) {
+    if (const variable *named = s.find_register(item)) {
+      const ptx::type held = named->declared.element;
+      widths.insert(held.width);
+      if (held.kind != ptx::type_kind::bits) {
+        are_floats.insert(held.is_float());
+      }
+    } else if (item.is_constant()) {
+      are_floats.insert(item.form != kind::integer);
+    }
+  }
+  if (widths.size() > 1 || are_floats.size() > 1) {
+    s.fail("the elements of a vector differ in type");
+  }
+}
+
 } // namespace
 
 llvm::Type *step::type_of(ptx::type which) {
@@ -46,6 +66,7 @@ variable *step::find_register(const ptx::operand &operand) {
 
 std::vector<ptx::operand> step::elements(const ptx::operand &operand) {
   if (operand.form == kind::vector) {
+    check_alike(*this, operand.items);
     return operand.items;
   }
   const variable *named = find_register(operand);

@@ -124,17 +124,17 @@ constexpr auto vectors = std::to_array<special_vector>({
 constexpr auto axis_names = std::to_array<std::string_view>({".x", ".y", ".z", ".w"});
 
 value read_as(step &s, const ptx::operand &from, const special_register &source, value whole,
-              ptx::type as) {
+              ptx::type as, fit width) {
   s.require_architecture(source.architecture);
   s.require_version(source.version);
-  if (as.is_float() || as.width < source.least_width || as.width > source.width ||
-      from.is_negated || from.value != 0) {
+  if (as.is_float() || (as.width < source.least_width && width == fit::exact) ||
+      as.width > source.width || from.is_negated || from.value != 0) {
     s.fail("'{}{}' has {} bits, and must fit {}", from.name, from.component, source.width, as.name);
   }
   return s.ir.resize(whole, as.width);
 }
 
-value read_axis(step &s, const ptx::operand &from, ptx::type as) {
+value read_axis(step &s, const ptx::operand &from, ptx::type as, fit width) {
   const auto *found = std::ranges::find(vectors, from.name, &special_vector::name);
   const size_t axis = std::ranges::find(axis_names, from.component) - axis_names.begin();
   if (found == vectors.end() || axis == axis_names.size()) {
@@ -147,21 +147,21 @@ value read_axis(step &s, const ptx::operand &from, ptx::type as) {
   return read_as(s, from,
                  found->is_of_clusters ? special_register{.architecture = 90, .version = 78}
                                        : special_register{.least_width = 16},
-                 whole, as);
+                 whole, as, width);
 }
 
 } // namespace
 
-value read_special_register(step &s, const ptx::operand &from, ptx::type as) {
+value read_special_register(step &s, const ptx::operand &from, ptx::type as, fit width) {
   if (from.form != ptx::operand::kind::name || s.find_register(from) != nullptr) {
     return nullptr;
   }
   if (!from.component.empty()) {
-    return read_axis(s, from, as);
+    return read_axis(s, from, as, width);
   }
   const auto *named = std::ranges::find(scalars, from.name, &special_register::name);
   const std::optional found = named == scalars.end() ? find_numbered(from.name) : *named;
-  return found ? read_as(s, from, *found, found->read(s), as) : nullptr;
+  return found ? read_as(s, from, *found, found->read(s), as, width) : nullptr;
 }
 
 ptx::operand as_axes(const ptx::operand &from) {

@@ -49,6 +49,9 @@ void allocate(step &s) {
 
 void restore(step &s) {
   builder &ir = s.ir;
+  if (s.operands[0].is_constant()) {
+    s.fail("it takes a register");
+  }
   const value offset = ir.CreateSub(ir.resize(s.in(0), 64), ir.getInt64(space_origin));
   fail_when(s,
             ir.CreateOr(ir.CreateICmpULT(offset, ir.resize(s.function.frame_top(), 64)),

@@ -39,7 +39,7 @@ step::step(function_context &function, const ptx::instruction &source)
 
 void step::lower(function_context &function, const ptx::instruction &source) {
   step self(function, source);
-  check_availability(self, source.spelling());
+  check_availability(self);
   const rule &row = self.find_rule();
   self.require_architecture(row.since);
   self.operands = source.parse_operands();

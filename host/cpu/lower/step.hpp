@@ -89,6 +89,7 @@ public:
   variable *find_register(const ptx::operand &operand);
   llvm::Type *type_of(ptx::type which);
   uint32_t line() const { return source_.line; }
+  std::string spelling() const { return source_.spelling(); }
 
   template <class... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> problem, Args &&...args) const {

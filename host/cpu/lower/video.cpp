@@ -19,6 +19,9 @@ public:
     result_is_signed = !compares && s.type.is_signed();
     is_signed[0] = (compares ? s.type : s.take_type(words)).is_signed();
     is_signed[1] = s.take_type(shifts ? ".u32" : words).is_signed();
+    if (s.operands.size() == 4 && !s.operands[3].component.empty()) {
+      s.fail("its last operand takes no selector");
+    }
     saturates = !compares && s.take(".sat");
     if (compares) {
       variant_ = s.require_one_of({".eq", ".ne", ".lt", ".le", ".gt", ".ge"});
@@ -105,6 +108,10 @@ template <operation What, unsigned Lanes> void on_lanes(step &s) {
       llvm::any_of(chosen,
                    [](const auto &each) { return !each.empty() && each.size() != Lanes; })) {
     s.fail("its mask must name parts in falling order, and a selector {} of them", Lanes);
+  }
+
+  if (llvm::any_of(s.operands, std::mem_fn(&ptx::operand::is_constant))) {
+    s.fail("it takes only registers");
   }
 
   const value both = ir.join({s.in(1), s.in(2)});
