@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cfenv>
 
 namespace ptxrt::cpu::arithmetic {
@@ -25,9 +26,13 @@ float atomic_add(float *address, float value,
   const auto flush = [&](float x) {
     return flushes != 0 && std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(0.0F, x) : x;
   };
+  const auto sum = [&](float old) {
+    const float result = flush(flush(old) + flush(value));
+    return std::isnan(result) ? std::bit_cast<float>(single_format.sign_bit() - 1) : result;
+  };
   const std::atomic_ref word(*address);
   float old = word.load();
-  while (!word.compare_exchange_weak(old, flush(flush(old) + flush(value)))) {
+  while (!word.compare_exchange_weak(old, sum(old))) {
   }
   return old;
 }

@@ -138,7 +138,10 @@ value to_nearest(builder &ir, operation what, llvm::ArrayRef<value> x) {
   case operation::divide:
     return ir.CreateFDiv(x[0], x[1]);
   default:
-    return ir.CreateUnaryIntrinsic(id::sqrt, x[0]);
+    // LLVM would drop the step that makes NaN canonical, if it saw the root of a negative number.
+    const value root = ir.CreateUnaryIntrinsic(id::sqrt, ir.CreateUnaryIntrinsic(id::fabs, x[0]));
+    return ir.CreateSelect(ir.CreateFCmpOLT(x[0], real_like(root, 0)), real_like(root, NAN),
+                           ir.CreateCopySign(root, x[0]));
   }
 }
 

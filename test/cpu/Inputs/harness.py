@@ -1,6 +1,7 @@
 """Runs single PTX instructions over edge values, and compares each with a model in Python."""
 
 import itertools
+import re
 import struct
 import subprocess
 import sys
@@ -20,20 +21,26 @@ class Case(NamedTuple):
     values: Sequence[Sequence[int]]
 
 
-HEADER = """.version 8.0
-.target sm_90
-.address_size 64
-.entry cases(.param .u64 rows) {
-.reg .pred p; .reg .b16 a16, b16, c16, d16; .reg .b32 a32, b32, c32, d32, left;
+def fact(text, wanted, *operands):
+    return Case(text, lambda *_: wanted, [[each] for each in operands])
+
+
+# Few enough that the device optimises a kernel, as it does most that users write.
+CASES_IN_A_KERNEL = 32
+
+HEADER = ".version 9.0\n.target sm_90\n.address_size 64\n"
+KERNEL = """.entry cases{index}(.param .u64 rows) {{
+.reg .pred p, q; .reg .b16 a16, b16, c16, d16; .reg .b32 a32, b32, c32, d32, left;
 .reg .b64 a64, b64, c64, d64, row;
-ld.param.u64 row, [rows];
+ld.param.u64 row, [rows]; add.u64 row, row, {offset};
+{loops}}}
 """
 
 # A row is three operands and a result, of 8 bytes each.
 LOOP = """mov.u32 left, {count};
 case{index}:
 {loads}
-{text};
+{{ {text}; }}
 st.global.b{width} [row+24], d{width};
 add.u64 row, row, 32; sub.u32 left, left, 1; setp.ne.u32 p, left, 0; @p bra case{index};
 """
@@ -43,13 +50,16 @@ def result_width(case):
     return next(width for width in (64, 32, 16) if f"d{width}" in case.text)
 
 
+def rows_of(cases):
+    return [(case, row) for case in cases for row in itertools.product(*case.values)]
+
+
 def loop(index, case):
     loads = " ".join(
-        f"ld.global.b{width} {name}{width}, [row+{8 * slot}];"
-        for slot, name in enumerate("abc")
-        for width in (16, 32, 64)
+        f"ld.global.b{width} {name}{width}, [row+{8 * 'abc'.index(name)}];"
+        for name, width in sorted(set(re.findall(r"(?<![.\w])([abc])(16|32|64)\b", case.text)))
     )
-    count = len(list(itertools.product(*case.values)))
+    count = len(rows_of([case]))
     return LOOP.format(
         count=count, index=index, loads=loads, text=case.text, width=result_width(case)
     )
@@ -58,14 +68,18 @@ def loop(index, case):
 def check(cases):
     """The command line is the path of ptxrt, and a prefix for scratch files."""
     ptxrt, scratch = sys.argv[1:]
-    rows = [(case, row) for case in cases for row in itertools.product(*case.values)]
     ptx, data = Path(f"{scratch}.ptx"), Path(f"{scratch}.bin")
-    ptx.write_text(HEADER + "".join(itertools.starmap(loop, enumerate(cases))) + "}\n")
-    data.write_bytes(b"".join(struct.pack("4Q", *(*row, 0, 0, 0)[:4]) for _, row in rows))
-    subprocess.run(
-        [ptxrt, "run", "--timeout", "120", ptx, "--arg", f"file:{data}", "--dump", f"0={data}"],
-        check=True,
-    )
+    text, rows = HEADER, []
+    command = [ptxrt, "run", "--timeout", "120", ptx, "--arg", f"file:{data}"]
+    for index in range(0, len(cases), CASES_IN_A_KERNEL):
+        group = cases[index : index + CASES_IN_A_KERNEL]
+        loops = "".join(itertools.starmap(loop, enumerate(group)))
+        text += KERNEL.format(index=index, offset=32 * len(rows), loops=loops)
+        rows += rows_of(group)
+        command += ["--kernel", f"cases{index}"]
+    ptx.write_text(text)
+    data.write_bytes(b"".join(struct.pack("4Q", *(*row, 0, 0, 0, 0)[:4]) for _, row in rows))
+    subprocess.run([*command, "--dump", f"0={data}"], check=True)
 
     wrong = {}
     results = struct.iter_unpack("24xQ", data.read_bytes())

@@ -1,5 +1,8 @@
 """The integer instructions, as the PTX manual defines them."""
 
+import itertools
+import operator
+
 from harness import Case, check
 
 WORDS = [0, 1, 7, 0x80, 0xFF8000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x89ABCDEF]
@@ -82,6 +85,57 @@ def nth_set(mask, base, n):
     return found[n - 1] if n <= len(found) else -1
 
 
+def pack(kind, width, a, b, c=0):
+    high, low = (clamp(extend(each, 32), width, kind) % (1 << width) for each in (a, b))
+    return (c << width | high) << width | low
+
+
+VIDEO = {
+    "vadd": operator.add,
+    "vsub": operator.sub,
+    "vavrg": lambda a, b: quotient(a + b + (1 if a + b >= 0 else -1), 2),
+    "vabsdiff": lambda a, b: abs(a - b),
+    "vmin": min,
+    "vmax": max,
+}
+
+
+def lanewise(name, function, kinds, width, places=None):
+    """`places` gives each lane that is written the numbers of its two parts of a and b."""
+    lanes = 32 // width
+    places = places or {lane: (lane, lanes + lane) for lane in range(lanes)}
+
+    def model(a, b, c):
+        for lane, sources in places.items():
+            parts = ((b << 32 | a) >> width * each for each in sources)
+            part = function(*map(extend, parts, [width] * 2, kinds[-2:]))
+            part = clamp(part, width, kinds[0]) if ".sat" in name else part
+            if ".add" not in name:
+                part = (part % (1 << width) - (c >> width * lane) % (1 << width)) << width * lane
+            c += part
+        return c
+
+    return word(name, model, [0x7FFF_FF80])
+
+
+def video_cases():
+    forms = itertools.cycle([("sss", ".sat"), ("uuu", ""), ("usu", ".sat"), ("ssu", ".add"), ("uus", "")])
+    for (name, function), lanes, _ in itertools.product(VIDEO.items(), (2, 4), range(2)):
+        kinds, modifier = next(forms)
+        types = "".join(f".{kind}32" for kind in kinds)
+        yield lanewise(f"{name}{lanes}{types}{modifier} d32, a32, b32, c32", function, kinds, 32 // lanes)
+    yield lanewise("vset4.s32.u32.lt d32, a32, b32, c32", operator.lt, "su", 8)
+    yield lanewise("vset2.u32.u32.ge.add d32, a32, b32, c32", operator.ge, "uu", 16)
+    yield lanewise("vadd2.u32.u32.u32 d32.h1, a32.h21, b32.h03, c32", operator.add, "uuu", 16, {1: (2, 0)})
+    yield lanewise("vsub4.s32.s32.s32 d32.b30, a32.b0127, b32, c32", operator.sub, "sss", 8, {0: (7, 4), 3: (0, 7)})
+    yield word("vsub.u32.s32.u32.sat d32, a32, b32.h1", lambda a, b: clamp(extend(a, 32) - (b >> 16), 32, "u"))
+    yield word("vabsdiff.s32.s32.s32.max d32, a32.b1, b32.b0, c32", lambda a, b, c: max(abs(extend(a >> 8, 8) - extend(b, 8)), extend(c, 32)))
+    yield word("vadd.s32.u32.u32.sat d32.b2, a32, b32, c32", lambda a, b, c: c & ~0xFF0000 | min(a + b, 127) << 16)
+    yield word("vset.s32.u32.ge d32, a32, b32", lambda a, b: int(extend(a, 32) >= b))
+    yield word("vshl.u32.u32.u32.wrap.add d32, a32, b32, 5", lambda a, n: (a << n % 32) + 5, COUNTS)
+    yield word("vshr.s32.s32.u32.clamp d32, a32, b32", lambda a, n: extend(a, 32) >> n, COUNTS)
+
+
 def word(text, model, *more):
     """The operands that `more` does not cover range over WORDS."""
     return Case(text, model, [WORDS] * (model.__code__.co_argcount - len(more)) + list(more))
@@ -104,6 +158,18 @@ CASES = [
     word("add.s16x2 d32, a32, b32", lambda a, b: by_halves(lambda x, y: x + y, "s", a, b)),
     word("min.s16x2 d32, a32, b32", lambda a, b: by_halves(min, "s", a, b)),
     word("max.u16x2 d32, a32, b32", lambda a, b: by_halves(max, "u", a, b)),
+    word("max.relu.s16x2 d32, a32, b32", lambda a, b: by_halves(lambda x, y: max(x, y, 0), "s", a, b)),
+    word("min.relu.s32 d32, a32, b32", lambda a, b: max(min(extend(a, 32), extend(b, 32)), 0)),
+    word("cvt.pack.sat.s16.s32 d32, a32, b32", lambda a, b: pack("s", 16, a, b)),
+    word("cvt.pack.sat.u8.s32.b32 d32, a32, b32, c32", lambda a, b, c: pack("u", 8, a, b, c)),
+    word("cvt.pack.sat.s2.s32.b32 d32, a32, b32, c32", lambda a, b, c: pack("s", 2, a, b, c)),
+    word("cvt.sat.s32.u32 d32, a32", lambda a: clamp(a, 32)),
+    word("cvt.sat.u64.s16 d64, a16", lambda a: max(extend(a, 16), 0)),
+    word(
+        "lop3.and.b32 _|p, a32, b32, b32, 0xC0, 1; selp.b32 d32, 1, 0, p",
+        lambda a, b: int(a & b != 0),
+    ),
+    *video_cases(),
     word("abs.s32 d32, a32", lambda a: abs(extend(a, 32))),
     word("popc.b32 d32, a32", lambda a: a.bit_count()),
     word("clz.b64 d32, a64", lambda a: 64 - a.bit_length(), LONGS),

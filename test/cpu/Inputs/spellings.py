@@ -1,112 +1,178 @@
-"""Prints each spelling of an instruction that ptxas refuses and the CPU device loads."""
+"""Prints the spellings of instructions on which ptxas and the CPU device disagree."""
 
+import argparse
 import ctypes
 import itertools
+import math
+import random
 import re
 import subprocess
-import sys
 from pathlib import Path
 
-INT = "<.b16|.b32|.b64|.u16|.u32|.u64|.s16|.s32|.s64>"
-ANY = "<.b8|.b16|.b32|.b64|.u8|.u16|.u32|.u64|.s8|.s16|.s32|.s64|.f16|.f32|.f64>"
-CVT = "<.u8|.s32|.u32|.s64|.f16|.bf16|.f32|.f64>"
-REAL = "<.f16|.bf16|.f32|.f64>"
-SPACE = "<|.global|.shared|.local|.const>"
+from spelling_forms import FORMS, MODIFIERS, OPERANDS, REFUSED
 
-# <a|b> is a choice. T and U stand for registers of the first and the second type, and W for one
-# twice as wide as T.
-FORMS = [
-    f"<add|sub|addc|subc><|.sat><|.cc>{INT} T, T, T",
-    f"<mul|mul24><|.lo|.hi>{INT} T, T, T",
-    f"<mad|madc|mad24><.lo|.hi><|.sat><|.cc>{INT} T, T, T, T",
-    "mad.wide<|.sat><|.cc><.u16|.s16|.u32|.s32> W, T, T, W",
-    f"<div|rem|min|max|min.relu|and|xor>{INT} T, T, T",
-    f"<neg|abs|not|cnot|brev>{INT} T, T",
-    f"<add|mul|div|min><|.rn|.rz|.approx|.full|.NaN><|.ftz><|.sat>{REAL} T, T, T",
-    f"<fma|mad><|.rn|.rz><|.ftz><|.sat>{REAL} T, T, T, T",
-    f"<rcp|sqrt|rsqrt|sin|ex2|lg2|tanh|neg><|.rn|.approx><|.ftz>{REAL} T, T",
-    f"cvt<|.rn|.rm|.rzi><|.ftz><|.sat>{CVT}{CVT} T, U",
-    f"setp<.eq|.lt|.lo|.ltu|.nan><|.ftz>{ANY} %p, T, T",
-    f"set.lt<|.ftz><.u32|.f32>{ANY} T, U, U",
-    f"selp{ANY} T, T, T, %p",
-    f"mov{ANY} T, <T|1|1.0|0f3F800000|%tid.x|%laneid|%clock|%clock64|%gridid|in_global|in_shared>",
-    f"<ld|ldu><|.weak|.volatile|.relaxed.gpu|.acquire.sys>{SPACE}<|.nc|.cg|.cv|.lu|.cg.nc|.cv.nc>"
-    "<|.L1::evict_last|.L2::128B>.u32 T, [%r64]",
-    f"st<|.weak|.volatile|.relaxed.gpu|.release.sys>{SPACE}<|.cg|.wt>"
-    "<|.L1::evict_last|.L2::128B>.u32 [%r64], T",
-    f"atom<.add|.min|.inc|.and|.exch|.add.noftz>{ANY} T, [%r64], T",
-    f"red<.add|.min|.inc|.and|.exch|.add.noftz>{ANY} [%r64], T",
-    f"atom.cas{ANY} T, [%r64], T, T",
-    f"<prefetch|prefetchu>{SPACE}<.L1|.L2|.L2::evict_last> [%r64]",
-    "<bar|barrier><.sync|.arrive><|.aligned> <0|16|0, 0|0, 33|0, 64>",
-    "match<.any|.all>.sync.b32 <%r32|%r32~%p>, %r32, -1",
-    f"redux.sync<.add|.min|.and>{INT} T, T, -1",
-    "add.u32 <%r32|_>, <%r32|%tid.x|in_global|_>, 1",
-    "add.pred %p, %p, %p",
-    "setp.eq.u32 <%p|!%p>, %r32, %r32",
-    "<ld.u32|ld.f32|ld.b32|ld.u8> <%r16|%r32|%r64|%f32|%f64>, [%r64]",
-    "ld<|.global|.shared|.local>.u32 %r32, <[%r16]|[%f64]|[in_global]|[in_shared]|[64]>",
-]
+# Each architecture, with the first version that has it.
+TARGETS = {
+    **{"20": 23, "30": 30, "35": 31, "32": 40, "50": 40, "52": 41, "53": 42, "60": 50, "61": 50},
+    **{"70": 60, "72": 61, "75": 63, "80": 70, "86": 71, "89": 78, "90": 78, "90a": 80},
+}
+VERSIONS = [23, 30, 31, 32, *range(40, 44), 50, *range(60, 66), *range(70, 79), *range(80, 89), 90]
 
-HEADER = """.version 9.0
-.target sm_90
-.address_size 64
-.global .u32 in_global;
-.shared .u32 in_shared;
-.entry kernel() {
-.reg .pred %p; .reg .b8 %r8; .reg .b16 %r16; .reg .b32 %r32; .reg .b64 %r64;
-.reg .f32 %f32; .reg .f64 %f64;
-"""
+REGISTERS = "b8 b16 b32 b64 b128 u16 u32 s32 u64 s64 f16 f16x2 f32 f64".split()
+WIDTHS = {"f16x2": 32, "bf16x2": 32, "u16x2": 32, "s16x2": 32, "e4m3x2": 16, "e5m2x2": 16}
 
 
-def spellings(form):
-    parts = re.split("<(.*?)>", form)
-    for chosen in itertools.product(*(part.split("|") for part in parts)):
-        name, operands = "".join(chosen).replace("~", "|").split(" ", 1)
-        widths = [int(width) for width in re.findall(r"\.(?:[busf]|bf)(\d+)", name)] or [0]
-        for letter, width in (("T", widths[0]), ("U", widths[-1]), ("W", 2 * widths[0])):
-            operands = operands.replace(letter, f"%r{width}")
-        yield f"{name} {operands};"
+def module(target, version, lines):
+    """The first of `lines` is line 2. It declares only the registers that are used."""
+    body = "\n".join(lines)
+    used = set(re.findall(r"%(\w+)", body))
+    registers = "".join(f".reg .{name} %{name}; " for name in REGISTERS if name in used)
+    return (
+        f".version {version / 10} .target sm_{target} .address_size 64 "
+        ".global .u32 in_global; .shared .u32 in_shared; .entry kernel(.param .u32 argument) { "
+        f".reg .pred %p; .reg .v2 .b32 %v2; .reg .v4 .f32 %v4; {registers}\n{body}\n}}\n"
+    )
 
 
-def refused_by_ptxas(ptxas, scratch, lines):
-    """ptxas reports errors a phase at a time, so it is asked again about the rest."""
-    refused = []
-    while True:
-        scratch.write_text(HEADER + "\n".join(lines) + "\n}\n")
-        command = [ptxas, "-arch=sm_90", "-O0", scratch, "-o", scratch.with_suffix(".cubin")]
-        log = subprocess.run(command, capture_output=True, text=True, check=False).stderr
-        numbers = re.findall(r"line (\d+); (?:error|fatal)", log)
-        bad = {int(number) - HEADER.count("\n") - 1 for number in numbers}
-        if not bad:
-            return refused
-        refused += [lines[index] for index in sorted(bad)]
-        lines = [line for index, line in enumerate(lines) if index not in bad]
+def with_registers(text):
+    name, _, operands = text.replace("~", "|").partition(" ")
+    types = re.findall(r"\.(pred|e\dm\dx2|(?:[busf]|bf|tf)\d+(?:x2)?)\b", name) or ["b32"]
+    widths = [WIDTHS.get(each) or int(re.sub(r"\D", "", each) or 1) for each in types]
+    vector = re.search(r"\.v(\d)", name)
+    operands = operands.replace("V", f"{{{', '.join('T' * int(vector[1]))}}}" if vector else "T")
+    for letter, width in (("T", widths[0]), ("U", widths[-1]), ("W", 2 * widths[0])):
+        operands = re.sub(rf"\b{letter}\b", "%p" if width == 1 else f"%b{width}", operands)
+    return f"{name} {operands}" + ";" * (name != "{")
 
 
-def open_device(path):
-    """Returns a function that tells whether the device loads an instruction."""
-    driver = ctypes.CDLL(path)
-    handle = ctypes.c_void_p()
-    assert driver.cuInit(0) == 0
-    assert driver.cuDevicePrimaryCtxRetain(ctypes.byref(handle), 0) == 0
-    assert driver.cuCtxSetCurrent(handle) == 0
-
-    def loads(line):
-        text = f"{HEADER}{line}\n}}\n".encode()
-        return driver.cuModuleLoadDataEx(ctypes.byref(handle), text, 0, None, None) == 0
-
-    assert loads("ret;")
-    return loads
+def spellings(form, most, rng):
+    choices = [part.split("|") for part in re.split("<(.*?)>", form)]
+    if math.prod(map(len, choices)) <= most:
+        chosen = itertools.product(*choices)
+    else:
+        chosen = ([rng.choice(each) for each in choices] for _ in range(most))
+    return sorted({with_registers("".join(each)) for each in chosen})
 
 
-def main(ptxas, library, scratch):
-    lines = [line for form in FORMS for line in spellings(form)]
-    refused = refused_by_ptxas(ptxas, Path(scratch), lines)
-    print(f"ptxas refuses {len(refused)} spellings")
-    for line in filter(open_device(library), refused):
-        print("but the CPU device loads", line)
+def mutants(line):
+    """The line with an operand swapped, dropped or added, or with one more modifier."""
+    name, _, rest = line.removesuffix(";").partition(" ")
+    operands = re.findall(r"\{.*?\}|[^, ]+", rest)
+    changed = [operands[:-1], [*operands, "%b32"]] + [
+        [*operands[:index], other, *operands[index + 1 :]]
+        for index in range(len(operands))
+        for other in OPERANDS
+    ]
+    return [f"{name} {', '.join(each)};" for each in changed] + [
+        f"{name}{modifier} {rest};" for modifier in MODIFIERS if modifier not in name
+    ]
+
+
+def may_refuse(line):
+    return any(re.search(pattern, line) for pattern in REFUSED.values())
+
+
+class Assembler:
+    def __init__(self, ptxas, scratch):
+        self.ptxas, self.scratch = ptxas, scratch
+
+    def refusals(self, target, version, lines):
+        """ptxas reports a phase at a time, and stops at bad syntax, so it is asked again."""
+        refused = {}
+        pending = [lines[start : start + 1000] for start in range(0, len(lines), 1000)]
+        while pending:
+            batch = pending.pop()
+            self.scratch.write_text(module(target, version, batch))
+            architecture = "-arch=sm_90a" if target == "90a" else "-arch=sm_90"
+            command = [self.ptxas, architecture, "-O1", self.scratch, "-o", f"{self.scratch}.cubin"]
+            result = subprocess.run(command, capture_output=True, text=True, check=False)
+            errors = re.findall(r"line (\d+); (?:error|fatal) *: (.*)", result.stderr)
+            bad = {batch[int(line) - 2]: why for line, why in errors if 1 < int(line) < len(batch) + 2}
+            if bad:
+                refused |= bad
+                pending += filter(None, [[line for line in batch if line not in bad]])
+            elif result.returncode != 0 and len(batch) > 1:
+                pending += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+            elif result.returncode != 0:
+                refused[batch[0]] = " ".join(result.stderr.split()) or "a crash"
+        return refused
+
+
+class Device:
+    def __init__(self, library):
+        self.driver = ctypes.CDLL(library)
+        context = ctypes.c_void_p()
+        assert self.driver.cuInit(0) == 0
+        assert self.driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+        assert self.driver.cuCtxSetCurrent(context) == 0
+
+    def refusal(self, target, version, lines):
+        handle, text = ctypes.c_void_p(), ctypes.c_char_p()
+        source = module(target, version, lines).encode()
+        status = self.driver.cuModuleLoadData(ctypes.byref(handle), source)
+        if status == 0:
+            assert self.driver.cuModuleUnload(handle) == 0
+            return None
+        self.driver.cuGetErrorString(status, ctypes.byref(text))
+        return text.value.decode()
+
+
+class Comparison:
+    def __init__(self, assembler, device):
+        self.assembler, self.device = assembler, device
+        self.accepted = self.refused = 0
+
+    def agreed(self, lines, target="90a", version=90):
+        """Prints the disagreements, and returns the lines that both accept."""
+        refused = self.assembler.refusals(target, version, lines)
+        self.refused += len(refused)
+        self.accepted += len(set(lines)) - len(refused)
+        valid = []
+        for line in lines:
+            ours = self.device.refusal(target, version, [line])
+            if not ours and line not in refused:
+                valid.append(line)
+            elif not ours or not (line in refused or may_refuse(line)):
+                # One bad line can make ptxas misjudge those after it.
+                theirs = self.assembler.refusals(target, version, [line]).get(line)
+                if bool(ours) != bool(theirs):
+                    who = "the device" if theirs else "ptxas"
+                    print(f"sm_{target} {version / 10}: only {who} accepts", line, ours or theirs)
+        return valid
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ptxas")
+    parser.add_argument("library")
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("--forms", default="", help="a pattern that picks among the forms")
+    parser.add_argument("--spellings", type=int, default=100, help="the most of each form")
+    parser.add_argument("--mutants", type=int, default=20, help="of each form's valid spellings")
+    parser.add_argument("--dated", type=int, default=3, help="of them, to try on older targets")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    rng = random.Random(options.seed)
+    comparison = Comparison(Assembler(options.ptxas, options.scratch), Device(options.library))
+
+    def some(lines, most):
+        return rng.sample(lines, min(most, len(lines)))
+
+    forms = [form for form in FORMS if re.search(options.forms, form)]
+    groups = [spellings(form, options.spellings, rng) for form in forms]
+    agreed = set(comparison.agreed([line for group in groups for line in group]))
+    groups = [[line for line in group if line in agreed and line[0] != "{"] for group in groups]
+
+    changed = ([each for line in some(group, 200) for each in mutants(line)] for group in groups)
+    comparison.agreed([line for group in changed for line in some(group, options.mutants)])
+
+    dated = [line for group in groups for line in some(group, options.dated)]
+    newest = ([each for each in TARGETS if TARGETS[each] <= version][-1] for version in VERSIONS)
+    for headers in ([(each, 90) for each in TARGETS], list(zip(newest, VERSIONS, strict=True))):
+        for target, version in headers:
+            comparison.agreed(dated, target, version)
+    print(f"ptxas accepts {comparison.accepted} spellings, and refuses {comparison.refused}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
