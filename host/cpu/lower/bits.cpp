@@ -129,7 +129,7 @@ void look_up_logic(step &s) {
     result = (table >> row & 1) != 0 ? ir.CreateOr(result, matches) : result;
   }
   if (!combines) {
-    s.out(result);
+    s.write(s.operands[0], result, s.type);
     return;
   }
   if (s.operands[0].form != ptx::operand::kind::pair) {

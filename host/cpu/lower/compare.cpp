@@ -17,6 +17,9 @@ truths compare_reals(step &s, ptx::type type) {
                                      FCMP_UGT, FCMP_UGE, FCMP_ORD, FCMP_UNO};
   const size_t which = s.require_one_of({".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".equ", ".neu",
                                          ".ltu", ".leu", ".gtu", ".geu", ".num", ".nan"});
+  if (type == ptx::type_named(".bf16x2") && s.operands.back().is_constant()) {
+    s.fail("it takes only registers");
+  }
   const bool flushes =
       (type == ptx::f32 || type.lane() == ptx::f16) && s.type != ptx::bf16 && s.take(".ftz");
   truths results;

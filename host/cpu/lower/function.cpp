@@ -25,10 +25,15 @@ void check_declaration(const ptx::declaration &item) {
     throw ptx::error(item.line, "'{}' has an initialiser, and so must be .global or .const",
                      item.name);
   }
-  if (is_register && item.is_aggregate &&
-      ((item.count != 2 && item.count != 4) || item.size() > 16 || item.element == ptx::pred)) {
-    throw ptx::error(item.line, "register '{}' must be a scalar, or a vector of up to 16 bytes",
-                     item.name);
+  const bool is_vector = item.vector_length != 1;
+  const bool is_array = item.extents.size() > (is_vector ? 1 : 0);
+  if (is_vector && (item.vector_length * item.element.size() > 16 || item.element == ptx::pred)) {
+    throw ptx::error(item.line, "vector '{}' must hold numbers, of at most 16 bytes", item.name);
+  }
+  if (is_register ? is_array
+                  : item.where == ptx::space::param && (is_vector || item.element.lanes() == 2) &&
+                        !is_array) {
+    throw ptx::error(item.line, "'{}' cannot have this type in this state space", item.name);
   }
   if (!is_register && (item.numbered != 0 || item.element == ptx::pred)) {
     throw ptx::error(item.line, "'{}' must be a register", item.name);
@@ -68,7 +73,7 @@ void function_context::lower() {
                        directive.text);
     }
   }
-  const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}));
+  const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}), &module.outline);
   survey(body);
 
   llvm::Function *function = module.functions[module.index_of(source)];

@@ -82,6 +82,9 @@ void create_policy(step &s) {
     check_address(s, 1, take_global(s));
     s.in(2, ptx::u32);
     s.in(3, ptx::u32);
+    if (!s.operands[2].component.empty() || !s.operands[3].component.empty()) {
+      s.fail("a size cannot be part of a vector");
+    }
     if (s.operands[2].is_constant() && s.operands[3].is_constant()) {
       s.constant(2, 0, s.operands[3].value);
     }

@@ -76,6 +76,11 @@ void for_each_element(step &s, const ptx::operand &data, const ptx::operand &add
   if (std::ranges::all_of(elements, is_sink)) {
     s.fail("it needs a register");
   }
+  if (const variable *named = s.function.find_variable(address.name);
+      named != nullptr && named->declared.where == ptx::space::param &&
+      mode.where != ptx::space::param) {
+    s.fail("'{}' lies in .param", address.name);
+  }
   access_memory(s, address, elements.size() * s.type.size(), mode, [&](value memory) {
     for (size_t index = 0; index < elements.size(); ++index) {
       visit(elements[index], s.ir.offset(memory, index * s.type.size()));
@@ -105,6 +110,9 @@ void load(step &s, access_mode mode) {
 }
 
 void load_uniform(step &s) {
+  if (s.take(".v8")) {
+    s.fail("its vector has 2 or 4 elements");
+  }
   load(s, {s.take(".global") ? ptx::space::global : ptx::space::generic, access_kind::load});
 }
 

@@ -26,15 +26,12 @@ value read_scalar(step &s, const ptx::operand &from) {
   if (s.type.is_float() || s.type == ptx::pred || from.is_negated || !from.component.empty()) {
     return s.read(from, s.type);
   }
-  const located symbol = locate_symbol(s, from);
-  if (s.type.width < 64 && symbol.where == ptx::space::global) {
-    s.fail("the address of '{}' has 64 bits", from.name);
-  }
+
   if (const ptx::function *code = s.function.module.outline.find_function(from.name);
       code != nullptr && code->is_kernel) {
     s.require_architecture(35);
   }
-  return s.ir.resize(symbol.address, s.type.width);
+  return s.ir.resize(locate_symbol(s, from).address, s.type.width);
 }
 
 void move_vector(step &s, size_t count) {
@@ -72,7 +69,8 @@ void move(step &s) {
     }
     s.out(s.ir.join(parts));
   } else {
-    const bool may_be_braced = s.type.kind == ptx::type_kind::bits;
+    const bool may_be_braced =
+        s.type.kind == ptx::type_kind::bits && s.operands[0].form != s.operands[1].form;
     s.operands[0] = may_be_braced ? to[0] : s.operands[0];
     s.out(read_scalar(s, may_be_braced ? from[0] : s.operands[1]));
   }
@@ -93,6 +91,9 @@ void convert_address(step &s) {
       (from.form != kind::name && from.form != kind::integer) || from.is_negated ||
       !from.component.empty()) {
     s.fail("it takes a register or a variable");
+  }
+  if (s.find_register(s.operands[1]) != nullptr) {
+    s.read({.name = s.operands[1].name}, s.type);
   }
   s.out(s.take(".to") ? s.ir.CreateSub(s.in(1), base)
                       : s.ir.CreateAdd(address_in(s, s.operands[1], where), base));

@@ -4,7 +4,19 @@ import itertools
 from fractions import Fraction
 
 from exact_floats import (
-    BF16, E4M3, E5M2, F16, F32, F64, ROUND, TF32, finish, is_finite, is_nan, sign, start,
+    BF16,
+    E4M3,
+    E5M2,
+    F16,
+    F32,
+    F64,
+    ROUND,
+    TF32,
+    finish,
+    is_finite,
+    is_nan,
+    sign,
+    start,
 )
 from harness import Case, check
 

@@ -81,7 +81,9 @@ class Format(NamedTuple):
 def decode(real, bits):
     signed = -1 if bits > real.nan else 1
     if (magnitude := bits & real.nan) > real.largest:
-        return signed * math.inf if real.has_infinity and magnitude == real.largest + 1 else math.nan
+        return (
+            signed * math.inf if real.has_infinity and magnitude == real.largest + 1 else math.nan
+        )
     field, units = divmod(magnitude, 1 << real.fraction_bits)
     units += (field > 0) << real.fraction_bits
     scale = Fraction(2) ** (max(field - 1, 0) + real.least_exponent - real.fraction_bits)

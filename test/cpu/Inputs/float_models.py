@@ -5,7 +5,21 @@ import operator
 from fractions import Fraction
 
 from exact_floats import (
-    BF16, F16, F32, F64, ROUND, add, extreme, finish, inverse, is_nan, multiply, pairs, root, sign, start,
+    BF16,
+    F16,
+    F32,
+    F64,
+    ROUND,
+    add,
+    extreme,
+    finish,
+    inverse,
+    is_nan,
+    multiply,
+    pairs,
+    root,
+    sign,
+    start,
 )
 from harness import Case, check, fact
 
@@ -95,10 +109,28 @@ def cases():
                 yield arithmetic(f"{opcode}.{mode}", real)
             yield arithmetic(f"fma.{mode}", real, values=ties(real))
         yield from (arithmetic(opcode, real) for opcode in ("min", "max", "neg", "abs"))
-    for name in "add.ftz mul.rp.ftz.sat div.rz.ftz sqrt.rn.ftz max.NaN min.ftz.xorsign.abs".split():
+    for name in [
+        "add.ftz",
+        "mul.rp.ftz.sat",
+        "div.rz.ftz",
+        "sqrt.rn.ftz",
+        "max.NaN",
+        "min.ftz.xorsign.abs",
+    ]:
         yield arithmetic(name, F32)
     for real in (F16, BF16):
-        for name in "add sub mul fma.rn fma.rn.relu neg abs min max.NaN max.xorsign.abs".split():
+        for name in [
+            "add",
+            "sub",
+            "mul",
+            "fma.rn",
+            "fma.rn.relu",
+            "neg",
+            "abs",
+            "min",
+            "max.NaN",
+            "max.xorsign.abs",
+        ]:
             yield arithmetic(name, real, 2)
         yield arithmetic("mul.rn", real)
         yield arithmetic("fma.rn", real, values=ties(real))

@@ -119,18 +119,39 @@ def lanewise(name, function, kinds, width, places=None):
 
 
 def video_cases():
-    forms = itertools.cycle([("sss", ".sat"), ("uuu", ""), ("usu", ".sat"), ("ssu", ".add"), ("uus", "")])
+    forms = itertools.cycle(
+        [("sss", ".sat"), ("uuu", ""), ("usu", ".sat"), ("ssu", ".add"), ("uus", "")]
+    )
     for (name, function), lanes, _ in itertools.product(VIDEO.items(), (2, 4), range(2)):
         kinds, modifier = next(forms)
         types = "".join(f".{kind}32" for kind in kinds)
-        yield lanewise(f"{name}{lanes}{types}{modifier} d32, a32, b32, c32", function, kinds, 32 // lanes)
+        yield lanewise(
+            f"{name}{lanes}{types}{modifier} d32, a32, b32, c32", function, kinds, 32 // lanes
+        )
     yield lanewise("vset4.s32.u32.lt d32, a32, b32, c32", operator.lt, "su", 8)
     yield lanewise("vset2.u32.u32.ge.add d32, a32, b32, c32", operator.ge, "uu", 16)
-    yield lanewise("vadd2.u32.u32.u32 d32.h1, a32.h21, b32.h03, c32", operator.add, "uuu", 16, {1: (2, 0)})
-    yield lanewise("vsub4.s32.s32.s32 d32.b30, a32.b0127, b32, c32", operator.sub, "sss", 8, {0: (7, 4), 3: (0, 7)})
-    yield word("vsub.u32.s32.u32.sat d32, a32, b32.h1", lambda a, b: clamp(extend(a, 32) - (b >> 16), 32, "u"))
-    yield word("vabsdiff.s32.s32.s32.max d32, a32.b1, b32.b0, c32", lambda a, b, c: max(abs(extend(a >> 8, 8) - extend(b, 8)), extend(c, 32)))
-    yield word("vadd.s32.u32.u32.sat d32.b2, a32, b32, c32", lambda a, b, c: c & ~0xFF0000 | min(a + b, 127) << 16)
+    yield lanewise(
+        "vadd2.u32.u32.u32 d32.h1, a32.h21, b32.h03, c32", operator.add, "uuu", 16, {1: (2, 0)}
+    )
+    yield lanewise(
+        "vsub4.s32.s32.s32 d32.b30, a32.b0127, b32, c32",
+        operator.sub,
+        "sss",
+        8,
+        {0: (7, 4), 3: (0, 7)},
+    )
+    yield word(
+        "vsub.u32.s32.u32.sat d32, a32, b32.h1",
+        lambda a, b: clamp(extend(a, 32) - (b >> 16), 32, "u"),
+    )
+    yield word(
+        "vabsdiff.s32.s32.s32.max d32, a32.b1, b32.b0, c32",
+        lambda a, b, c: max(abs(extend(a >> 8, 8) - extend(b, 8)), extend(c, 32)),
+    )
+    yield word(
+        "vadd.s32.u32.u32.sat d32.b2, a32, b32, c32",
+        lambda a, b, c: c & ~0xFF0000 | min(a + b, 127) << 16,
+    )
     yield word("vset.s32.u32.ge d32, a32, b32", lambda a, b: int(extend(a, 32) >= b))
     yield word("vshl.u32.u32.u32.wrap.add d32, a32, b32, 5", lambda a, n: (a << n % 32) + 5, COUNTS)
     yield word("vshr.s32.s32.u32.clamp d32, a32, b32", lambda a, n: extend(a, 32) >> n, COUNTS)
@@ -158,7 +179,9 @@ CASES = [
     word("add.s16x2 d32, a32, b32", lambda a, b: by_halves(lambda x, y: x + y, "s", a, b)),
     word("min.s16x2 d32, a32, b32", lambda a, b: by_halves(min, "s", a, b)),
     word("max.u16x2 d32, a32, b32", lambda a, b: by_halves(max, "u", a, b)),
-    word("max.relu.s16x2 d32, a32, b32", lambda a, b: by_halves(lambda x, y: max(x, y, 0), "s", a, b)),
+    word(
+        "max.relu.s16x2 d32, a32, b32", lambda a, b: by_halves(lambda x, y: max(x, y, 0), "s", a, b)
+    ),
     word("min.relu.s32 d32, a32, b32", lambda a, b: max(min(extend(a, 32), extend(b, 32)), 0)),
     word("cvt.pack.sat.s16.s32 d32, a32, b32", lambda a, b: pack("s", 16, a, b)),
     word("cvt.pack.sat.u8.s32.b32 d32, a32, b32, c32", lambda a, b, c: pack("u", 8, a, b, c)),

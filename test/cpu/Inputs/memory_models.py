@@ -27,10 +27,14 @@ def float_atomics():
     reload = "; ld.global.b32 d32, [row]"
     for real in (F16, BF16):
         values = [pairs(real)] * 2
-        yield Case(f"red.add.noftz.{real.name}x2 [row], b32{reload}", updated(real, "add", 32), values)
+        yield Case(
+            f"red.add.noftz.{real.name}x2 [row], b32{reload}", updated(real, "add", 32), values
+        )
         yield Case(f"atom.add.noftz.{real.name} d16, [row], b16", lambda a, _: a, values)
         for update in UPDATES:
-            text = f"mov.b32 {{b16, c16}}, b32; red.{update}.noftz.v2.{real.name} [row], {{b16, c16}}"
+            text = (
+                f"mov.b32 {{b16, c16}}, b32; red.{update}.noftz.v2.{real.name} [row], {{b16, c16}}"
+            )
             yield Case(text + reload, updated(real, update, 32), values)
 
     values = [F32.samples()] * 2
@@ -53,15 +57,22 @@ FACTS = [
     fact(WIDE + "atom.exch.b128 z, [row], y; mov.b128 {d64, _}, z", A, A, B, C),
     fact(
         WIDE + "st.release.sys.b128 [row], y; ld.acquire.gpu.b128 z, [row]; mov.b128 {d64, _}, z",
-        C, A, B, C,
+        C,
+        A,
+        B,
+        C,
     ),
     fact("atom.cas.b16 c16, [row], a16, b16; ld.b64 d64, [row]", A - 0x4444 + 0x8888, A, B),
-    fact("red.add.v4.f32 [row], {a32, a32, a32, b32}; ld.b32 d32, [row+12]", TWO, 0, ONE << 32 | ONE),
+    fact(
+        "red.add.v4.f32 [row], {a32, a32, a32, b32}; ld.b32 d32, [row+12]", TWO, 0, ONE << 32 | ONE
+    ),
     fact("atom.add.v2.f32 {c32, d32}, [row], {b32, b32}", TWO, TWO << 32, ONE),
     fact(
         "createpolicy.fractional.L2::evict_last.b64 c64, 0.5; "
         "red.xor.L2::cache_hint.b64 [row], b64, c64; ld.L2::cache_hint.b64 d64, [row], c64",
-        A ^ B, A, B,
+        A ^ B,
+        A,
+        B,
     ),
     fact("st.mmio.relaxed.sys.b64 [row], b64; ld.mmio.relaxed.sys.b64 d64, [row]", B, A, B),
     fact(".global .align 128 .b8 x[256]; discard.L2 [x], 128; ld.b32 d32, [x+124]", 0xCDCDCDCD),
@@ -69,7 +80,11 @@ FACTS = [
     fact(VECTORS + "mov.b32 d32, v.w", B >> 32, A, B),
     fact(VECTORS + "add.u32 v.g, v.r, 1; st.v4.b32 [row], v; ld.b32 d32, [row+4]", A + 1, A, B),
     fact(VECTORS + "mov.v4.b32 w, v; mov.v4.b32 {_, _, d32, _}, w", B, A, B),
-    fact(".reg .v2 .b32 v; mov.b64 v, a64; mov.v2.b32 v, {v.y, v.x}; mov.b64 d64, v", 0x3333_4444_1111_2222, A),
+    fact(
+        ".reg .v2 .b32 v; mov.b64 v, a64; mov.v2.b32 v, {v.y, v.x}; mov.b64 d64, v",
+        0x3333_4444_1111_2222,
+        A,
+    ),
     fact(".const .u32 x[] = {3, 5}; ld.const.u32 d32, [x+4]", 5),
     fact(".global .u32 x = 7; .global .u64 y = generic(x); ld.u64 c64, [y]; ld.u32 d32, [c64]", 7),
     Case(".global .u64 x = 40; atom.add.u64 d64, [x], 1", lambda a: 40 + a, [range(3)]),

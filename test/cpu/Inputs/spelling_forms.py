@@ -114,7 +114,8 @@ HINTS = [
     f"<prefetch|prefetchu>{SPACE}<|.L1|.L2|.L2::evict_last|.L2::evict_first|.tensormap> [%b64]",
     f"<discard|applypriority>{SPACE}<.L1|.L2|.L2::evict_normal|.L2::evict_last> [%b64], <64|128>",
     "createpolicy.fractional<|.L2::evict_last|.L2::evict_normal|.L2::evict_first>"
-    "<|.L2::evict_first|.L2::evict_unchanged|.L2::evict_last><.b64|.u64> T<|, 0.5|, 2.0|, 0.0|, %f32>",
+    "<|.L2::evict_first|.L2::evict_unchanged|.L2::evict_last><.b64|.u64>"
+    " T<|, 0.5|, 2.0|, 0.0|, %f32>",
     "createpolicy.range<|.global|.shared>.L2::evict_last<|.L2::evict_first>.b64"
     " T, [%b64], <%b32|64>, <%b32|32|128>",
     "createpolicy.cvt<|.L2>.b64 T, T",
@@ -128,7 +129,8 @@ MBARRIER = [
     f"mbarrier.inval{SHARED}.b64 [%b64]",
     f"mbarrier<.arrive|.arrive_drop><|.noComplete|.expect_tx><|.release|.relaxed|.acquire>"
     f"<|.cta|.cluster|.gpu>{SHARED}.b64 <T|_>, [%b64]<|, %b32>",
-    f"mbarrier<.expect_tx|.complete_tx><|.relaxed|.release><|.cta|.cluster>{SHARED}.b64 [%b64], %b32",
+    f"mbarrier<.expect_tx|.complete_tx><|.relaxed|.release><|.cta|.cluster>{SHARED}"
+    ".b64 [%b64], %b32",
     f"mbarrier<.test_wait|.try_wait><|.parity><|.acquire|.relaxed|.release><|.cta|.cluster>{SHARED}"
     ".b64 %p, [%b64], <T|%b32|1|2><|, %b32>",
     "mbarrier.pending_count.b64 %b32, T",
@@ -159,11 +161,11 @@ FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + MBARRIER + CONTROL + DECLARATIONS
 OPERANDS = (
     "%p !%p %b8 %b16 %b32 %b64 %b128 %u16 %u32 %s32 %u64 %f16 %f16x2 %f32 %f64 %v2 %v2.x"
     " 1 -1 1.5 0f3F800000 _ %tid.x in_global [%b64] {%b32} {%b32,%b32} %b32|%p !%b32 %b32.h0 %b32+1"
-).split()
+)
 MODIFIERS = (
     ".rn .rzi .ftz .sat .relu .approx .lo .wide .cc .NaN .uni .sync .aligned .global .shared"
     " .volatile .relaxed .gpu .v2 .noftz .add .eq .u32 .f32"
-).split()
+)
 
 # What ptxas accepts and the CPU device may refuse. All but the first two go against the manual.
 REFUSED = {
@@ -176,10 +178,13 @@ REFUSED = {
     "a scalar as a vector": r"^mov\S*\.v\d.*, [^{]*;",
     "an element whose kind only its neighbours fit": r"^(ld|st|mov).*\{.*(%[fs]32|1\.0|\b1\b)",
     "an address of too few bits": r"\[%[bu]16\]|^isspacep.*(32|\.x)",
-    "the address of a kernel as a float": r"^mov\.f.*kernel",
+    "the address of a kernel as no integer": r"^mov\.[fp].*kernel",
+    "the sink as an address": r"^red\S* _",
+    "a vector as a count": r"^mbarrier.*(\{|%v2;)",
+    "an atomic with an unused operand": r"^atom(?!\S*(cas|hint))\S* [^{,]*(,[^,]*){3}$",
     "cvta.to of a variable": r"^cvta\.to.*in_",
     "a carry with 16 bits or .sat": r"^(add|sub|mad)c\S*(16|\.sat)",
-    "a scalar video instruction with an unused operand": r"^v[a-z]+\.(?!\S*\.(add|min|max) )\S* %\w+(,[^,]*){3}$",
+    "video with an unused operand": r"^v[a-z]+\.(?!\S*\.(add|min|max) )\S* %\w+(,[^,]*){3}$",
     "testp without a test": r"^testp\.f\d",
     "rcp.f64 that rounds and flushes": r"^rcp\.r.*(ftz.*f64|f64.*ftz)",
     "cvt.pack from a wider register": r"^cvt\.pack.*(64|128)",

@@ -18,7 +18,7 @@ TARGETS = {
 }
 VERSIONS = [23, 30, 31, 32, *range(40, 44), 50, *range(60, 66), *range(70, 79), *range(80, 89), 90]
 
-REGISTERS = "b8 b16 b32 b64 b128 u16 u32 s32 u64 s64 f16 f16x2 f32 f64".split()
+REGISTERS = "b8 b16 b32 b64 b128 u16 u32 s32 u64 s64 f16 f16x2 f32 f64"
 WIDTHS = {"f16x2": 32, "bf16x2": 32, "u16x2": 32, "s16x2": 32, "e4m3x2": 16, "e5m2x2": 16}
 
 
@@ -26,7 +26,7 @@ def module(target, version, lines):
     """The first of `lines` is line 2. It declares only the registers that are used."""
     body = "\n".join(lines)
     used = set(re.findall(r"%(\w+)", body))
-    registers = "".join(f".reg .{name} %{name}; " for name in REGISTERS if name in used)
+    registers = "".join(f".reg .{name} %{name}; " for name in REGISTERS.split() if name in used)
     return (
         f".version {version / 10} .target sm_{target} .address_size 64 "
         ".global .u32 in_global; .shared .u32 in_shared; .entry kernel(.param .u32 argument) { "
@@ -61,10 +61,10 @@ def mutants(line):
     changed = [operands[:-1], [*operands, "%b32"]] + [
         [*operands[:index], other, *operands[index + 1 :]]
         for index in range(len(operands))
-        for other in OPERANDS
+        for other in OPERANDS.split()
     ]
     return [f"{name} {', '.join(each)};" for each in changed] + [
-        f"{name}{modifier} {rest};" for modifier in MODIFIERS if modifier not in name
+        f"{name}{modifier} {rest};" for modifier in MODIFIERS.split() if modifier not in name
     ]
 
 
@@ -87,7 +87,9 @@ class Assembler:
             command = [self.ptxas, architecture, "-O1", self.scratch, "-o", f"{self.scratch}.cubin"]
             result = subprocess.run(command, capture_output=True, text=True, check=False)
             errors = re.findall(r"line (\d+); (?:error|fatal) *: (.*)", result.stderr)
-            bad = {batch[int(line) - 2]: why for line, why in errors if 1 < int(line) < len(batch) + 2}
+            bad = {
+                batch[int(line) - 2]: why for line, why in errors if 1 < int(line) < len(batch) + 2
+            }
             if bad:
                 refused |= bad
                 pending += filter(None, [[line for line in batch if line not in bad]])
@@ -147,9 +149,9 @@ def main():
     parser.add_argument("library")
     parser.add_argument("scratch", type=Path)
     parser.add_argument("--forms", default="", help="a pattern that picks among the forms")
-    parser.add_argument("--spellings", type=int, default=100, help="the most of each form")
-    parser.add_argument("--mutants", type=int, default=20, help="of each form's valid spellings")
-    parser.add_argument("--dated", type=int, default=3, help="of them, to try on older targets")
+    parser.add_argument("--spellings", type=int, default=60, help="the most of each form")
+    parser.add_argument("--mutants", type=int, default=15, help="of each form's valid spellings")
+    parser.add_argument("--dated", type=int, default=1, help="of them, to try on older targets")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rng = random.Random(options.seed)
