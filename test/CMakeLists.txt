@@ -1,6 +1,7 @@
 find_program(PTXRT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+add_subdirectory(fuzz)
 add_subdirectory(unit)
 
 foreach(suite IN ITEMS api bundle cli codegen cpu examples headers install runtime unit)
