@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <random>
 
 using namespace ptxrt::ptx;
 
@@ -45,6 +46,28 @@ void check_line(const error &problem, std::string_view text) {
 bool is_provided(std::string_view name) { return name == "vprintf"; }
 
 } // namespace
+
+extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+/// Most changes of bytes end in the lexer, so half the time this copies a whole word or statement
+/// over another, or in front of it.
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+  std::minstd_rand random(seed);
+  if (size == 0 || random() % 2 == 0) {
+    return LLVMFuzzerMutate(data, size, room);
+  }
+  std::string text(data, data + size);
+  const char *separators = random() % 2 == 0 ? " \t\n,;()[]{}" : ";}";
+  const auto pick_piece = [&] {
+    const size_t start = text.find_last_of(separators, random() % size) + 1;
+    return std::pair(start, std::min(text.find_first_of(separators, start), size) - start);
+  };
+  const auto [from, length] = pick_piece();
+  const auto [to, old_length] = pick_piece();
+  const size_t inserts = random() % 3 == 0 ? 1 : 0;
+  text.replace(to, inserts == 1 ? 0 : old_length, text.substr(from, length + inserts));
+  return text.copy(reinterpret_cast<char *>(data), room);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   std::vector<link_input> inputs;

@@ -171,7 +171,7 @@ std::string_view cursor::expect_name() {
 std::string_view cursor::expect_symbol() {
   const std::string_view name = expect_name();
   // LLVM passes the dots of an exported name through.
-  if (at(token_kind::directive) && peek().text.begin() == name.end()) {
+  if (peek().text.starts_with('.') && peek().text.begin() == name.end()) {
     throw error(line(), "a name cannot hold a '.', as '{}{}' does; rename it", name, peek().text);
   }
   return name;

@@ -109,6 +109,10 @@ def expressions():
     print(*(words(module, name) for name in ("first", "x", "bytes")))
 
 
+def dotted_name():
+    print(refusal(HEADER + ".global .u32 table.1;"))
+
+
 def truncations(path):
     """A cut is either between two items, or is reported on the last line that has a token."""
     text = re.sub("//.*", "", Path(path).read_text())
