@@ -1,5 +1,7 @@
 #include "ptx/outline.hpp"
 
+#include "ptx/prototype.hpp"
+
 #include <algorithm>
 #include <charconv>
 
@@ -12,16 +14,16 @@ uint32_t leading_number(std::string_view text) {
   return number;
 }
 
-std::string_view text_between(const token &first, const token &last) {
-  return {first.text.begin(), last.text.end()};
-}
-
 linkage parse_linkage(cursor &tokens) {
-  return tokens.accept(".extern")    ? linkage::external
-         : tokens.accept(".visible") ? linkage::visible
-         : tokens.accept(".weak")    ? linkage::weak
-         : tokens.accept(".common")  ? linkage::common
-                                     : linkage::internal;
+  for (const auto &[word, linked] : {std::pair(".extern", linkage::external),
+                                     {".visible", linkage::visible},
+                                     {".weak", linkage::weak},
+                                     {".common", linkage::common}}) {
+    if (tokens.accept(word)) {
+      return linked;
+    }
+  }
+  return linkage::internal;
 }
 
 void skip_file(cursor &tokens) {
@@ -33,60 +35,6 @@ void skip_file(cursor &tokens) {
   while (tokens.accept(",")) {
     tokens.expect_integer();
   }
-}
-
-dim3 parse_extent(cursor &tokens) {
-  dim3 extent;
-  for (uint32_t *axis : {&extent.x, &extent.y, &extent.z}) {
-    *axis = tokens.expect_integer(UINT32_MAX);
-    if (!tokens.accept(",")) {
-      break;
-    }
-  }
-  return extent;
-}
-
-dim3 parse_thread_count(cursor &tokens) {
-  const uint32_t line = tokens.line();
-  const dim3 extent = parse_extent(tokens);
-  if (extent.x == 0 || extent.y == 0 || extent.z == 0) {
-    throw error(line, "a count of threads cannot be zero");
-  }
-  return extent;
-}
-
-function parse_function(cursor &tokens, const token &first, linkage linked) {
-  function result = {.linked = linked};
-  result.line = tokens.line();
-  result.is_kernel = tokens.next().text == ".entry";
-  result.results = parse_parameters(tokens);
-  result.name = tokens.expect_symbol();
-  result.parameters = parse_parameters(tokens);
-  while (tokens.at(token_kind::directive)) {
-    if (tokens.accept(".maxntid")) {
-      result.max_threads = parse_thread_count(tokens);
-    } else if (tokens.accept(".reqntid")) {
-      result.required_threads = parse_thread_count(tokens);
-    } else if (tokens.accept(".pragma")) {
-      tokens.take_until(";");
-      tokens.next();
-    } else {
-      result.other_directives.push_back(tokens.next());
-      if (tokens.at(token_kind::number)) {
-        parse_extent(tokens);
-      }
-    }
-  }
-  if (!tokens.at(";")) {
-    tokens.expect("{");
-    result.body = tokens.take_until("}");
-  }
-  result.text = text_between(first, tokens.next());
-  if (linked == linkage::common || (linked == linkage::external && result.body)) {
-    throw error(result.line, "'{}' cannot be {}", result.name,
-                linked == linkage::common ? ".common" : ".extern and have a body");
-  }
-  return result;
 }
 
 void check_variable(const declaration &item) {
@@ -102,16 +50,6 @@ void check_variable(const declaration &item) {
 }
 
 } // namespace
-
-bool have_same_prototype(const function &first, const function &second) {
-  const auto alike = [](const declaration &left, const declaration &right) {
-    return left.size() == right.size() && left.is_aggregate == right.is_aggregate &&
-           (left.is_aggregate || left.element.is_float() == right.element.is_float());
-  };
-  return first.is_kernel == second.is_kernel &&
-         std::ranges::equal(first.results, second.results, alike) &&
-         std::ranges::equal(first.parameters, second.parameters, alike);
-}
 
 outline::outline(std::string source)
     : source_(std::make_unique<const std::string>(std::move(source))), tokens_(tokenize(*source_)) {
@@ -152,7 +90,7 @@ void outline::parse_header(cursor &tokens) {
     last = &tokens.peek();
     address_size = tokens.expect_integer();
   }
-  header_ = text_between(tokens_.front(), *last);
+  header_ = {tokens_.front().text.begin(), last->text.end()};
 }
 
 void outline::parse_item(cursor &tokens) {
@@ -168,7 +106,7 @@ void outline::parse_item(cursor &tokens) {
       add(item);
     }
   } else if (linked != linkage::internal) {
-    tokens.fail_expecting("a function or a variable");
+    tokens.fail_expecting(fmt::format("a function or a variable after {}", first.text));
   } else if (tokens.accept(".alias")) {
     parse_alias(tokens);
   } else if (tokens.accept(".file")) {

@@ -85,7 +85,7 @@ const binary_operator *find_operator(const cursor &tokens) {
   }
   const bool is_pair =
       tokens.peek(1).kind == token_kind::punctuation && touch(first, tokens.peek(1));
-  const std::string_view text(first.text.data(), is_pair ? 2 : 1);
+  const std::string_view text(first.text.begin(), tokens.peek(is_pair ? 1 : 0).text.end());
   for (const binary_operator &each : all) {
     if (text[0] == each.text[0] && text.starts_with(each.text)) {
       return &each;
