@@ -3,6 +3,7 @@
 // RUN: %driver_client -o %t && %on_cpu_driver %t %S/Inputs/scale.ptx
 // RUN: %driver_client -DCUDA_API_PER_THREAD_DEFAULT_STREAM -o %t
 // RUN: %on_cpu_driver %t %S/Inputs/scale.ptx
+#define CUDA_ENABLE_DEPRECATED
 #include "Inputs/expect.h"
 
 #include <cuda.h>
