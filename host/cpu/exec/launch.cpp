@@ -1,5 +1,7 @@
 #include "cpu/exec/launch.hpp"
 
+#include "cpu/exec/engines.hpp"
+#include "cpu/exec/loops.hpp"
 #include "cpu/exec/scheduler.hpp"
 #include "cpu/exec/workers.hpp"
 
@@ -37,12 +39,23 @@ void launch::spread(uint64_t most, const std::function<void()> &work) {
 
 std::optional<failure> launch::run(const std::atomic<bool> &is_abandoned) {
   is_abandoned_ = &is_abandoned;
+  const loop_shape shape = {common_, code().shared.addresses, plan_.dynamic_shared != 0};
+  kernel_engines::choice chosen = {};
   try {
-    entry_ = code().owner->entry_of(code());
+    chosen = code().engines->choose(shape);
   } catch (const ptx::error &problem) {
     return failure{cu::result::invalid_ptx, problem.what()};
+  } catch (const failure &problem) {
+    return problem;
   }
-  run_on_fibers(*this);
+  if (chosen.loops != nullptr) {
+    run_in_loops(*this, *chosen.loops);
+  } else {
+    entry_ = chosen.entry;
+    const auto start = std::chrono::steady_clock::now();
+    run_on_fibers(*this);
+    code().engines->note_run(shape, std::chrono::steady_clock::now() - start);
+  }
   return failure_;
 }
 

@@ -1,5 +1,6 @@
 #include "cpu/exec/module.hpp"
 
+#include "cpu/exec/engines.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/limits.hpp"
 
@@ -107,14 +108,15 @@ module::module(std::string source,
   }
 }
 
-kernel module::make_kernel(size_t index) const {
+kernel module::make_kernel(size_t index) {
   const ptx::function &source = outline_.functions[index];
   call_graph_walk walk(code_.functions);
   kernel result = {.owner = this,
                    .source = &source,
                    .stack = walk.stack_from(index),
-                   .shared = shared_layout(code_.shared_variables, walk.shared_used),
-                   .calls_indirectly = walk.calls_indirectly};
+                   .shared = shared_layout(code_.shared_variables, walk.shared_used)};
+  result.engines = std::make_shared<kernel_engines>(
+      code_, source.name, index, walk.calls_indirectly, result.stack.is_open_ended);
   result.max_dynamic_shared = limits::static_shared - result.shared.static_size;
 
   ptx::layout parameters;
@@ -143,10 +145,6 @@ kernel *module::find_kernel(std::string_view name) {
   const auto found =
       std::ranges::find(kernels_, name, [](const kernel &each) { return each.source->name; });
   return found == kernels_.end() ? nullptr : &*found;
-}
-
-device_function module::entry_of(const kernel &code) const {
-  return code_.entry(code.source - outline_.functions.data(), code.calls_indirectly);
 }
 
 const lower::compiled_function *module::function_at(uint64_t address) const {

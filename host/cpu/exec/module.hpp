@@ -5,6 +5,7 @@
 
 namespace ptxrt::cpu {
 
+class kernel_engines;
 class module;
 
 /// The stack that a kernel's threads need: the device's, for local memory, and the host's.
@@ -24,7 +25,7 @@ struct kernel {
   const ptx::function *source;
   stack_need stack;
   shared_layout shared;
-  bool calls_indirectly;
+  std::shared_ptr<kernel_engines> engines;
   uint32_t max_dynamic_shared;
   int carveout = -1; ///< A preference, which is kept only to be read back.
 
@@ -41,17 +42,15 @@ public:
   uint32_t architecture() const { return outline_.architecture; }
   bool uses_driver_heap() const;
   kernel *find_kernel(std::string_view name);
-  /// Compiles the kernel if this is its first launch. Any thread may call it.
-  device_function entry_of(const kernel &code) const;
   /// Null unless an indirect call can go to `address`.
   const lower::compiled_function *function_at(uint64_t address) const;
 
 private:
-  kernel make_kernel(size_t index) const;
+  kernel make_kernel(size_t index);
 
   ptx::outline outline_;
   module_data data_;
-  mutable lower::compiled_module code_;
+  lower::compiled_module code_;
   std::vector<kernel> kernels_;
 };
 

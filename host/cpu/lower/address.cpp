@@ -1,5 +1,7 @@
 #include "cpu/lower/address.hpp"
 
+#include "cpu/lower/bounds.hpp"
+
 namespace ptxrt::cpu::lower {
 namespace {
 
@@ -40,39 +42,15 @@ located locate_name(step &s, std::string_view name) {
          name);
 }
 
-/// The memory that an address may lie in.
-struct window {
-  value start;
-  value size;
-  value host;
-};
-
-window window_for(step &s, ptx::space where, value address, access_kind kind) {
+window window_of(step &s, ptx::space where) {
   builder &ir = s.ir;
-  const value block = s.function.block;
-  const value origin = ir.getInt64(space_origin);
-  switch (where) {
-  case ptx::space::shared:
-    return {origin, ir.fixed(ir.get(block, &block_state::shared_size)),
-            ir.fixed(ir.get(block, &block_state::shared))};
-  case ptx::space::local:
-    return {origin, s.function.local_top(),
-            ir.fixed(ir.get(s.function.thread, &thread_state::local))};
-  case ptx::space::param:
-    return {origin, ir.fixed(ir.get(block, &block_state::parameter_size)),
-            ir.fixed(ir.get(block, &block_state::parameters))};
-  case ptx::space::constant:
-    return {origin, ir.getInt64(s.function.module.where.constants.readable),
-            ir.host_pointer(s.function.module.where.constants.host)};
-  default:
-    const value index = ir.CreateAnd(ir.CreateLShr(address, region_shift), region_mask);
-    const value entry = ir.CreatePtrAdd(ir.fixed(ir.get(block, &block_state::regions)),
-                                        ir.CreateMul(index, ir.getInt64(sizeof(region))));
-    return {
-        ir.fixed(ir.get(entry, &region::start)),
-        ir.fixed(ir.get(entry, kind == access_kind::load ? &region::readable : &region::writable)),
-        ir.fixed(ir.get(entry, &region::host))};
+  if (where == ptx::space::constant) {
+    const region &constants = s.function.module.where.constants;
+    return {ir.getInt64(space_origin), ir.getInt64(constants.readable),
+            ir.host_pointer(constants.host)};
   }
+  return small_window(ir, s.function.thread, s.function.block,
+                      where == ptx::space::local ? s.function.local_top() : nullptr, where);
 }
 
 /// A parameter that is named directly is checked now, and not when it runs.
@@ -158,22 +136,17 @@ value host_memory(step &s, const memory_operand &target) {
   builder &ir = s.ir;
   const value address = target.address;
   const ptx::space where = target.what.mode.where;
-  const uint32_t size = target.what.size;
   const auto what = std::bit_cast<uint64_t>(target.what);
-  if (where == ptx::space::generic) {
-    return ir.call(services::translate, s.function.thread, address, what);
+  if (where == ptx::space::generic || where == ptx::space::global) {
+    return ir.call(where == ptx::space::global ? translate_global : services::translate,
+                   s.function.thread, address, what);
   }
-  const window memory = window_for(s, where, address, target.what.mode.kind);
-  const value offset = ir.CreateSub(address, memory.start);
-  const value limit = ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat,
-                                               ir.resize(memory.size, 64), ir.getInt64(size - 1));
-  ir.when(ir.CreateOr(ir.CreateICmpUGE(offset, limit),
-                      ir.CreateIsNotNull(ir.CreateAnd(address, size - 1))),
-          [&] {
-            ir.leave_by(services::bad_access, s.function.thread,
-                        ir.CreateAdd(address, ir.getInt64(generic_base(s, where))), what);
-          });
-  return ir.CreatePtrAdd(memory.host, offset);
+  const auto [is_bad, host] = check_bounds(ir, window_of(s, where), address, target.what.size);
+  ir.when(is_bad, [&] {
+    ir.leave_by(services::bad_access, s.function.thread,
+                ir.CreateAdd(address, ir.getInt64(generic_base(s, where))), what);
+  });
+  return host;
 }
 
 } // namespace ptxrt::cpu::lower

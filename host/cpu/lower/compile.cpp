@@ -2,11 +2,15 @@
 
 #include "cpu/lower/function.hpp"
 #include "cpu/lower/jit.hpp"
+#include "cpu/lower/loops/loops.hpp"
 
 #include <mutex>
 
 namespace ptxrt::cpu::lower {
 namespace {
+
+/// The quick back end gives a slot of its own to each value that outlives a branch or a call.
+constexpr size_t native_bytes_per_instruction = 8;
 
 void declare_functions(module_context &context, llvm::Module &module) {
   builder ir(module.getContext());
@@ -36,8 +40,7 @@ void survey_variables(module_context &context) {
     }
     for (const ptx::token &word : item.initializer) {
       if (const ptx::function *named = context.outline.find_function(word.text)) {
-        context.result.functions[context.index_of(*named)].is_callable =
-            named->body && !named->is_kernel;
+        context.result.functions[context.index_of(*named)].is_callable = !named->is_kernel;
       }
     }
   }
@@ -46,21 +49,10 @@ void survey_variables(module_context &context) {
 } // namespace
 
 struct compiled_module::state {
-  /// Not under `mutex`, so that a kernel that has its code never waits for another's.
-  struct made_once {
-    std::once_flag is_made;
-    device_function entry = nullptr;
-  };
-
-  device_function address_of(size_t index) const {
-    return reinterpret_cast<device_function>(engine.address_of(lowered[index]->getName()));
-  }
-
   std::mutex mutex;
   jit engine;
   std::vector<llvm::Function *> lowered;
-  std::deque<made_once> kernels;
-  bool has_callable_code = false;
+  std::optional<back_end> callable_code;
 };
 
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where)
@@ -71,36 +63,46 @@ compiled_module::compiled_module(const ptx::outline &outline, const placement &w
   for (const ptx::function &item : outline.functions) {
     if (item.body) {
       function_context(context, item).lower();
+      const size_t index = context.index_of(item);
+      functions[index].native_frame +=
+          native_bytes_per_instruction * context.functions[index]->getInstructionCount();
     }
   }
-  state_->engine.verify();
+  for (size_t index = 0; index < functions.size(); ++index) {
+    functions[index].is_callable &= context.functions[index] != nullptr;
+  }
+  jit::verify(state_->engine.module());
   state_->lowered = std::move(context.functions);
-  state_->kernels.resize(functions.size());
 }
 
 compiled_module::~compiled_module() = default;
 
-device_function compiled_module::entry(size_t index, bool calls_indirectly) {
-  state::made_once &kernel = state_->kernels[index];
-  std::call_once(kernel.is_made, [&] {
-    const std::scoped_lock lock(state_->mutex);
-    std::vector<llvm::Function *> roots = {state_->lowered[index]};
-    std::vector<size_t> callable;
-    if (calls_indirectly && !std::exchange(state_->has_callable_code, true)) {
-      for (size_t other = 0; other < functions.size(); ++other) {
-        if (functions[other].is_callable) {
-          callable.push_back(other);
-          roots.push_back(state_->lowered[other]);
-        }
+device_function compiled_module::entry(size_t index, bool calls_indirectly, back_end effort) {
+  const std::scoped_lock lock(state_->mutex);
+  const auto code_of = [&](size_t which) {
+    return reinterpret_cast<device_function>(
+        state_->engine.code_of(*state_->lowered[which], effort));
+  };
+  if (calls_indirectly && state_->callable_code < effort) {
+    std::vector<llvm::Function *> callable;
+    for (size_t other = 0; other < functions.size(); ++other) {
+      if (functions[other].is_callable) {
+        callable.push_back(state_->lowered[other]);
       }
     }
-    state_->engine.compile(roots);
-    for (const size_t other : callable) {
-      functions[other].entry = state_->address_of(other);
+    state_->engine.compile(callable, effort);
+    for (size_t other = 0; other < functions.size(); ++other) {
+      functions[other].entry = functions[other].is_callable ? code_of(other) : nullptr;
     }
-    kernel.entry = state_->address_of(index);
-  });
-  return kernel.entry;
+    state_->callable_code = effort;
+  }
+  state_->engine.compile(state_->lowered[index], effort);
+  return code_of(index);
+}
+
+std::optional<loop_code> compiled_module::loops(size_t index, const loop_shape &shape) {
+  const std::scoped_lock lock(state_->mutex);
+  return loops::compile(state_->engine, *state_->lowered[index], shape);
 }
 
 } // namespace ptxrt::cpu::lower

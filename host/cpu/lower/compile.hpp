@@ -1,8 +1,10 @@
 // PTX to native code. This header is free of LLVM.
 #pragma once
 
-#include "cpu/exec/thread.hpp"
+#include "cpu/exec/loop_state.hpp"
 #include "ptx/outline.hpp"
+
+#include <atomic>
 
 namespace ptxrt::cpu::lower {
 
@@ -18,10 +20,14 @@ struct placement {
   uint64_t function_address(size_t index) const { return code + index * function_stride; }
 };
 
+/// The quick one takes a fifth of the time, and its code takes about twice as long.
+enum class back_end : uint8_t { quick, optimizing };
+
 struct compiled_function {
-  device_function entry = nullptr; ///< Where `is_callable`, once a kernel may call it so.
-  bool is_callable = false;        ///< Through a pointer: its address is taken somewhere.
-  uint64_t signature = 0;          ///< A hash of the sizes in its frame.
+  /// Where `is_callable`, once a kernel may call it so. Better code may replace it at any time.
+  std::atomic<device_function> entry = nullptr;
+  bool is_callable = false; ///< Through a pointer: its address is taken somewhere.
+  uint64_t signature = 0;   ///< A hash of the sizes in its frame.
   size_t local_frame = 0;
   bool grows_frame = false; ///< With alloca.
   size_t native_frame = 0;  ///< An upper bound.
@@ -37,8 +43,12 @@ public:
   compiled_module(const ptx::outline &outline, const placement &where);
   ~compiled_module();
 
-  /// The code of a kernel, made at the first call. Any thread may call this.
-  device_function entry(size_t index, bool calls_indirectly);
+  // Any thread may call these. They throw `ptx::error` if LLVM fails.
+
+  /// A kernel's code for the fibers. Each back end compiles each function once at most.
+  device_function entry(size_t index, bool calls_indirectly, back_end effort);
+  /// Null unless the kernel suits the loop engine. Its calls must be direct, and not recursive.
+  std::optional<loop_code> loops(size_t index, const loop_shape &shape);
 
   std::vector<compiled_function> functions; ///< In the outline's order.
   std::vector<ptx::declaration> shared_variables;

@@ -1,5 +1,7 @@
 #include "cpu/lower/jit.hpp"
 
+#include "cpu/lower/bounds.hpp"
+#include "cpu/lower/shortcuts.hpp"
 #include "ptx/lexer.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -17,13 +19,18 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 /// PTX arrives optimised. What is left is to turn registers into values and to clean up the checks.
-constexpr const char *clean_up =
-    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(licm),early-cse<memssa>,adce)";
+constexpr const char *promote = "sroa,early-cse";
+constexpr const char *clean_up = "simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,loop-"
+                                 "mssa(licm),early-cse<memssa>,adce";
+
+/// Most of those passes take quadratic time in the end, so a longer function gets only this one.
+constexpr unsigned most_instructions_to_clean_up = 12000;
+constexpr const char *linear_clean_up = "early-cse";
 
 /// Parts of the optimising back end take quadratic time, which in a longer function is seconds.
 /// Marking that function `optnone` is no cure, as it keeps the slow register allocator.
 constexpr unsigned most_instructions_to_optimize = 8000;
+constexpr size_t most_loops_to_optimize = 64;
 
 template <class T> T take(llvm::Expected<T> result) {
   if (!result) {
@@ -44,9 +51,7 @@ llvm::orc::JITTargetMachineBuilder host_machine() {
 
 /// The back end analyses a loop's variables in terms of where they start. When each loop starts
 /// where the last one ended, the bounds checks make that take exponential time.
-void hide_starting_values(llvm::Function &function) {
-  const llvm::DominatorTree dominators(function);
-  const llvm::LoopInfo loops(dominators);
+void hide_starting_values(const llvm::LoopInfo &loops) {
   for (const llvm::Loop *loop : loops.getLoopsInPreorder()) {
     llvm::BasicBlock *before = loop->getLoopPredecessor();
     if (before == nullptr) {
@@ -89,26 +94,41 @@ private:
 } // namespace
 
 struct jit::state {
-  llvm::TargetMachine &machine(bool is_quick) {
-    std::unique_ptr<llvm::TargetMachine> &made = is_quick ? quick : optimizing;
-    if (made == nullptr) {
-      host.setCodeGenOptLevel(is_quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
-      made = take(host.createTargetMachine());
+  /// Each back end has its own copy of a function, under the same name.
+  struct tier {
+    std::unique_ptr<llvm::TargetMachine> machine;
+    llvm::orc::JITDylib *library = nullptr;
+    llvm::DenseSet<llvm::Function *> compiled;
+  };
+
+  tier &tier_of(back_end effort) {
+    if (engine == nullptr) {
+      engine = take(llvm::orc::LLJITBuilder()
+                        .setJITTargetMachineBuilder(host)
+                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+                        .create());
     }
-    return *made;
+    const bool is_quick = effort == back_end::quick;
+    tier &self = is_quick ? quick : optimizing;
+    if (self.library == nullptr) {
+      host.setCodeGenOptLevel(is_quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
+      self.machine = take(host.createTargetMachine());
+      self.library = &llvm::cantFail(engine->createJITDylib(is_quick ? "quick" : "optimizing"));
+    }
+    return self;
   }
 
   llvm::orc::JITTargetMachineBuilder host = host_machine();
-  std::unique_ptr<llvm::TargetMachine> quick;
-  std::unique_ptr<llvm::TargetMachine> optimizing;
   std::unique_ptr<llvm::orc::LLJIT> engine;
+  tier quick;
+  tier optimizing;
   llvm::LLVMContext context;
   llvm::Module module{"ptx", context};
-  llvm::DenseSet<llvm::Function *> compiled;
+  size_t units_alone = 0;
 };
 
 jit::jit() : state_(std::make_unique<state>()) {
-  module().setDataLayout(state_->machine(false).createDataLayout());
+  module().setDataLayout(take(state_->host.getDefaultDataLayoutForTarget()));
   module().setTargetTriple(state_->host.getTargetTriple());
 }
 
@@ -116,26 +136,41 @@ jit::~jit() = default;
 
 llvm::Module &jit::module() const { return state_->module; }
 
-void jit::verify() const {
+void jit::verify(const llvm::Module &unit) {
   std::string problems;
-  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(module(), &stream)) {
+  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(unit, &stream)) {
     throw ptx::error(1, "the CPU device made bad LLVM IR of this, which is a bug in ptxrt: {}",
                      problems);
   }
 }
 
-void jit::compile(llvm::ArrayRef<llvm::Function *> roots) {
-  const std::vector<llvm::Function *> functions = newly_reached(roots, state_->compiled);
+void jit::compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort) {
+  const std::vector<llvm::Function *> functions =
+      newly_reached(roots, state_->tier_of(effort).compiled);
   if (functions.empty()) {
     return;
   }
   const std::unique_ptr<llvm::Module> unit = copy(functions);
-  optimize(*unit, clean_up);
-  add(*unit);
+  for (const llvm::Function *source : functions) {
+    llvm::Function &function = *unit->getFunction(source->getName());
+    promote_simple_registers(function);
+    if (function.getInstructionCount() > most_instructions_to_clean_up) {
+      optimize(function, linear_clean_up);
+      continue;
+    }
+    if (effort == back_end::optimizing) {
+      inline_global_checks(function);
+    }
+    optimize(function, promote);
+    skip_inner_nan_fixes(function);
+    optimize(function, clean_up);
+  }
+  add(*unit, effort);
 }
 
-void *jit::address_of(llvm::StringRef name) const {
-  return take(state_->engine->lookup(name)).toPtr<void *>();
+void *jit::code_of(const llvm::Function &compiled, back_end effort) {
+  llvm::orc::JITDylib &library = *state_->tier_of(effort).library;
+  return take(state_->engine->lookup(library, compiled.getName())).toPtr<void *>();
 }
 
 std::unique_ptr<llvm::Module> jit::copy(llvm::ArrayRef<llvm::Function *> functions) const {
@@ -156,42 +191,48 @@ std::unique_ptr<llvm::Module> jit::copy(llvm::ArrayRef<llvm::Function *> functio
   return unit;
 }
 
-void jit::optimize(llvm::Module &unit, llvm::StringRef pipeline) const {
+void jit::optimize(llvm::Function &function, llvm::StringRef pipeline) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&state_->machine(false));
+  llvm::PassBuilder builder(state_->tier_of(back_end::quick).machine.get());
   builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
-  llvm::ModulePassManager passes;
+  llvm::FunctionPassManager passes;
   llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(unit, modules);
+  passes.run(function, functions);
 }
 
-void jit::add(llvm::Module &unit) const {
-  if (state_->engine == nullptr) {
-    state_->engine = take(llvm::orc::LLJITBuilder()
-                              .setJITTargetMachineBuilder(state_->host)
-                              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                              .create());
-  }
-  const auto generate = [&](llvm::Module &part, bool is_quick) {
-    llvm::orc::SimpleCompiler compiler(state_->machine(is_quick));
-    llvm::cantFail(state_->engine->addObjectFile(take(compiler(part))));
+void *jit::add_alone(llvm::Function &function) {
+  function.setName("alone." + llvm::Twine(state_->units_alone++));
+  add(*function.getParent(), back_end::optimizing);
+  return code_of(function, back_end::optimizing);
+}
+
+void jit::add(llvm::Module &unit, back_end effort) {
+  llvm::orc::JITDylib &library = *state_->tier_of(effort).library;
+  const auto generate = [&](llvm::Module &part, back_end by) {
+    llvm::orc::SimpleCompiler compiler(*state_->tier_of(by).machine);
+    llvm::cantFail(state_->engine->addObjectFile(library, take(compiler(part))));
   };
   for (llvm::Function &function : unit) {
-    if (function.getInstructionCount() > most_instructions_to_optimize) {
-      generate(*copy(&function), true);
+    if (effort == back_end::quick || function.isDeclaration()) {
+      continue;
+    }
+    const llvm::DominatorTree dominators(function);
+    const llvm::LoopInfo loops(dominators);
+    if (function.getInstructionCount() > most_instructions_to_optimize ||
+        loops.getLoopsInPreorder().size() > most_loops_to_optimize) {
+      generate(*copy(&function), back_end::quick);
       function.deleteBody();
-    } else if (!function.isDeclaration()) {
-      hide_starting_values(function);
+    } else {
+      hide_starting_values(loops);
     }
   }
-  generate(unit, false);
+  generate(unit, effort);
 }
 
 std::vector<llvm::Function *> newly_reached(llvm::ArrayRef<llvm::Function *> roots,

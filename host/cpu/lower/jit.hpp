@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cpu/lower/compile.hpp"
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
@@ -15,22 +17,24 @@ public:
   ~jit();
 
   llvm::Module &module() const;
-  /// Ends the lowering.
-  void verify() const;
+  static void verify(const llvm::Module &unit);
 
-  /// Compiles whatever these functions can reach that has no code yet.
-  void compile(llvm::ArrayRef<llvm::Function *> roots);
-  void *address_of(llvm::StringRef name) const;
+  /// Compiles whatever these functions can reach that has no code from this back end yet.
+  void compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort);
+  void *code_of(const llvm::Function &compiled, back_end effort);
 
   /// A module of its own with copies of the functions, which declares whatever else they name.
   std::unique_ptr<llvm::Module> copy(llvm::ArrayRef<llvm::Function *> functions) const;
-  /// `pipeline` is in the syntax of `opt -passes`.
-  void optimize(llvm::Module &unit, llvm::StringRef pipeline) const;
-  /// Generates the unit's code, after which `address_of` finds its functions.
-  void add(llvm::Module &unit) const;
+  /// `pipeline` lists function passes, as `opt -passes` does.
+  void optimize(llvm::Function &function, llvm::StringRef pipeline);
+  /// Generates optimised code for the only function that a unit defines.
+  void *add_alone(llvm::Function &function);
 
 private:
   struct state;
+
+  void add(llvm::Module &unit, back_end effort);
+
   std::unique_ptr<state> state_;
 };
 

@@ -1,0 +1,58 @@
+// What the code of the loop engine sees of the device. See exec/loops.hpp.
+#pragma once
+
+#include "cpu/exec/services.hpp"
+
+#include <span>
+
+namespace ptxrt::cpu {
+
+/// Where a thread goes on in its next round. The barriers follow `start`, and the yields follow
+/// them.
+using resume_point = uint16_t;
+inline constexpr resume_point exited_point = 0;
+inline constexpr resume_point start_point = 1;
+
+struct loop_state : block_state {
+  std::byte *local; ///< `local_stride` bytes for each thread.
+
+  // Only these change while the block runs.
+  uint32_t random; ///< Makes the turns of this round uneven.
+  /// Threads in the high half, and true predicates in the low, for reducing barriers.
+  uint64_t arrived;
+  uint64_t released;
+};
+
+constexpr size_t local_stride(const block_state &block) {
+  return ptx::align_up(block.local_limit, frame_alignment);
+}
+
+/// Bits in the result of a round. With none, every thread that ran has exited.
+inline constexpr uint32_t some_wait = 1;
+inline constexpr uint32_t some_yielded = 2;
+inline constexpr uint32_t one_failed = 4;
+
+struct loop_code {
+  /// A round: runs each thread whose point is `least` or more, until it stops at the next.
+  uint32_t (*run_round)(loop_state *block, std::byte *saved, resume_point *points, uint32_t least);
+  size_t saved_bytes; ///< For the values that a block's threads keep between rounds.
+  resume_point first_yield;
+};
+
+/// What is compiled into a kernel's loop code, so that most checks of shared memory fold away.
+struct loop_shape {
+  const block_state &common; ///< Its `block_dim`, `local_limit` and `parameter_size`.
+  std::span<const uint32_t> shared_addresses;
+  bool has_dynamic_shared; ///< Otherwise its `shared_size` as well.
+};
+
+namespace loop_services {
+
+// As `services::bad_access` and `services::fail`, but they return, and then so does the round.
+void bad_access(loop_state *block, uint32_t thread, uint32_t local_top, uint64_t address,
+                uint64_t what);
+void fail(loop_state *block, uint32_t thread, uint32_t call_depth, services::fault what,
+          uint32_t line);
+
+} // namespace loop_services
+} // namespace ptxrt::cpu

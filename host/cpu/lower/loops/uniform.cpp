@@ -1,0 +1,92 @@
+#include "cpu/lower/loops/uniform.hpp"
+
+#include "cpu/lower/loops/loops.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/KnownBits.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+namespace ptxrt::cpu::lower::loops {
+namespace {
+
+/// Where in the `loop_state` a value is loaded from, if it is.
+std::optional<uint64_t> offset_in_state(const llvm::Value *loaded) {
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(loaded);
+  if (load == nullptr) {
+    return std::nullopt;
+  }
+  int64_t offset = 0;
+  const llvm::Value *base = llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(),
+                                                                   offset, load->getDataLayout());
+  return base == load->getFunction()->getArg(state_argument) ? std::optional(offset) : std::nullopt;
+}
+
+/// Whether a pointer is derived from the one at this offset in the `loop_state`.
+bool points_into(const llvm::Value *pointer, uint64_t field) {
+  return offset_in_state(llvm::getUnderlyingObject(pointer)) == field;
+}
+
+bool may_hoist(const llvm::Instruction &instruction, uint32_t parameter_size) {
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  if (load == nullptr) {
+    return !instruction.mayReadOrWriteMemory() && llvm::isSafeToSpeculativelyExecute(&instruction);
+  }
+  if (const std::optional<uint64_t> field = offset_in_state(load)) {
+    return *field < sizeof(block_state) + sizeof(loop_state::local);
+  }
+  const llvm::DataLayout &layout = load->getDataLayout();
+  int64_t offset = 0;
+  const llvm::Value *base =
+      llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout);
+  if (offset_in_state(base) == offsetof(block_state, parameters)) {
+    return offset >= 0 && offset + layout.getTypeStoreSize(load->getType()) <= parameter_size;
+  }
+  // An index that is masked is within the table, even where the thread would not have come.
+  const auto *entry = llvm::dyn_cast<llvm::GetElementPtrInst>(base);
+  return entry != nullptr &&
+         offset_in_state(entry->getPointerOperand()) == offsetof(block_state, regions) &&
+         entry->getSourceElementType()->isIntegerTy(8) &&
+         llvm::computeKnownBits(entry->getOperand(1), layout)
+             .getMaxValue()
+             .ule(region_mask * sizeof(region));
+}
+
+} // namespace
+
+llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_size) {
+  llvm::BasicBlock *before = &body.getEntryBlock();
+  before->splitBasicBlock(before->begin());
+  const auto is_uniform = [&](const llvm::Value *operand) {
+    const auto *made = llvm::dyn_cast<llvm::Instruction>(operand);
+    return made != nullptr ? made->getParent() == before : operand != body.getArg(thread_argument);
+  };
+  const llvm::ReversePostOrderTraversal<llvm::Function *> order(&body);
+  for (llvm::BasicBlock *block : llvm::drop_begin(order)) {
+    for (llvm::Instruction &instruction : llvm::make_early_inc_range(*block)) {
+      if (llvm::all_of(instruction.operand_values(), is_uniform) &&
+          may_hoist(instruction, parameter_size)) {
+        instruction.dropUBImplyingAttrsAndMetadata();
+        instruction.moveBefore(before->getTerminator()->getIterator());
+      }
+    }
+  }
+  return before;
+}
+
+void unlock_shared_atomics(llvm::Function &body) {
+  constexpr uint64_t shared = offsetof(block_state, shared);
+  for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(body))) {
+    if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&each);
+        update != nullptr && points_into(update->getPointerOperand(), shared)) {
+      llvm::lowerAtomicRMWInst(update);
+    } else if (auto *swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&each);
+               swap != nullptr && points_into(swap->getPointerOperand(), shared)) {
+      llvm::lowerAtomicCmpXchgInst(swap);
+    }
+  }
+}
+
+} // namespace ptxrt::cpu::lower::loops
