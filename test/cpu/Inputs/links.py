@@ -62,6 +62,10 @@ CASES = {
         + kernel("ld.global.u64 p, [table]; P: .callprototype (.reg .b32 _) _; call (r), p, P;"),
         giving(".visible", "f", F[3]),
     ],
+    "call targets": [
+        IMPORT + kernel("mov.u64 p, f; P: .calltargets f; call (r), p, P;"),
+        giving(".visible", "f", F[2]),
+    ],
     "alias": [
         IMPORT + CALL,
         giving(".visible", "g", F[2]) + ".visible .func (.reg .b32 r) f(); .alias f, g;",
