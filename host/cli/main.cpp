@@ -35,6 +35,7 @@ Examples:
   ptxrt run hello.cu --grid 2 --block 4
   ptxrt run saxpy.cu --block 4 --arg i32:4 --arg f32:2 --arg iota:f32:4 --arg zeros:f32:4 --dump 3
   ptxrt run sum.cu --kernel 'reduce<int,256>' --block 256 --arg file:in.npy --dump 0=out.npy
+  ptxrt run racy.cu --block 64 --check --seed 1
   ptxrt run hangs.cu --timeout 5 -- -DVERBOSE -Iinclude)";
 
 /// Adds an option whose text `parse` turns into `target`. Errors gain the option's name.
@@ -124,6 +125,12 @@ void add_run_options(CLI::App &command, run_options &options) {
   add_parsed(command, "--timeout", "SECONDS", options.timeout, parse_seconds,
              "Print what the kernels have logged, and end them");
   command.add_flag("--time", options.shows_time, "Report how long each launch took");
+  command.add_flag("--check", options.modes.check,
+                   "Find bad accesses, unwritten values, races and deadlocks, on the CPU device");
+  add_parsed(command, "--seed", "N", options.modes.seed, parse_seed,
+             "Run a hostile schedule that repeats, on the CPU device");
+  command.add_flag("--stats", options.modes.stats,
+                   "Count atomics, fences and bytes sent to the host, on the CPU device");
 }
 
 void add_compile_command(CLI::App &app, build_options &build) {

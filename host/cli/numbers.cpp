@@ -55,4 +55,11 @@ double parse_seconds(std::string_view text) {
   return seconds;
 }
 
+uint64_t parse_seed(std::string_view text) {
+  if (const std::optional<uint64_t> seed = to_number<uint64_t>(text)) {
+    return *seed;
+  }
+  throw error("'{}' is not a whole number from 0 to {}", text, UINT64_MAX);
+}
+
 } // namespace ptxrt::cli

@@ -27,6 +27,13 @@ struct build_options {
   std::vector<std::string> compiler_flags;
 };
 
+/// What only the CPU device can do.
+struct cpu_modes {
+  bool check = false;
+  bool stats = false;
+  std::optional<uint64_t> seed;
+};
+
 struct run_options {
   std::vector<std::string> kernels;
   launch_shape shape;
@@ -37,6 +44,7 @@ struct run_options {
   ptxrt::options sizes;
   std::optional<double> timeout;
   bool shows_time = false;
+  cpu_modes modes;
 };
 
 // The commands. Each throws `ptxrt::error` for bad input.

@@ -2,6 +2,7 @@
 #include "cli/architectures.hpp"
 #include "cli/compile.hpp"
 #include "cli/dump.hpp"
+#include "cli/files.hpp"
 #include "cli/host_code.hpp"
 #include "cli/installation.hpp"
 #include "cli/kernel_choice.hpp"
@@ -25,6 +26,36 @@ template <class Action> auto about(std::string_view option, std::string_view spe
     throw error("{} '{}{}': {}", option, spec.substr(0, longest),
                 spec.size() > longest ? "..." : "", problem.what());
   }
+}
+
+/// Turns the modes on, before the CPU device starts. Returns the device to run on.
+std::string apply_modes(const run_options &options, build_options &build) {
+  const auto &[check, stats, seed] = options.modes;
+  if (!check && !stats && !seed) {
+    return options.device;
+  }
+  if (options.device.starts_with("gpu")) {
+    throw error("--{} needs the CPU device, and the device is '{}'; add --device cpu",
+                check   ? "check"
+                : stats ? "stats"
+                        : "seed",
+                options.device);
+  }
+  if (check) {
+    setenv("PTXRT_CPU_CHECK", "1", 1);
+    if (const std::string kind = extension_of(build.file);
+        !build.debug && (kind == ".cu" || kind == ".c")) {
+      build.compiler_flags.insert(build.compiler_flags.begin(),
+                                  build.uses_nvcc ? "-lineinfo" : "-gline-tables-only");
+    }
+  }
+  if (stats) {
+    setenv("PTXRT_CPU_STATS", "1", 1);
+  }
+  if (seed) {
+    setenv("PTXRT_CPU_SEED", std::to_string(*seed).c_str(), 1);
+  }
+  return options.device == "auto" ? "cpu" : options.device;
 }
 
 void check_code(const kernel_choice &choice, const build_options &build) {
@@ -134,7 +165,7 @@ void launch_all(runtime &running, const std::vector<kernel> &kernels, const run_
 void run(build_options build, const run_options &options) {
   check_sizes(options.sizes);
   check_input(build);
-  const auto [target, notice] = choose_device(options.device, cpu_driver_dir());
+  const auto [target, notice] = choose_device(apply_modes(options, build), cpu_driver_dir());
   if (build.architecture.empty()) {
     build.architecture = architecture_for(target.architecture());
   }

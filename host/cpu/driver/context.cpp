@@ -1,5 +1,7 @@
 #include "cpu/driver/context.hpp"
 
+#include "cpu/check/context_watch.hpp"
+
 #include <algorithm>
 
 namespace ptxrt::cpu {
@@ -27,6 +29,9 @@ milestone context::submit(cu::stream stream, std::function<void()> work, const m
       fail({cu::result::out_of_memory});
     }
   };
+  if (stream != nullptr && memory.watch() != nullptr) {
+    memory.watch()->spins.has_streams = true;
+  }
   return streams.submit(stream, std::move(guarded), after);
 }
 

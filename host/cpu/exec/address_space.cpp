@@ -1,8 +1,9 @@
 #include "cpu/exec/address_space.hpp"
 
-#include "cpu/check/allocation_shadow.hpp"
+#include "cpu/check/context_watch.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/limits.hpp"
+#include "cpu/exec/modes.hpp"
 #include "ptx/declaration.hpp"
 
 #include <bitset>
@@ -19,6 +20,7 @@ constexpr uint64_t window_end = 2 * global_window;
 constexpr size_t poison_file_size = size_t{4} << 20;
 /// A driver promises 256. No more is given, so that a kernel cannot come to rely on more.
 constexpr size_t driver_alignment = 256;
+constexpr size_t freed_remembered = 1024;
 
 int poison_file() {
   static const int file = [] {
@@ -110,7 +112,12 @@ std::byte *address_space::allocation::written(uint64_t offset) const {
 }
 
 address_space::address_space(std::atomic<size_t> &device_bytes)
-    : device_bytes_(device_bytes), table_((region_mask + 1) * sizeof(region)) {}
+    : device_bytes_(device_bytes), table_((region_mask + 1) * sizeof(region)) {
+  if (modes::get().is_watched()) {
+    shadow_table_ = mapping((region_mask + 1) * sizeof(void *));
+    watch_ = std::make_unique<check::context_watch>();
+  }
+}
 
 address_space::~address_space() {
   for (const auto &[start, item] : allocations_) {
@@ -147,8 +154,18 @@ uint64_t address_space::register_host(std::byte *host, size_t size) {
               all_regions.take(reinterpret_cast<uintptr_t>(host) % 4096, size)});
 }
 
-uint64_t address_space::add(const allocation &item) {
+uint64_t address_space::add(allocation item) {
   const std::scoped_lock lock(mutex_);
+  if (watch_) {
+    item.shadow =
+        std::make_shared<check::allocation_shadow>(item.start, item.size, item.is_on_host());
+    std::fill(shadows() + (item.start >> region_shift),
+              shadows() + ((item.start + item.size) >> region_shift) + 1, item.shadow.get());
+    // A module's variables start as zeros.
+    if (item.kind == origin::internal || item.kind == origin::constant) {
+      std::memset(item.written(0), 0xFF, item.size);
+    }
+  }
   const allocation &kept = allocations_.emplace(item.start, item).first->second;
   if (item.is_on_host()) {
     by_host_address_[reinterpret_cast<uintptr_t>(item.host)] = &kept;
@@ -177,6 +194,8 @@ bool address_space::release(uint64_t address, origin kind) {
     return false;
   }
   set_regions(address, found->second.size, {});
+  freed_.emplace_front(address, found->second.size);
+  freed_.resize(std::min(freed_.size(), freed_remembered));
   by_host_address_.erase(reinterpret_cast<uintptr_t>(found->second.host));
   give_back(found->second);
   allocations_.erase(found);
@@ -214,6 +233,13 @@ std::optional<address_space::allocation> address_space::find_on_host(const void 
 std::string address_space::describe(uint64_t address) const {
   const region &entry = regions()[address >> region_shift & region_mask];
   if (entry.host == nullptr || address >= window_end) {
+    const std::scoped_lock lock(mutex_);
+    for (const auto [start, size] : freed_) {
+      if (address - start < size) {
+        return fmt::format("at offset {} of a {}-byte allocation that was freed", address - start,
+                           size);
+      }
+    }
     return address < region_size ? "a null pointer" : "in no allocation";
   }
   return fmt::format("at offset {} of a {}-byte {}allocation",

@@ -4,6 +4,7 @@
 #include "mapping.hpp"
 
 #include <atomic>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -13,13 +14,14 @@ namespace ptxrt::cpu {
 
 namespace check {
 struct allocation_shadow;
-}
+class context_watch;
+} // namespace check
 
 /// A context's global memory. Every allocation has exact bounds, and an address that no context
 /// reuses until all addresses have gone round.
 class address_space {
 public:
-  enum class origin : uint8_t { user, internal, constant, registered, pinned };
+  enum class origin : uint8_t { user, heap, internal, constant, registered, pinned };
 
   struct allocation {
     origin kind;
@@ -27,9 +29,9 @@ public:
     std::byte *host;
     std::shared_ptr<void> storage;
     uint64_t start = 0;
-    std::shared_ptr<check::allocation_shadow> shadow; ///< Only under `--check`.
+    std::shared_ptr<check::allocation_shadow> shadow; ///< Only if a mode is on.
 
-    /// Under `--check`, the bits of device memory that something has written. Otherwise null.
+    /// If a mode is on, the bits of device memory that something has written. Otherwise null.
     std::byte *written(uint64_t offset) const;
     bool is_on_host() const { return kind == origin::registered || kind == origin::pinned; }
   };
@@ -56,14 +58,27 @@ public:
 
   const region *regions() const { return reinterpret_cast<const region *>(table_.data()); }
 
+  /// Null unless a mode is on.
+  check::context_watch *watch() const { return watch_.get(); }
+  /// For an address in an allocation, if a mode is on.
+  check::allocation_shadow &shadow_of(uint64_t address) const {
+    return *shadows()[address >> region_shift & region_mask];
+  }
+
 private:
-  uint64_t add(const allocation &item);
+  check::allocation_shadow **shadows() const {
+    return reinterpret_cast<check::allocation_shadow **>(shadow_table_.data());
+  }
+  uint64_t add(allocation item);
   void give_back(const allocation &item);
   void set_regions(uint64_t start, size_t size, const region &entry);
 
   std::atomic<size_t> &device_bytes_;
   mutable std::mutex mutex_;
   mapping table_;
+  mapping shadow_table_;
+  std::unique_ptr<check::context_watch> watch_;
+  std::deque<std::pair<uint64_t, size_t>> freed_; ///< The latest, to name in a fault.
   std::map<uint64_t, allocation> allocations_;
   std::map<uintptr_t, const allocation *> by_host_address_;
 };

@@ -1,6 +1,9 @@
 #include "cpu/exec/block.hpp"
 
+#include "cpu/check/block_watch.hpp"
+#include "cpu/check/report.hpp"
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/modes.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -13,14 +16,19 @@ constexpr uint32_t first_bits(uint64_t count) { return count >= 32 ? ~0U : (1U <
 
 } // namespace
 
-block::block(launch &owner, fiber_pool &fibers)
-    : owner_(owner), fibers_(fibers), state_(owner.common_state()), shared_(state_.shared_size),
-      warps_((state_.block_dim.volume() + 31) / 32) {
+block::block(worker &host)
+    : host_(host), checks_(modes::get().check), state_(host.work.common_state()),
+      shared_(state_.shared_size), warps_((state_.block_dim.volume() + 31) / 32) {
   state_.shared = shared_.data();
   for (uint64_t thread = 0; thread < state_.block_dim.volume(); ++thread) {
     thread_indices_.push_back(unflatten(thread, state_.block_dim));
   }
+  if (host.watch != nullptr) {
+    watch_ = std::make_unique<check::block_watch>(*host.watch, warps_.size());
+  }
 }
+
+block::~block() = default;
 
 void block::start(uint64_t index) {
   state_.block_idx = unflatten(index, state_.grid_dim);
@@ -32,10 +40,24 @@ void block::start(uint64_t index) {
   live_warps_ = first_bits(warps_.size());
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](uint32_t id) { barriers_[id] = {}; });
   random_ = static_cast<uint32_t>(index);
+  if (watch_) {
+    watch_->start(index);
+  }
 }
 
 block::progress block::run_round() {
-  for_each_lane(live_warps_, [&](uint32_t index) { run_warp(index); });
+  if (!host_.chance) {
+    for_each_lane(live_warps_, [&](uint32_t index) { run_warp(index); });
+  } else if (host_.chance->one_in(2)) {
+    for (uint32_t left = host_.chance->some_of(live_warps_); left != 0;) {
+      const uint32_t index = host_.chance->one_of(left);
+      left &= ~(1U << index);
+      run_warp(index);
+    }
+  }
+  if (watch_) {
+    watch_->end_round();
+  }
   if (live_warps_ == 0 || has_failed_) {
     return progress::ended;
   }
@@ -61,29 +83,35 @@ void block::run_warp(uint32_t index) {
   });
   self.asleep &= ~self.ready;
 
-  while (!has_failed_ && (self.ready != 0 || self.release_converged())) {
-    const uint32_t lane = std::countr_zero(self.ready);
-    self.ready &= self.ready - 1;
+  hostility *chance = host_.chance ? &*host_.chance : nullptr;
+  while (!has_failed_ && (self.ready != 0 || self.release_converged(chance))) {
+    const uint32_t lane = next_lane(self);
+    self.ready &= ~(1U << lane);
     if (self.lanes[lane] == nullptr) {
-      fiber &fresh = fibers_.take();
+      fiber &fresh = host_.fibers.take();
       fresh.reset(run_lanes);
       adopt(fresh, index, lane);
     }
+    self.lanes[lane]->last_period = host_.spin_period;
     self.lanes[lane]->resume();
   }
+}
+
+uint32_t block::next_lane(const warp &lanes) {
+  return host_.chance ? host_.chance->one_of(lanes.ready) : std::countr_zero(lanes.ready);
 }
 
 void block::run_lanes(fiber &thread) {
   block &self = *thread.owner;
   warp &lanes = self.warps_[thread.warp];
-  const device_function entry = self.owner_.entry();
+  const device_function entry = self.owner().entry();
   for (;;) {
     entry(&thread, nullptr);
-    const uint32_t next = std::countr_zero(lanes.ready);
-    if (lanes.ready == 0 || lanes.lanes[next] != nullptr) {
+    const uint32_t next = lanes.ready == 0 ? thread.lane : self.next_lane(lanes);
+    if (lanes.lanes[next] != nullptr) {
       self.exit(thread);
     }
-    lanes.ready &= lanes.ready - 1;
+    lanes.ready &= ~(1U << next);
     self.retire(thread);
     self.adopt(thread, thread.warp, next);
   }
@@ -98,7 +126,12 @@ void block::adopt(fiber &thread, uint32_t warp_index, uint32_t lane) {
   thread.warp = warp_index;
   thread.local_top = 0;
   thread.call_depth = 0;
+  thread.copies.pending.clear();
   refuel(thread);
+  if (checks_) {
+    static_cast<check::thread_notes &>(thread) = {&watch_->order.thread(warp_index, lane)};
+    thread.line = owner().code().source->line;
+  }
 }
 
 void block::refuel(fiber &thread) {
@@ -114,88 +147,132 @@ void block::retire(const fiber &thread) {
   if (self.live == 0) {
     live_warps_ &= ~(1U << thread.warp);
   }
-  for_each_lane(self.at_collective, [&](uint32_t lane) { self.try_complete(*self.lanes[lane]); });
+  if (watch_) {
+    watch_->has_changed = true;
+  }
+  for_each_lane(self.at_collective, [&](uint32_t lane) { try_complete(*self.lanes[lane]); });
   for_each_lane(barriers_in_use_, [&](uint32_t id) { try_release(id, thread.warp); });
 }
 
 void block::exit(fiber &thread) {
   retire(thread);
-  fibers_.give_back(thread);
+  host_.fibers.give_back(thread);
   thread.suspend();
   __builtin_unreachable();
 }
 
+std::byte *block::reach(fiber &thread, uint64_t address, access what) {
+  return checks_ ? watch_->begin_access(thread, address, what)
+                 : services::translate(&thread, address, std::bit_cast<uint64_t>(what));
+}
+
 void block::wait(fiber &thread, uint32_t warp::*state) {
   warps_[thread.warp].*state |= 1U << thread.lane;
-  if (state == &warp::yielded) {
-    refuel(thread);
-  }
   thread.suspend();
+}
+
+void block::yield(fiber &thread) {
+  if (host_.spin_period != 0) {
+    check::sample_spin(thread, host_.spin_period);
+  }
+  refuel(thread);
+  wait(thread, &warp::yielded);
+}
+
+void block::offer_switch(fiber &thread) {
+  if (host_.chance && host_.chance->switches()) {
+    thread.wake_time = services::nanoseconds() + (host_.chance->pause() - 1) * simulated_round;
+    wait(thread, &warp::asleep);
+  }
+}
+
+void block::try_complete(const fiber &waiter) {
+  warp &self = warps_[waiter.warp];
+  if (!self.try_complete(waiter) || !checks_) {
+    return;
+  }
+  if (waiter.operation == services::collective::sync) {
+    watch_->order.sync_warp(waiter.warp, waiter.mask);
+  } else {
+    self.pass_unwritten_bits(waiter);
+  }
 }
 
 void block::join_collective(fiber &thread) {
-  warp &self = warps_[thread.warp];
-  self.at_collective |= 1U << thread.lane;
-  self.try_complete(thread);
+  warps_[thread.warp].at_collective |= 1U << thread.lane;
+  try_complete(thread);
   thread.suspend();
 }
 
-void block::join_barrier(fiber &thread, uint32_t id, uint32_t threads, bool predicate, bool waits) {
-  barrier &self = barriers_[id];
-  barriers_in_use_ |= 1U << id;
-  self.arrived[thread.warp] |= 1U << thread.lane;
-  self.waiting[thread.warp] |= (waits ? 1U : 0U) << thread.lane;
-  self.expected = threads;
-  self.threads += 1;
-  self.votes += predicate ? 1 : 0;
-  try_release(id, thread.warp);
+void block::join_barrier(fiber &thread, const barrier::arrival &how) {
+  barrier &self = barriers_[thread.barrier];
+  if (checks_) {
+    watch_->arrive(thread, how, self.clash_with(thread, how));
+  }
+  barriers_in_use_ |= 1U << thread.barrier;
+  self.arrive(thread, how);
+  try_release(thread.barrier, thread.warp);
   thread.suspend();
 }
 
 void block::try_release(uint32_t id, uint32_t warp_index) {
-  barrier &self = barriers_[id];
-  warp &lanes = warps_[warp_index];
-  if ((lanes.live & ~self.arrived[warp_index]) != 0) {
-    return;
+  if (const auto passed = barriers_[id].try_release(warps_, live_warps_, warp_index);
+      passed && checks_) {
+    watch_->pass(id, *passed, warps_);
   }
-  // A barrier counts whole warps. Lanes that only arrive wait for their own warp, and no longer.
-  if (const uint32_t arrived = std::exchange(self.arrived[warp_index], 0); arrived != 0) {
-    self.whole_warps |= 1U << warp_index;
-    lanes.ready |= arrived & ~self.waiting[warp_index];
+}
+
+void block::for_each_thread(const std::function<void(const warp &, const fiber &)> &visit) const {
+  for (const warp &lanes : warps_) {
+    for (const fiber *thread : lanes.lanes) {
+      if (thread != nullptr) {
+        visit(lanes, *thread);
+      }
+    }
   }
-  // Warps that have exited are excused only from a barrier of the whole block.
-  const bool is_for_all = self.expected == 0 || self.expected == warps_.size() * 32;
-  if (is_for_all ? (live_warps_ & ~self.whole_warps) != 0
-                 : std::popcount(self.whole_warps) * 32U < self.expected) {
-    return;
-  }
-  const uint64_t result = uint64_t{self.threads} << 32 | self.votes;
-  for_each_lane(std::exchange(self.whole_warps, 0), [&](uint32_t index) {
-    const uint32_t waiting = std::exchange(self.waiting[index], 0);
-    for_each_lane(waiting, [&](uint32_t lane) { warps_[index].lanes[lane]->result = result; });
-    warps_[index].ready |= waiting;
+}
+
+bool block::has_unstarted_threads() const {
+  return std::ranges::any_of(warps_, [](const warp &each) {
+    return std::ranges::count(each.lanes, nullptr) != std::popcount(~each.live);
   });
-  self.threads = self.votes = 0;
 }
 
-std::string block::place_of(const fiber &thread, uint32_t line) const {
-  return cpu::place_of(state_.block_idx, thread.thread_idx, line);
-}
-
-void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_view what) {
-  owner_.fail({status, fmt::format("{}: {}", place_of(thread, line), what)});
+void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
+                 std::string_view more) {
+  if (watch_) {
+    watch_->settle();
+  }
+  // A trap is the kernel's own doing, and an assert has said where it is.
+  if (checks_ && status != cu::result::launch_failed && status != cu::result::assertion) {
+    host_.watch->report(status, what,
+                        check::describe_stack(owner().code(),
+                                              place_of(state_.block_idx, thread.thread_idx),
+                                              check::call_stack(thread, line)) += more);
+  } else {
+    owner().fail(
+        {status, fmt::format("{}: {}", place_of(state_.block_idx, thread.thread_idx, line), what)});
+  }
   has_failed_ = true;
   thread.suspend();
   __builtin_unreachable();
 }
 
 void block::report_deadlock() {
+  constexpr std::string_view what =
+      "deadlock; every thread of the block waits at a barrier or a warp "
+      "collective that cannot complete";
+  if (checks_) {
+    check::wait_groups groups;
+    groups.add(*this);
+    host_.watch->report(cu::result::unknown, what, groups.text());
+    return;
+  }
   const warp &first = warps_[std::countr_zero(live_warps_)];
   const fiber &thread = *first.lanes[std::countr_zero(first.live)];
-  owner_.fail({cu::result::unknown,
-               fmt::format("{}: deadlock; every thread of the block waits at a barrier or a warp "
-                           "collective that cannot complete",
-                           place_of(thread, thread.line))});
+  owner().fail(
+      {cu::result::unknown,
+       fmt::format("{}: {}", place_of(state_.block_idx, thread.thread_idx, thread.line), what)});
 }
 
 } // namespace ptxrt::cpu

@@ -1,10 +1,27 @@
 #pragma once
 
+#include "cpu/exec/barrier.hpp"
 #include "cpu/exec/launch.hpp"
 #include "cpu/exec/limits.hpp"
-#include "cpu/exec/warp.hpp"
 
 namespace ptxrt::cpu {
+
+namespace check {
+class block_watch;
+class launch_watch;
+} // namespace check
+
+/// Where time is simulated, the nanoseconds that pass while each resident block has a round.
+inline constexpr uint64_t simulated_round = 1000;
+
+/// What the blocks on one host thread share.
+struct worker {
+  launch &work;
+  fiber_pool fibers;
+  check::launch_watch *watch;      ///< Null unless a mode is on.
+  std::optional<hostility> chance; ///< Under `--seed`.
+  uint64_t spin_period = 0;        ///< Of the `spin_detector`.
+};
 
 /// Schedules the threads of one block on one host thread.
 ///
@@ -14,49 +31,57 @@ class block {
 public:
   enum class progress : uint8_t { running, asleep, ended };
 
-  block(launch &owner, fiber_pool &fibers);
+  explicit block(worker &host);
+  ~block();
 
   void start(uint64_t index);
-  /// Gives every warp a turn.
+  /// Gives every warp a turn, or under `--seed` some of them.
   progress run_round();
 
-  launch &owner() const { return owner_; }
+  launch &owner() const { return host_.work; }
+  /// Null unless a mode is on.
+  check::block_watch *watch() const { return watch_.get(); }
+
+  /// Visits those that have started and not exited.
+  void for_each_thread(const std::function<void(const warp &, const fiber &)> &visit) const;
+  bool has_unstarted_threads() const;
 
   // The rest run on `thread`'s own fiber.
 
+  /// The host memory behind a service's weak access. Under `--check` it sets `thread.written`.
+  std::byte *reach(fiber &thread, uint64_t address, access what);
+
   /// Suspends the thread in one of its warp's states.
   void wait(fiber &thread, uint32_t warp::*state);
+  /// Lets others run, because the thread has used up its turn.
+  void yield(fiber &thread);
+  /// Under `--seed`, others may run now.
+  void offer_switch(fiber &thread);
   void join_collective(fiber &thread);
-  void join_barrier(fiber &thread, uint32_t id, uint32_t threads, bool predicate, bool waits);
+  void join_barrier(fiber &thread, const barrier::arrival &how);
   [[noreturn]] void exit(fiber &thread);
-  /// Ends the launch. The thread's place goes into the detail.
-  [[noreturn]] void fail(fiber &thread, cu::result status, uint32_t line, std::string_view what);
+  /// Ends the launch. The thread's place goes into the detail, and `more` into the check's report.
+  [[noreturn]] void fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
+                         std::string_view more = {});
 
 private:
-  struct barrier {
-    std::array<uint32_t, 32> arrived = {}; ///< By warp, the lanes that have come.
-    std::array<uint32_t, 32> waiting = {}; ///< Those of them that wait.
-    uint32_t whole_warps = 0;              ///< The warps whose live lanes have all come.
-    uint32_t expected = 0;                 ///< In threads, or zero for every warp that is left.
-    uint32_t threads = 0;
-    uint32_t votes = 0;
-  };
-
   static void run_lanes(fiber &thread);
   void run_warp(uint32_t index);
+  uint32_t next_lane(const warp &lanes);
   void adopt(fiber &thread, uint32_t warp_index, uint32_t lane);
   void retire(const fiber &thread);
+  void try_complete(const fiber &waiter);
   void try_release(uint32_t id, uint32_t warp_index);
   void refuel(fiber &thread);
-  std::string place_of(const fiber &thread, uint32_t line) const;
   void report_deadlock();
 
-  launch &owner_;
-  fiber_pool &fibers_;
+  worker &host_;
+  const bool checks_;
   block_state state_;
   std::vector<std::byte> shared_;
   std::vector<dim3> thread_indices_;
   std::vector<warp> warps_;
+  std::unique_ptr<check::block_watch> watch_;
   uint32_t live_warps_ = 0;
   std::array<barrier, limits::barriers> barriers_ = {};
   uint32_t barriers_in_use_ = 0;

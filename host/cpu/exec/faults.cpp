@@ -6,9 +6,13 @@
 
 namespace ptxrt::cpu {
 
+std::string place_of(dim3 block, dim3 thread) {
+  return fmt::format("block [{},{},{}], thread [{},{},{}]", block.x, block.y, block.z, thread.x,
+                     thread.y, thread.z);
+}
+
 std::string place_of(dim3 block, dim3 thread, uint32_t line) {
-  return fmt::format("block [{},{},{}], thread [{},{},{}], PTX line {}", block.x, block.y, block.z,
-                     thread.x, thread.y, thread.z, line);
+  return fmt::format("{}, PTX line {}", place_of(block, thread), line);
 }
 
 std::string name_of(access what) {
@@ -56,6 +60,9 @@ failure fault_failure(const thread_state &thread, services::fault what) {
     return {cu::result::illegal_address, "stackrestore to a place outside its function's frame"};
   case services::fault::branch_index:
     return {cu::result::invalid_pc, "the index of brx.idx is past its table"};
+  case services::fault::mbarrier:
+    return {cu::result::illegal_instruction,
+            "an mbarrier was not initialised, or a count of it left its range"};
   default:
     return {cu::result::launch_failed, "trap instruction"};
   }

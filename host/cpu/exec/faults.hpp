@@ -9,6 +9,7 @@ namespace ptxrt::cpu {
 
 /// As in "block [1,0,0], thread [28,0,0], PTX line 31".
 std::string place_of(dim3 block, dim3 thread, uint32_t line);
+std::string place_of(dim3 block, dim3 thread);
 
 /// As in "4-byte load".
 std::string name_of(access what);

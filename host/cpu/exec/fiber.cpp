@@ -22,10 +22,11 @@ constexpr size_t call_line_bytes(size_t local_bytes) {
 fiber::fiber(size_t native_bytes, size_t local_bytes, size_t serial)
     : thread_state{}, stack_bytes_(ptx::align_up(native_bytes, 4096) + stagger(serial)) {
   const size_t local_offset = stack_bytes_ + ptx::align_up(call_line_bytes(local_bytes), 64);
-  memory_ = mapping(local_offset + local_bytes);
+  memory_ = mapping(local_offset + 2 * local_bytes);
   madvise(memory_.data(), memory_.size(), MADV_NOHUGEPAGE);
   call_lines = reinterpret_cast<uint32_t *>(memory_.data() + stack_bytes_);
   local = memory_.data() + local_offset;
+  local_written = local + local_bytes;
 }
 
 void fiber::reset(void (*entry)(fiber &)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cpu/check/thread_notes.hpp"
+#include "cpu/exec/async_copies.hpp"
 #include "cpu/exec/services.hpp"
 #include "mapping.hpp"
 
@@ -11,7 +13,7 @@ namespace ptxrt::cpu {
 class block;
 
 /// A device thread with a stack of its own, so that it can be suspended anywhere.
-class fiber : public thread_state {
+class fiber : public thread_state, public check::thread_notes {
 public:
   fiber(size_t native_bytes, size_t local_bytes, size_t serial);
 
@@ -22,15 +24,20 @@ public:
   void resume();
   void suspend();
 
+  const std::byte *stack_top() const { return memory_.data() + stack_bytes_; }
+
   cpu::block *owner = nullptr;
 
   // What it waits at.
   uint32_t line = 0;
   services::collective operation = {};
   uint32_t mask = 0;
+  uint32_t barrier = 0;
   uint64_t value = 0;
   uint64_t result = 0;
   uint64_t wake_time = 0;
+
+  async_copies copies;
 
 private:
   mapping memory_;

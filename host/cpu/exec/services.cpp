@@ -16,14 +16,20 @@ namespace {
   self.owner->fail(self, status, line, what);
 }
 
-void check_barrier(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line) {
-  if (id >= limits::barriers || threads % 32 != 0) {
+thread_local uint64_t *simulated_time = nullptr;
+
+uint64_t join_barrier(thread_state *thread, uint32_t id, const barrier::arrival &how) {
+  if (id >= limits::barriers || how.threads % 32 != 0) {
     fail_with(
-        thread, cu::result::illegal_instruction, line,
+        thread, cu::result::illegal_instruction, how.line,
         fmt::format("barrier {} for {} threads; there are 16 barriers, and they count whole warps",
-                    id, threads));
+                    id, how.threads));
   }
-  fiber::of(thread).line = line;
+  fiber &self = fiber::of(thread);
+  self.line = how.line;
+  self.barrier = id;
+  self.owner->join_barrier(self, how);
+  return self.result;
 }
 
 } // namespace
@@ -63,9 +69,7 @@ void fail(thread_state *thread, fault what, uint32_t line) {
 
 void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of(thread)); }
 
-void yield(thread_state *thread) {
-  fiber::of(thread).owner->wait(fiber::of(thread), &warp::yielded);
-}
+void yield(thread_state *thread) { fiber::of(thread).owner->yield(fiber::of(thread)); }
 
 void sleep(thread_state *thread, uint32_t nanoseconds) {
   constexpr uint32_t longest = 1'000'000;
@@ -74,7 +78,12 @@ void sleep(thread_state *thread, uint32_t nanoseconds) {
   self.owner->wait(self, &warp::asleep);
 }
 
+void simulate_time(uint64_t *time) { simulated_time = time; }
+
 uint64_t nanoseconds() {
+  if (simulated_time != nullptr) {
+    return ++*simulated_time;
+  }
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
@@ -101,16 +110,13 @@ uint32_t active_mask(thread_state *thread, uint32_t line) {
 }
 
 uint64_t barrier_sync(thread_state *thread, uint32_t id, uint32_t threads, uint32_t predicate,
-                      uint32_t line) {
-  check_barrier(thread, id, threads, line);
-  fiber &self = fiber::of(thread);
-  self.owner->join_barrier(self, id, threads, predicate != 0, true);
-  return self.result;
+                      uint32_t line, uint32_t is_aligned) {
+  return join_barrier(thread, id, {line, threads, predicate != 0, true, is_aligned != 0});
 }
 
-void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line) {
-  check_barrier(thread, id, threads, line);
-  fiber::of(thread).owner->join_barrier(fiber::of(thread), id, threads, false, false);
+void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line,
+                    uint32_t is_aligned) {
+  join_barrier(thread, id, {line, threads, false, false, is_aligned != 0});
 }
 
 } // namespace ptxrt::cpu::services

@@ -14,13 +14,15 @@ std::byte *translate(thread_state *thread, uint64_t address, uint64_t what);
 device_function resolve_call(thread_state *thread, uint64_t address, uint64_t signature,
                              uint32_t line);
 
-enum class fault : uint8_t { trap, stack_overflow, stack_pointer, branch_index };
+enum class fault : uint8_t { trap, stack_overflow, stack_pointer, branch_index, mbarrier };
 [[noreturn]] void fail(thread_state *thread, fault what, uint32_t line);
 [[noreturn]] void exit_thread(thread_state *thread);
 
 void yield(thread_state *thread);
 void sleep(thread_state *thread, uint32_t nanoseconds);
 uint64_t nanoseconds();
+/// Makes `nanoseconds` on this host thread read and advance `*time`, or with null the host's clock.
+void simulate_time(uint64_t *time);
 
 enum class collective : uint8_t {
   sync,
@@ -53,7 +55,8 @@ uint32_t active_mask(thread_state *thread, uint32_t line);
 /// `threads` is zero for the whole block. Returns the count of true predicates in the low half and
 /// of threads in the high.
 uint64_t barrier_sync(thread_state *thread, uint32_t id, uint32_t threads, uint32_t predicate,
-                      uint32_t line);
-void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line);
+                      uint32_t line, uint32_t is_aligned);
+void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line,
+                    uint32_t is_aligned);
 
 } // namespace ptxrt::cpu::services

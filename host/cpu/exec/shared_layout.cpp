@@ -8,22 +8,22 @@ namespace ptxrt::cpu {
 shared_layout::shared_layout(const std::vector<ptx::declaration> &declared,
                              const std::set<size_t> &used)
     : addresses(declared.size()) {
-  // A multiple of any alignment that matters, so that the gaps hide no misaligned access.
-  const uint32_t gap = modes::get().check ? 1024 : 0;
+  const uint32_t apart = modes::get().check ? gap : 0;
   ptx::layout packed;
   uint64_t dynamic_alignment = 16;
   for (const size_t index : used) {
     if (const ptx::declaration &item = declared[index]; item.is_extern) {
       dynamic_alignment = std::max<uint64_t>(dynamic_alignment, item.alignment);
     } else {
-      const auto offset = static_cast<uint32_t>(packed.place(item) + gap * statics.size());
+      const auto offset = static_cast<uint32_t>(packed.place(item) + apart * statics.size());
       statics.push_back({item.name, offset, static_cast<uint32_t>(item.size())});
+      reserved = item.name.starts_with("%reserved") ? statics.back() : reserved;
       addresses[index] = space_origin + offset;
       static_end = offset + item.size();
     }
   }
   static_size = packed.size();
-  dynamic_offset = ptx::align_up(static_size, dynamic_alignment) + gap * statics.size();
+  dynamic_offset = ptx::align_up(static_size, dynamic_alignment) + apart * statics.size();
   for (const size_t index : used) {
     if (declared[index].is_extern) {
       addresses[index] = space_origin + dynamic_offset;

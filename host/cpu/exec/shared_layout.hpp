@@ -14,6 +14,9 @@ struct shared_layout {
     uint32_t size;
   };
 
+  /// A multiple of any alignment that matters, so that a gap hides no misaligned access.
+  static constexpr uint32_t gap = 1024;
+
   shared_layout(const std::vector<ptx::declaration> &declared, const std::set<size_t> &used);
 
   uint32_t size_with(uint32_t dynamic) const {
@@ -23,6 +26,7 @@ struct shared_layout {
   std::vector<uint32_t> addresses; ///< Of each declared variable that the kernel uses.
   std::vector<variable> statics;   ///< In order of address.
   uint64_t static_size = 0;        ///< As on a GPU, without the gaps.
+  variable reserved = {};          ///< The scratch space of cooperative groups, if they use it.
   uint32_t static_end = 0;
   uint32_t dynamic_offset = 0;
 };

@@ -1,7 +1,10 @@
 #include "cpu/exec/system_calls.hpp"
 
+#include "cpu/check/allocation_shadow.hpp"
+#include "cpu/check/watch.hpp"
 #include "cpu/exec/block.hpp"
 #include "cpu/exec/limits.hpp"
+#include "cpu/exec/modes.hpp"
 #include "format/assertion.hpp"
 #include "format/parsed_format.hpp"
 
@@ -21,18 +24,35 @@ public:
   caller(thread_state *thread, std::byte *frame) : thread_(fiber::of(thread)), frame_(frame) {}
 
   driver_runtime &runtime() const { return thread_.owner->owner().runtime(); }
+  const address_space &memory() const { return thread_.owner->owner().memory(); }
   uint32_t line() const { return thread_.call_lines[thread_.call_depth - 1]; }
 
   /// The result, if there is one, is slot 0, and the parameters follow.
-  template <class T> T &slot(size_t index) const {
+  template <class T> T slot(size_t index) const {
+    if (thread_.frame_written != nullptr) {
+      require_written(thread_.frame_written + index * frame_alignment, sizeof(T));
+    }
     return *reinterpret_cast<T *>(frame_ + index * frame_alignment);
+  }
+
+  template <class T> void give(T result) const {
+    std::memcpy(frame_, &result, sizeof result);
+    if (thread_.frame_written != nullptr) {
+      std::memset(thread_.frame_written, 0xFF, sizeof result);
+    }
+  }
+
+  void annotate(watch::annotation what, uint64_t first, uint64_t second = 0) const {
+    if (modes::get().check) {
+      watch::annotate(&thread_, what, first, second, line());
+    }
   }
 
   template <class T> T load(uint64_t address) const {
     const access what = {line(), sizeof(T), {ptx::space::generic, access_kind::load}};
     T value;
-    std::memcpy(&value, services::translate(&thread_, address, std::bit_cast<uint64_t>(what)),
-                sizeof value);
+    std::memcpy(&value, thread_.owner->reach(thread_, address, what), sizeof value);
+    require_written(thread_.written, sizeof value);
     return value;
   }
 
@@ -54,6 +74,13 @@ public:
   }
 
 private:
+  void require_written(const std::byte *written, size_t size) const {
+    if (modes::get().check &&
+        std::count(written, written + size, std::byte{0xFF}) != static_cast<ptrdiff_t>(size)) {
+      watch::use_unwritten(&thread_, watch::use::system_call, line());
+    }
+  }
+
   fiber &thread_;
   std::byte *frame_;
 };
@@ -87,7 +114,7 @@ private:
 void call_vprintf(thread_state *thread, std::byte *frame) {
   const caller from(thread, frame);
   if (from.slot<uint64_t>(1) == 0) {
-    from.slot<int32_t>(0) = -1;
+    from.give(-1);
     return;
   }
   const uint64_t packed = from.slot<uint64_t>(2);
@@ -98,23 +125,36 @@ void call_vprintf(thread_state *thread, std::byte *frame) {
   parsed.print(out, arguments);
   out.flush();
   from.runtime().print(std::move(text));
-  from.slot<uint32_t>(0) = std::min(parsed.argument_count(), max_printf_arguments);
+  from.give(std::min(parsed.argument_count(), max_printf_arguments));
+}
+
+void allocate(const caller &from, uint64_t alignment) {
+  const auto size = from.slot<uint64_t>(1);
+  const uint64_t address = from.runtime().allocate(size, alignment);
+  from.annotate(watch::annotation::allocated, address, size);
+  if (modes::get().check && address != 0) {
+    // Nothing can see how this heap orders a block's owners, so the last one's accesses go.
+    const check::allocation_shadow &shadow = from.memory().shadow_of(address);
+    check::for_each_word(address - shadow.origin, size,
+                         [&](size_t word, uint8_t) { shadow.accesses.at(word).era = 0; });
+  }
+  from.give(address);
 }
 
 void call_malloc(thread_state *thread, std::byte *frame) {
-  const caller from(thread, frame);
-  from.slot<uint64_t>(0) = from.runtime().allocate(from.slot<uint64_t>(1), heap_alignment);
+  allocate({thread, frame}, heap_alignment);
 }
 
 void call_aligned_malloc(thread_state *thread, std::byte *frame) {
   const caller from(thread, frame);
-  from.slot<uint64_t>(0) = from.runtime().allocate(from.slot<uint64_t>(1), from.slot<uint64_t>(2));
+  allocate(from, from.slot<uint64_t>(2));
 }
 
 void call_free(thread_state *thread, std::byte *frame) {
   const caller from(thread, frame);
-  if (const uint64_t address = from.slot<uint64_t>(0);
-      address != 0 && !from.runtime().release(address)) {
+  const auto address = from.slot<uint64_t>(0);
+  from.annotate(watch::annotation::freed, address);
+  if (address != 0 && !from.runtime().release(address)) {
     from.fail(cu::result::illegal_address,
               fmt::format("free of {:#x}, which is not a live block", address));
   }
@@ -201,9 +241,12 @@ uint64_t driver_runtime::allocate(uint64_t size, uint64_t alignment) {
   }
   if (heap_ == 0) {
     try {
-      heap_ = memory_.allocate(heap_limit_, address_space::origin::internal);
+      heap_ = memory_.allocate(heap_limit_, address_space::origin::heap);
     } catch (const failure &) {
       return 0;
+    }
+    if (modes::get().check) {
+      memory_.shadow_of(heap_).arena = heap_;
     }
     gaps_[heap_] = heap_ + heap_limit_;
   }

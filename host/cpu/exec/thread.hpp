@@ -75,6 +75,13 @@ struct thread_state {
   uint32_t local_top;
   uint32_t call_depth;
   uint32_t *call_lines; ///< The PTX line of each call in progress.
+
+  // Under `--check`. In memory a set bit marks a written one, so that fresh pages are unwritten.
+  std::byte *written; ///< For the access that was begun last.
+  std::byte *local_written;
+  std::byte *frame_written;   ///< For the frame of the call that is being made.
+  uint64_t unwritten_operand; ///< Of a warp collective.
+  uint64_t unwritten_result;
 };
 
 /// Every function takes its results and then its parameters in one frame, each at the next multiple

@@ -12,7 +12,12 @@ constexpr uint32_t convergence_patience = 64;
 
 constexpr uint64_t true_predicate = uint64_t{1} << 32;
 
-uint64_t shuffle(const warp &self, uint32_t members, const fiber &reader) {
+bool is_shuffle(collective operation) {
+  return operation >= collective::shuffle_up && operation <= collective::shuffle_index;
+}
+
+/// Null if it is out of bounds, and the reader keeps its own value.
+std::optional<uint32_t> source_lane(const fiber &reader) {
   const auto lane = static_cast<int>(reader.lane);
   const auto operand = static_cast<int>(reader.value >> 32 & 31);
   const auto segment = static_cast<int>(reader.value >> 48 & 31);
@@ -22,12 +27,19 @@ uint64_t shuffle(const warp &self, uint32_t members, const fiber &reader) {
                      : reader.operation == collective::shuffle_butterfly
                          ? lane ^ operand
                          : (lane & segment) | (operand & ~segment);
-  if (reader.operation == collective::shuffle_up ? source < bound : source > bound) {
+  const bool is_outside =
+      reader.operation == collective::shuffle_up ? source < bound : source > bound;
+  return is_outside ? std::nullopt : std::optional<uint32_t>(source);
+}
+
+uint64_t shuffle(const warp &self, uint32_t members, const fiber &reader) {
+  const std::optional<uint32_t> source = source_lane(reader);
+  if (!source) {
     return static_cast<uint32_t>(reader.value);
   }
-  const bool takes_part = (members >> source & 1) != 0;
+  const bool takes_part = (members >> *source & 1) != 0;
   return true_predicate |
-         (takes_part ? static_cast<uint32_t>(self.lanes[source]->value) : poison * 0x01010101U);
+         (takes_part ? static_cast<uint32_t>(self.lanes[*source]->value) : poison * 0x01010101U);
 }
 
 uint32_t lanes_holding(const warp &self, uint32_t members, uint64_t value) {
@@ -98,16 +110,22 @@ std::strong_ordering compare_places(const fiber &a, const fiber &b) {
 
 } // namespace
 
-void warp::try_complete(const fiber &waiter) {
-  const uint32_t members = waiter.mask & live;
-  bool agree = (members & ~at_collective) == 0;
-  for_each_lane(agree ? members : 0, [&](uint32_t lane) {
-    agree &= lanes[lane]->operation == waiter.operation && lanes[lane]->mask == waiter.mask;
+uint32_t warp::missing_from(const fiber &waiter) const {
+  uint32_t missing = waiter.mask & live & ~at_collective;
+  for_each_lane(waiter.mask & at_collective, [&](uint32_t lane) {
+    const bool agrees =
+        lanes[lane]->operation == waiter.operation && lanes[lane]->mask == waiter.mask;
+    missing |= (agrees ? 0U : 1U) << lane;
   });
-  if (!agree) {
-    return;
+  return missing;
+}
+
+bool warp::try_complete(const fiber &waiter) {
+  const uint32_t members = waiter.mask & live;
+  if ((members & ~at_collective) != 0 || missing_from(waiter) != 0) {
+    return false;
   }
-  if (waiter.operation >= collective::shuffle_up && waiter.operation <= collective::shuffle_index) {
+  if (is_shuffle(waiter.operation)) {
     for_each_lane(members, [&](uint32_t lane) {
       lanes[lane]->result = shuffle(*this, members, *lanes[lane]);
     });
@@ -123,14 +141,42 @@ void warp::try_complete(const fiber &waiter) {
   }
   at_collective &= ~members;
   ready |= members;
+  return true;
 }
 
-bool warp::release_converged() {
+void warp::pass_unwritten_bits(const fiber &waiter) const {
+  const uint32_t members = waiter.mask & live;
+  uint32_t tainted = 0;
+  for_each_lane(members, [&](uint32_t lane) {
+    tainted |= (lanes[lane]->unwritten_operand != 0 ? 1U : 0U) << lane;
+  });
+  for_each_lane(members, [&](uint32_t lane) {
+    fiber &reader = *lanes[lane];
+    uint32_t source = std::countr_zero(tainted);
+    if (!is_shuffle(waiter.operation)) {
+      reader.unwritten_result =
+          waiter.operation == collective::ballot || tainted == 0 ? tainted : ~0UL;
+    } else if (source = source_lane(reader).value_or(lane); (members >> source & 1) == 0) {
+      reader.unwritten_result = UINT32_MAX;
+      reader.origin = {source, reader.line, true, (live >> source & 1) == 0};
+      return;
+    } else {
+      const bool knows_lane = reader.unwritten_operand >> 32 == 0;
+      reader.unwritten_result = knows_lane ? lanes[source]->unwritten_operand & UINT32_MAX : ~0UL;
+    }
+    if (reader.unwritten_result != 0 && lanes[source]->origin.line != 0) {
+      reader.origin = lanes[source]->origin;
+    }
+  });
+}
+
+bool warp::release_converged(hostility *chance) {
   if (at_active_mask == 0) {
     return false;
   }
   const bool others_run = (yielded | asleep) != 0;
-  if (others_run && ++rounds_waited < convergence_patience) {
+  if (others_run && ++rounds_waited < convergence_patience &&
+      (chance == nullptr || !chance->one_in(32))) {
     return false;
   }
   rounds_waited = 0;
@@ -147,6 +193,7 @@ bool warp::release_converged() {
       }
       group |= (std::is_lteq(order) ? 1U : 0U) << lane;
     });
+    group = chance != nullptr && chance->one_in(4) ? chance->some_of(group) : group;
     for_each_lane(group, [&](uint32_t lane) { lanes[lane]->result = group; });
     at_active_mask &= ~group;
     ready |= group;

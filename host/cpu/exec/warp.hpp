@@ -1,18 +1,12 @@
 #pragma once
 
 #include "cpu/exec/fiber.hpp"
+#include "cpu/exec/hostility.hpp"
+#include "cpu/exec/lanes.hpp"
 
 #include <array>
-#include <bit>
 
 namespace ptxrt::cpu {
-
-/// Calls `visit` with the index of each set bit, lowest first.
-template <class Visit> void for_each_lane(uint32_t mask, Visit visit) {
-  for (; mask != 0; mask &= mask - 1) {
-    visit(static_cast<uint32_t>(std::countr_zero(mask)));
-  }
-}
 
 /// The lanes of one warp, as masks by state. A live lane in none of them waits at a barrier.
 struct warp {
@@ -25,12 +19,19 @@ struct warp {
   uint32_t at_active_mask = 0;
   uint32_t rounds_waited = 0;
 
-  /// Readies the lanes of `waiter`'s collective if they have all come. Exited lanes count as come.
-  void try_complete(const fiber &waiter);
+  /// The lanes that only another thread can ready.
+  uint32_t blocked() const { return live & ~(ready | yielded | asleep | at_active_mask); }
+
+  /// The lanes that `waiter`'s collective still waits for. Exited lanes count as come.
+  uint32_t missing_from(const fiber &waiter) const;
+  /// Readies the lanes of `waiter`'s collective, and returns true, if they have all come.
+  bool try_complete(const fiber &waiter);
+  /// Under `--check`, gives the results of a completed collective their unwritten bits.
+  void pass_unwritten_bits(const fiber &waiter) const;
 
   /// Readies one group of lanes that wait at the same `activemask` under the same calls. Returns
   /// false if there is none, or if it should wait for other lanes to catch up.
-  bool release_converged();
+  bool release_converged(hostility *chance);
 };
 
 } // namespace ptxrt::cpu

@@ -1,8 +1,33 @@
 #include "cpu/lower/access.hpp"
 
+#include "cpu/exec/modes.hpp"
 #include "cpu/lower/address.hpp"
+#include "cpu/lower/watch.hpp"
 
 namespace ptxrt::cpu::lower {
+namespace {
+
+/// Whether a mode needs to hear of the access. Constants and parameters never change.
+bool is_followed(access_mode mode) {
+  const modes &chosen = modes::get();
+  return chosen.is_watched() && mode.where != ptx::space::constant &&
+         mode.where != ptx::space::param &&
+         (chosen.check || mode.is_strong() || (chosen.stats && mode.kind == access_kind::store));
+}
+
+value begin_followed(step &s, const memory_operand &target) {
+  builder &ir = s.ir;
+  const bool checks = modes::get().check;
+  const value generic =
+      ir.CreateAdd(target.address, ir.getInt64(generic_base(s, target.what.mode.where)));
+  const value host =
+      ir.call(watch::begin_access, s.function.thread, generic, std::bit_cast<uint64_t>(target.what),
+              checks ? unwritten_bits(ir, target.address) : ir.getInt64(0));
+  return checks ? with_written_bits_at(ir, host, ir.get(s.function.thread, &thread_state::written))
+                : host;
+}
+
+} // namespace
 
 void access_memory(step &s, const ptx::operand &address, uint32_t size, access_mode mode,
                    llvm::function_ref<value(value memory)> body) {
@@ -10,10 +35,21 @@ void access_memory(step &s, const ptx::operand &address, uint32_t size, access_m
     s.function.spend_fuel(polling_cost);
   }
   const memory_operand target = resolve_memory(s, address, size, mode);
-  body(target.host != nullptr ? target.host : host_memory(s, target));
+  if (target.host != nullptr) {
+    body(target.host);
+  } else if (!is_followed(target.what.mode)) {
+    address_by(s, target.address);
+    body(host_memory(s, target));
+  } else if (const value has_stored = body(begin_followed(s, target)); mode.is_strong()) {
+    s.ir.call(watch::end_access, s.function.thread,
+              has_stored != nullptr ? s.ir.resize(has_stored, 32) : s.ir.getInt32(1));
+  }
 }
 
-void order_memory(step &s, memory_order order, memory_scope) {
+void order_memory(step &s, memory_order order, memory_scope scope) {
+  if (modes::get().is_watched()) {
+    s.ir.call(watch::fence, s.function.thread, order, scope);
+  }
   s.ir.CreateFence(order == memory_order::seq_cst ? llvm::AtomicOrdering::SequentiallyConsistent
                                                   : llvm::AtomicOrdering::AcquireRelease);
 }

@@ -1,17 +1,32 @@
 // Barriers and warp collectives.
 #include "cpu/exec/limits.hpp"
+#include "cpu/exec/modes.hpp"
 #include "cpu/exec/services.hpp"
-#include "cpu/lower/step.hpp"
+#include "cpu/lower/watch.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
 
 using services::collective;
 
+value steer_by(step &s, value operand) {
+  return require_written(s, operand, watch::use::collective);
+}
+
 /// The mask is always the last operand.
 value join(step &s, collective operation, value contribution) {
-  return s.ir.call(services::warp_collective, s.function.thread, operation,
-                   s.in(s.operands.size() - 1, ptx::b32), s.ir.resize(contribution, 64), s.line());
+  builder &ir = s.ir;
+  const value thread = s.function.thread;
+  const value mask = steer_by(s, s.in(s.operands.size() - 1, ptx::u32));
+  const value operand = ir.resize(contribution, 64);
+  const bool checks = modes::get().check && operation != collective::sync;
+  if (checks) {
+    ir.CreateStore(unwritten_bits(ir, operand), ir.field(thread, &thread_state::unwritten_operand));
+  }
+  const value result =
+      ir.call(services::warp_collective, thread, operation, mask, operand, s.line());
+  return checks ? with_unwritten_bits(ir, result, ir.get(thread, &thread_state::unwritten_result))
+                : result;
 }
 
 value high_half(builder &ir, value both) { return ir.resize(ir.CreateLShr(both, 32), 32); }
@@ -60,7 +75,7 @@ void reduce(step &s) {
                        is_signed ? max_signed
                                  : max_unsigned}[s.require_one_of({".add", ".min", ".max"})]
           : std::array{bit_and, bit_or, bit_xor}[s.require_one_of({".and", ".or", ".xor"})];
-  s.out(s.ir.resize(join(s, operation, s.in(1)), 32));
+  s.out(s.ir.resize(join(s, operation, s.in(1, ptx::u32)), 32));
 }
 
 // A barrier's number and count are checked here if they are constants, and otherwise when it runs.
@@ -69,7 +84,7 @@ value barrier_number(step &s, size_t index) {
   if (s.operands[index].is_constant() && s.operands[index].value >= limits::barriers) {
     s.fail("there are {} barriers", limits::barriers);
   }
-  return s.in(index, ptx::u32);
+  return steer_by(s, s.in(index, ptx::u32));
 }
 
 /// Operand `index` if it is there and is not the last `trailing`, and otherwise the whole block.
@@ -80,15 +95,13 @@ value thread_count(step &s, size_t index, size_t trailing) {
   if (s.operands[index].is_constant() && s.operands[index].value % 32 != 0) {
     s.fail("its count of threads must be a multiple of 32");
   }
-  return s.in(index, ptx::u32);
+  return steer_by(s, s.in(index, ptx::u32));
 }
 
 /// `bar` is always aligned, and `barrier` may be.
-template <bool MayAlign> void take_barrier_modifiers(step &s) {
+template <bool MayAlign> bool take_alignment(step &s) {
   s.take(".cta");
-  if (MayAlign) {
-    s.take(".aligned");
-  }
+  return !MayAlign || s.take(".aligned");
 }
 
 template <bool MayAlign> void barrier(step &s) {
@@ -98,27 +111,27 @@ template <bool MayAlign> void barrier(step &s) {
     join(s, collective::sync, s.ir.getInt32(0));
     return;
   }
-  take_barrier_modifiers<MayAlign>(s);
+  const bool is_aligned = take_alignment<MayAlign>(s);
   if (s.require_one_of({".sync", ".arrive"}) == 0) {
     s.ir.call(services::barrier_sync, s.function.thread, barrier_number(s, 0),
-              thread_count(s, 1, 0), 0, s.line());
+              thread_count(s, 1, 0), 0, s.line(), is_aligned);
   } else {
     s.require_operands(2);
     if (s.operands[1].is_constant() && s.operands[1].value == 0) {
       s.fail("its count of threads cannot be zero");
     }
     s.ir.call(services::barrier_arrive, s.function.thread, barrier_number(s, 0),
-              thread_count(s, 1, 0), s.line());
+              thread_count(s, 1, 0), s.line(), is_aligned);
   }
 }
 
 template <bool MayAlign> void reducing_barrier(step &s) {
   builder &ir = s.ir;
-  take_barrier_modifiers<MayAlign>(s);
+  const bool is_aligned = take_alignment<MayAlign>(s);
   s.require_one_of({".red"});
-  const value both = ir.call(services::barrier_sync, s.function.thread, barrier_number(s, 1),
-                             thread_count(s, 2, 1),
-                             ir.resize(s.in(s.operands.size() - 1, ptx::pred), 32), s.line());
+  const value both = ir.call(
+      services::barrier_sync, s.function.thread, barrier_number(s, 1), thread_count(s, 2, 1),
+      ir.resize(steer_by(s, s.in(s.operands.size() - 1, ptx::pred)), 32), s.line(), is_aligned);
   const value votes = ir.resize(both, 32);
   if (s.type == ptx::u32) {
     s.require_one_of({".popc"});

@@ -1,7 +1,7 @@
 // Branches, calls, and the ways in which a thread ends or pauses.
 #include "cpu/exec/services.hpp"
 #include "cpu/exec/system_calls.hpp"
-#include "cpu/lower/step.hpp"
+#include "cpu/lower/watch.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -37,7 +37,7 @@ void branch_by_index(step &s) {
   const auto *table =
       find_named<const ptx::branch_targets *>(s, s.operands[1].name, "a .branchtargets list");
   llvm::BasicBlock *outside = ir.new_block();
-  llvm::SwitchInst *choice = ir.CreateSwitch(s.in(0, ptx::u32), outside);
+  llvm::SwitchInst *choice = ir.CreateSwitch(decide_by(s, s.in(0, ptx::u32)), outside);
   for (const std::string_view name : table->targets) {
     ir.SetInsertPoint(ir.new_block());
     choice->addCase(ir.getInt32(choice->getNumCases()), ir.GetInsertBlock());
@@ -81,7 +81,8 @@ callee indirect_callee(step &s, const ptx::operand &pointer, std::string_view pr
       find_named<const ptx::call_prototype *>(s, prototype_name, "a .callprototype");
   s.function.facts.calls_indirectly = true;
   return {prototype->results, prototype->parameters,
-          s.ir.call(services::resolve_call, s.function.thread, s.read(pointer, ptx::u64),
+          s.ir.call(services::resolve_call, s.function.thread,
+                    decide_by(s, s.read(pointer, ptx::u64)),
                     frame_layout(prototype->results, prototype->parameters).signature, s.line())};
 }
 

@@ -1,17 +1,24 @@
 // What `--check` adds to the code of any instruction. Otherwise these do nothing.
 #pragma once
 
+#include "cpu/check/watch.hpp"
 #include "cpu/lower/step.hpp"
+#include "cpu/lower/written_bits.hpp"
 
 namespace ptxrt::cpu::lower {
 
+/// Returns `operand`, and fails the check if a bit of it is unwritten.
+value require_written(step &s, value operand, watch::use what);
+
 /// Returns `choice`, which decides where the thread goes next.
-value decide_by(step &s, value choice);
+inline value decide_by(step &s, value choice) {
+  return require_written(s, choice, watch::use::branch);
+}
+inline value address_by(step &s, value part) {
+  return require_written(s, part, watch::use::address);
+}
 
 /// Passes on what a program says about its memory, if the instruction is such an annotation.
 void note_annotation(step &s);
-
-/// Makes the finished function follow which bits of its values were ever written.
-void follow_written_bits(llvm::Function &function);
 
 } // namespace ptxrt::cpu::lower

@@ -13,6 +13,7 @@
 // is running and is within a few steps of finishing, and no collective lies within those steps.
 #pragma once
 
+#include <ptxrt/annotate.hpp>
 #include <ptxrt/runtime/heap/run.hpp>
 #include <ptxrt/runtime/heap/search.hpp>
 #include <ptxrt/runtime/state.hpp>
@@ -57,18 +58,20 @@ PTXRT_DEVICE_INLINE void *allocate_slot(const abi::heap_state &heap, uint32_t si
 /// `size` is a multiple of `alignment`, unless that is 16 or less.
 PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
   const abi::heap_state &heap = attached_heap();
+  annotate::heap(heap.pages);
   // Rounding a multiple of a power of two up to its class leaves it a multiple, so slots align.
   const bool fits_slab = size != 0 && size <= heap.page_size() / 2;
   const uint32_t size_class = fits_slab ? abi::size_class(static_cast<uint32_t>(size)) : 0;
   const lane_mask group = match_any(active_mask(), size_class);
   if (fits_slab) {
-    return allocate_slot(heap, size_class, group);
+    return annotate::allocated(allocate_slot(heap, size_class, group), size);
   }
   const uint64_t last_page = (size - 1) >> heap.page_shift;
   if (last_page >= heap.page_count) {
     return nullptr;
   }
-  return allocate_run(heap, {static_cast<uint32_t>(last_page) + 1, alignment});
+  return annotate::allocated(allocate_run(heap, {static_cast<uint32_t>(last_page) + 1, alignment}),
+                             size);
 }
 
 } // namespace ptxrt::devicelib::heap

@@ -30,6 +30,7 @@ PTXRT_DEVICE_INLINE located_block locate(const abi::heap_state &heap, void *bloc
 
 PTXRT_OUTLINE_API void ptxrt_heap_release(void *block) {
   const abi::heap_state &heap = attached_heap();
+  annotate::freed(block);
   const lane_mask lanes = active_mask();
   const auto [page, offset, owner] = locate(heap, block);
   const uint32_t slot = owner.is_slab() ? offset / abi::slot_size(owner.kind()) : 0;
@@ -68,11 +69,11 @@ PTXRT_OUTLINE_API void *ptxrt_realloc(void *block, size_t size) {
   const size_t usable =
       block == nullptr ? 0 : ptxrt::devicelib::heap::ptxrt_heap_usable_size(block);
   if (size <= usable && size > usable / 2) {
-    return block;
+    return ptxrt::annotate::allocated(block, size);
   }
   void *moved = ptxrt_malloc(size);
   if (moved == nullptr && size != 0) {
-    return size <= usable ? block : nullptr;
+    return size <= usable ? ptxrt::annotate::allocated(block, size) : nullptr;
   }
   ptxrt::devicelib::fill_block(moved, block, ptxrt::devicelib::min(size, usable));
   ptxrt_free(block);

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "cpu/check/context_watch.hpp"
+#include "cpu/exec/barrier.hpp"
+#include "cpu/exec/limits.hpp"
+
+namespace ptxrt::cpu::check {
+
+/// Follows the accesses and fences of one resident block, on the host thread that runs it.
+class block_watch {
+public:
+  block_watch(launch_watch &owner, size_t warps);
+
+  void start(uint64_t index);
+  void end_round();
+  /// Completes what the last access left open.
+  void settle();
+
+  std::byte *begin_access(fiber &thread, uint64_t address, access what);
+  void end_access(fiber &thread, bool has_stored);
+  void fence(const fiber &thread, memory_order order, memory_scope scope);
+  /// `clash` is an earlier arrival that makes this one a fault.
+  void arrive(fiber &thread, const barrier::arrival &how, const barrier::arrival *clash);
+  void pass(uint32_t id, const barrier::passage &passed, std::span<const warp> warps);
+
+  /// The line of the access that was begun last, if that is to global memory.
+  std::optional<uint32_t> global_store_line() const {
+    return target_ == nullptr ? std::nullopt : std::optional(what_.line);
+  }
+  std::string describe(const fiber &thread, uint64_t address) const;
+
+  launch_watch &owner;
+  block_order order;
+  bool has_changed = false;     ///< Memory has a new value, or the thread may have got one.
+  bool has_polled_host = false; ///< The scheduler resets both.
+
+private:
+  [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what) const;
+  [[noreturn]] void fail_race(fiber &thread, uint64_t address, const record &earlier);
+  std::byte *begin_global(fiber &thread, uint64_t address, access what, std::byte *host);
+  void check_allowed(fiber &thread, uint64_t address, access what, const history &cells,
+                     uint64_t offset);
+  template <bool IsShared> void note_access(fiber &thread, uint64_t address, access what);
+  void follow_signals(fiber &thread, access what);
+  void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
+  record record_of(const fiber &thread, access what) const;
+
+  const bool checks_;
+  const shared_layout::variable reserved_;
+  history shared_;
+  std::vector<std::byte> shared_written_;
+  uint32_t shared_era_ = 0; ///< A barrier of the whole block ends one.
+  signal_map signals_;
+  std::array<clock, limits::barriers> arrived_; ///< From threads that did not wait.
+
+  // The access that was begun last.
+  access what_ = {};
+  uint64_t address_ = 0;
+  const allocation_shadow *target_ = nullptr;
+  std::byte *host_ = nullptr;
+  std::unique_lock<std::mutex> stripe_lock_;
+  std::array<std::byte, 16> old_value_ = {};
+  late_stores::store late_;
+  std::array<std::byte, 16> all_written_ = {}; ///< Stands in where nothing is kept.
+};
+
+} // namespace ptxrt::cpu::check

@@ -1,0 +1,103 @@
+#include "cpu/check/clock.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ptxrt::cpu::check {
+namespace {
+
+constexpr uint32_t digit_bits = 3;
+constexpr uint32_t fan_out = 1U << digit_bits;
+
+/// Of two equal nodes every join picks the same, so that clocks come to share it.
+template <class Node> const Node *either(const Node &a, bool is_a, const Node &b, bool is_b) {
+  return is_a && is_b ? std::min(&a, &b, std::less{}) : is_a ? &a : is_b ? &b : nullptr;
+}
+
+} // namespace
+
+struct clock::leaf : node {
+  leaf(uint64_t key, const lane_times &times) : node(key, 0), times(times) {}
+
+  lane_times times;
+};
+
+struct clock::branch : node {
+  using node::node;
+
+  size_t digit(uint64_t of) const { return (of >> (shift - digit_bits)) % fan_out; }
+
+  std::array<link, fan_out> children;
+};
+
+clock::clock(uint64_t key, const lane_times &times) : root_(new leaf(key, times)) {}
+
+const lane_times *clock::find(uint64_t key) const {
+  const node *at = root_.get();
+  while (at != nullptr && at->shift != 0) {
+    const auto &inner = static_cast<const branch &>(*at);
+    at = inner.children[inner.digit(key)].get();
+  }
+  return at != nullptr && at->key == key ? &static_cast<const leaf *>(at)->times : nullptr;
+}
+
+clock::link clock::join_leaves(const leaf &a, const leaf &b) {
+  lane_times later;
+  std::ranges::transform(a.times, b.times, later.begin(), std::ranges::max);
+  const leaf *known = either(a, later == a.times, b, later == b.times);
+  return known != nullptr ? known : new leaf(a.key, later);
+}
+
+clock::link clock::join_branches(const branch &a, const branch &b) {
+  // Counting references is the dear part, so shared children are left alone until they are needed.
+  std::array<link, fan_out> joined;
+  bool is_a = true;
+  bool is_b = true;
+  for (size_t index = 0; index < fan_out; ++index) {
+    if (a.children[index] != b.children[index]) {
+      joined[index] = join(a.children[index], b.children[index]);
+      is_a &= joined[index] == a.children[index];
+      is_b &= joined[index] == b.children[index];
+    }
+  }
+  if (const branch *known = either(a, is_a, b, is_b)) {
+    return known;
+  }
+  auto *made = new branch(a.key, a.shift);
+  for (size_t index = 0; index < fan_out; ++index) {
+    made->children[index] = joined[index] ? std::move(joined[index]) : link(a.children[index]);
+  }
+  return made;
+}
+
+clock::link clock::join(const link &a, const link &b) {
+  if (a == nullptr || b == nullptr || a == b) {
+    return a == nullptr ? b : a;
+  }
+  if (a->shift < b->shift) {
+    return join(b, a);
+  }
+  if (const uint32_t differing = std::bit_width(a->key ^ b->key); differing > a->shift) {
+    auto *above = new branch(a->key, (differing + digit_bits - 1) / digit_bits * digit_bits);
+    above->children[above->digit(a->key)] = a;
+    above->children[above->digit(b->key)] = b;
+    return above;
+  }
+  if (a->shift == 0) {
+    return join_leaves(static_cast<const leaf &>(*a), static_cast<const leaf &>(*b));
+  }
+  const auto &outer = static_cast<const branch &>(*a);
+  if (a->shift == b->shift) {
+    return join_branches(outer, static_cast<const branch &>(*b));
+  }
+  const size_t index = outer.digit(b->key);
+  link child = join(outer.children[index], b);
+  if (child == outer.children[index]) {
+    return a;
+  }
+  auto *made = new branch(outer);
+  made->children[index] = std::move(child);
+  return made;
+}
+
+} // namespace ptxrt::cpu::check

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
+#include <cstdint>
+
+namespace ptxrt::cpu::check {
+
+/// For each lane of a warp, the time before which all its accesses are known.
+using lane_times = std::array<uint32_t, 32>;
+
+/// A vector clock for millions of threads: an immutable trie from a key to `lane_times`.
+///
+/// Clocks that descend from one another share nearly all their nodes, and a join skips what is
+/// shared. So passing a lock along costs the logarithm of its past holders, not their number.
+class clock {
+public:
+  clock() = default;
+  clock(uint64_t key, const lane_times &times);
+
+  bool is_empty() const { return root_ == nullptr; }
+  /// Null if nothing is known of `key`.
+  const lane_times *find(uint64_t key) const;
+
+  clock &operator|=(const clock &other) {
+    if (other.root_ != nullptr && other.root_ != root_) {
+      root_ = join(root_, other.root_);
+    }
+    return *this;
+  }
+
+private:
+  /// Holds the keys that agree with `key` from bit `shift` up. A leaf's shift is zero.
+  struct node : boost::intrusive_ref_counter<node> {
+    node(uint64_t key, uint32_t shift) : shift(shift), key(key) {}
+    virtual ~node() = default;
+
+    uint32_t shift;
+    uint64_t key;
+  };
+  using link = boost::intrusive_ptr<const node>;
+  struct leaf;
+  struct branch;
+
+  static link join(const link &a, const link &b);
+  static link join_leaves(const leaf &a, const leaf &b);
+  static link join_branches(const branch &a, const branch &b);
+
+  link root_;
+};
+
+} // namespace ptxrt::cpu::check

@@ -1,0 +1,71 @@
+#include "cpu/check/context_watch.hpp"
+
+#include "cpu/check/report.hpp"
+#include "cpu/exec/modes.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <fmt/core.h>
+
+namespace ptxrt::cpu::check {
+namespace {
+
+void print(const std::string &text) { std::fputs(text.c_str(), stderr); }
+
+} // namespace
+
+const launch_watch *context_watch::find(uint32_t block) const {
+  const auto found = std::ranges::find_if(running_, [&](auto *each) { return each->owns(block); });
+  return found == running_.end() ? nullptr : *found;
+}
+
+bool context_watch::is_running(uint32_t block) {
+  const std::scoped_lock lock(mutex_);
+  return find(block) != nullptr;
+}
+
+std::string context_watch::describe(const record &earlier) {
+  const std::scoped_lock lock(mutex_);
+  const launch_watch *owner = find(earlier.block);
+  return owner == nullptr
+             ? ""
+             : describe_record(owner->work, earlier.block - owner->first_block, earlier);
+}
+
+launch_watch::launch_watch(launch &work)
+    : work(work), context(*work.memory().watch()),
+      block_count_(std::min<uint64_t>(work.common_state().grid_dim.volume(), INT32_MAX)) {
+  if (modes::get().stats) {
+    counts.emplace();
+  }
+  const std::scoped_lock lock(context.mutex_);
+  if (context.running_.empty()) {
+    ++context.era_;
+    context.next_block_ = 0;
+    context.signals.clear();
+  }
+  era = context.era_;
+  first_block = std::exchange(context.next_block_, context.next_block_ + block_count_);
+  context.running_.push_back(this);
+}
+
+launch_watch::~launch_watch() {
+  context.to_host.deliver_all();
+  if (counts) {
+    const block_state &shape = work.common_state();
+    const uint64_t warps = shape.grid_dim.volume() * ((shape.block_dim.volume() + 31) / 32);
+    print(fmt::format("ptxrt: stats of kernel '{}', {} warps:\n{}", name_of(work.code()), warps,
+                      counts->text(warps)));
+  }
+  const std::scoped_lock lock(context.mutex_);
+  std::erase(context.running_, this);
+}
+
+void launch_watch::report(cu::result status, std::string_view what, std::string_view details) {
+  std::call_once(reported_, [&] {
+    print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what, details));
+    work.fail({status, "see the check's report above"});
+  });
+}
+
+} // namespace ptxrt::cpu::check

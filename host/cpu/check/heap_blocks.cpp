@@ -1,0 +1,83 @@
+#include "cpu/check/heap_blocks.hpp"
+
+#include "cpu/exec/faults.hpp"
+
+#include <cstring>
+#include <fmt/core.h>
+
+namespace ptxrt::cpu::check {
+namespace {
+
+constexpr uint64_t chunk_size = 1024;
+
+constexpr uint64_t chunk_bytes(uint64_t block_size, uint64_t offset) {
+  return offset < block_size ? std::min(chunk_size, block_size - offset) : 0;
+}
+
+} // namespace
+
+heap_blocks::entry *heap_blocks::at_or_below(uint64_t address) {
+  const auto above = blocks_.upper_bound(address);
+  return above == blocks_.begin() ? nullptr : &*std::prev(above);
+}
+
+void heap_blocks::allocate(const allocation_shadow &memory, uint64_t start, uint64_t size,
+                           owner by) {
+  const std::scoped_lock lock(mutex_);
+  blocks_.erase(blocks_.upper_bound(start), blocks_.lower_bound(start + std::max(size, 1UL)));
+  block &made = blocks_[start];
+  for (const uint64_t offset : made.allowed) {
+    const uint64_t first = start + offset - memory.origin;
+    const uint64_t kept = chunk_bytes(size, offset);
+    const uint64_t before = chunk_bytes(made.size, offset);
+    memory.accesses.allow(first, before, false);
+    memory.accesses.allow(first, kept, true);
+    std::memset(memory.written.data() + first + kept, 0, before - std::min(kept, before));
+  }
+  made = {size, true, by, std::move(made.allowed)};
+}
+
+bool heap_blocks::release(const allocation_shadow &memory, uint64_t start, owner by) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = blocks_.find(start);
+  if (found == blocks_.end() || !found->second.is_live) {
+    return false;
+  }
+  block &freed = found->second;
+  for (const uint64_t offset : freed.allowed) {
+    const uint64_t first = start + offset - memory.origin;
+    memory.accesses.allow(first, chunk_bytes(freed.size, offset), false);
+    std::memset(memory.written.data() + first, 0, chunk_bytes(freed.size, offset));
+  }
+  freed = {freed.size, false, by};
+  return true;
+}
+
+bool heap_blocks::admit(const allocation_shadow &memory, uint64_t address, uint64_t size) {
+  const std::scoped_lock lock(mutex_);
+  entry *found = at_or_below(address);
+  if (found == nullptr || !found->second.is_live ||
+      address + size > found->first + found->second.size) {
+    return false;
+  }
+  auto &[start, held] = *found;
+  const uint64_t offset = (address - start) / chunk_size * chunk_size;
+  memory.accesses.allow(start + offset - memory.origin, chunk_bytes(held.size, offset), true);
+  held.allowed.push_back(offset);
+  return true;
+}
+
+std::string heap_blocks::describe(uint64_t address) {
+  const std::scoped_lock lock(mutex_);
+  const entry *found = at_or_below(address);
+  // Allocations lie in regions of their own.
+  if (found == nullptr ||
+      address >> region_shift > (found->first + found->second.size) >> region_shift) {
+    return {};
+  }
+  const auto &[start, held] = *found;
+  return fmt::format("at offset {} of a {}-byte heap block that {} {}", address - start, held.size,
+                     place_of(held.by.block, held.by.thread), held.is_live ? "allocated" : "freed");
+}
+
+} // namespace ptxrt::cpu::check

@@ -1,0 +1,122 @@
+#pragma once
+
+#include "cpu/check/record.hpp"
+#include "mapping.hpp"
+
+#include <optional>
+
+namespace ptxrt::cpu::check {
+
+/// For each 4-byte word of some memory, the accesses that a later one could race with.
+///
+/// A word keeps a limited number. One that is dropped for lack of room can hide a race, and never
+/// makes one up.
+class history {
+public:
+  struct alignas(32) cell {
+    uint32_t era;    ///< All accesses of another era are over and done with.
+    uint8_t count;   ///< Of records.
+    uint8_t victim;  ///< Counts up, to choose the record that makes room.
+    uint8_t allowed; ///< The bytes that belong to a variable or a heap block, where that matters.
+    bool is_locked;
+    bool has_write;
+    bool has_signal; ///< Its value was released, and no weak store has replaced it.
+    record first;
+  };
+  static_assert(sizeof(cell) == 32);
+
+  history(size_t bytes, uint32_t depth)
+      : words_(bytes / 4 + 4), depth_(depth),
+        memory_(words_ * (sizeof(cell) + (depth - 1) * sizeof(record))) {}
+
+  cell &at(size_t word) const { return reinterpret_cast<cell *>(memory_.data())[word]; }
+
+  /// Sets whether the bytes of a range are allowed.
+  void allow(uint64_t offset, uint64_t size, bool is_allowed) const;
+
+  static void enter_era(cell &word, uint32_t era) {
+    if (word.era != era) {
+      word.era = era;
+      word.count = 0;
+      word.has_write = word.has_signal = false;
+    }
+  }
+
+  /// Adds an access by one lane, unless it races with an earlier one, which it then returns with
+  /// the lanes at fault. `unordered` gives the lanes of a record that do not happen before it.
+  template <class Unordered>
+  std::optional<record> add(size_t index, const record &next, Unordered unordered) const {
+    cell &word = at(index);
+    if (word.count != 0 && (word.has_write || next.writes())) {
+      uint8_t kept = 0;
+      word.has_write = false;
+      for (uint32_t slot = 0; slot < word.count; ++slot) {
+        record earlier = place(index, slot);
+        if ((earlier.is.bytes & next.is.bytes) != 0 && (earlier.writes() || next.writes())) {
+          const bool may_meet = are_morally_strong(earlier, next);
+          const bool is_covered = (earlier.is.bytes & ~next.is.bytes) == 0;
+          // A strong read orders the writes that it observes before itself.
+          if (may_meet && is_covered && earlier.writes() && next.is.kind != access_kind::store) {
+            continue;
+          }
+          const uint32_t lanes = may_meet && !next.writes() ? earlier.lanes : unordered(earlier);
+          if (lanes != 0 && !may_meet) {
+            earlier.lanes = lanes;
+            return earlier;
+          }
+          // Whatever would race with the earlier access now races with this one.
+          if (lanes == 0 && is_covered && next.writes() && next.is.reach <= earlier.is.reach) {
+            continue;
+          }
+        }
+        word.has_write |= earlier.writes();
+        place(index, kept++) = earlier;
+      }
+      word.count = kept;
+    }
+    append(word, index, next);
+    return std::nullopt;
+  }
+
+private:
+  /// Further records lie in planes, so that memory that few threads touch stays cheap.
+  record &place(size_t index, uint32_t slot) const {
+    return slot == 0 ? at(index).first
+                     : reinterpret_cast<record *>(&at(words_))[(slot - 1) * words_ + index];
+  }
+
+  void append(cell &word, size_t index, const record &next) const {
+    word.has_write |= next.writes();
+    if (word.count != 0) {
+      record &last = place(index, word.count - 1);
+      if (last.has_shape(next.is) && last.block == next.block) {
+        if (last.time == next.time && last.line == next.line) {
+          last.lanes |= next.lanes;
+          return;
+        }
+        if (last.lanes == next.lanes) {
+          last = next;
+          return;
+        }
+      }
+    }
+    place(index, word.count < depth_ ? word.count++ : make_room(word, index, next)) = next;
+  }
+
+  /// Returns the last slot, having dropped a record to free it.
+  uint32_t make_room(cell &word, size_t index, const record &next) const;
+
+  size_t words_;
+  uint32_t depth_;
+  mapping memory_;
+};
+
+/// Calls `visit` with each word that a range touches, and the mask of its bytes there.
+template <class Visit> void for_each_word(uint64_t offset, uint64_t size, Visit visit) {
+  for (const uint64_t end = offset + size; offset < end; offset = (offset | 3) + 1) {
+    const uint64_t count = std::min(4 - offset % 4, end - offset);
+    visit(offset / 4, static_cast<uint8_t>(((1U << count) - 1) << offset % 4));
+  }
+}
+
+} // namespace ptxrt::cpu::check

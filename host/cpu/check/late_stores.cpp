@@ -1,0 +1,90 @@
+#include "cpu/check/late_stores.hpp"
+
+#include "cpu/check/history.hpp"
+
+namespace ptxrt::cpu::check {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto longest_delay = 50ms;
+/// Every system fence looks at them all.
+constexpr size_t most_stores = 4096;
+
+} // namespace
+
+void late_stores::add(const store &next) {
+  const std::scoped_lock lock(mutex_);
+  if (stores_.size() == most_stores) {
+    deliver_all_locked();
+  }
+  if (is_empty_.exchange(false)) {
+    oldest_ = std::chrono::steady_clock::now();
+  }
+  const std::byte *from = next.bytes.data();
+  for_each_word(reinterpret_cast<uintptr_t>(next.host), next.by.is.size,
+                [&](uintptr_t index, uint8_t bytes) {
+                  word &held = words_[index];
+                  held.bytes |= bytes;
+                  std::copy_n(from, std::popcount(bytes), &held.value[std::countr_zero(bytes)]);
+                  from += std::popcount(bytes);
+                });
+  stores_.emplace_back(next.host, next.by);
+}
+
+void late_stores::deliver_locked(std::byte *host, size_t size) {
+  for_each_word(reinterpret_cast<uintptr_t>(host), size, [&](uintptr_t index, uint8_t) {
+    if (const auto held = words_.extract(index)) {
+      for (size_t at = 0; at < 4; ++at) {
+        if ((held.mapped().bytes >> at & 1) != 0) {
+          reinterpret_cast<std::byte *>(index * 4)[at] = held.mapped().value[at];
+        }
+      }
+    }
+  });
+}
+
+void late_stores::deliver_all_locked() {
+  for (; !stores_.empty(); stores_.pop_back()) {
+    deliver_locked(stores_.back().first, stores_.back().second.is.size);
+  }
+  is_empty_ = true;
+}
+
+void late_stores::deliver(std::byte *host, size_t size) {
+  if (!is_empty_) {
+    const std::scoped_lock lock(mutex_);
+    deliver_locked(host, size);
+  }
+}
+
+void late_stores::deliver_if(const std::function<bool(const record &)> &is_covered) {
+  if (is_empty_) {
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(stores_, [&](const auto &each) {
+    if (!is_covered(each.second)) {
+      return false;
+    }
+    deliver_locked(each.first, each.second.is.size);
+    return true;
+  });
+  is_empty_ = stores_.empty();
+}
+
+void late_stores::deliver_overdue() {
+  if (!is_empty_) {
+    const std::scoped_lock lock(mutex_);
+    if (std::chrono::steady_clock::now() - oldest_ > longest_delay) {
+      deliver_all_locked();
+    }
+  }
+}
+
+void late_stores::deliver_all() {
+  const std::scoped_lock lock(mutex_);
+  deliver_all_locked();
+}
+
+} // namespace ptxrt::cpu::check

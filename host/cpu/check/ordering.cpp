@@ -1,0 +1,99 @@
+#include "cpu/check/ordering.hpp"
+
+#include "cpu/exec/lanes.hpp"
+
+#include <algorithm>
+
+namespace ptxrt::cpu::check {
+namespace {
+
+/// A block has a key for each warp, and this one, whose first time holds for all its threads.
+constexpr uint32_t whole_block = 32;
+
+constexpr uint64_t key_of(uint32_t block, uint32_t warp) { return uint64_t{block} * 64 + warp; }
+
+uint32_t not_covered(const record &earlier, uint32_t lanes, const lane_times &known) {
+  for_each_lane(lanes,
+                [&](uint32_t lane) { lanes &= ~((earlier.time < known[lane] ? 1U : 0U) << lane); });
+  return lanes;
+}
+
+} // namespace
+
+void thread_order::acquire(memory_scope scope) {
+  for (clock &each : seen.within(scope)) {
+    others |= std::exchange(each, {});
+  }
+}
+
+void block_order::start(uint32_t block) {
+  block_ = block;
+  time_ = barrier_time_ = 0;
+  up_to_barrier_ = {};
+  for (size_t index = 0; index < threads_.size(); ++index) {
+    threads_[index] = {.warp = static_cast<uint8_t>(index / 32),
+                       .lane = static_cast<uint8_t>(index % 32)};
+  }
+}
+
+uint32_t block_order::look_up(const record &earlier, const thread_order &self) const {
+  uint32_t lanes = earlier.lanes;
+  if (earlier.block == block_ && earlier.is.warp == self.warp) {
+    lanes = not_covered(earlier, lanes & ~(1U << self.lane), self.lanes);
+  }
+  if (lanes == 0 || self.others.is_empty()) {
+    return lanes;
+  }
+  if (const lane_times *all = self.others.find(key_of(earlier.block, whole_block));
+      all != nullptr && earlier.time < all->front()) {
+    return 0;
+  }
+  const lane_times *known = self.others.find(key_of(earlier.block, earlier.is.warp));
+  return known == nullptr ? lanes : not_covered(earlier, lanes, *known);
+}
+
+std::pair<lane_times, clock> block_order::gather(uint32_t warp, uint32_t lanes) {
+  const uint32_t now = ++time_;
+  lane_times times = {};
+  clock others;
+  for_each_lane(lanes, [&](uint32_t lane) {
+    thread_order &member = thread(warp, lane);
+    member.time = times[lane] = now;
+    others |= member.others;
+    if (lanes != ~0U) {
+      std::ranges::transform(times, member.lanes, times.begin(), std::ranges::max);
+    }
+  });
+  return {times, others};
+}
+
+clock block_order::release(uint32_t warp, uint32_t lanes) {
+  if (barrier_time_ != 0 && up_to_barrier_.is_empty()) {
+    up_to_barrier_ = clock(key_of(block_, whole_block), {barrier_time_});
+  }
+  auto [times, known] = gather(warp, lanes);
+  known |= clock(key_of(block_, warp), times) |= up_to_barrier_;
+  return known;
+}
+
+void block_order::sync_warp(uint32_t warp, uint32_t lanes) {
+  const std::pair<lane_times, clock> known = gather(warp, lanes);
+  for_each_lane(lanes, [&](uint32_t lane) {
+    std::tie(thread(warp, lane).lanes, thread(warp, lane).others) = known;
+  });
+}
+
+void block_order::sync_block() {
+  barrier_time_ = ++time_;
+  up_to_barrier_ = {};
+  clock others;
+  for (thread_order &each : threads_) {
+    each.time = barrier_time_;
+    others |= each.others;
+  }
+  for (size_t index = 0; index < threads_.size() && !others.is_empty(); ++index) {
+    threads_[index].others = others;
+  }
+}
+
+} // namespace ptxrt::cpu::check

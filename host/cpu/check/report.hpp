@@ -1,0 +1,28 @@
+// The parts of what `--check` prints.
+#pragma once
+
+#include "cpu/check/record.hpp"
+#include "cpu/exec/launch.hpp"
+
+namespace ptxrt::cpu {
+class fiber;
+}
+
+namespace ptxrt::cpu::check {
+
+/// As the source spells it, without its parameters.
+std::string name_of(const kernel &code);
+/// As in "shared variable 'tile'", with the offset, for an address in or past one.
+std::string describe_shared(const launch &work, uint64_t offset);
+
+/// `line`, and then the line of each call that led there.
+std::vector<uint32_t> call_stack(const fiber &thread, uint32_t line);
+
+/// The instruction at each line of a call stack, with its source. `who` starts the first.
+std::string describe_stack(const kernel &code, std::string_view who,
+                           std::span<const uint32_t> lines);
+
+/// Where the lowest lane of a record was. `index` is its block's within the launch.
+std::string describe_record(const launch &work, uint64_t index, const record &earlier);
+
+} // namespace ptxrt::cpu::check

@@ -1,0 +1,44 @@
+#include "cpu/check/statistics.hpp"
+
+#include "cpu/exec/translation.hpp"
+
+#include <fmt/core.h>
+
+namespace ptxrt::cpu::check {
+
+void statistics::count(uint64_t address, access what, bool is_on_host) {
+  const bool is_global = space_of(address) == ptx::space::global;
+  const bool is_load = what.mode.kind == access_kind::load;
+  if (what.mode.is_update()) {
+    ++(is_global ? global_atomics_[address] : shared_atomics_);
+  }
+  strong_loads_ += is_global && is_load && what.mode.is_strong() ? 1 : 0;
+  ordered_accesses_ += what.mode.order > memory_order::relaxed ? 1 : 0;
+  host_bytes_ += is_on_host && !is_load ? what.size : 0;
+}
+
+std::string statistics::text(uint64_t warps) const {
+  uint64_t atomics = 0;
+  uint64_t hottest = 0;
+  for (const auto &[address, count] : global_atomics_) {
+    atomics += count;
+    hottest = std::max(hottest, count);
+  }
+  std::string lines;
+  const auto row = [&](std::string_view name, uint64_t count, const std::string &remark = "") {
+    lines += fmt::format("  {:<30}{:>12}  {:.2f} a warp{}\n", name, count,
+                         static_cast<double>(count) / warps, remark);
+  };
+  row("global atomics", atomics);
+  row("  on the hottest address", hottest,
+      fmt::format(", {:.2f}% of all", 100.0 * hottest / std::max<uint64_t>(atomics, 1)));
+  row("shared atomics", shared_atomics_);
+  row("strong global loads", strong_loads_);
+  row("acquires and releases", ordered_accesses_);
+  row("fences", fences_[0] + fences_[1] + fences_[2]);
+  row("  of system scope", fences_[2]);
+  row("bytes written to host memory", host_bytes_);
+  return lines;
+}
+
+} // namespace ptxrt::cpu::check

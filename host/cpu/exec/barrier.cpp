@@ -1,0 +1,59 @@
+#include "cpu/exec/barrier.hpp"
+
+#include <utility>
+
+namespace ptxrt::cpu {
+
+void barrier::arrive(const fiber &thread, const arrival &how) {
+  arrived_[thread.warp] |= 1U << thread.lane;
+  waiting_[thread.warp] |= (how.waits ? 1U : 0U) << thread.lane;
+  last_of_warp_[thread.warp] = how;
+  if (how.is_aligned) {
+    last_aligned_ = how;
+  }
+  expected_ = how.threads;
+  threads_ += 1;
+  votes_ += how.predicate ? 1 : 0;
+}
+
+const barrier::arrival *barrier::clash_with(const fiber &thread, const arrival &how) const {
+  if (const arrival &sibling = last_of_warp_[thread.warp]; arrived_[thread.warp] != 0 &&
+                                                           (how.is_aligned || sibling.is_aligned) &&
+                                                           sibling.line != how.line) {
+    return &sibling;
+  }
+  // Warps with different jobs may meet at a barrier that has a count, each by its own instruction.
+  const bool is_copy = how.is_aligned && how.threads == 0 && last_aligned_.is_aligned &&
+                       last_aligned_.threads == 0 && last_aligned_.line != how.line;
+  return is_copy ? &last_aligned_ : nullptr;
+}
+
+std::optional<barrier::passage> barrier::try_release(std::span<warp> warps, uint32_t live_warps,
+                                                     uint32_t index) {
+  if ((warps[index].live & ~arrived_[index]) != 0) {
+    return std::nullopt;
+  }
+  // Lanes that only arrive wait for their own warp, and no longer.
+  if (const uint32_t arrived = std::exchange(arrived_[index], 0); arrived != 0) {
+    whole_warps_ |= 1U << index;
+    warps[index].ready |= arrived & ~waiting_[index];
+  }
+  // Warps that have exited are excused only from a barrier of the whole block.
+  const bool is_for_all = expected_ == 0 || expected_ == warps.size() * 32;
+  if (whole_warps_ == 0 || (is_for_all ? (live_warps & ~whole_warps_) != 0
+                                       : std::popcount(whole_warps_) * 32U < expected_)) {
+    return std::nullopt;
+  }
+  passage done = {std::exchange(whole_warps_, 0), is_for_all, {}};
+  const uint64_t result = uint64_t{std::exchange(threads_, 0)} << 32 | std::exchange(votes_, 0);
+  for_each_lane(done.warps, [&](uint32_t each) {
+    done.waited[each] = std::exchange(waiting_[each], 0);
+    for_each_lane(done.waited[each],
+                  [&](uint32_t lane) { warps[each].lanes[lane]->result = result; });
+    warps[each].ready |= done.waited[each];
+  });
+  last_aligned_ = {};
+  return done;
+}
+
+} // namespace ptxrt::cpu

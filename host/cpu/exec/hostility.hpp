@@ -1,0 +1,43 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <random>
+
+namespace ptxrt::cpu {
+
+/// The choices of a `--seed` schedule. The standard fixes the generator, so they are the same on
+/// every host.
+class hostility {
+public:
+  hostility(uint64_t seed, uint64_t launch) {
+    std::seed_seq mixed = {seed, seed >> 32, launch};
+    random_.seed(mixed);
+    switch_odds_ = 2U << next() % 4;
+  }
+
+  bool one_in(uint32_t odds) { return next() % odds == 0; }
+  /// Some launches switch threads at most chances, and some let them run.
+  bool switches() { return one_in(switch_odds_); }
+  /// One to 1,024 rounds, each length half as likely as the one before it.
+  uint32_t pause() { return 1U << std::countr_zero(next() | 1024); }
+
+  /// The index of a set bit.
+  uint32_t one_of(uint32_t mask) {
+    const uint32_t start = next() % 32;
+    return (std::countr_zero(std::rotr(mask, static_cast<int>(start))) + start) % 32;
+  }
+  /// At least one of the set bits.
+  uint32_t some_of(uint32_t mask) {
+    const uint32_t first = one_of(mask);
+    return (mask & next()) | 1U << first;
+  }
+
+private:
+  uint32_t next() { return random_(); }
+
+  std::mt19937 random_;
+  uint32_t switch_odds_;
+};
+
+} // namespace ptxrt::cpu
