@@ -10,6 +10,9 @@ template __global__ void tiles<double, 8>();
 template __global__ void tiles<unsigned, 64>();
 template __global__ void partitions<int>();
 template __global__ void coalesced<int>();
+template __global__ void copy_async<4>();
+template __global__ void copy_async<8>();
+template __global__ void copy_async<16>();
 
 template __global__ void updates<u8, cuda::thread_scope_device, memory_order::relaxed>();
 template __global__ void updates<short, cuda::thread_scope_block, memory_order::acquire>();
@@ -26,3 +29,4 @@ template __global__ void locks<int>();
 template __global__ void barriers<cuda::thread_scope_device>();
 template __global__ void barriers<cuda::thread_scope_block>();
 template __global__ void sixteen_bytes<i64>();
+template __global__ void pipeline<i64>();

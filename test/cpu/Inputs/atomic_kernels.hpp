@@ -168,3 +168,22 @@ template <class T> __global__ __launch_bounds__(threads) void sixteen_bytes() {
   }
 #endif
 }
+
+/// Two copies are in flight while the thread reads a third.
+template <class T> __global__ __launch_bounds__(threads) void pipeline() {
+  static __device__ T source[threads][6];
+  __shared__ T stages[3][threads];
+  const tile<T, 1, 6> x;
+  x.load(source[x.group]);
+  cuda::pipeline<cuda::thread_scope_thread> pipe = cuda::make_pipeline();
+  for (int used = 0, fetched = 0; used < 6; ++used) {
+    for (; fetched < 6 && fetched < used + 3; ++fetched) {
+      pipe.producer_acquire();
+      cuda::memcpy_async(&stages[fetched % 3][x.group], &source[x.group][fetched], sizeof(T), pipe);
+      pipe.producer_commit();
+    }
+    pipe.consumer_wait();
+    x.expect_at("x", used, stages[used % 3][x.group]);
+    pipe.consumer_release();
+  }
+}

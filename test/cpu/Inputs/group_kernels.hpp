@@ -78,3 +78,22 @@ template <class T> __global__ __launch_bounds__(128) void coalesced() {
     x.expect_at("sort(v for v in x if v % 3 == 0)", rank, slots[x.lane]);
   }
 }
+
+/// Each alignment takes another form of cp.async.
+template <int Alignment> __global__ __launch_bounds__(128) void copy_async() {
+  static __device__ __align__(16) int source[512];
+  __shared__ __align__(16) int target[512];
+  const tile<int, 128, 4> x;
+  const cg::thread_block block = cg::this_thread_block();
+  for (int i = x.lane; i < x.size; i += 128) {
+    source[i] = x[i];
+  }
+  block.sync();
+  const cuda::aligned_size_t<Alignment> half(sizeof target / 2);
+  cg::memcpy_async(block, target, source + 256, half);
+  cg::memcpy_async(block, target + 256, source, half);
+  cg::wait_prior<1>(block);
+  x.expect_each("x[256:][::-2]", target[255 - 2 * x.lane]);
+  cg::wait(block);
+  x.expect_each("x[:256][::-2]", target[511 - 2 * x.lane]);
+}
