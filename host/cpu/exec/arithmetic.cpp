@@ -8,15 +8,15 @@
 namespace ptxrt::cpu::arithmetic {
 
 /// This file is built with -frounding-math, so nothing moves across the change of mode.
-double rounded_double(operation what, rounding mode, double first, double b, double c) {
+double rounded_double(operation what, rounding mode, double a, double b, double c) {
   constexpr std::array modes = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   std::fesetround(modes[static_cast<size_t>(mode)]);
-  const volatile double a = first;
-  const volatile double result = what == operation::add        ? a + b
-                                 : what == operation::multiply ? a * b
-                                 : what == operation::fused    ? std::fma(a, b, c)
-                                 : what == operation::divide   ? a / b
-                                                               : std::sqrt(a);
+  const volatile double x = a;
+  const volatile double result = what == operation::add        ? x + b
+                                 : what == operation::multiply ? x * b
+                                 : what == operation::fused    ? std::fma(x, b, c)
+                                 : what == operation::divide   ? x / b
+                                                               : std::sqrt(x);
   std::fesetround(FE_TONEAREST);
   return result;
 }

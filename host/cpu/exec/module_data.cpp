@@ -54,6 +54,7 @@ uint64_t module_data::allocate(size_t size, origin kind, size_t alignment) {
 
 std::vector<module_data::owned_declaration> module_data::gather(const ptx::outline &outline) {
   std::vector<owned_declaration> all;
+  all.reserve(outline.variables.size());
   for (const ptx::declaration &item : outline.variables) {
     all.push_back({item, nullptr});
   }

@@ -63,7 +63,7 @@ void move(step &s) {
     }
   } else if (from.size() != 1) {
     const ptx::type part = part_type(s, from.size());
-    std::vector<value> parts;
+    llvm::SmallVector<value, 4> parts;
     for (const ptx::operand &each : from) {
       parts.push_back(s.read(each, part));
     }
