@@ -67,7 +67,7 @@ constexpr auto introductions = std::to_array<introduction>({
 
     {"cvt .bf16 .u8|.u16|.u32|.u64|.s8|.s16|.s32|.s64|.f16|.f64|.bf16.bf16", 90, 78},
     {"cvt .tf32 .rn|.rz", 90, 78},
-    {"cvt .f16|.bf16|.f16x2.f32|.bf16x2|.tf32 .satfinite", 80, 81},
+    {"cvt .f16|.bf16|.f16x2.f32|.bf16x2|.tf32 .satfinite", 70, 81},
     {".e4m3x2|.e5m2x2", 89, 78},
     // Memory.
     {".b128", 70, 83},
@@ -76,7 +76,7 @@ constexpr auto introductions = std::to_array<introduction>({
     {".weak|.relaxed|.acquire|.release|.acq_rel|fence", 70, 60},
     {".mmio", 70, 82},
     {".cluster|.shared::cluster", 90, 78},
-    {".shared::cta", 0, 78},
+    {"ld|st|atom|red|cvta|isspacep|mbarrier|cp.async.mbarrier .shared::cta", 0, 78},
     {".param::entry|.param::func", 0, 83},
     {"cvta|isspacep .const", 0, 31},
     {"cvta|isspacep .param|.param::entry", 70, 77},
@@ -97,7 +97,7 @@ constexpr auto introductions = std::to_array<introduction>({
     {".mbarrier_init", 90, 80},
 
     {".sync_restrict::shared::cta|.sync_restrict::shared::cluster", 90, 86},
-    {"mbarrier", 80, 70},
+    {"mbarrier|cp.async", 80, 70},
     {"mbarrier .parity", 80, 71},
     {"mbarrier .try_wait", 90, 78},
     {"mbarrier .release|.acquire", 80, 80},

@@ -17,9 +17,7 @@ truths compare_reals(step &s, ptx::type type) {
                                      FCMP_UGT, FCMP_UGE, FCMP_ORD, FCMP_UNO};
   const size_t which = s.require_one_of({".eq", ".ne", ".lt", ".le", ".gt", ".ge", ".equ", ".neu",
                                          ".ltu", ".leu", ".gtu", ".geu", ".num", ".nan"});
-  if (type == ptx::type_named(".bf16x2") && s.operands.back().is_constant()) {
-    s.fail("it takes only registers");
-  }
+
   const bool flushes =
       (type == ptx::f32 || type.lane() == ptx::f16) && s.type != ptx::bf16 && s.take(".ftz");
   truths results;
@@ -32,6 +30,10 @@ truths compare_reals(step &s, ptx::type type) {
 
 /// Compares each lane of operands 1 and 2.
 truths compare(step &s, ptx::type type) {
+  if ((type.lane() == ptx::bf16 || s.type == ptx::bf16) && s.operands.size() == 4 &&
+      s.operands[3].is_constant()) {
+    s.fail("its predicate must be a register");
+  }
   if (type.is_float()) {
     return compare_reals(s, type);
   }

@@ -19,7 +19,7 @@ value bit(builder &ir, value word, unsigned position) { return ir.part(word, pos
 
 value checked(step &s, value word) {
   s.ir.when(decide_by(s, s.ir.CreateNot(bit(s.ir, word, mbarrier::valid_bit))), [&] {
-    s.ir.leave_by(services::fail, s.function.thread, services::fault::trap, s.line());
+    s.ir.leave_by(services::fail, s.function.thread, services::fault::mbarrier, s.line());
   });
   return word;
 }

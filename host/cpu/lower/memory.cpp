@@ -70,8 +70,8 @@ void for_each_element(step &s, const ptx::operand &data, const ptx::operand &add
                       access_mode mode,
                       llvm::function_ref<void(const ptx::operand &, value)> visit) {
   const std::vector<ptx::operand> elements = s.elements(data, s.take_vector());
-  if (elements.size() * s.type.size() > 16) {
-    s.fail("a vector has at most 16 bytes");
+  if (elements.size() > 4 || elements.size() * s.type.size() > 16) {
+    s.fail("a vector has 2 or 4 elements, of at most 16 bytes in all");
   }
   if (std::ranges::all_of(elements, is_sink)) {
     s.fail("it needs a register");
@@ -110,9 +110,7 @@ void load(step &s, access_mode mode) {
 }
 
 void load_uniform(step &s) {
-  if (s.take(".v8")) {
-    s.fail("its vector has 2 or 4 elements");
-  }
+
   load(s, {s.take(".global") ? ptx::space::global : ptx::space::generic, access_kind::load});
 }
 

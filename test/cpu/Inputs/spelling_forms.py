@@ -124,7 +124,7 @@ HINTS = [
     "setmaxnreg<|.inc|.dec><|.sync><|.aligned>.u32 <16|24|60|256|264|T>",
 ]
 
-MBARRIER = [
+ASYNCHRONOUS = [
     f"mbarrier.init{SHARED}<.b64|.b32> [%b64], <%b32|1|0|1048576>",
     f"mbarrier.inval{SHARED}.b64 [%b64]",
     f"mbarrier<.arrive|.arrive_drop><|.noComplete|.expect_tx><|.release|.relaxed|.acquire>"
@@ -134,6 +134,10 @@ MBARRIER = [
     f"mbarrier<.test_wait|.try_wait><|.parity><|.acquire|.relaxed|.release><|.cta|.cluster>{SHARED}"
     ".b64 %p, [%b64], <T|%b32|1|2><|, %b32>",
     "mbarrier.pending_count.b64 %b32, T",
+    f"cp.async.mbarrier.arrive<|.noinc>{SHARED}.b64 [%b64]",
+    "cp.async<.ca|.cg><.shared|.shared::cta>.global<|.L2::128B|.L2::cache_hint>"
+    " [%b32], [%b64], <4|12|16><|, 2|, 20|, %b32|, %p><|, %b64>",
+    "cp.async<.commit_group|.wait_all|.wait_group> <|1|%b32>",
 ]
 
 CONTROL = [
@@ -155,7 +159,7 @@ DECLARATIONS = [
     "{ <.reg|.local|.shared|.global|.const> .u32 <x = 1|x[] = {1, 2}>; }",
 ]
 
-FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + MBARRIER + CONTROL + DECLARATIONS
+FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + ASYNCHRONOUS + CONTROL + DECLARATIONS
 
 # What a valid spelling's operands are swapped for, and what is added to its modifiers.
 OPERANDS = (
@@ -173,7 +177,8 @@ REFUSED = {
     "vmad": r"^vmad",
     "an offset from a register that is no address": r" %b32\+1",
     "a .f16x2 register as an integer or a predicate": r"^(?!\S*f16x2).*%f16x2",
-    "a vector or a typed register as .bf16x2": r"^\S*bf16x2.*(\{|%v2\b|%[fus]\d)",
+    "a vector or a typed register as .bf16": r"^\S*bf16.*(\{|%v2\b|%[fus]\d|x2 .*, %p;)",
+    "a load or a store of eight elements": r"^(ld|st)\S*\.v8",
     "a component past the end of a vector": r"%v2\.z",
     "a scalar as a vector": r"^mov\S*\.v\d.*, [^{]*;",
     "an element whose kind only its neighbours fit": r"^(ld|st|mov).*\{.*(%[fs]32|1\.0|\b1\b)",
@@ -185,7 +190,8 @@ REFUSED = {
     "cvta.to of a variable": r"^cvta\.to.*in_",
     "a carry with 16 bits or .sat": r"^(add|sub|mad)c\S*(16|\.sat)",
     "video with an unused operand": r"^v[a-z]+\.(?!\S*\.(add|min|max) )\S* %\w+(,[^,]*){3}$",
+    "a negative count of groups": r"wait_group -",
     "testp without a test": r"^testp\.f\d",
     "rcp.f64 that rounds and flushes": r"^rcp\.r.*(ftz.*f64|f64.*ftz)",
-    "cvt.pack from a wider register": r"^cvt\.pack.*(64|128)",
+    "packing from a wider register": r"^cvt\S*(\.pack|x2).*%[bus](64|128)",
 }
