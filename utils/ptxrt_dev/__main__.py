@@ -15,9 +15,26 @@ def run(arguments: list[str]) -> int:
 
 
 def bench(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="utils/dev bench", allow_abbrev=False)
+    parser.add_argument("--only", choices=("runtime", "cpu"), help="run one of the two parts")
+    parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
+    parser.add_argument("--json", metavar="PATH", help="also save the figures here")
+    parser.add_argument("--seconds", help="the time allowed for the runtime's part")
+    options = parser.parse_args(arguments)
+    common = ["--small"] * options.small + ([f"--json={options.json}"] if options.json else [])
     build.product()
-    script = ROOT / "utils/bench/bench.py"
-    return subprocess.call([sys.executable, "-B", script, "--ptxrt", PTXRT, *arguments])
+
+    def call(script: str, *more: str) -> int:
+        path = ROOT / "utils/bench" / script
+        return subprocess.call([sys.executable, "-B", path, "--ptxrt", PTXRT, *common, *more])
+
+    status = 0
+    if options.only != "cpu":
+        status = call("bench.py", *([f"--seconds={options.seconds}"] if options.seconds else []))
+    if options.only != "runtime":
+        packages.install_debian([*packages.BENCH, "python3-pyopencl"])
+        status = call("cpu_speed.py") or status
+    return status
 
 
 def build_product(_: list[str]) -> int:
@@ -40,7 +57,7 @@ COMMANDS = {
     "build": (build_product, "fill build/"),
     "test": (test.main, "build, and run the tests: all, or the suites or files in ARGS"),
     "lint": (lint.main, "run clang-format, clang-tidy, ruff, mypy, rustfmt and clippy"),
-    "bench": (bench, "time printf, malloc and free beside --runtime driver"),
+    "bench": (bench, "time the runtime beside --runtime driver, and the CPU device beside PoCL"),
     "gpu-bundle": (
         bundle.main,
         "make gpu-bundle/, or the folder in ARGS, for a machine with a GPU",

@@ -1,4 +1,4 @@
-"""Runs `ptxrt run ARGS` on each engine, and prints the errors and the exit code once if all agree."""
+"""Runs `ptxrt run ARGS` on each engine, and prints the errors and exit code once if all agree."""
 
 import argparse
 import array

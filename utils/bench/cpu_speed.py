@@ -1,0 +1,173 @@
+"""Times the CPU device beside PoCL, and measures --check, peak memory and load time.
+
+docs/cpu-speed.md gives the method. Each mode and each peak of memory needs a process of its own.
+"""
+
+import argparse
+import ctypes
+import json
+import math
+import multiprocessing
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from cuda_driver import Driver
+from growing_ptx import HEADER, SHAPES
+from workloads import HERE, Pocl, on_cpu_device, workloads
+
+SCALES = (1, 2, 4, 8)
+
+T = TypeVar("T")
+Table = dict[str, list[float]]
+
+
+def apart(settings: dict[str, str], function: Callable[..., T], *arguments: Any) -> T:
+    """Calls a function in a new process, with these variables added to its environment."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, set_environment, (settings,)) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def set_environment(settings: dict[str, str]) -> None:
+    os.environ.update(settings)
+
+
+def median_milliseconds(launches: Sequence[Callable[[], float]], rounds: int) -> list[float]:
+    """They take turns, so that all meet the same noise. The first round compiles."""
+    times = [[launch() for launch in launches] for _ in range(rounds + 1)]
+    return [1000 * statistics.median(column) for column in zip(*times[1:], strict=True)]
+
+
+def show(title: str, columns: list[str], rows: Table) -> Table:
+    print(f"\n{title:34}" + "".join(f"{name:>12}" for name in columns))
+    for name, figures in rows.items():
+        print(f"{name:34}" + f"{''.join(f'{x:12.2f}' for x in figures):>{12 * len(columns)}}")
+    print(end="", flush=True)
+    return rows
+
+
+def with_ratios(rows: Table) -> Table:
+    """Adds the first column over each other, and a row of their geometric means."""
+    ratios = {name: [first / other for other in rest] for name, (first, *rest) in rows.items()}
+    means = [statistics.geometric_mean(column) for column in zip(*ratios.values(), strict=True)]
+    return {**{name: row + ratios[name] for name, row in rows.items()}, "geometric mean": means}
+
+
+@dataclass
+class Bench:
+    library: Path
+    ptx: str
+    is_small: bool
+
+    def beside_pocl(self) -> tuple[str, Table]:
+        driver, pocl = Driver(self.library), Pocl()
+        return pocl.name, {
+            work.name: median_milliseconds(
+                [on_cpu_device(driver, self.ptx, work), pocl.prepare(work)], 7
+            )
+            for work in workloads(64 if self.is_small else 1024)
+        }
+
+    def alone(self) -> dict[str, float]:
+        driver = Driver(self.library)
+        return {
+            work.name: median_milliseconds([on_cpu_device(driver, self.ptx, work)], 3)[0]
+            for work in workloads(64 if self.is_small else 256)
+        }
+
+    def peak_mebibytes(self, blocks: int) -> float:
+        """Of a kernel with shared memory and barriers, whose buffers do not grow with the grid."""
+        driver = Driver(self.library)
+        counts = driver.allocate(1024)
+        driver.write(counts, bytes(1024))
+        arguments = [ctypes.c_int(0), counts, counts]
+        driver.run(driver.load(self.ptx), "histogram", (blocks, 1), (2, 1), arguments)
+        # getrusage would count the process that started this one.
+        return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+
+    def load_times(self) -> Table:
+        driver = Driver(self.library)
+        data = driver.allocate(4096)
+
+        def load_and_launch(ptx: str) -> float:
+            driver.write(data, bytes(4096))
+            start = time.perf_counter()
+            module = driver.load(HEADER + ptx)
+            for name in re.findall(r"\.entry (\w+)", ptx):
+                driver.run(module, name, (1, 1), (1, 1), [data])
+            seconds = time.perf_counter() - start
+            driver.call("cuModuleUnload", module)
+            return seconds
+
+        rows = {}
+        for name, shape in SHAPES.items():
+            loads = [partial(load_and_launch, shape(scale)) for scale in SCALES]
+            times = median_milliseconds(loads, 1 if self.is_small else 3)
+            rows[name] = [*times, math.log(times[-1] / times[0], SCALES[-1])]
+        return rows
+
+
+def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
+    """Prints each table as it is measured, and returns them all."""
+    ptx = scratch / "cpu_kernels.ptx"
+    command = ["compile", str(HERE / "cpu_kernels.cu"), "--no-toolkit", "-o", str(ptx)]
+    subprocess.run([ptxrt, *command], check=True)
+    folder = subprocess.check_output([ptxrt, "config", "--cpu-driver-dir"], text=True).strip()
+    bench = Bench(Path(folder) / "libcuda.so.1", ptx.read_text(), is_small)
+    check, fibers = {"PTXRT_CPU_CHECK": "1"}, {"PTXRT_CPU_ENGINE": "optimized"}
+    tables = {}
+
+    peer, rows = apart({}, bench.beside_pocl)
+    tables["pocl"] = show(peer, ["ptxrt ms", "PoCL ms", "ptxrt/PoCL"], with_ratios(rows))
+
+    runs = [apart(settings, bench.alone) for settings in (check, {}, fibers)]
+    tables["check"] = show(
+        "--check",
+        ["check ms", "plain ms", "fibers ms", "over plain", "over fibers"],
+        with_ratios({name: [run[name] for run in runs] for name in runs[0]}),
+    )
+
+    counts = (10**3, 10**4 if is_small else 10**6)
+    engines = {"loops": {"PTXRT_CPU_ENGINE": "loops"}, "fibers": fibers, "--check": check | fibers}
+    tables["memory"] = show(
+        "Peak MiB, by blocks",
+        [str(count) for count in counts],
+        {
+            name: [apart(settings, bench.peak_mebibytes, count) for count in counts]
+            for name, settings in engines.items()
+        },
+    )
+
+    tables["load"] = show(
+        "Load and first launch, ms",
+        [*(f"{scale} x PTX" for scale in SCALES), "exponent"],
+        apart({}, bench.load_times),
+    )
+    return tables
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ptxrt", type=Path, required=True, help="the ptxrt program")
+    parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
+    parser.add_argument("--json", type=Path, help="add the figures to this file, as 'cpu_speed'")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        tables = measure(arguments.ptxrt, arguments.small, Path(scratch))
+    if arguments.json:
+        saved = json.loads(arguments.json.read_text()) if arguments.json.exists() else {}
+        arguments.json.write_text(json.dumps({**saved, "cpu_speed": tables}, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
