@@ -5,7 +5,8 @@
 //   body       at a cut: save what is live, set points[thread], and go to `next`
 //   next       ++thread
 //
-// No code is copied, so barriers may lie anywhere, and threads may wait at different ones.
+// Barriers may lie anywhere, and threads may wait at different ones.
+#include "cpu/lower/loops/in_step.hpp"
 #include "cpu/lower/loops/loops.hpp"
 #include "cpu/lower/loops/saved_values.hpp"
 #include "cpu/lower/loops/uniform.hpp"
@@ -54,8 +55,12 @@ public:
       dispatch_->addCase(ir_.getInt32(point), cuts[index].resume);
       stop_at(*cuts[index].stop, point, index < barriers.size() ? some_wait : some_yielded);
     }
-    return {.saved_bytes = live.save_and_restore(thread_, threads_),
-            .first_yield = static_cast<resume_point>(start_point + 1 + barriers.size())};
+    const size_t saved_bytes = live.save_and_restore(thread_, threads_);
+    const resume_point first_yield = start_point + 1 + barriers.size();
+    if (!barriers.empty()) {
+      add_loops_in_step(*dispatch_, first_yield, threads_);
+    }
+    return {.saved_bytes = saved_bytes, .first_yield = first_yield};
   }
 
 private:

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "cpu/exec/loop_state.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+namespace ptxrt::cpu::lower::loops {
+
+/// Usually all threads of a block go on from the same barrier. This gives a finished round a copy
+/// of its loop for each such point, with no `dispatch` and only the code that the point leads to.
+void add_loops_in_step(llvm::SwitchInst &dispatch, resume_point first_yield, uint32_t threads);
+
+} // namespace ptxrt::cpu::lower::loops
