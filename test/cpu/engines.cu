@@ -4,6 +4,8 @@
 // DEFINE: %{all} = %{each} --engines loops,optimized,quick
 // DEFINE: %{says} = | FileCheck %s --check-prefix
 
+// RUN: %python %S/Inputs/random_barriers.py %ptxrt %t 12
+
 __device__ unsigned in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
