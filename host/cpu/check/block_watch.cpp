@@ -214,7 +214,7 @@ std::byte *block_watch::begin_global(fiber &thread, uint64_t address, access wha
   }
   if (what.mode.is_strong()) {
     stripe_lock_ = std::unique_lock(owner.context.signals.stripe_of(address).mutex);
-  } else {
+  } else if (!is_load || !thread.is_copying) {
     note_access<false>(thread, address, what);
   }
   if (!target_->is_on_host) {
@@ -292,14 +292,13 @@ void block_watch::follow_signals(fiber &thread, access what) {
   history::cell &word = is_shared ? shared_.at((address_ - shared_start) / 4)
                                   : target_->accesses.at((address_ - target_->origin) / 4);
   bool has_signal = word.has_signal && word.era == (is_shared ? shared_era_ : owner.era);
-  const signal_access here(address_, mode, signals_,
-                           is_shared ? nullptr : &device.stripe_of(address_), has_signal);
+  const signal_access here(address_, mode, is_shared || owner.has_block_scope ? &signals_ : nullptr,
+                           is_shared ? nullptr : &device.stripe_of(address_).signals, has_signal);
   thread_order &self = *thread.order;
   if (mode.kind == access_kind::load || mode.kind == access_kind::atomic) {
     here.read(self);
     if (meets_host) {
-      (acquires(mode.order) ? self.others : self.seen.at(memory_scope::system)) |=
-          device.known_to_host();
+      self.observe(0, {device.known_to_host()}, mode.order, memory_scope::system);
     }
   }
   is_shared ? note_access<true>(thread, address_, what)

@@ -41,36 +41,47 @@ const lane_times *clock::find(uint64_t key) const {
   return at != nullptr && at->key == key ? &static_cast<const leaf *>(at)->times : nullptr;
 }
 
-clock::link clock::join_leaves(const leaf &a, const leaf &b) {
-  lane_times later;
-  std::ranges::transform(a.times, b.times, later.begin(), std::ranges::max);
-  const leaf *known = either(a, later == a.times, b, later == b.times);
-  return known != nullptr ? known : new leaf(a.key, later);
+const clock::node *clock::join_leaves(const leaf &a, const leaf &b) {
+  uint32_t a_is_later = 0;
+  uint32_t b_is_later = 0;
+  for (size_t lane = 0; lane < a.times.size(); ++lane) {
+    a_is_later |= a.times[lane] > b.times[lane] ? 1 : 0;
+    b_is_later |= b.times[lane] > a.times[lane] ? 1 : 0;
+  }
+  if (const leaf *known = either(a, b_is_later == 0, b, a_is_later == 0)) {
+    return known;
+  }
+  auto *made = new leaf(a);
+  keep_later(made->times, b.times);
+  return made;
 }
 
-clock::link clock::join_branches(const branch &a, const branch &b) {
-  // Counting references is the dear part, so shared children are left alone until they are needed.
-  std::array<link, fan_out> joined;
+const clock::node *clock::join_branches(const branch &a, const branch &b) {
+  std::array<const node *, fan_out> joined;
   bool is_a = true;
   bool is_b = true;
   for (size_t index = 0; index < fan_out; ++index) {
     if (a.children[index] != b.children[index]) {
-      joined[index] = join(a.children[index], b.children[index]);
-      is_a &= joined[index] == a.children[index];
-      is_b &= joined[index] == b.children[index];
+      __builtin_prefetch(a.children[index].get());
+      __builtin_prefetch(b.children[index].get());
     }
+  }
+  for (size_t index = 0; index < fan_out; ++index) {
+    const node *from_a = a.children[index].get();
+    const node *from_b = b.children[index].get();
+    joined[index] = from_a == from_b ? from_a : join(from_a, from_b);
+    is_a &= joined[index] == from_a;
+    is_b &= joined[index] == from_b;
   }
   if (const branch *known = either(a, is_a, b, is_b)) {
     return known;
   }
   auto *made = new branch(a.key, a.shift);
-  for (size_t index = 0; index < fan_out; ++index) {
-    made->children[index] = joined[index] ? std::move(joined[index]) : link(a.children[index]);
-  }
+  std::ranges::copy(joined, made->children.begin());
   return made;
 }
 
-clock::link clock::join(const link &a, const link &b) {
+const clock::node *clock::join(const node *a, const node *b) {
   if (a == nullptr || b == nullptr || a == b) {
     return a == nullptr ? b : a;
   }
@@ -91,12 +102,12 @@ clock::link clock::join(const link &a, const link &b) {
     return join_branches(outer, static_cast<const branch &>(*b));
   }
   const size_t index = outer.digit(b->key);
-  link child = join(outer.children[index], b);
+  const node *child = join(outer.children[index].get(), b);
   if (child == outer.children[index]) {
     return a;
   }
   auto *made = new branch(outer);
-  made->children[index] = std::move(child);
+  made->children[index] = child;
   return made;
 }
 

@@ -10,6 +10,13 @@ namespace ptxrt::cpu::check {
 /// For each lane of a warp, the time before which all its accesses are known.
 using lane_times = std::array<uint32_t, 32>;
 
+inline void keep_later(lane_times &times, const lane_times &other) {
+  const lane_times copy = other; // So that the loop needs no test for overlap.
+  for (size_t lane = 0; lane < times.size(); ++lane) {
+    times[lane] = copy[lane] > times[lane] ? copy[lane] : times[lane];
+  }
+}
+
 /// A vector clock for millions of threads: an immutable trie from a key to `lane_times`.
 ///
 /// Clocks that descend from one another share nearly all their nodes, and a join skips what is
@@ -25,7 +32,7 @@ public:
 
   clock &operator|=(const clock &other) {
     if (other.root_ != nullptr && other.root_ != root_) {
-      root_ = join(root_, other.root_);
+      root_ = join(root_.get(), other.root_.get());
     }
     return *this;
   }
@@ -43,9 +50,11 @@ private:
   struct leaf;
   struct branch;
 
-  static link join(const link &a, const link &b);
-  static link join_leaves(const leaf &a, const leaf &b);
-  static link join_branches(const branch &a, const branch &b);
+  // Each returns one of its operands, or a new node that nothing holds yet. Counting references
+  // would take most of their time.
+  static const node *join(const node *a, const node *b);
+  static const node *join_leaves(const leaf &a, const leaf &b);
+  static const node *join_branches(const branch &a, const branch &b);
 
   link root_;
 };

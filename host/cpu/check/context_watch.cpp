@@ -12,6 +12,10 @@ namespace {
 
 void print(const std::string &text) { std::fputs(text.c_str(), stderr); }
 
+bool mentions(const launch &work, std::string_view word) {
+  return work.code().owner->outline().source().find(word) != std::string::npos;
+}
+
 } // namespace
 
 const launch_watch *context_watch::find(uint32_t block) const {
@@ -34,6 +38,7 @@ std::string context_watch::describe(const record &earlier) {
 
 launch_watch::launch_watch(launch &work)
     : work(work), context(*work.memory().watch()),
+      has_block_scope(mentions(work, ".cta") || mentions(work, ".cluster")),
       block_count_(std::min<uint64_t>(work.common_state().grid_dim.volume(), INT32_MAX)) {
   if (modes::get().stats) {
     counts.emplace();

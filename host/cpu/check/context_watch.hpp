@@ -50,6 +50,7 @@ public:
 
   launch &work;
   context_watch &context;
+  const bool has_block_scope; ///< False only if no instruction of the module has it.
   uint32_t era;
   uint32_t first_block;
   std::optional<statistics> counts;

@@ -20,9 +20,29 @@ uint32_t not_covered(const record &earlier, uint32_t lanes, const lane_times &kn
 
 } // namespace
 
+void thread_order::observe(uint64_t address, const signal &met, memory_order order,
+                           memory_scope needed) {
+  if (acquires(order) || met.known.is_empty()) {
+    others |= met.known;
+    return;
+  }
+  if (seen == nullptr) {
+    seen = std::make_unique<std::array<signal_map, 3>>();
+  }
+  signal &kept = (*seen)[static_cast<size_t>(needed)][address];
+  // Within a sequence, a signal only grows.
+  if (kept.known.is_empty() || kept.sequence == met.sequence) {
+    kept = met;
+  } else {
+    kept = {kept.known |= met.known, UINT64_MAX};
+  }
+}
+
 void thread_order::acquire(memory_scope scope) {
-  for (clock &each : seen.within(scope)) {
-    others |= std::exchange(each, {});
+  for (size_t index = 0; seen != nullptr && index <= static_cast<size_t>(scope); ++index) {
+    for (const auto &[address, met] : std::exchange((*seen)[index], {})) {
+      others |= met.known;
+    }
   }
 }
 
@@ -61,7 +81,7 @@ std::pair<lane_times, clock> block_order::gather(uint32_t warp, uint32_t lanes) 
     member.time = times[lane] = now;
     others |= member.others;
     if (lanes != ~0U) {
-      std::ranges::transform(times, member.lanes, times.begin(), std::ranges::max);
+      keep_later(times, member.lanes);
     }
   });
   return {times, others};

@@ -12,7 +12,9 @@
 #include "cpu/check/clock.hpp"
 #include "cpu/check/record.hpp"
 
+#include <memory>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 namespace ptxrt::cpu::check {
@@ -23,15 +25,29 @@ struct scoped_clocks : std::array<clock, 3> {
   std::span<clock> within(memory_scope scope) { return {data(), static_cast<size_t>(scope) + 1}; }
 };
 
+/// What was released with the value at one address. Atomics add to it, and a store starts anew.
+struct signal {
+  clock known;
+  uint64_t sequence = 0; ///< Tells the values that a store has replaced from the present one.
+  uint64_t writer = 0;
+};
+
+using signal_map = std::unordered_map<uint64_t, signal>;
+
 struct thread_order {
   uint32_t time = 0;
   uint8_t warp = 0;
   uint8_t lane = 0;
   clock others;
   scoped_clocks fenced; ///< What a strong store of this scope releases, thanks to a fence.
-  scoped_clocks seen;   ///< What a fence of this scope acquires, thanks to a strong load.
+  /// What a fence of each scope would acquire, thanks to relaxed loads. Most never meet one, so the
+  /// signals are joined only then.
+  std::unique_ptr<std::array<signal_map, 3>> seen;
   lane_times lanes = {};
 
+  /// A strong read of `address` has met a signal that takes a scope of `needed` to acquire.
+  void observe(uint64_t address, const signal &met, memory_order order, memory_scope needed);
+  /// At a fence.
   void acquire(memory_scope scope);
 };
 

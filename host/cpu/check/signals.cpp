@@ -1,6 +1,13 @@
 #include "cpu/check/signals.hpp"
 
+#include <atomic>
+
 namespace ptxrt::cpu::check {
+namespace {
+
+std::atomic<uint64_t> sequences = 0;
+
+} // namespace
 
 clock device_signals::known_to_host() {
   const std::scoped_lock lock(host_mutex_);
@@ -23,16 +30,16 @@ void signal_access::read(thread_order &self) const {
   if (!has_signal_) {
     return;
   }
-  const auto take = [&](const clock &known, memory_scope needed) {
-    (acquires(mode_.order) ? self.others : self.seen.at(needed)) |= known;
-  };
-  const signal *const wide = wide_ == nullptr ? nullptr : &wide_->signals[address_];
+  const signal *const wide = wide_ == nullptr ? nullptr : &(*wide_)[address_];
   if (wide != nullptr && mode_.scope != memory_scope::block) {
-    take(wide->known, memory_scope::device);
+    self.observe(address_, *wide, mode_.order, memory_scope::device);
   }
-  if (const auto near = narrow_.find(address_);
-      near != narrow_.end() && (wide == nullptr || near->second.sequence == wide->sequence)) {
-    take(near->second.known, memory_scope::block);
+  if (narrow_ == nullptr) {
+    return;
+  }
+  if (const auto near = narrow_->find(address_);
+      near != narrow_->end() && (wide == nullptr || near->second.sequence == wide->sequence)) {
+    self.observe(address_, near->second, mode_.order, memory_scope::block);
   }
 }
 
@@ -41,18 +48,18 @@ void signal_access::write(scoped_clocks &released, uint64_t writer) const {
   if (!is_releasing && (!has_signal_ || mode_.is_update())) {
     return;
   }
-  signal &main = (wide_ == nullptr ? narrow_ : wide_->signals)[address_];
+  signal &main = (wide_ == nullptr ? *narrow_ : *wide_)[address_];
   // A thread's later stores to an address carry on its release there.
   if (!has_signal_ || (!mode_.is_update() && main.writer != writer)) {
-    main = {.sequence = wide_ == nullptr ? 0 : ++wide_->sequences};
+    main = {.sequence = ++sequences};
   }
   main.writer = mode_.is_update() ? 0 : writer;
   has_signal_ = true;
   if (wide_ != nullptr) {
     main.known |= released.at(memory_scope::device);
   }
-  if (is_releasing) {
-    signal &near = narrow_[address_];
+  if (is_releasing && narrow_ != nullptr) {
+    signal &near = (*narrow_)[address_];
     if (near.sequence != main.sequence) {
       near = {.sequence = main.sequence};
     }

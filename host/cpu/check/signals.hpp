@@ -3,20 +3,9 @@
 
 #include "cpu/check/ordering.hpp"
 
-#include <atomic>
 #include <mutex>
-#include <unordered_map>
 
 namespace ptxrt::cpu::check {
-
-/// What was released with the value at one address. Atomics add to it, and a store starts anew.
-struct signal {
-  clock known;
-  uint64_t sequence = 0; ///< Tells the values that a store has replaced from the present one.
-  uint64_t writer = 0;
-};
-
-using signal_map = std::unordered_map<uint64_t, signal>;
 
 /// The signals that reach the whole device. Each block keeps those that reach only itself.
 class device_signals {
@@ -25,7 +14,6 @@ public:
   struct alignas(64) stripe {
     std::mutex mutex;
     signal_map signals;
-    uint64_t sequences = 0;
   };
 
   stripe &stripe_of(uint64_t address) { return stripes_[address / 16 % stripes_.size()]; }
@@ -46,9 +34,9 @@ private:
 /// One strong access, and the signals at its address.
 class signal_access {
 public:
-  /// `wide` is null for shared memory. `has_signal` is the word's flag.
-  signal_access(uint64_t address, access_mode mode, signal_map &narrow,
-                device_signals::stripe *wide, bool &has_signal)
+  /// `wide` is null for shared memory, and `narrow` where nothing has block scope. `has_signal` is
+  /// the word's flag.
+  signal_access(uint64_t address, access_mode mode, signal_map *narrow, signal_map *wide, bool &has_signal)
       : address_(address), mode_(mode), narrow_(narrow), wide_(wide), has_signal_(has_signal) {}
 
   void read(thread_order &self) const;
@@ -58,8 +46,8 @@ public:
 private:
   uint64_t address_;
   access_mode mode_;
-  signal_map &narrow_;
-  device_signals::stripe *wide_;
+  signal_map *narrow_;
+  signal_map *wide_;
   bool &has_signal_;
 };
 
