@@ -1,0 +1,67 @@
+"""Removes each order and fence of the ring and the heap in turn, and runs the tests.
+
+    python3 utils/weaken_orders.py [TEXT]
+
+With TEXT, only the mutants whose names hold it. Each edits a header for a moment, and needs a
+finished `utils/dev build`. A mutant that survives has an order that is needless or untested.
+"""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+
+from ptxrt_dev.paths import BUILD, ROOT, llvm_tool
+
+RUNTIME = ROOT / "devicelib/include/ptxrt/runtime"
+# The first runs the code. The others only pin its PTX, and so catch nearly any change.
+JUDGES = {
+    "caught when run": ["check/runtime-orders.cu"],
+    "caught in the PTX": ["codegen/heap_order.cu", "codegen/ring_order.cu"],
+}
+WEAKENINGS = [
+    (r"(?<=<)(acquire|release|acq_rel)(?=, \w+, global>)", "relaxed"),
+    (r"(?<=<acquire, )system|(?<=fence<acq_rel, )system", "device"),
+    (r"\b(fence<.*>\(\)|syncwarp\(\w+\));", ""),
+]
+
+
+def mutants(text: str) -> Iterator[tuple[str, str]]:
+    for pattern, weaker in WEAKENINGS:
+        for found in re.finditer(pattern, text):
+            line = text.count("\n", 0, found.start()) + 1
+            name = f"{line}: {found[0]} -> {weaker or 'nothing'}"
+            yield name, text[: found.start()] + weaker + text[found.end() :]
+
+
+def rebuild() -> None:
+    command = ["cmake", "--build", str(BUILD), "--target", "ptxrt_devicelib"]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def verdict() -> str:
+    rebuild()
+    for name, tests in JUDGES.items():
+        command = [llvm_tool("lit"), *(BUILD / "test" / test for test in tests)]
+        if subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0:
+            return name
+    return "SURVIVED"
+
+
+def main(wanted: str = "") -> None:
+    if verdict() != "SURVIVED":
+        sys.exit("the tests fail with nothing weakened")
+    for header in sorted(RUNTIME.rglob("*.hpp")):
+        original = header.read_text()
+        try:
+            for change, text in mutants(original):
+                if wanted in (name := f"{header.relative_to(RUNTIME)}:{change}"):
+                    header.write_text(text)
+                    print(f"{name}: {verdict()}", flush=True)
+        finally:
+            header.write_text(original)
+    rebuild()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
