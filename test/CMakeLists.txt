@@ -1,9 +1,14 @@
 find_program(PTXRT_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+set(seeds 1 2 3)
+foreach(seed IN ITEMS None ${seeds})
+  string(REGEX REPLACE "seed-None" "." folder seed-${seed})
+  configure_file(lit.site.cfg.py.in ${folder}/lit.site.cfg.py @ONLY)
+endforeach()
+list(TRANSFORM seeds PREPEND seed-)
 
 add_subdirectory(fuzz)
 add_subdirectory(unit)
 
-foreach(suite IN ITEMS api bundle cli codegen cpu examples headers install runtime unit)
+foreach(suite IN ITEMS api bundle check cli codegen cpu examples headers install runtime ${seeds} unit)
   add_test(NAME ${suite} COMMAND ${PTXRT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/${suite})
 endforeach()

@@ -2,6 +2,9 @@
 // RUN: %compile -- -DALLOCATE | grep -oE '(atom|red|st\.re|ld\.re|ld\.acq|fence|bar\.)[a-z0-9._]*' | sort -u | FileCheck %s --check-prefix MALLOC --match-full-lines
 // RUN: %compile | grep -oE '(atom|red|st\.re|ld\.re|ld\.acq|fence|bar\.)[a-z0-9._]*' | sort -u | FileCheck %s --check-prefix FREE --match-full-lines
 // RUN: %compile --emit-llvm | FileCheck %s --check-prefix ORDER
+// Only the three swaps of a hint are relaxed, and free's lanes sync before and after their leader.
+// RUN: %compile -- -DALLOCATE | grep -c atom.relaxed.gpu.global.cas.b64 | grep -x 3
+// RUN: %compile | grep -c bar.warp.sync | grep -x 2
 
 #ifdef ALLOCATE
 PTXRT_KERNEL void allocates(void **block, size_t size) { *block = malloc(size); }

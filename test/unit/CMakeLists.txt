@@ -8,7 +8,7 @@ add_executable(
   cpu_driver_test.cpp dim3_test.cpp driver_api_test.cpp format_test.cpp grid_view_test.cpp
   heap_classes_test.cpp heap_descriptor_test.cpp host_api_test.cpp host_concurrency_test.cpp
   launch_for_test.cpp linearizer_test.cpp narrow_float_test.cpp print_test.cpp ring_reader_test.cpp
-  thread_context_test.cpp)
+  thread_context_test.cpp vector_clock_test.cpp ${PROJECT_SOURCE_DIR}/host/cpu/check/clock.cpp)
 ptxrt_precompile(ptxrt_tests <gtest/gtest.h> <random> <regex>)
 # Its `using enum` would reach the files after it.
 set_source_files_properties(cpu_driver_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

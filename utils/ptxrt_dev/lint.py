@@ -55,7 +55,6 @@ def write_database() -> None:
 
 
 def build_plugin() -> Path:
-    packages.install_debian(["libclang-22-dev"])
     folder = configure_alone(PLUGIN_PROJECT)
     build.cmake("--build", str(folder))
     return folder / "libown_code_only.so"

@@ -2,6 +2,7 @@
 
 #include "cpu/check/report.hpp"
 #include "cpu/exec/modes.hpp"
+#include "cpu/ptx/link.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -68,7 +69,9 @@ launch_watch::~launch_watch() {
 
 void launch_watch::report(cu::result status, std::string_view what, std::string_view details) {
   std::call_once(reported_, [&] {
-    print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what, details));
+    print(
+        fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,
+                    ptx::cite_inputs(std::string(details), work.code().owner->outline().source())));
     work.fail({status, "see the check's report above"});
   });
 }

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto longest_delay = 50ms;
+constexpr auto longest_delay = 250ms;
 /// Every system fence looks at them all.
 constexpr size_t most_stores = 4096;
 

@@ -1,6 +1,8 @@
 #include "cpu/driver/context.hpp"
 
 #include "cpu/check/context_watch.hpp"
+#include "cpu/driver/calling_thread.hpp"
+#include "cpu/ptx/link.hpp"
 
 #include <algorithm>
 
@@ -29,7 +31,8 @@ milestone context::submit(cu::stream stream, std::function<void()> work, const m
       fail({cu::result::out_of_memory});
     }
   };
-  if (stream != nullptr && memory.watch() != nullptr) {
+  if ((stream != nullptr || calling_thread::get().has_own_default_stream) &&
+      memory.watch() != nullptr) {
     memory.watch()->spins.has_streams = true;
   }
   return streams.submit(stream, std::move(guarded), after);
@@ -39,8 +42,9 @@ void context::submit(cu::stream stream, launch::plan plan) {
   plan.stack_limit = stack_limit;
   plan.grid_id = ++launches_;
   submit(stream, [this, plan = std::move(plan)]() mutable {
+    const std::shared_ptr<const kernel> code = plan.code;
     if (std::optional<failure> failed = launch(std::move(plan), memory, runtime).run(has_failed_)) {
-      fail(std::move(*failed));
+      fail({failed->status, ptx::cite_inputs(failed->detail, code->owner->outline().source())});
     }
   });
 }

@@ -16,6 +16,7 @@ value generic_address(step &s, size_t index, uint32_t size, access_mode mode) {
 value source_size(step &s, uint32_t size) {
   const variable *named = s.find_register(s.operands[3]);
   if (named != nullptr && named->declared.element == ptx::pred) {
+    s.require_version(75);
     return s.ir.CreateSelect(s.in(3, ptx::pred), s.ir.getInt32(0), s.ir.getInt32(size));
   }
   if (s.operands[3].is_constant()) {
@@ -33,7 +34,7 @@ void start(step &s) {
   const size_t count = std::clamp<size_t>(s.operands.size() - (has_policy ? 1 : 0), 3, 4);
   s.require_operands(count + (has_policy ? 1 : 0));
   if (has_policy) {
-    s.in(count, ptx::b64);
+    s.in(count, ptx::u64);
   }
   const uint32_t size = s.constant(2, 4, 16);
   if (size != 16 && (skips_l1 || (size != 4 && size != 8))) {

@@ -31,20 +31,23 @@ value join(step &s, collective operation, value contribution) {
 
 value high_half(builder &ir, value both) { return ir.resize(ir.CreateLShr(both, 32), 32); }
 
-void out_with_predicate(step &s, value both) {
-  s.out_pair(s.ir.resize(both, 32), ptx::b32, s.ir.CreateIsNotNull(high_half(s.ir, both)));
+void out_with_predicate(step &s, value both, ptx::type as) {
+  s.out_pair(s.ir.resize(both, 32), as, s.ir.CreateIsNotNull(high_half(s.ir, both)));
 }
 
 void shuffle(step &s) {
   builder &ir = s.ir;
   s.require_one_of({".sync"});
+  if (is_sink(s.operands[0])) {
+    s.fail("its result cannot be discarded");
+  }
   constexpr std::array modes = {collective::shuffle_up, collective::shuffle_down,
                                 collective::shuffle_butterfly, collective::shuffle_index};
   const value control = ir.CreateOr(ir.CreateAnd(s.in(2), 31), ir.CreateShl(s.in(3), 8));
   const value packed =
       ir.CreateOr(ir.CreateShl(ir.resize(control, 64), 32), ir.resize(s.in(1), 64));
-  out_with_predicate(s,
-                     join(s, modes[s.require_one_of({".up", ".down", ".bfly", ".idx"})], packed));
+  out_with_predicate(s, join(s, modes[s.require_one_of({".up", ".down", ".bfly", ".idx"})], packed),
+                     ptx::b32);
 }
 
 void vote(step &s) {
@@ -59,9 +62,9 @@ void vote(step &s) {
 void match(step &s) {
   s.require_one_of({".sync"});
   if (s.require_one_of({".any", ".all"}) == 0) {
-    s.out(s.ir.resize(join(s, collective::match_any, s.in(1)), 32), ptx::b32);
+    s.out(s.ir.resize(join(s, collective::match_any, s.in(1)), 32), ptx::u32);
   } else {
-    out_with_predicate(s, join(s, collective::match_all, s.in(1)));
+    out_with_predicate(s, join(s, collective::match_all, s.in(1)), ptx::u32);
   }
 }
 

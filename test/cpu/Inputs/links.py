@@ -125,3 +125,4 @@ else:
     located = HEADER + '.file 1 "{0}.cu"\n.func {0}() {{\n.loc 1 7 0\nret; }}'
     image = link(located.format("a"), located.format("b"))
     print(*(line for line in image.splitlines() if line.startswith((".file", ".loc"))))
+    print(outcome([HEADER + IMPORT + CALL, HEADER + "\n" + giving(".visible", "f", "trap;")]))
