@@ -1,6 +1,7 @@
 """Runs single PTX instructions over edge values, and compares each with a model in Python."""
 
 import itertools
+import os
 import re
 import struct
 import subprocess
@@ -25,7 +26,7 @@ def fact(text, wanted, *operands):
     return Case(text, lambda *_: wanted, [[each] for each in operands])
 
 
-# Few enough that the device optimises a kernel, as it does most that users write.
+# Few enough that the device optimises a kernel, when it is told to.
 CASES_IN_A_KERNEL = 32
 
 HEADER = ".version 9.0\n.target sm_90\n.address_size 64\n"
@@ -79,13 +80,17 @@ def check(cases):
         command += ["--kernel", f"cases{index}"]
     ptx.write_text(text)
     data.write_bytes(b"".join(struct.pack("4Q", *(*row, 0, 0, 0, 0)[:4]) for _, row in rows))
-    subprocess.run([*command, "--dump", f"0={data}"], check=True)
+    expected = [case.model(*row) for case, row in rows]
 
     wrong = {}
-    results = struct.iter_unpack("24xQ", data.read_bytes())
-    for (case, row), (got,) in zip(rows, results, strict=True):
-        wanted = case.model(*row)
-        if wanted is not None and got != wanted % (1 << result_width(case)):
-            operands = ", ".join(map(hex, row))
-            wrong.setdefault(case.text, f"{case.text} of {operands}: {got:#x}, not {wanted:#x}")
+    for engine in ("quick", "optimized", "loops"):
+        output = Path(f"{scratch}.{engine}.bin")
+        environment = os.environ | {"PTXRT_CPU_ENGINE": engine}
+        subprocess.run([*command, "--dump", f"0={output}"], check=True, env=environment)
+        results = struct.iter_unpack("24xQ", output.read_bytes())
+        for (case, row), wanted, (got,) in zip(rows, expected, results, strict=True):
+            if wanted is not None and got != wanted % (1 << result_width(case)):
+                operands = ", ".join(map(hex, row))
+                problem = f"{case.text} of {operands}, {engine}: {got:#x}, not {wanted:#x}"
+                wrong.setdefault(case.text, problem)
     sys.exit("\n".join(wrong.values()) or 0)

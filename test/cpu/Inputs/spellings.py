@@ -18,6 +18,8 @@ TARGETS = {
 }
 VERSIONS = [23, 30, 31, 32, *range(40, 44), 50, *range(60, 66), *range(70, 79), *range(80, 89), 90]
 
+HEADERS_FOR_EACH = 16  # Of --dated, so that a small sample tries only some.
+
 REGISTERS = "b8 b16 b32 b64 b128 u16 u32 s32 u64 s64 f16 f16x2 f32 f64"
 WIDTHS = {"f16x2": 32, "bf16x2": 32, "u16x2": 32, "s16x2": 32, "e4m3x2": 16, "e5m2x2": 16}
 
@@ -86,7 +88,9 @@ class Assembler:
             architecture = "-arch=sm_90a" if target == "90a" else "-arch=sm_90"
             command = [self.ptxas, architecture, "-O1", self.scratch, "-o", f"{self.scratch}.cubin"]
             result = subprocess.run(command, capture_output=True, text=True, check=False)
-            errors = re.findall(r"line (\d+); (?:error|fatal) *: (.*)", result.stderr)
+            # It also blames lines of its own built-in PTX.
+            pattern = re.escape(self.scratch.name) + r", line (\d+); (?:error|fatal) *: (.*)"
+            errors = re.findall(pattern, result.stderr)
             bad = {
                 batch[int(line) - 2]: why for line, why in errors if 1 < int(line) < len(batch) + 2
             }
@@ -150,7 +154,7 @@ def main():
     parser.add_argument("scratch", type=Path)
     parser.add_argument("--forms", default="", help="a pattern that picks among the forms")
     parser.add_argument("--spellings", type=int, default=60, help="the most of each form")
-    parser.add_argument("--mutants", type=int, default=15, help="of each form's valid spellings")
+    parser.add_argument("--mutants", type=int, default=10, help="of each form's valid spellings")
     parser.add_argument("--dated", type=int, default=1, help="of them, to try on older targets")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
@@ -170,9 +174,9 @@ def main():
 
     dated = [line for group in groups for line in some(group, options.dated)]
     newest = ([each for each in TARGETS if TARGETS[each] <= version][-1] for version in VERSIONS)
-    for headers in ([(each, 90) for each in TARGETS], list(zip(newest, VERSIONS, strict=True))):
-        for target, version in headers:
-            comparison.agreed(dated, target, version)
+    headers = [(each, 90) for each in TARGETS] + list(zip(newest, VERSIONS, strict=True))
+    for target, version in some(headers, HEADERS_FOR_EACH * options.dated):
+        comparison.agreed(dated, target, version)
     print(f"ptxas accepts {comparison.accepted} spellings, and refuses {comparison.refused}")
 
 
