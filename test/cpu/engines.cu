@@ -184,3 +184,12 @@ extern "C" __global__ void named(unsigned *) {
   asm volatile("bar.sync 1;");
 }
 extern "C" __global__ void shuffle(unsigned *out) { out[in_grid()] = __shfl_sync(~0U, 1U, 0); }
+
+// A small launch that has taken long earns better code for the next.
+// RUN: %{traced} --kernel slow --kernel slow 2>&1 %{says} AGAIN
+// AGAIN: kernel 'slow' runs on the quick engine
+// AGAIN: kernel 'slow' runs on the loops engine
+extern "C" __global__ void slow(unsigned *) {
+  for (const long long start = clock64(); clock64() - start < 60'000'000;) {
+  }
+}

@@ -101,11 +101,11 @@ class Bench:
 
         def load_and_launch(ptx: str) -> float:
             driver.write(data, bytes(4096))
-            start = time.perf_counter()
+            start = time.process_time()
             module = driver.load(HEADER + ptx)
             for name in re.findall(r"\.entry (\w+)", ptx):
                 driver.run(module, name, (1, 1), (1, 1), [data])
-            seconds = time.perf_counter() - start
+            seconds = time.process_time() - start
             driver.call("cuModuleUnload", module)
             return seconds
 
