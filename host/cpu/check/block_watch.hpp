@@ -6,6 +6,8 @@
 
 namespace ptxrt::cpu::check {
 
+inline constexpr uint64_t shared_start = shared_window + space_origin;
+
 /// Follows the accesses and fences of one resident block, on the host thread that runs it.
 class block_watch {
 public:
@@ -17,10 +19,14 @@ public:
   void settle();
 
   std::byte *begin_access(fiber &thread, uint64_t address, access what);
+  /// The same for a weak access that names its state space, as a `watch::access_service`.
+  template <ptx::space Where, access_kind Kind, bool IsWord>
+  static std::byte *begin_weak(thread_state *state, uint64_t address, uint64_t packed,
+                               uint64_t unwritten);
   void end_access(fiber &thread, bool has_stored);
   void fence(const fiber &thread, memory_order order, memory_scope scope);
   /// `clash` is an earlier arrival that makes this one a fault.
-  void arrive(fiber &thread, const barrier::arrival &how, const barrier::arrival *clash);
+  void arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash);
   void pass(uint32_t id, const barrier::passage &passed, std::span<const warp> warps);
 
   /// The line of the access that was begun last, if that is to global memory.
@@ -36,14 +42,18 @@ public:
 
 private:
   [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what) const;
-  [[noreturn]] void fail_race(fiber &thread, uint64_t address, const record &earlier);
-  std::byte *begin_global(fiber &thread, uint64_t address, access what, std::byte *host);
-  void check_allowed(fiber &thread, uint64_t address, access what, const history &cells,
-                     uint64_t offset);
+  [[noreturn]] void fail_race(fiber &thread, uint64_t address, const record &next,
+                              const record &earlier);
+  std::byte *begin_shared(fiber &thread, uint64_t address, access what);
+  std::byte *begin_global(fiber &thread, uint64_t address, access what);
+  std::byte *begin_on_host(fiber &thread, uint64_t address, access what, std::byte *host);
   template <bool IsShared> void note_access(fiber &thread, uint64_t address, access what);
+  void note_strong(fiber &thread, access what);
+  std::optional<record> compare(const fiber &thread, const history &cells, size_t index,
+                                uint64_t address, access what);
   void follow_signals(fiber &thread, access what);
   void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
-  record record_of(const fiber &thread, access what) const;
+  record record_of(const fiber &thread, uint64_t address, access what) const;
 
   const bool checks_;
   const shared_layout::variable reserved_;

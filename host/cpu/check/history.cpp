@@ -12,20 +12,25 @@ void history::allow(uint64_t offset, uint64_t size, bool is_allowed) const {
   });
 }
 
-uint32_t history::make_room(cell &word, size_t index, const record &next) const {
-  const uint32_t last = depth_ - 1;
-  const record &newest = place(index, last);
-  // Accesses far apart are the least likely to be ordered alike, so a neighbour goes first. A
-  // write does not make room for a read.
-  if (newest.block == next.block && (next.writes() || !newest.writes())) {
-    return last;
+void history::push_newest(size_t index, uint32_t block, bool writes) const {
+  cell &word = at(index);
+  if (word.count < depth_) {
+    older(index, word.count++ - 1) = word.newest;
+    return;
   }
-  uint32_t victim = 1 + word.victim++ % last;
-  for (uint32_t tried = 0; tried < last && place(index, victim).writes(); ++tried) {
-    victim = 1 + victim % last;
+  // Accesses far apart are the least likely to be ordered alike, so a neighbour goes, and the first
+  // stays. A write does not make room for a read.
+  if (word.newest.block == block && (writes || !word.newest.writes())) {
+    return;
   }
-  place(index, victim) = newest;
-  return last;
+  word.is_crowded = !word.has_write;
+  const uint32_t choices = depth_ - 2;
+  uint32_t victim = 1 + word.victim++ % choices;
+  for (uint32_t tried = 0; word.has_write && tried < choices && older(index, victim).writes();
+       ++tried) {
+    victim = 1 + victim % choices;
+  }
+  older(index, victim) = word.newest;
 }
 
 } // namespace ptxrt::cpu::check

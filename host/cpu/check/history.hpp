@@ -15,13 +15,15 @@ class history {
 public:
   struct alignas(32) cell {
     uint32_t era;    ///< All accesses of another era are over and done with.
-    uint8_t count;   ///< Of records.
+    uint8_t count;   ///< Of records, with `newest`.
     uint8_t victim;  ///< Counts up, to choose the record that makes room.
     uint8_t allowed; ///< The bytes that belong to a variable or a heap block, where that matters.
     bool is_locked;
     bool has_write;
     bool has_signal; ///< Its value was released, and no weak store has replaced it.
-    record first;
+    /// It is full of reads by several blocks, so more would tell little. Read without the lock.
+    bool is_crowded;
+    record newest;
   };
   static_assert(sizeof(cell) == 32);
 
@@ -34,77 +36,81 @@ public:
   /// Sets whether the bytes of a range are allowed.
   void allow(uint64_t offset, uint64_t size, bool is_allowed) const;
 
-  static void enter_era(cell &word, uint32_t era) {
+  /// Whether `compare` must come before `append`. Reads among reads need not.
+  static bool may_conflict(cell &word, uint32_t era, bool writes) {
     if (word.era != era) {
       word.era = era;
       word.count = 0;
-      word.has_write = word.has_signal = false;
+      word.has_write = word.has_signal = word.is_crowded = false;
     }
+    return word.has_write || (writes && word.count != 0);
   }
 
-  /// Adds an access by one lane, unless it races with an earlier one, which it then returns with
-  /// the lanes at fault. `unordered` gives the lanes of a record that do not happen before it.
+  /// Drops the records that an access by one lane makes needless. Returns one that it races with,
+  /// with the lanes at fault. `unordered` gives the lanes of a record that do not happen before it.
   template <class Unordered>
-  std::optional<record> add(size_t index, const record &next, Unordered unordered) const {
+  std::optional<record> compare(size_t index, const record &next, Unordered unordered) const {
     cell &word = at(index);
-    if (word.count != 0 && (word.has_write || next.writes())) {
-      uint8_t kept = 0;
-      word.has_write = false;
-      for (uint32_t slot = 0; slot < word.count; ++slot) {
-        record earlier = place(index, slot);
-        if ((earlier.is.bytes & next.is.bytes) != 0 && (earlier.writes() || next.writes())) {
-          const bool may_meet = are_morally_strong(earlier, next);
-          const bool is_covered = (earlier.is.bytes & ~next.is.bytes) == 0;
-          // A strong read orders the writes that it observes before itself.
-          if (may_meet && is_covered && earlier.writes() && next.is.kind != access_kind::store) {
-            continue;
-          }
-          const uint32_t lanes = may_meet && !next.writes() ? earlier.lanes : unordered(earlier);
-          if (lanes != 0 && !may_meet) {
-            earlier.lanes = lanes;
-            return earlier;
-          }
-          // Whatever would race with the earlier access now races with this one.
-          if (lanes == 0 && is_covered && next.writes() && next.is.reach <= earlier.is.reach) {
-            continue;
-          }
+    uint8_t kept = 0;
+    const record *last_kept = nullptr;
+    word.has_write = word.is_crowded = false;
+    for (uint32_t slot = 0; slot < word.count; ++slot) {
+      const record &earlier = slot + 1 == word.count ? word.newest : older(index, slot);
+      if ((earlier.is.bytes & next.is.bytes) != 0 && (earlier.writes() || next.writes())) {
+        const bool may_meet = are_morally_strong(earlier, next);
+        const bool is_covered = (earlier.is.bytes & ~next.is.bytes) == 0;
+        // A strong read orders the writes that it observes before itself.
+        if (may_meet && is_covered && earlier.writes() && next.is.kind != access_kind::store) {
+          continue;
         }
-        word.has_write |= earlier.writes();
-        place(index, kept++) = earlier;
+        const uint32_t lanes = may_meet && !next.writes() ? earlier.lanes : unordered(earlier);
+        if (lanes != 0 && !may_meet) {
+          return record{earlier.block, lanes, earlier.time, earlier.line, earlier.is};
+        }
+        // Whatever would race with the earlier access now races with this one.
+        if (lanes == 0 && is_covered && next.writes() && next.is.reach <= earlier.is.reach) {
+          continue;
+        }
       }
-      word.count = kept;
+      word.has_write |= earlier.writes();
+      if (last_kept != nullptr) {
+        older(index, kept - 1) = *last_kept;
+      }
+      last_kept = &earlier;
+      ++kept;
     }
-    append(word, index, next);
+    if (last_kept != nullptr) {
+      word.newest = *last_kept;
+    }
+    word.count = kept;
     return std::nullopt;
   }
 
-private:
-  /// Further records lie in planes, so that memory that few threads touch stays cheap.
-  record &place(size_t index, uint32_t slot) const {
-    return slot == 0 ? at(index).first
-                     : reinterpret_cast<record *>(&at(words_))[(slot - 1) * words_ + index];
-  }
-
-  void append(cell &word, size_t index, const record &next) const {
+  [[gnu::always_inline]] void append(size_t index, const record next) const {
+    cell &word = at(index);
+    record &last = word.newest;
     word.has_write |= next.writes();
-    if (word.count != 0) {
-      record &last = place(index, word.count - 1);
-      if (last.has_shape(next.is) && last.block == next.block) {
-        if (last.time == next.time && last.line == next.line) {
-          last.lanes |= next.lanes;
-          return;
-        }
-        if (last.lanes == next.lanes) {
-          last = next;
-          return;
-        }
-      }
+    if (word.count == 0) {
+      word.count = 1;
+    } else if (!last.has_shape(next.is) || last.block != next.block) {
+      push_newest(index, next.block, next.writes());
+    } else if (last.time == next.time && last.line == next.line) {
+      last.lanes |= next.lanes;
+      return;
+    } else if (last.lanes != next.lanes) {
+      push_newest(index, next.block, next.writes());
     }
-    place(index, word.count < depth_ ? word.count++ : make_room(word, index, next)) = next;
+    last = next;
   }
 
-  /// Returns the last slot, having dropped a record to free it.
-  uint32_t make_room(cell &word, size_t index, const record &next) const;
+private:
+  /// These lie in planes, so that memory that few threads touch stays cheap.
+  record &older(size_t index, uint32_t slot) const {
+    return reinterpret_cast<record *>(&at(words_))[slot * words_ + index];
+  }
+
+  /// Frees `newest` for an access of `block`.
+  void push_newest(size_t index, uint32_t block, bool writes) const;
 
   size_t words_;
   uint32_t depth_;

@@ -50,6 +50,9 @@ void block_order::start(uint32_t block) {
   block_ = block;
   time_ = barrier_time_ = 0;
   up_to_barrier_ = {};
+  if (std::exchange(is_plain_, true)) {
+    return;
+  }
   for (size_t index = 0; index < threads_.size(); ++index) {
     threads_[index] = {.warp = static_cast<uint8_t>(index / 32),
                        .lane = static_cast<uint8_t>(index % 32)};
@@ -73,6 +76,7 @@ uint32_t block_order::look_up(const record &earlier, const thread_order &self) c
 }
 
 std::pair<lane_times, clock> block_order::gather(uint32_t warp, uint32_t lanes) {
+  leave_plain();
   const uint32_t now = ++time_;
   lane_times times = {};
   clock others;
@@ -106,9 +110,11 @@ void block_order::sync_warp(uint32_t warp, uint32_t lanes) {
 void block_order::sync_block() {
   barrier_time_ = ++time_;
   up_to_barrier_ = {};
+  if (is_plain_) {
+    return;
+  }
   clock others;
-  for (thread_order &each : threads_) {
-    each.time = barrier_time_;
+  for (const thread_order &each : threads_) {
     others |= each.others;
   }
   for (size_t index = 0; index < threads_.size() && !others.is_empty(); ++index) {

@@ -60,6 +60,14 @@ public:
   uint32_t block() const { return block_; }
   /// Whether the clock may wrap within a round.
   bool is_exhausted() const { return time_ > UINT32_MAX / 2; }
+  /// The time of what `self` does next.
+  uint32_t time_of(const thread_order &self) const {
+    return is_plain_ ? barrier_time_ : std::max(self.time, barrier_time_);
+  }
+  /// Whether only barriers of the whole block have ordered anything. Its threads' own state is then
+  /// as new, and need not be touched.
+  bool is_plain() const { return is_plain_; }
+  void leave_plain() { is_plain_ = false; }
   thread_order &thread(uint32_t warp, uint32_t lane) { return threads_[warp * 32 + lane]; }
 
   /// The lanes of `earlier` whose access does not happen before what `self` does next.
@@ -84,6 +92,7 @@ private:
   std::pair<lane_times, clock> gather(uint32_t warp, uint32_t lanes);
 
   std::vector<thread_order> threads_;
+  bool is_plain_ = false;
   uint32_t block_ = 0;
   uint32_t time_ = 0;
   uint32_t barrier_time_ = 0;

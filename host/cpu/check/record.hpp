@@ -14,9 +14,9 @@ enum class strength : uint8_t { weak, block, device };
 struct record {
   /// What the lanes of a record must agree on, apart from their block, time and line.
   struct shape {
-    uint8_t warp;
-    uint8_t bytes; ///< A mask of those in the word.
-    uint8_t size;  ///< Of the whole access.
+    uint32_t warp : 8;
+    uint32_t bytes : 8; ///< A mask of those in the word.
+    uint32_t size : 8;  ///< Of the whole access.
     access_kind kind : 4;
     strength reach : 4;
   };

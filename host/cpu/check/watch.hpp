@@ -9,6 +9,9 @@ namespace ptxrt::cpu::watch {
 /// Like `services::translate`. Under `--check` it also sets `thread->written`. `unwritten` has the
 /// bits of the address that nothing wrote.
 std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, uint64_t unwritten);
+/// `begin_access`, or a faster equal for this access.
+using access_service = decltype(&begin_access);
+access_service service_for(access what);
 /// Follows every strong access. A compare-and-swap may not have stored.
 void end_access(thread_state *thread, uint32_t has_stored);
 void fence(thread_state *thread, memory_order order, memory_scope scope);

@@ -4,30 +4,6 @@
 
 namespace ptxrt::cpu {
 
-void barrier::arrive(const fiber &thread, const arrival &how) {
-  arrived_[thread.warp] |= 1U << thread.lane;
-  waiting_[thread.warp] |= (how.waits ? 1U : 0U) << thread.lane;
-  last_of_warp_[thread.warp] = how;
-  if (how.is_aligned) {
-    last_aligned_ = how;
-  }
-  expected_ = how.threads;
-  threads_ += 1;
-  votes_ += how.predicate ? 1 : 0;
-}
-
-const barrier::arrival *barrier::clash_with(const fiber &thread, const arrival &how) const {
-  if (const arrival &sibling = last_of_warp_[thread.warp]; arrived_[thread.warp] != 0 &&
-                                                           (how.is_aligned || sibling.is_aligned) &&
-                                                           sibling.line != how.line) {
-    return &sibling;
-  }
-  // Warps with different jobs may meet at a barrier that has a count, each by its own instruction.
-  const bool is_copy = how.is_aligned && how.threads == 0 && last_aligned_.is_aligned &&
-                       last_aligned_.threads == 0 && last_aligned_.line != how.line;
-  return is_copy ? &last_aligned_ : nullptr;
-}
-
 std::optional<barrier::passage> barrier::try_release(std::span<warp> warps, uint32_t live_warps,
                                                      uint32_t index) {
   if ((warps[index].live & ~arrived_[index]) != 0) {

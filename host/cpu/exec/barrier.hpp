@@ -10,11 +10,11 @@ namespace ptxrt::cpu {
 class barrier {
 public:
   struct arrival {
-    uint32_t line = 0;
-    uint32_t threads = 0; ///< That the barrier waits for, or zero for every warp that is left.
-    bool predicate = false;
-    bool waits = true;
-    bool is_aligned = false;
+    uint32_t line;
+    uint32_t threads : 29; ///< That the barrier waits for, or zero for every warp that is left.
+    uint32_t predicate : 1;
+    uint32_t waits : 1;
+    uint32_t is_aligned : 1;
   };
 
   /// Who took part in a barrier that has completed.
@@ -24,9 +24,32 @@ public:
     std::array<uint32_t, 32> waited; ///< By warp, the lanes that did not just arrive.
   };
 
-  void arrive(const fiber &thread, const arrival &how);
+  /// Returns the lanes of the thread's warp that have come.
+  uint32_t arrive(const fiber &thread, arrival how) {
+    waiting_[thread.warp] |= how.waits << thread.lane;
+    last_of_warp_[thread.warp] = how;
+    if (how.is_aligned) {
+      last_aligned_ = how;
+    }
+    expected_ = how.threads;
+    threads_ += 1;
+    votes_ += how.predicate;
+    return arrived_[thread.warp] |= 1U << thread.lane;
+  }
+
   /// An earlier arrival that PTX does not allow beside this one, or null.
-  const arrival *clash_with(const fiber &thread, const arrival &how) const;
+  const arrival *clash_with(const fiber &thread, arrival how) const {
+    if (const arrival &sibling = last_of_warp_[thread.warp];
+        sibling.line != how.line && arrived_[thread.warp] != 0 &&
+        (how.is_aligned || sibling.is_aligned)) {
+      return &sibling;
+    }
+    // Warps with different jobs may meet at a barrier that has a count, each by its own
+    // instruction.
+    const bool is_copy = last_aligned_.line != how.line && how.is_aligned && how.threads == 0 &&
+                         last_aligned_.is_aligned && last_aligned_.threads == 0;
+    return is_copy ? &last_aligned_ : nullptr;
+  }
 
   /// Takes note if the live lanes of a warp have all come, and readies every waiting thread if that
   /// completes the barrier.
@@ -36,7 +59,7 @@ private:
   std::array<uint32_t, 32> arrived_ = {}; ///< By warp, the lanes that have come.
   std::array<uint32_t, 32> waiting_ = {}; ///< Those of them that wait.
   std::array<arrival, 32> last_of_warp_ = {};
-  arrival last_aligned_;
+  arrival last_aligned_ = {};
   uint32_t whole_warps_ = 0; ///< The warps whose live lanes have all come.
   uint32_t expected_ = 0;
   uint32_t threads_ = 0;

@@ -36,6 +36,7 @@ void block::start(uint64_t index) {
   std::ranges::fill(shared_, std::byte{poison});
   for (size_t each = 0; each < warps_.size(); ++each) {
     warps_[each].live = warps_[each].ready = first_bits(thread_indices_.size() - each * 32);
+    warps_[each].started = 0;
   }
   live_warps_ = first_bits(warps_.size());
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](uint32_t id) { barriers_[id] = {}; });
@@ -85,16 +86,48 @@ void block::run_warp(uint32_t index) {
 
   hostility *chance = host_.chance ? &*host_.chance : nullptr;
   while (!has_failed_ && (self.ready != 0 || self.release_converged(chance))) {
-    const uint32_t lane = next_lane(self);
-    self.ready &= ~(1U << lane);
-    if (self.lanes[lane] == nullptr) {
-      fiber &fresh = host_.fibers.take();
-      fresh.reset(run_lanes);
-      adopt(fresh, index, lane);
-    }
-    self.lanes[lane]->last_period = host_.spin_period;
-    self.lanes[lane]->resume();
+    take_ready(index).resume(&host_.scheduler);
   }
+}
+
+fiber &block::take_ready(uint32_t index) {
+  warp &self = warps_[index];
+  const uint32_t lane = next_lane(self);
+  self.ready &= ~(1U << lane);
+  if (self.lanes[lane] == nullptr) {
+    fiber &fresh = host_.fibers.take();
+    fresh.reset(run_lanes);
+    adopt(fresh, index, lane);
+  }
+  if (host_.spin_period != 0) {
+    self.lanes[lane]->last_period = host_.spin_period;
+  }
+  // A block's stacks do not fit the nearest cache, so the next two lanes are sent for in time.
+  if (const fiber *next = self.lanes[(lane + 1) % 32]) {
+    for (const size_t offset : {0, 64, 128, 192}) {
+      __builtin_prefetch(static_cast<const char *>(next->suspended) + offset);
+    }
+    __builtin_prefetch(next);
+  }
+  if (const fiber *later = self.lanes[(lane + 2) % 32]) {
+    __builtin_prefetch(static_cast<const void *>(&later->suspended));
+  }
+  return *self.lanes[lane];
+}
+
+void block::suspend(fiber &thread) {
+  // Making a fiber can throw, which only the scheduler's stack allows.
+  if (const warp &self = warps_[thread.warp];
+      self.ready == 0 || ((self.ready & ~self.started) != 0 && !host_.fibers.has_idle())) {
+    switch_stacks(&thread.suspended, host_.scheduler);
+  } else if (fiber &next = take_ready(thread.warp); &next != &thread) {
+    next.resume(&thread.suspended);
+  }
+}
+
+void block::leave(fiber &thread) {
+  switch_stacks(&thread.suspended, host_.scheduler);
+  __builtin_unreachable();
 }
 
 uint32_t block::next_lane(const warp &lanes) {
@@ -119,6 +152,7 @@ void block::run_lanes(fiber &thread) {
 
 void block::adopt(fiber &thread, uint32_t warp_index, uint32_t lane) {
   warps_[warp_index].lanes[lane] = &thread;
+  warps_[warp_index].started |= 1U << lane;
   thread.owner = this;
   thread.block = &state_;
   thread.thread_idx = thread_indices_[warp_index * 32 + lane];
@@ -157,8 +191,7 @@ void block::retire(const fiber &thread) {
 void block::exit(fiber &thread) {
   retire(thread);
   host_.fibers.give_back(thread);
-  thread.suspend();
-  __builtin_unreachable();
+  leave(thread);
 }
 
 std::byte *block::reach(fiber &thread, uint64_t address, access what) {
@@ -168,7 +201,7 @@ std::byte *block::reach(fiber &thread, uint64_t address, access what) {
 
 void block::wait(fiber &thread, uint32_t warp::*state) {
   warps_[thread.warp].*state |= 1U << thread.lane;
-  thread.suspend();
+  suspend(thread);
 }
 
 void block::yield(fiber &thread) {
@@ -201,18 +234,20 @@ void block::try_complete(const fiber &waiter) {
 void block::join_collective(fiber &thread) {
   warps_[thread.warp].at_collective |= 1U << thread.lane;
   try_complete(thread);
-  thread.suspend();
+  suspend(thread);
 }
 
-void block::join_barrier(fiber &thread, const barrier::arrival &how) {
+void block::join_barrier(fiber &thread, barrier::arrival how) {
   barrier &self = barriers_[thread.barrier];
-  if (checks_) {
-    watch_->arrive(thread, how, self.clash_with(thread, how));
+  if (const barrier::arrival *clash = checks_ ? self.clash_with(thread, how) : nullptr;
+      clash != nullptr || (checks_ && !how.waits)) {
+    watch_->arrive(thread, how, clash);
   }
   barriers_in_use_ |= 1U << thread.barrier;
-  self.arrive(thread, how);
-  try_release(thread.barrier, thread.warp);
-  thread.suspend();
+  if ((warps_[thread.warp].live & ~self.arrive(thread, how)) == 0) {
+    try_release(thread.barrier, thread.warp);
+  }
+  suspend(thread);
 }
 
 void block::try_release(uint32_t id, uint32_t warp_index) {
@@ -233,9 +268,8 @@ void block::for_each_thread(const std::function<void(const warp &, const fiber &
 }
 
 bool block::has_unstarted_threads() const {
-  return std::ranges::any_of(warps_, [](const warp &each) {
-    return std::ranges::count(each.lanes, nullptr) != std::popcount(~each.live);
-  });
+  return std::ranges::any_of(warps_,
+                             [](const warp &each) { return (each.live & ~each.started) != 0; });
 }
 
 void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
@@ -254,8 +288,7 @@ void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_vi
         {status, fmt::format("{}: {}", place_of(state_.block_idx, thread.thread_idx, line), what)});
   }
   has_failed_ = true;
-  thread.suspend();
-  __builtin_unreachable();
+  leave(thread);
 }
 
 void block::report_deadlock() {

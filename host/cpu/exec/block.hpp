@@ -21,6 +21,7 @@ struct worker {
   check::launch_watch *watch;      ///< Null unless a mode is on.
   std::optional<hostility> chance; ///< Under `--seed`.
   uint64_t spin_period = 0;        ///< Of the `spin_detector`.
+  suspension scheduler = nullptr;
 };
 
 /// Schedules the threads of one block on one host thread.
@@ -58,7 +59,7 @@ public:
   /// Under `--seed`, others may run now.
   void offer_switch(fiber &thread);
   void join_collective(fiber &thread);
-  void join_barrier(fiber &thread, const barrier::arrival &how);
+  void join_barrier(fiber &thread, barrier::arrival how);
   [[noreturn]] void exit(fiber &thread);
   /// Ends the launch. The thread's place goes into the detail, and `more` into the check's report.
   [[noreturn]] void fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
@@ -68,6 +69,10 @@ private:
   static void run_lanes(fiber &thread);
   void run_warp(uint32_t index);
   uint32_t next_lane(const warp &lanes);
+  fiber &take_ready(uint32_t index);
+  /// Hands over to another ready lane of the warp, or else to the scheduler.
+  void suspend(fiber &thread);
+  [[noreturn]] void leave(fiber &thread);
   void adopt(fiber &thread, uint32_t warp_index, uint32_t lane);
   void retire(const fiber &thread);
   void try_complete(const fiber &waiter);

@@ -1,6 +1,7 @@
 #include "cpu/exec/fiber.hpp"
 
 #include <bit>
+#include <utility>
 // Boost's public fiber unwinds its stack when it is dropped. A kernel's frames have no unwind
 // tables, and a trap drops every fiber.
 #include <boost/context/detail/fcontext.hpp>
@@ -31,17 +32,31 @@ fiber::fiber(size_t native_bytes, size_t local_bytes, size_t serial)
 
 void fiber::reset(void (*entry)(fiber &)) {
   entry_ = entry;
-  self_ = context::make_fcontext(memory_.data() + stack_bytes_, stack_bytes_,
-                                 [](context::transfer_t from) {
-                                   auto &self = *static_cast<fiber *>(from.data);
-                                   self.scheduler_ = from.fctx;
-                                   self.entry_(self);
-                                 });
+  suspended = context::make_fcontext(memory_.data() + stack_bytes_, stack_bytes_,
+                                     [](context::transfer_t from) {
+                                       auto &self = *static_cast<fiber *>(from.data);
+                                       *self.starter_ = from.fctx;
+                                       std::exchange(self.entry_, nullptr)(self);
+                                     });
 }
 
-void fiber::resume() { self_ = context::jump_fcontext(self_, this).fctx; }
+void fiber::resume(suspension *current) {
+  if (entry_ == nullptr) {
+    switch_stacks(current, suspended);
+  } else {
+    starter_ = current;
+    context::jump_fcontext(suspended, this);
+  }
+}
 
-void fiber::suspend() { scheduler_ = context::jump_fcontext(scheduler_, nullptr).fctx; }
+void switch_stacks(suspension *current, suspension next) {
+  // Unlike a jump, this ends in a return. The processor then predicts the returns that follow, when
+  // one lane hands over to another that waits in the same place.
+  context::ontop_fcontext(next, static_cast<void *>(current), [](context::transfer_t from) {
+    *static_cast<suspension *>(from.data) = from.fctx;
+    return from;
+  });
+}
 
 fiber &fiber_pool::take() {
   if (idle_.empty()) {

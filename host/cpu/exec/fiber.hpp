@@ -12,6 +12,12 @@ namespace ptxrt::cpu {
 
 class block;
 
+/// Where a stack that is not running goes on.
+using suspension = void *;
+
+/// Suspends whatever runs now into `*current`, and goes on at `next`.
+void switch_stacks(suspension *current, suspension next);
+
 /// A device thread with a stack of its own, so that it can be suspended anywhere.
 class fiber : public thread_state, public check::thread_notes {
 public:
@@ -19,13 +25,14 @@ public:
 
   static fiber &of(thread_state *thread) { return static_cast<fiber &>(*thread); }
 
-  /// The next `resume` calls `entry` on an empty stack. It must end with `suspend`, not return.
+  /// The next `resume` calls `entry` on an empty stack. It must never return.
   void reset(void (*entry)(fiber &));
-  void resume();
-  void suspend();
+  /// Suspends whatever runs now into `*current`, and goes on with this fiber.
+  void resume(suspension *current);
 
   const std::byte *stack_top() const { return memory_.data() + stack_bytes_; }
 
+  suspension suspended = nullptr;
   cpu::block *owner = nullptr;
 
   // What it waits at.
@@ -42,9 +49,8 @@ public:
 private:
   mapping memory_;
   size_t stack_bytes_;
-  void (*entry_)(fiber &) = nullptr;
-  void *self_ = nullptr;
-  void *scheduler_ = nullptr;
+  void (*entry_)(fiber &) = nullptr; ///< Null once it has started.
+  suspension *starter_ = nullptr;
 };
 
 /// Hands out the fiber that was returned last, whose stack is still in the cache.
@@ -53,6 +59,7 @@ public:
   fiber_pool(size_t native_bytes, size_t local_bytes)
       : native_bytes_(native_bytes), local_bytes_(local_bytes) {}
 
+  bool has_idle() const { return !idle_.empty(); }
   fiber &take();
   void give_back(fiber &used) { idle_.push_back(&used); }
 

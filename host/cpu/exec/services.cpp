@@ -18,12 +18,16 @@ namespace {
 
 thread_local uint64_t *simulated_time = nullptr;
 
-uint64_t join_barrier(thread_state *thread, uint32_t id, const barrier::arrival &how) {
-  if (id >= limits::barriers || how.threads % 32 != 0) {
-    fail_with(
-        thread, cu::result::illegal_instruction, how.line,
-        fmt::format("barrier {} for {} threads; there are 16 barriers, and they count whole warps",
-                    id, how.threads));
+[[noreturn]] void fail_barrier(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line) {
+  fail_with(
+      thread, cu::result::illegal_instruction, line,
+      fmt::format("barrier {} for {} threads; there are 16 barriers, and they count whole warps",
+                  id, threads));
+}
+
+uint64_t join_barrier(thread_state *thread, uint32_t id, barrier::arrival how) {
+  if (id >= limits::barriers || how.threads % 32 != 0) [[unlikely]] {
+    fail_barrier(thread, id, how.threads, how.line);
   }
   fiber &self = fiber::of(thread);
   self.line = how.line;
@@ -111,12 +115,12 @@ uint32_t active_mask(thread_state *thread, uint32_t line) {
 
 uint64_t barrier_sync(thread_state *thread, uint32_t id, uint32_t threads, uint32_t predicate,
                       uint32_t line, uint32_t is_aligned) {
-  return join_barrier(thread, id, {line, threads, predicate != 0, true, is_aligned != 0});
+  return join_barrier(thread, id, {line, threads, predicate, 1, is_aligned});
 }
 
 void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line,
                     uint32_t is_aligned) {
-  join_barrier(thread, id, {line, threads, false, false, is_aligned != 0});
+  join_barrier(thread, id, {line, threads, 0, 0, is_aligned});
 }
 
 } // namespace ptxrt::cpu::services

@@ -12,6 +12,7 @@ namespace ptxrt::cpu {
 struct warp {
   std::array<fiber *, 32> lanes = {}; ///< Null until a lane starts, and after it exits.
   uint32_t live = 0;
+  uint32_t started = 0;
   uint32_t ready = 0;
   uint32_t yielded = 0;
   uint32_t asleep = 0;

@@ -20,9 +20,9 @@ value begin_followed(step &s, const memory_operand &target) {
   const bool checks = modes::get().check;
   const value generic =
       ir.CreateAdd(target.address, ir.getInt64(generic_base(s, target.what.mode.where)));
-  const value host =
-      ir.call(watch::begin_access, s.function.thread, generic, std::bit_cast<uint64_t>(target.what),
-              checks ? unwritten_bits(ir, target.address) : ir.getInt64(0));
+  const value host = ir.call(watch::service_for(target.what), s.function.thread, generic,
+                             std::bit_cast<uint64_t>(target.what),
+                             checks ? unwritten_bits(ir, target.address) : ir.getInt64(0));
   return checks ? with_written_bits_at(ir, host, ir.get(s.function.thread, &thread_state::written))
                 : host;
 }

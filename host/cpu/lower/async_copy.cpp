@@ -83,8 +83,8 @@ void without_type(step &s) {
 }
 
 constexpr auto rules = std::to_array<rule>({
-    {"cp.async", "", 0, 5, without_type, 80},
-    {"cp.async", ".b64", 1, 1, arrive, 80},
+    {"cp.async", "", 0, 5, without_type},
+    {"cp.async", ".b64", 1, 1, arrive},
 });
 
 } // namespace

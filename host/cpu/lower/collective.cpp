@@ -78,7 +78,7 @@ void reduce(step &s) {
                        is_signed ? max_signed
                                  : max_unsigned}[s.require_one_of({".add", ".min", ".max"})]
           : std::array{bit_and, bit_or, bit_xor}[s.require_one_of({".and", ".or", ".xor"})];
-  s.out(s.ir.resize(join(s, operation, s.in(1, ptx::u32)), 32));
+  s.out(s.ir.resize(join(s, operation, s.in(1, ptx::u32)), 32), ptx::u32);
 }
 
 // A barrier's number and count are checked here if they are constants, and otherwise when it runs.
@@ -154,8 +154,8 @@ constexpr auto rules = std::to_array<rule>({
      [](step &s) { s.out(s.ir.call(services::active_mask, s.function.thread, s.line())); }},
     {"shfl", ".b32", 5, 5, shuffle},
     {"vote", ".pred.b32", 3, 3, vote},
-    {"match", ".b32.b64", 3, 3, match, 70},
-    {"redux", ".b32.u32.s32", 3, 3, reduce, 80},
+    {"match", ".b32.b64", 3, 3, match},
+    {"redux", ".b32.u32.s32", 3, 3, reduce},
 });
 
 } // namespace

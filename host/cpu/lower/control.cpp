@@ -171,7 +171,7 @@ constexpr auto rules = std::to_array<rule>({
     {"trap", "", 0, 0, trap},
     {"brkpt", "", 0, 0, trap},
     {"nanosleep", ".u32", 1, 1,
-     [](step &s) { s.ir.call(services::sleep, s.function.thread, s.in(0)); }, 70},
+     [](step &s) { s.ir.call(services::sleep, s.function.thread, s.in(0)); }},
 });
 
 } // namespace

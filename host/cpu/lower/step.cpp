@@ -41,7 +41,6 @@ void step::lower(function_context &function, const ptx::instruction &source) {
   step self(function, source);
   check_availability(self);
   const rule &row = self.find_rule();
-  self.require_architecture(row.since);
   self.operands = source.parse_operands();
   self.require_operands(
       std::clamp<size_t>(self.operands.size(), row.min_operands, row.max_operands));

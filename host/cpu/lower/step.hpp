@@ -14,7 +14,6 @@ struct rule {
   uint32_t min_operands;
   uint32_t max_operands;
   void (*lower)(step &);
-  uint32_t since = 0; ///< The first architecture that has it.
 };
 
 std::span<const rule> integer_rules();
