@@ -177,7 +177,7 @@ extern "C" __global__ void fault(unsigned *out, int kind, long offset) {
 // BIG: kernel 'place' runs on the loops engine
 // BIG: kernel 'named' runs on the optimized engine
 // BIG: kernel 'shuffle' runs on the optimized engine
-// RUN: %exits 1 env PTXRT_CPU_ENGINE=fast %{traced} --kernel place 2>&1 %{says} UNKNOWN
+// RUN: %exits 2 env PTXRT_CPU_ENGINE=fast %{traced} --kernel place 2>&1 %{says} UNKNOWN
 // UNKNOWN: PTXRT_CPU_ENGINE is 'fast', and must be quick, optimized or loops
 extern "C" __global__ void named(unsigned *) {
   asm volatile("bar.sync 0;");

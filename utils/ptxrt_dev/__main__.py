@@ -32,7 +32,7 @@ def bench(arguments: list[str]) -> int:
     if options.only != "cpu":
         status = call("bench.py", *([f"--seconds={options.seconds}"] if options.seconds else []))
     if options.only != "runtime":
-        packages.install_debian([*packages.BENCH, "python3-pyopencl"])
+        packages.install_debian(packages.BENCH)
         status = call("cpu_speed.py") or status
     return status
 

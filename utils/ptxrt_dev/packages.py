@@ -24,7 +24,7 @@ PACKAGE = ["dpkg-dev", "file"]
 # nvcc preprocesses with gcc, and the install tests build as a user would.
 TEST = ["g++", "git", "make", "nvptx-tools", "pkgconf", "python3-numpy", *PACKAGE]
 LINT = ["clang-format-22", "clang-tidy-22", "git", "libclang-22-dev"]
-BENCH = ["ocl-icd-opencl-dev", "pocl-opencl-icd"]
+BENCH = ["pocl-opencl-icd", "python3-numpy", "python3-pyopencl"]
 
 PYTHON_VERSION = "3.11"
 

@@ -22,7 +22,11 @@ def main(arguments: list[str]) -> int:
     # lit's JSON report leaves skipped tests out.
     report = BUILD / "test/results.xml"
     report.unlink(missing_ok=True)
-    tests = [in_build_tree(name) for name in arguments] or [BUILD / "test", *sorted(BUILD.glob("test/seed-*")), BUILD / "test/unit"]
+    tests = [in_build_tree(name) for name in arguments] or [
+        BUILD / "test",
+        *sorted(BUILD.glob("test/seed-*")),
+        BUILD / "test/unit",
+    ]
     shown = ["--succinct", "--verbose", "--no-progress-bar", "--show-unsupported", "--show-skipped"]
     status = subprocess.call([llvm_tool("lit"), *shown, "--xunit-xml-output", report, *tests])
     if report.exists():

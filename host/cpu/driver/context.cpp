@@ -41,10 +41,11 @@ milestone context::submit(cu::stream stream, std::function<void()> work, const m
 void context::submit(cu::stream stream, launch::plan plan) {
   plan.stack_limit = stack_limit;
   plan.grid_id = ++launches_;
-  submit(stream, [this, plan = std::move(plan)]() mutable {
-    const std::shared_ptr<const kernel> code = plan.code;
-    if (std::optional<failure> failed = launch(std::move(plan), memory, runtime).run(has_failed_)) {
-      fail({failed->status, ptx::cite_inputs(failed->detail, code->owner->outline().source())});
+  // On the caller's thread, so that a program cannot exit while LLVM still compiles for it.
+  submit(stream, [this, work = std::make_shared<launch>(std::move(plan), memory, runtime)] {
+    if (const std::optional<failure> failed = work->run(has_failed_)) {
+      fail({failed->status,
+            ptx::cite_inputs(failed->detail, work->code().owner->outline().source())});
     }
   });
 }

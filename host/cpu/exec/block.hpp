@@ -4,6 +4,8 @@
 #include "cpu/exec/launch.hpp"
 #include "cpu/exec/limits.hpp"
 
+#include <chrono>
+
 namespace ptxrt::cpu {
 
 namespace check {
@@ -46,6 +48,8 @@ public:
   /// Visits those that have started and not exited.
   void for_each_thread(const std::function<void(const warp &, const fiber &)> &visit) const;
   bool has_unstarted_threads() const;
+
+  std::chrono::steady_clock::time_point started_at; ///< For the scheduler.
 
   // The rest run on `thread`'s own fiber.
 

@@ -9,16 +9,27 @@ namespace ptxrt::cpu {
 
 launch::launch(plan what, address_space &memory, driver_runtime &runtime)
     : plan_(std::move(what)), memory_(memory), runtime_(runtime),
+      shared_addresses_(code().shared.address_table()),
       common_{.block_dim = plan_.block,
               .grid_dim = plan_.grid,
               .grid_id = plan_.grid_id,
               .regions = memory.regions(),
-              .shared_addresses = code().shared.addresses.data(),
+              .shared_addresses = shared_addresses_.data(),
               .parameters = plan_.parameters.data(),
               .shared_size = code().shared.size_with(plan_.dynamic_shared),
               .dynamic_shared_size = plan_.dynamic_shared,
               .parameter_size = static_cast<uint32_t>(plan_.parameters.size()),
-              .local_limit = static_cast<uint32_t>(code().stack.local_bytes(plan_.stack_limit))} {}
+              .local_limit = static_cast<uint32_t>(code().stack.local_bytes(plan_.stack_limit))} {
+  try {
+    const kernel_engines::choice chosen = code().engines->choose(shape());
+    entry_ = chosen.entry;
+    loops_ = chosen.loops;
+  } catch (const ptx::error &problem) {
+    throw failure{cu::result::invalid_ptx, problem.what()};
+  }
+}
+
+loop_shape launch::shape() const { return {common_, shared_addresses_, plan_.dynamic_shared != 0}; }
 
 void launch::fail(failure reason) {
   if (!has_failed_.exchange(true)) {
@@ -39,22 +50,12 @@ void launch::spread(uint64_t most, const std::function<void()> &work) {
 
 std::optional<failure> launch::run(const std::atomic<bool> &is_abandoned) {
   is_abandoned_ = &is_abandoned;
-  const loop_shape shape = {common_, code().shared.addresses, plan_.dynamic_shared != 0};
-  kernel_engines::choice chosen = {};
-  try {
-    chosen = code().engines->choose(shape);
-  } catch (const ptx::error &problem) {
-    return failure{cu::result::invalid_ptx, problem.what()};
-  } catch (const failure &problem) {
-    return problem;
-  }
-  if (chosen.loops != nullptr) {
-    run_in_loops(*this, *chosen.loops);
+  if (loops_ != nullptr) {
+    run_in_loops(*this, *loops_);
   } else {
-    entry_ = chosen.entry;
     const auto start = std::chrono::steady_clock::now();
     run_on_fibers(*this);
-    code().engines->note_run(shape, std::chrono::steady_clock::now() - start);
+    code().engines->note_run(shape(), std::chrono::steady_clock::now() - start);
   }
   return failure_;
 }

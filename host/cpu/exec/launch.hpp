@@ -2,6 +2,7 @@
 
 #include "cpu/exec/address_space.hpp"
 #include "cpu/exec/failure.hpp"
+#include "cpu/exec/loop_state.hpp"
 #include "cpu/exec/module.hpp"
 #include "cpu/exec/system_calls.hpp"
 
@@ -23,6 +24,7 @@ public:
     std::vector<std::byte> parameters;
   };
 
+  /// Compiles the kernel if need be, and throws a `failure` if it cannot.
   launch(plan what, address_space &memory, driver_runtime &runtime);
 
   /// Returns when every block has ended, with the first failure if there was one. Blocks end
@@ -49,11 +51,15 @@ public:
   driver_runtime &runtime() const { return runtime_; }
 
 private:
+  loop_shape shape() const;
+
   plan plan_;
   address_space &memory_;
   driver_runtime &runtime_;
+  std::vector<uint32_t> shared_addresses_;
   block_state common_;
   device_function entry_ = nullptr;
+  const loop_code *loops_ = nullptr;
   const std::atomic<bool> *is_abandoned_ = nullptr;
   std::atomic<uint64_t> next_block_ = 0;
   std::atomic<bool> has_failed_ = false;

@@ -15,7 +15,7 @@ using namespace std::chrono_literals;
 
 // A host thread runs one block at a time. If none ends for a while it takes on another, as a GPU
 // has many resident: the first may be waiting for it, or hanging while it has something to print.
-constexpr auto stall = 5ms;
+constexpr std::chrono::nanoseconds least_stall = 5ms;
 constexpr uint64_t max_resident_threads = 8192;
 constexpr uint64_t warp_size = 32;
 
@@ -63,6 +63,8 @@ private:
   bool admit() {
     const uint64_t most = max_resident_threads / std::max(shape_.block_dim.volume(), warp_size);
     const auto now = std::chrono::steady_clock::now();
+    // Where blocks just take long, more of them would only crowd the cache.
+    const auto stall = std::max(least_stall, 2 * shortest_life_.value_or(0ns));
     while (has_more_ &&
            (count_ == 0 || (count_ < most && (is_simulated_ || now - last_start_ > stall)))) {
       last_start_ = now;
@@ -72,6 +74,7 @@ private:
         if (count_ == blocks_.size()) {
           blocks_.push_back(std::make_unique<block>(host_));
         }
+        blocks_[count_]->started_at = now;
         blocks_[count_++]->start(index);
       }
     }
@@ -90,6 +93,8 @@ private:
         has_polled_host_ |= std::exchange(watch->has_polled_host, false);
       }
       if (progress == block::progress::ended) {
+        const auto life = std::chrono::steady_clock::now() - blocks_[index]->started_at;
+        shortest_life_ = std::min(life, shortest_life_.value_or(life));
         std::swap(blocks_[index], blocks_[--count_]);
       }
     }
@@ -123,6 +128,7 @@ private:
   bool has_changed_ = false;
   bool has_polled_host_ = false;
   std::chrono::steady_clock::time_point last_start_;
+  std::optional<std::chrono::nanoseconds> shortest_life_;
   uint64_t time_;
 };
 

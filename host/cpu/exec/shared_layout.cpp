@@ -6,8 +6,7 @@
 namespace ptxrt::cpu {
 
 shared_layout::shared_layout(const std::vector<ptx::declaration> &declared,
-                             const std::set<size_t> &used)
-    : addresses(declared.size()) {
+                             const std::set<size_t> &used) {
   const uint32_t apart = modes::get().check ? gap : 0;
   ptx::layout packed;
   uint64_t dynamic_alignment = 16;
@@ -29,6 +28,14 @@ shared_layout::shared_layout(const std::vector<ptx::declaration> &declared,
       addresses[index] = space_origin + dynamic_offset;
     }
   }
+}
+
+std::vector<uint32_t> shared_layout::address_table() const {
+  std::vector<uint32_t> table(addresses.empty() ? 0 : addresses.rbegin()->first + 1);
+  for (const auto [index, address] : addresses) {
+    table[index] = address;
+  }
+  return table;
 }
 
 } // namespace ptxrt::cpu

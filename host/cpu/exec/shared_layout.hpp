@@ -2,6 +2,7 @@
 
 #include "ptx/declaration.hpp"
 
+#include <map>
 #include <set>
 
 namespace ptxrt::cpu {
@@ -19,14 +20,16 @@ struct shared_layout {
 
   shared_layout(const std::vector<ptx::declaration> &declared, const std::set<size_t> &used);
 
+  /// `addresses` as generated code reads them.
+  std::vector<uint32_t> address_table() const;
   uint32_t size_with(uint32_t dynamic) const {
     return dynamic == 0 ? static_end : dynamic_offset + dynamic;
   }
 
-  std::vector<uint32_t> addresses; ///< Of each declared variable that the kernel uses.
-  std::vector<variable> statics;   ///< In order of address.
-  uint64_t static_size = 0;        ///< As on a GPU, without the gaps.
-  variable reserved = {};          ///< The scratch space of cooperative groups, if they use it.
+  std::map<size_t, uint32_t> addresses; ///< Of those that the kernel uses, by their index.
+  std::vector<variable> statics;        ///< In order of address.
+  uint64_t static_size = 0;             ///< As on a GPU, without the gaps.
+  variable reserved = {}; ///< The scratch space of cooperative groups, if they use it.
   uint32_t static_end = 0;
   uint32_t dynamic_offset = 0;
 };

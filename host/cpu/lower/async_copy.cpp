@@ -82,13 +82,14 @@ void without_type(step &s) {
   }
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"cp.async", "", 0, 5, without_type},
-    {"cp.async", ".b64", 1, 1, arrive},
-});
-
 } // namespace
 
-std::span<const rule> async_copy_rules() { return rules; }
+std::span<const rule> async_copy_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"cp.async", "", 0, 5, without_type},
+      {"cp.async", ".b64", 1, 1, arrive},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

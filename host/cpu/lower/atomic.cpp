@@ -146,13 +146,14 @@ template <bool Returns> void atomic(step &s) {
 constexpr std::string_view types =
     ".b16.b32.b64.b128.u32.u64.s32.s64.f16.f16x2.bf16.bf16x2.f32.f64";
 
-constexpr auto rules = std::to_array<rule>({
-    {"atom", types, 3, 4, atomic<true>},
-    {"red", types, 2, 3, atomic<false>},
-});
-
 } // namespace
 
-std::span<const rule> atomic_rules() { return rules; }
+std::span<const rule> atomic_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"atom", types, 3, 4, atomic<true>},
+      {"red", types, 2, 3, atomic<false>},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

@@ -150,42 +150,43 @@ template <llvm::Instruction::BinaryOps Operation> void bitwise(step &s) {
   s.out(s.ir.CreateBinOp(Operation, s.in(1), s.in(2)));
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"and", logical, 3, 3, bitwise<llvm::Instruction::And>},
-    {"or", logical, 3, 3, bitwise<llvm::Instruction::Or>},
-    {"xor", logical, 3, 3, bitwise<llvm::Instruction::Xor>},
-    {"not", logical, 2, 2, [](step &s) { s.out(s.ir.CreateNot(s.in(1))); }},
-    {"cnot", ".b16.b32.b64", 2, 2,
-     [](step &s) { s.out(s.ir.resize(s.ir.CreateIsNull(s.in(1)), s.type.width)); }},
-    {"lop3", ".b32", 5, 6, look_up_logic},
-    {"shl", ".b16.b32.b64", 3, 3,
-     [](step &s) { s.out(shift(s.ir, llvm::Instruction::Shl, s.in(1), s.in(2, ptx::u32))); }},
-    {"shr", ".b16.b32.b64.u16.u32.u64.s16.s32.s64", 3, 3,
-     [](step &s) { s.out(shift_right(s, s.in(1), s.in(2, ptx::u32))); }},
-    {"shf", ".b32", 4, 4, funnel_shift},
-    {"popc", ".b32.b64", 2, 2,
-     [](step &s) {
-       s.out(s.ir.resize(s.ir.CreateUnaryIntrinsic(id::ctpop, s.in(1)), 32), ptx::u32);
-     }},
-    {"clz", ".b32.b64", 2, 2, [](step &s) { s.out(leading_zeros(s.ir, s.in(1)), ptx::u32); }},
-    {"brev", ".b32.b64", 2, 2,
-     [](step &s) { s.out(s.ir.CreateUnaryIntrinsic(id::bitreverse, s.in(1))); }},
-    {"bfind", words, 2, 2, find_highest},
-    {"bfe", words, 4, 4,
-     [](step &s) {
-       s.out(extend_low(s, shift_right(s, s.in(1), low_byte(s, 2)), low_byte(s, 3)));
-     }},
-    {"bfi", ".b32.b64", 5, 5, insert_field},
-    {"szext", ".u32.s32", 3, 3,
-     [](step &s) { s.out(extend_low(s, s.in(1), bounded(s, 2, take_clamp(s)))); }},
-    {"bmsk", ".b32", 3, 3, make_mask},
-    {"prmt", ".b32", 4, 4, permute},
-    {"fns", ".b32", 4, 4,
-     [](step &s) { s.out(s.ir.call(arithmetic::find_nth_set, s.in(1), s.in(2), s.in(3))); }},
-});
-
 } // namespace
 
-std::span<const rule> bit_rules() { return rules; }
+std::span<const rule> bit_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"and", logical, 3, 3, bitwise<llvm::Instruction::And>},
+      {"or", logical, 3, 3, bitwise<llvm::Instruction::Or>},
+      {"xor", logical, 3, 3, bitwise<llvm::Instruction::Xor>},
+      {"not", logical, 2, 2, [](step &s) { s.out(s.ir.CreateNot(s.in(1))); }},
+      {"cnot", ".b16.b32.b64", 2, 2,
+       [](step &s) { s.out(s.ir.resize(s.ir.CreateIsNull(s.in(1)), s.type.width)); }},
+      {"lop3", ".b32", 5, 6, look_up_logic},
+      {"shl", ".b16.b32.b64", 3, 3,
+       [](step &s) { s.out(shift(s.ir, llvm::Instruction::Shl, s.in(1), s.in(2, ptx::u32))); }},
+      {"shr", ".b16.b32.b64.u16.u32.u64.s16.s32.s64", 3, 3,
+       [](step &s) { s.out(shift_right(s, s.in(1), s.in(2, ptx::u32))); }},
+      {"shf", ".b32", 4, 4, funnel_shift},
+      {"popc", ".b32.b64", 2, 2,
+       [](step &s) {
+         s.out(s.ir.resize(s.ir.CreateUnaryIntrinsic(id::ctpop, s.in(1)), 32), ptx::u32);
+       }},
+      {"clz", ".b32.b64", 2, 2, [](step &s) { s.out(leading_zeros(s.ir, s.in(1)), ptx::u32); }},
+      {"brev", ".b32.b64", 2, 2,
+       [](step &s) { s.out(s.ir.CreateUnaryIntrinsic(id::bitreverse, s.in(1))); }},
+      {"bfind", words, 2, 2, find_highest},
+      {"bfe", words, 4, 4,
+       [](step &s) {
+         s.out(extend_low(s, shift_right(s, s.in(1), low_byte(s, 2)), low_byte(s, 3)));
+       }},
+      {"bfi", ".b32.b64", 5, 5, insert_field},
+      {"szext", ".u32.s32", 3, 3,
+       [](step &s) { s.out(extend_low(s, s.in(1), bounded(s, 2, take_clamp(s)))); }},
+      {"bmsk", ".b32", 3, 3, make_mask},
+      {"prmt", ".b32", 4, 4, permute},
+      {"fns", ".b32", 4, 4,
+       [](step &s) { s.out(s.ir.call(arithmetic::find_nth_set, s.in(1), s.in(2), s.in(3))); }},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

@@ -145,21 +145,22 @@ template <bool MayAlign> void reducing_barrier(step &s) {
   }
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"bar", "", 1, 2, barrier<false>},
-    {"barrier", "", 1, 2, barrier<true>},
-    {"bar", ".u32.pred", 3, 4, reducing_barrier<false>},
-    {"barrier", ".u32.pred", 3, 4, reducing_barrier<true>},
-    {"activemask", ".b32", 1, 1,
-     [](step &s) { s.out(s.ir.call(services::active_mask, s.function.thread, s.line())); }},
-    {"shfl", ".b32", 5, 5, shuffle},
-    {"vote", ".pred.b32", 3, 3, vote},
-    {"match", ".b32.b64", 3, 3, match},
-    {"redux", ".b32.u32.s32", 3, 3, reduce},
-});
-
 } // namespace
 
-std::span<const rule> collective_rules() { return rules; }
+std::span<const rule> collective_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"bar", "", 1, 2, barrier<false>},
+      {"barrier", "", 1, 2, barrier<true>},
+      {"bar", ".u32.pred", 3, 4, reducing_barrier<false>},
+      {"barrier", ".u32.pred", 3, 4, reducing_barrier<true>},
+      {"activemask", ".b32", 1, 1,
+       [](step &s) { s.out(s.ir.call(services::active_mask, s.function.thread, s.line())); }},
+      {"shfl", ".b32", 5, 5, shuffle},
+      {"vote", ".pred.b32", 3, 3, vote},
+      {"match", ".b32.b64", 3, 3, match},
+      {"redux", ".b32.u32.s32", 3, 3, reduce},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

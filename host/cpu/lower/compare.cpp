@@ -110,16 +110,17 @@ void select_by_sign(step &s) {
   s.out(s.ir.CreateSelect(is_positive, s.in(1), s.in(2)));
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"setp", comparable, 3, 4, set_predicate},
-    {"set", ".u16.u32.s16.s32.f16.f16x2.bf16.bf16x2.f32", 3, 4, set},
-    {"selp", selectable, 4, 4,
-     [](step &s) { s.out(s.ir.CreateSelect(s.in(3, ptx::pred), s.in(1), s.in(2))); }},
-    {"slct", selectable, 4, 4, select_by_sign},
-});
-
 } // namespace
 
-std::span<const rule> comparison_rules() { return rules; }
+std::span<const rule> comparison_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"setp", comparable, 3, 4, set_predicate},
+      {"set", ".u16.u32.s16.s32.f16.f16x2.bf16.bf16x2.f32", 3, 4, set},
+      {"selp", selectable, 4, 4,
+       [](step &s) { s.out(s.ir.CreateSelect(s.in(3, ptx::pred), s.in(1), s.in(2))); }},
+      {"slct", selectable, 4, 4, select_by_sign},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

@@ -162,20 +162,21 @@ void trap(step &s) {
   s.ir.leave_by(services::fail, s.function.thread, services::fault::trap, s.line());
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"bra", "", 1, 1, branch},
-    {"brx", "", 2, 2, branch_by_index},
-    {"call", "", 1, 4, call},
-    {"ret", "", 0, 0, leave},
-    {"exit", "", 0, 0, [](step &s) { s.ir.leave_by(services::exit_thread, s.function.thread); }},
-    {"trap", "", 0, 0, trap},
-    {"brkpt", "", 0, 0, trap},
-    {"nanosleep", ".u32", 1, 1,
-     [](step &s) { s.ir.call(services::sleep, s.function.thread, s.in(0)); }},
-});
-
 } // namespace
 
-std::span<const rule> control_rules() { return rules; }
+std::span<const rule> control_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"bra", "", 1, 1, branch},
+      {"brx", "", 2, 2, branch_by_index},
+      {"call", "", 1, 4, call},
+      {"ret", "", 0, 0, leave},
+      {"exit", "", 0, 0, [](step &s) { s.ir.leave_by(services::exit_thread, s.function.thread); }},
+      {"trap", "", 0, 0, trap},
+      {"brkpt", "", 0, 0, trap},
+      {"nanosleep", ".u32", 1, 1,
+       [](step &s) { s.ir.call(services::sleep, s.function.thread, s.in(0)); }},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

@@ -160,15 +160,16 @@ void pack(step &s) {
         ptx::u32);
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"cvt", convertible, 2, 2, convert},
-    {"cvt", ".f16x2.bf16x2.e4m3x2.e5m2x2", 2, 3, convert_to_pair},
-    {"cvt", ".tf32", 2, 2, convert_to_tensor_float},
-    {"cvt.pack", ".u2.u4.u8.u16.s2.s4.s8.s16", 3, 4, pack},
-});
-
 } // namespace
 
-std::span<const rule> conversion_rules() { return rules; }
+std::span<const rule> conversion_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"cvt", convertible, 2, 2, convert},
+      {"cvt", ".f16x2.bf16x2.e4m3x2.e5m2x2", 2, 3, convert_to_pair},
+      {"cvt", ".tf32", 2, 2, convert_to_tensor_float},
+      {"cvt.pack", ".u2.u4.u8.u16.s2.s4.s8.s16", 3, 4, pack},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

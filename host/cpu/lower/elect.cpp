@@ -20,10 +20,11 @@ void elect(step &s) {
              ir.CreateICmpEQ(leader, ir.fixed(ir.get(s.function.thread, &thread_state::lane))));
 }
 
-constexpr auto rules = std::to_array<rule>({{"elect", "", 2, 2, elect}});
-
 } // namespace
 
-std::span<const rule> election_rules() { return rules; }
+std::span<const rule> election_rules() {
+  static constexpr auto rules = std::to_array<rule>({{"elect", "", 2, 2, elect}});
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

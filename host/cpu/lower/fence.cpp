@@ -32,15 +32,16 @@ void proxy_fence(step &s) {
   }
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"fence", "", 0, 0, fence},
-    {"membar", "", 0, 0, memory_barrier},
-    {"fence.proxy", "", 0, 0, proxy_fence},
-    {"membar.proxy", "", 0, 0, [](step &s) { s.require_one_of({".alias"}); }},
-});
-
 } // namespace
 
-std::span<const rule> fence_rules() { return rules; }
+std::span<const rule> fence_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"fence", "", 0, 0, fence},
+      {"membar", "", 0, 0, memory_barrier},
+      {"fence.proxy", "", 0, 0, proxy_fence},
+      {"membar.proxy", "", 0, 0, [](step &s) { s.require_one_of({".alias"}); }},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

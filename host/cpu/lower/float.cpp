@@ -193,31 +193,32 @@ void test_class(step &s) {
   s.out(s.ir.createIsFPClass(s.in(1), classes[which]), ptx::pred);
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"add", all_types, 3, 3, binary<operation::add>},
-    {"sub", all_types, 3, 3, binary<operation::add, true>},
-    {"mul", all_types, 3, 3, binary<operation::multiply>},
-    {"fma", all_types, 4, 4, fused},
-    {"mad", wide_types, 4, 4, fused},
-    {"div", wide_types, 3, 3, divide},
-    {"rcp", wide_types, 2, 2, reciprocal},
-    {"sqrt", wide_types, 2, 2, square_root},
-    {"rsqrt", wide_types, 2, 2, reciprocal_root},
-    {"sin", ".f32", 2, 2, approximate<id::sin>},
-    {"cos", ".f32", 2, 2, approximate<id::cos>},
-    {"lg2", ".f32", 2, 2, approximate<id::log2>},
-    {"ex2", up_to_single, 2, 2, approximate<id::exp2>},
-    {"tanh", up_to_single, 2, 2, approximate<id::tanh>},
-    {"min", all_types, 3, 3, extreme<id::minimumnum, id::minimum>},
-    {"max", all_types, 3, 3, extreme<id::maximumnum, id::maximum>},
-    {"neg", all_types, 2, 2, negate},
-    {"abs", all_types, 2, 2, absolute},
-    {"copysign", wide_types, 3, 3, [](step &s) { s.out(s.ir.CreateCopySign(s.in(2), s.in(1))); }},
-    {"testp", wide_types, 2, 2, test_class},
-});
-
 } // namespace
 
-std::span<const rule> float_rules() { return rules; }
+std::span<const rule> float_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"add", all_types, 3, 3, binary<operation::add>},
+      {"sub", all_types, 3, 3, binary<operation::add, true>},
+      {"mul", all_types, 3, 3, binary<operation::multiply>},
+      {"fma", all_types, 4, 4, fused},
+      {"mad", wide_types, 4, 4, fused},
+      {"div", wide_types, 3, 3, divide},
+      {"rcp", wide_types, 2, 2, reciprocal},
+      {"sqrt", wide_types, 2, 2, square_root},
+      {"rsqrt", wide_types, 2, 2, reciprocal_root},
+      {"sin", ".f32", 2, 2, approximate<id::sin>},
+      {"cos", ".f32", 2, 2, approximate<id::cos>},
+      {"lg2", ".f32", 2, 2, approximate<id::log2>},
+      {"ex2", up_to_single, 2, 2, approximate<id::exp2>},
+      {"tanh", up_to_single, 2, 2, approximate<id::tanh>},
+      {"min", all_types, 3, 3, extreme<id::minimumnum, id::minimum>},
+      {"max", all_types, 3, 3, extreme<id::maximumnum, id::maximum>},
+      {"neg", all_types, 2, 2, negate},
+      {"abs", all_types, 2, 2, absolute},
+      {"copysign", wide_types, 3, 3, [](step &s) { s.out(s.ir.CreateCopySign(s.in(2), s.in(1))); }},
+      {"testp", wide_types, 2, 2, test_class},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

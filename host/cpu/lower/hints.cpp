@@ -108,21 +108,23 @@ void set_register_count(step &s) {
   }
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"prefetch", "", 1, 1, prefetch},
-    {"prefetchu", "", 1, 1, prefetch_uniform},
-    {"applypriority", "", 2, 2, apply_priority},
-    {"discard", "", 2, 2, discard},
-    {"createpolicy", ".b64", 1, 4, create_policy},
-    {"setmaxnreg", ".u32", 1, 1, set_register_count},
-    {"pmevent", "", 1, 1, [](step &s) { s.constant(0, 0, s.take(".mask") ? 0xFFFF : 15); }},
-    // The kernels of a stream never overlap here, so there is nothing to wait for or to let start.
-    {"griddepcontrol", "", 0, 0,
-     [](step &s) { s.require_one_of({".wait", ".launch_dependents"}); }},
-});
-
 } // namespace
 
-std::span<const rule> hint_rules() { return rules; }
+std::span<const rule> hint_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"prefetch", "", 1, 1, prefetch},
+      {"prefetchu", "", 1, 1, prefetch_uniform},
+      {"applypriority", "", 2, 2, apply_priority},
+      {"discard", "", 2, 2, discard},
+      {"createpolicy", ".b64", 1, 4, create_policy},
+      {"setmaxnreg", ".u32", 1, 1, set_register_count},
+      {"pmevent", "", 1, 1, [](step &s) { s.constant(0, 0, s.take(".mask") ? 0xFFFF : 15); }},
+      // The kernels of a stream never overlap here, so there is nothing to wait for or to let
+      // start.
+      {"griddepcontrol", "", 0, 0,
+       [](step &s) { s.require_one_of({".wait", ".launch_dependents"}); }},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

@@ -8,7 +8,7 @@ namespace id = llvm::Intrinsic;
 
 constexpr std::string_view integers = ".u16.u32.u64.s16.s32.s64";
 constexpr std::string_view with_pairs = ".u16.u32.u64.s16.s32.s64.u16x2.s16x2";
-constexpr std::string_view words = ".u32.u64.s32.s64";
+constexpr std::string_view integer_words = ".u32.u64.s32.s64";
 constexpr std::string_view signed_integers = ".s16.s32.s64";
 
 ptx::type doubled(const step &s) {
@@ -144,32 +144,33 @@ template <unsigned Parts> void dot_product(step &s) {
   s.out(sum);
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"add", integers, 3, 3, additive<llvm::Instruction::Add, false>},
-    {"sub", integers, 3, 3, additive<llvm::Instruction::Sub, false>},
-    {"addc", words, 3, 3, additive<llvm::Instruction::Add, true>},
-    {"subc", words, 3, 3, additive<llvm::Instruction::Sub, true>},
-    {"mul", integers, 3, 3, multiply<false>},
-    {"mad", integers, 4, 4, multiply<false>},
-    {"madc", words, 4, 4, multiply<true>},
-    {"mul24", ".u32.s32", 3, 3, multiply<false, 24>},
-    {"mad24", ".u32.s32", 4, 4, multiply<false, 24>},
-    {"div", integers, 3, 3, divide<false>},
-    {"rem", integers, 3, 3, divide<true>},
-    {"min", with_pairs, 3, 3, extreme<smaller>},
-    {"max", with_pairs, 3, 3, extreme<larger>},
-    {"add", ".u16x2.s16x2", 3, 3,
-     [](step &s) { on_lanes(s, [&](value a, value b) { return s.ir.CreateAdd(a, b); }); }},
-    {"sad", integers, 4, 4, sum_of_difference},
-    {"neg", signed_integers, 2, 2, [](step &s) { s.out(s.ir.CreateNeg(s.in(1))); }},
-    {"abs", signed_integers, 2, 2,
-     [](step &s) { s.out(s.ir.CreateBinaryIntrinsic(id::abs, s.in(1), s.ir.getFalse())); }},
-    {"dp4a", ".u32.s32", 4, 4, dot_product<4>},
-    {"dp2a", ".u32.s32", 4, 4, dot_product<2>},
-});
-
 } // namespace
 
-std::span<const rule> integer_rules() { return rules; }
+std::span<const rule> integer_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"add", integers, 3, 3, additive<llvm::Instruction::Add, false>},
+      {"sub", integers, 3, 3, additive<llvm::Instruction::Sub, false>},
+      {"addc", integer_words, 3, 3, additive<llvm::Instruction::Add, true>},
+      {"subc", integer_words, 3, 3, additive<llvm::Instruction::Sub, true>},
+      {"mul", integers, 3, 3, multiply<false>},
+      {"mad", integers, 4, 4, multiply<false>},
+      {"madc", integer_words, 4, 4, multiply<true>},
+      {"mul24", ".u32.s32", 3, 3, multiply<false, 24>},
+      {"mad24", ".u32.s32", 4, 4, multiply<false, 24>},
+      {"div", integers, 3, 3, divide<false>},
+      {"rem", integers, 3, 3, divide<true>},
+      {"min", with_pairs, 3, 3, extreme<smaller>},
+      {"max", with_pairs, 3, 3, extreme<larger>},
+      {"add", ".u16x2.s16x2", 3, 3,
+       [](step &s) { on_lanes(s, [&](value a, value b) { return s.ir.CreateAdd(a, b); }); }},
+      {"sad", integers, 4, 4, sum_of_difference},
+      {"neg", signed_integers, 2, 2, [](step &s) { s.out(s.ir.CreateNeg(s.in(1))); }},
+      {"abs", signed_integers, 2, 2,
+       [](step &s) { s.out(s.ir.CreateBinaryIntrinsic(id::abs, s.in(1), s.ir.getFalse())); }},
+      {"dp4a", ".u32.s32", 4, 4, dot_product<4>},
+      {"dp2a", ".u32.s32", 4, 4, dot_product<2>},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

@@ -123,18 +123,6 @@ void pending_count(step &s) {
   s.out(s.ir.resize(s.ir.CreateAnd(s.in(1, ptx::u64), mbarrier::most), 32), ptx::u32);
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"mbarrier.init", ".b64", 2, 2, initialize},
-    {"mbarrier.inval", ".b64", 1, 1, [](step &s) { store(s, s.ir.getInt64(0)); }},
-    {"mbarrier.arrive", ".b64", 2, 3, arrive<false>},
-    {"mbarrier.arrive_drop", ".b64", 2, 3, arrive<true>},
-    {"mbarrier.expect_tx", ".b64", 2, 2, count_bytes<false>},
-    {"mbarrier.complete_tx", ".b64", 2, 2, count_bytes<true>},
-    {"mbarrier.test_wait", ".b64", 3, 3, wait},
-    {"mbarrier.try_wait", ".b64", 3, 4, wait},
-    {"mbarrier.pending_count", ".b64", 2, 2, pending_count},
-});
-
 } // namespace
 
 value change_mbarrier(step &s, const ptx::operand &address, ptx::space where,
@@ -151,6 +139,19 @@ value change_mbarrier(step &s, const ptx::operand &address, ptx::space where,
   return checked(s, old);
 }
 
-std::span<const rule> mbarrier_rules() { return rules; }
+std::span<const rule> mbarrier_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"mbarrier.init", ".b64", 2, 2, initialize},
+      {"mbarrier.inval", ".b64", 1, 1, [](step &s) { store(s, s.ir.getInt64(0)); }},
+      {"mbarrier.arrive", ".b64", 2, 3, arrive<false>},
+      {"mbarrier.arrive_drop", ".b64", 2, 3, arrive<true>},
+      {"mbarrier.expect_tx", ".b64", 2, 2, count_bytes<false>},
+      {"mbarrier.complete_tx", ".b64", 2, 2, count_bytes<true>},
+      {"mbarrier.test_wait", ".b64", 3, 3, wait},
+      {"mbarrier.try_wait", ".b64", 3, 4, wait},
+      {"mbarrier.pending_count", ".b64", 2, 2, pending_count},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

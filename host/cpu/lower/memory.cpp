@@ -123,14 +123,15 @@ void store(step &s) {
       });
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"ld", storable, 2, 3, [](step &s) { load(s, take_access_mode(s, true)); }},
-    {"ldu", storable, 2, 2, load_uniform},
-    {"st", storable, 2, 3, store},
-});
-
 } // namespace
 
-std::span<const rule> memory_rules() { return rules; }
+std::span<const rule> memory_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"ld", storable, 2, 3, [](step &s) { load(s, take_access_mode(s, true)); }},
+      {"ldu", storable, 2, 2, load_uniform},
+      {"st", storable, 2, 3, store},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

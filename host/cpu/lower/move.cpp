@@ -116,14 +116,15 @@ void test_space(step &s) {
         ptx::pred);
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"mov", ".pred.b16.b32.b64.b128.u16.u32.u64.s16.s32.s64.f32.f64", 2, 2, move},
-    {"cvta", ".u64", 2, 2, convert_address},
-    {"isspacep", "", 2, 2, test_space},
-});
-
 } // namespace
 
-std::span<const rule> move_rules() { return rules; }
+std::span<const rule> move_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"mov", ".pred.b16.b32.b64.b128.u16.u32.u64.s16.s32.s64.f32.f64", 2, 2, move},
+      {"cvta", ".u64", 2, 2, convert_address},
+      {"isspacep", "", 2, 2, test_space},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

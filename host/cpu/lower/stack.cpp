@@ -60,14 +60,15 @@ void restore(step &s) {
   set_top(s, offset);
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"alloca", ".u32.u64", 2, 3, allocate},
-    {"stacksave", ".u32.u64", 1, 1, [](step &s) { out_address(s, top(s)); }},
-    {"stackrestore", ".u32.u64", 1, 1, restore},
-});
-
 } // namespace
 
-std::span<const rule> stack_rules() { return rules; }
+std::span<const rule> stack_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"alloca", ".u32.u64", 2, 3, allocate},
+      {"stacksave", ".u32.u64", 1, 1, [](step &s) { out_address(s, top(s)); }},
+      {"stackrestore", ".u32.u64", 1, 1, restore},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower

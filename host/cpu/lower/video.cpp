@@ -6,18 +6,28 @@ namespace {
 
 namespace id = llvm::Intrinsic;
 
-enum class operation : uint8_t { add, subtract, average, distance, min, max, left, right, compare };
+enum class video_operation : uint8_t {
+  add,
+  subtract,
+  average,
+  distance,
+  min,
+  max,
+  left,
+  right,
+  compare
+};
 
-constexpr std::string_view words = ".u32.s32";
+constexpr std::string_view video_words = ".u32.s32";
 
 /// The types, and the operation on two parts of 64 bits. A comparison's result is unsigned.
 class video_step {
 public:
-  video_step(step &s, operation what) : s_(s), what_(what) {
-    const bool compares = what == operation::compare;
-    const bool shifts = what == operation::left || what == operation::right;
+  video_step(step &s, video_operation what) : s_(s), what_(what) {
+    const bool compares = what == video_operation::compare;
+    const bool shifts = what == video_operation::left || what == video_operation::right;
     result_is_signed = !compares && s.type.is_signed();
-    is_signed[0] = (compares ? s.type : s.take_type(words)).is_signed();
+    is_signed[0] = (compares ? s.type : s.take_type(video_words)).is_signed();
     is_signed[1] = s.take_type(shifts ? ".u32" : words).is_signed();
     if (s.operands.size() == 4 && !s.operands[3].component.empty()) {
       s.fail("its last operand takes no selector");
@@ -45,20 +55,20 @@ private:
     using enum llvm::CmpInst::Predicate;
     builder &ir = s_.ir;
     switch (what_) {
-    case operation::add:
+    case video_operation::add:
       return ir.CreateAdd(a, b);
-    case operation::subtract:
+    case video_operation::subtract:
       return ir.CreateSub(a, b);
-    case operation::average: {
+    case video_operation::average: {
       const value sum = ir.CreateAdd(a, b);
       return ir.CreateAShr(ir.CreateAdd(sum, ir.resize(ir.CreateIsNotNeg(sum), 64)), 1);
     }
-    case operation::distance:
+    case video_operation::distance:
       return ir.CreateBinaryIntrinsic(id::abs, ir.CreateSub(a, b), ir.getFalse());
-    case operation::min:
-    case operation::max:
-      return ir.CreateBinaryIntrinsic(what_ == operation::min ? id::smin : id::smax, a, b);
-    case operation::compare: {
+    case video_operation::min:
+    case video_operation::max:
+      return ir.CreateBinaryIntrinsic(what_ == video_operation::min ? id::smin : id::smax, a, b);
+    case video_operation::compare: {
       constexpr std::array predicates = {ICMP_EQ, ICMP_NE, ICMP_SLT, ICMP_SLE, ICMP_SGT, ICMP_SGE};
       return ir.resize(ir.CreateICmp(predicates[variant_], a, b), 64);
     }
@@ -66,13 +76,14 @@ private:
       const value count = variant_ == 0 ? ir.CreateAnd(b, 31)
                                         : ir.CreateBinaryIntrinsic(id::umin, b, ir.getInt64(32));
       // The manual gives the intermediate result 34 bits.
-      return what_ == operation::right ? ir.CreateAShr(a, count)
-                                       : ir.resize(ir.resize(ir.CreateShl(a, count), 34), 64, true);
+      return what_ == video_operation::right
+                 ? ir.CreateAShr(a, count)
+                 : ir.resize(ir.resize(ir.CreateShl(a, count), 34), 64, true);
     }
   }
 
   step &s_;
-  operation what_;
+  video_operation what_;
   size_t variant_ = 0;
 };
 
@@ -96,7 +107,7 @@ value replace_part(builder &ir, value word, size_t index, unsigned width, value 
                      ir.CreateAnd(ir.CreateShl(ir.resize(part, 32), index * width), mask));
 }
 
-template <operation What, unsigned Lanes> void on_lanes(step &s) {
+template <video_operation What, unsigned Lanes> void on_lanes(step &s) {
   builder &ir = s.ir;
   constexpr unsigned width = 32 / Lanes;
   const video_step video(s, What);
@@ -141,7 +152,7 @@ std::pair<unsigned, unsigned> take_part(step &s, size_t index) {
   return digits.empty() ? std::pair(0U, 32U) : std::pair(digits[0], width);
 }
 
-template <operation What> void on_scalars(step &s) {
+template <video_operation What> void on_scalars(step &s) {
   builder &ir = s.ir;
   const video_step video(s, What);
   const auto source = [&](size_t side) {
@@ -161,33 +172,34 @@ template <operation What> void on_scalars(step &s) {
   s.out(width == 32 ? ir.resize(result, 32) : replace_part(ir, s.in(3), index, width, result));
 }
 
-constexpr auto rules = std::to_array<rule>({
-    {"vadd", words, 3, 4, on_scalars<operation::add>},
-    {"vsub", words, 3, 4, on_scalars<operation::subtract>},
-    {"vabsdiff", words, 3, 4, on_scalars<operation::distance>},
-    {"vmin", words, 3, 4, on_scalars<operation::min>},
-    {"vmax", words, 3, 4, on_scalars<operation::max>},
-    {"vshl", words, 3, 4, on_scalars<operation::left>},
-    {"vshr", words, 3, 4, on_scalars<operation::right>},
-    {"vset", words, 3, 4, on_scalars<operation::compare>},
-    {"vadd2", words, 4, 4, on_lanes<operation::add, 2>},
-    {"vsub2", words, 4, 4, on_lanes<operation::subtract, 2>},
-    {"vavrg2", words, 4, 4, on_lanes<operation::average, 2>},
-    {"vabsdiff2", words, 4, 4, on_lanes<operation::distance, 2>},
-    {"vmin2", words, 4, 4, on_lanes<operation::min, 2>},
-    {"vmax2", words, 4, 4, on_lanes<operation::max, 2>},
-    {"vset2", words, 4, 4, on_lanes<operation::compare, 2>},
-    {"vadd4", words, 4, 4, on_lanes<operation::add, 4>},
-    {"vsub4", words, 4, 4, on_lanes<operation::subtract, 4>},
-    {"vavrg4", words, 4, 4, on_lanes<operation::average, 4>},
-    {"vabsdiff4", words, 4, 4, on_lanes<operation::distance, 4>},
-    {"vmin4", words, 4, 4, on_lanes<operation::min, 4>},
-    {"vmax4", words, 4, 4, on_lanes<operation::max, 4>},
-    {"vset4", words, 4, 4, on_lanes<operation::compare, 4>},
-});
-
 } // namespace
 
-std::span<const rule> video_rules() { return rules; }
+std::span<const rule> video_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"vadd", video_words, 3, 4, on_scalars<video_operation::add>},
+      {"vsub", video_words, 3, 4, on_scalars<video_operation::subtract>},
+      {"vabsdiff", video_words, 3, 4, on_scalars<video_operation::distance>},
+      {"vmin", video_words, 3, 4, on_scalars<video_operation::min>},
+      {"vmax", video_words, 3, 4, on_scalars<video_operation::max>},
+      {"vshl", video_words, 3, 4, on_scalars<video_operation::left>},
+      {"vshr", video_words, 3, 4, on_scalars<video_operation::right>},
+      {"vset", video_words, 3, 4, on_scalars<video_operation::compare>},
+      {"vadd2", video_words, 4, 4, on_lanes<video_operation::add, 2>},
+      {"vsub2", video_words, 4, 4, on_lanes<video_operation::subtract, 2>},
+      {"vavrg2", video_words, 4, 4, on_lanes<video_operation::average, 2>},
+      {"vabsdiff2", video_words, 4, 4, on_lanes<video_operation::distance, 2>},
+      {"vmin2", video_words, 4, 4, on_lanes<video_operation::min, 2>},
+      {"vmax2", video_words, 4, 4, on_lanes<video_operation::max, 2>},
+      {"vset2", video_words, 4, 4, on_lanes<video_operation::compare, 2>},
+      {"vadd4", video_words, 4, 4, on_lanes<video_operation::add, 4>},
+      {"vsub4", video_words, 4, 4, on_lanes<video_operation::subtract, 4>},
+      {"vavrg4", video_words, 4, 4, on_lanes<video_operation::average, 4>},
+      {"vabsdiff4", video_words, 4, 4, on_lanes<video_operation::distance, 4>},
+      {"vmin4", video_words, 4, 4, on_lanes<video_operation::min, 4>},
+      {"vmax4", video_words, 4, 4, on_lanes<video_operation::max, 4>},
+      {"vset4", video_words, 4, 4, on_lanes<video_operation::compare, 4>},
+  });
+  return rules;
+}
 
 } // namespace ptxrt::cpu::lower
