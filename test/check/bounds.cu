@@ -8,7 +8,7 @@ __device__ __noinline__ void put(volatile int *where) { *where = 1; }
 extern "C" __global__ void past_global(char *bytes, int at) {
   *reinterpret_cast<int *>(bytes + at) = 1;
 }
-// past_global: check of kernel 'past_global': 4-byte store at 0x{{.*}}, at offset 32 of a 32-byte allocation
+// past_global: check of kernel 'past_global': out of bounds: 4-byte store at 0x{{.*}}, at offset 32 of a 32-byte allocation
 // past_global-NEXT: block [0,0,0], thread [0,0,0], PTX line {{[0-9]+}}: st.global
 // past_global-NEXT: at {{.*}}bounds.cu:[[@LINE-4]]:
 // past_global-NEXT: kernel 'past_global' used a bad address
@@ -87,7 +87,7 @@ extern "C" __global__ void after_free(bool fixed) {
   free(fixed ? nullptr : block);
   put(block + 1);
 }
-// after_free: at offset 4 of a 16-byte heap block that block [0,0,0], thread [0,0,0] freed
+// after_free: use after free: {{.*}} at offset 4 of a 16-byte heap block that block [0,0,0], thread [0,0,0] freed
 
 // RUN: %finds freed_twice
 extern "C" __global__ void freed_twice() {

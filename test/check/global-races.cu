@@ -138,3 +138,22 @@ extern "C" __global__ void locked(int *total, int *lock, bool fixed) {
   atomicExch(lock, 0);
 }
 // locked: nothing orders this 4-byte load after a 4-byte store
+
+// A strong load orders the store that it reads for its own thread, and for no other.
+// RUN: %clean third_party --block 64 --arg zeros:i32:2 --arg u32:1
+// RUN: %finds third_party --block 64 --arg zeros:i32:2 --arg u32:33
+extern "C" __global__ void third_party(int *cells, unsigned reader) {
+  if (threadIdx.x == 0) {
+    send(cells, bare);
+  } else if (threadIdx.x == 1) {
+    receive(cells, 1, bare);
+  }
+  if (threadIdx.x == reader) {
+    cells[1] = cells[0];
+  }
+}
+// third_party: data race in global memory
+
+// The report says when only the receiver's fence is missing.
+// RUN: %exits 1 %run %t.ptx --check --kernel %{rows} --arg u8:5 --arg u8:0 2>&1 | grep 'has not acquired it'
+// RUN: %exits 1 %run %t.ptx --check --kernel %{rows} --arg u8:0 --arg u8:0 2>&1 | not grep 'has not acquired it'

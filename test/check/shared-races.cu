@@ -2,12 +2,11 @@
 // RUN: %build
 #include <ptxrt/ptxrt.h>
 
+// A read that comes first finds an unwritten value, but the race is the cause.
 // RUN: %finds no_barrier --block 64 --arg zeros:i32:64 --arg bool:false
 // RUN: %clean no_barrier --block 64 --arg zeros:i32:64 --arg bool:true
 extern "C" __global__ void no_barrier(int *out, bool fixed) {
   __shared__ int tile[64];
-  tile[threadIdx.x] = 0;
-  __syncthreads();
   tile[threadIdx.x] = out[threadIdx.x];
   if (fixed) {
     __syncthreads();

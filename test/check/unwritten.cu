@@ -77,6 +77,7 @@ extern "C" __global__ void grown(int index) {
 // grown: a value that nothing wrote reaches global memory
 // grown: called from PTX line
 // grown: at {{.*}}unwritten.cu:[[@LINE-4]]:
+// grown: it may come from a load at offset 4 of a 400-byte heap block
 
 struct alignas(8) padded {
   char tag;
@@ -91,6 +92,20 @@ extern "C" __global__ void padding(padded *out) {
   __syncthreads();
   *out = made;
 }
+
+struct fields {
+  unsigned low : 3;
+  unsigned high : 7;
+};
+
+// RUN: %clean bit_field --arg zeros:u32:1 --arg bool:false
+// RUN: %finds bit_field --arg zeros:u32:1 --arg bool:true
+extern "C" __global__ void bit_field(unsigned *out, bool reads_other) {
+  auto *made = static_cast<volatile fields *>(malloc(sizeof(fields)));
+  const_cast<fields *>(made)->high = 5;
+  *out = reads_other ? made->low : made->high;
+}
+// bit_field: a value that nothing wrote reaches global memory
 
 // A sum over a warp of 20 reads lanes that are gone, which is fine until it uses them.
 // RUN: %finds exited_lane --block 32 --arg zeros:i32:1 --arg u32:32

@@ -25,6 +25,25 @@ extern "C" __global__ void other_barrier(unsigned step) {
 // other_barrier: wait at barrier 0
 // other_barrier: wait at barrier 1
 
+// RUN: %finds two_counts --block 96 --arg u32:64
+// RUN: %clean two_counts --block 96 --arg u32:96
+extern "C" __global__ void two_counts(unsigned count) {
+  asm volatile("bar.sync 1, %0;" ::"r"(threadIdx.x / 32 == 1 ? count : 96));
+}
+// two_counts: threads reach barrier 1 with counts of {{64 and 96|96 and 64}}
+
+// A grid of one block for each SM can meet at a barrier.
+// RUN: %clean whole_grid --grid 132 --block 128 --arg zeros:u32:1
+// RUN: %run %t.ptx --kernel whole_grid --grid 264 --block 128 --arg zeros:u32:1
+extern "C" __global__ void whole_grid(unsigned *arrived) {
+  if (threadIdx.x == 0) {
+    atomicAdd(arrived, 1);
+    while (atomicAdd(arrived, 0) != gridDim.x) {
+    }
+  }
+  __syncthreads();
+}
+
 // Two copies of an aligned barrier, within a warp and between warps. Unaligned ones may be copied.
 // RUN: %finds two_copies --block 64 --arg u32:16
 // RUN: %finds two_copies --block 64 --arg u32:32
@@ -66,13 +85,21 @@ extern "C" __global__ void spinning(volatile int *flag, bool fixed) {
 }
 // spinning: deadlock; every thread waits, or spins on memory that cannot change
 // spinning-DAG: 2 threads of 'spinning'
-// spinning-DAG: wait in a loop, last seen, PTX line {{[0-9]+}}: ld.volatile.global
+// spinning-DAG: wait in a loop, at or after, PTX line {{[0-9]+}}: ld.volatile.global
 // spinning-DAG: 126 threads of 'spinning'
 
-// A loop that counts its tries is no deadlock, however long it takes.
-// RUN: %exits 124 %ptxrt run %t.ptx --check --timeout 1.5 --kernel patient --arg zeros:i32:1
+// A loop that counts its tries may end, so it gets only a warning.
+// RUN: %python %S/Inputs/await_line.py 'may be a deadlock' %run %t.ptx --check --kernel patient --arg zeros:i32:1
 extern "C" __global__ void patient(const volatile int *flag) {
   for (long tries = 0; tries < 1L << 50 && *flag == 0; ++tries) {
     __nanosleep(1000);
+  }
+}
+
+// Nor is one that waits for a time.
+// RUN: %run %t.ptx --check --kernel delay
+extern "C" __global__ void delay() {
+  for (const long long start = clock64(); clock64() - start < 1'300'000'000;) {
+    __nanosleep(10000);
   }
 }

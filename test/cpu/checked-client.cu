@@ -14,7 +14,7 @@ PTXRT_KERNEL void copy(int *to, const int *from) { to[threadIdx.x] = from[thread
 // CHECK: check of kernel 'copy': a value that nothing wrote reaches global memory
 // CHECK-NEXT: thread [3,0,0]
 // CHECK: unwritten: 999
-// CHECK: check of kernel 'copy': 4-byte load at {{.*}}, at offset 0 of a 16-byte allocation that was freed
+// CHECK: check of kernel 'copy': use after free: 4-byte load at {{.*}}, at offset 0 of a 16-byte allocation that was freed
 // CHECK: freed: 700
 
 /// Two streams take turns on one cell. Each stays until the other is done.

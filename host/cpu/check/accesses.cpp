@@ -49,7 +49,9 @@ uint64_t needed_size(access what) {
 void note_origin(fiber &thread, uint64_t address, access what) {
   if (what.mode.kind != access_kind::store &&
       (thread.written[0] & thread.written[what.size - 1]) != std::byte{0xFF}) [[unlikely]] {
-    thread.origin = {.address = address, .line = what.line};
+    if (!thread.origin.is_passed_on || space_of(address) != ptx::space::local) {
+      thread.origin = {.address = address, .line = what.line};
+    }
   }
 }
 
@@ -144,6 +146,7 @@ void block_watch::note_strong(fiber &thread, access what) {
     settle();
   }
   what_ = what;
+  address_ = address;
   target_ = &owner.work.memory().shadow_of(address);
   const uint64_t offset = address - target_->origin;
   if (address >= target_->arena.load(std::memory_order_relaxed) &&

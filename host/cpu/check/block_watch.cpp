@@ -15,7 +15,7 @@ namespace {
 /// Enough for each warp of a block to have read a word.
 constexpr uint32_t shared_depth = 34;
 
-std::string name_of(const record &made) {
+std::string kind_of(const record &made) {
   constexpr std::array strong = {"", "block-scope ", "device-scope "};
   return strong[static_cast<size_t>(made.is.reach)] +
          name_of(access{
@@ -59,9 +59,12 @@ void block_watch::arrive(fiber &thread, barrier::arrival how, const barrier::arr
   if (clash != nullptr) {
     thread.owner->fail(
         thread, cu::result::unknown, how.line,
-        fmt::format("threads reach barrier {} through different instructions, and an aligned "
-                    "barrier such as __syncthreads must be the same one for all",
-                    thread.barrier),
+        clash->threads != how.threads
+            ? fmt::format("threads reach barrier {} with counts of {} and {}", thread.barrier,
+                          +clash->threads, +how.threads)
+            : fmt::format("threads reach barrier {} through different instructions, and an aligned "
+                          "barrier such as __syncthreads must be the same one for all",
+                          thread.barrier),
         describe_stack(owner.work.code(), "others wait", {&clash->line, 1}));
   }
   if (!how.waits) {
@@ -107,28 +110,38 @@ std::string block_watch::describe(const fiber &thread, uint64_t address) const {
 
 void block_watch::fail_access(fiber &thread, uint64_t address, access what) const {
   const ptx::space where = space_of(address);
-  const bool has_name = where == ptx::space::global ||
-                        (where == ptx::space::shared && what.mode.where != ptx::space::global);
-  if (!checks_ || !has_name || address % what.size != 0) {
+  const bool is_wrong_space =
+      where != ptx::space::global && (what.mode.where == ptx::space::global ||
+                                      (what.mode.is_update() && where == ptx::space::local));
+  if (!checks_ || is_wrong_space || address % what.size != 0) {
     services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
   }
-  thread.owner->fail(
-      thread, cu::result::illegal_address, what.line,
-      fmt::format("{} at {:#x}, {}", cpu::name_of(what), address, describe(thread, address)));
+  const std::string place = describe(thread, address);
+  thread.owner->fail(thread, cu::result::illegal_address, what.line,
+                     fmt::format("{}: {} at {:#x}, {}",
+                                 place.ends_with("freed") ? "use after free" : "out of bounds",
+                                 cpu::name_of(what), address, place));
 }
 
 void block_watch::fail_race(fiber &thread, uint64_t address, const record &next,
                             const record &earlier) {
-  thread.owner->fail(thread, cu::result::unknown, next.line,
-                     fmt::format("data race in {} memory: nothing orders this {} after a {}, {}",
-                                 space_of(address) == ptx::space::shared ? "shared" : "global",
-                                 name_of(next), name_of(earlier), describe(thread, address)),
-                     owner.context.describe(earlier));
+  const char *hint =
+      order.lacks_only_acquire(earlier)
+          ? "  this block has read a flag that was set after that access, but has not acquired "
+            "it; put a fence of enough scope, such as __threadfence(), after that read\n"
+          : "";
+  owner.report_race(fmt::format("data race in {} memory: nothing orders this {} after a {}, {}",
+                                space_of(address) == ptx::space::shared ? "shared" : "global",
+                                kind_of(next), kind_of(earlier), describe(thread, address)),
+                    thread.owner->describe(thread, next.line) + owner.context.describe(earlier) +
+                        hint);
+  thread.owner->strand(thread);
 }
 
 void block_watch::end_access(fiber &thread, bool has_stored) {
   const ptx::space where = space_of(address_);
   if (checks_ && (where == ptx::space::global || where == ptx::space::shared)) {
+    has_polled = true;
     has_changed = has_changed || std::memcmp(old_value_.data(), host_, what_.size) != 0;
     access done = what_;
     done.mode.kind = has_stored ? done.mode.kind : access_kind::load;

@@ -29,16 +29,22 @@ public:
   void arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash);
   void pass(uint32_t id, const barrier::passage &passed, std::span<const warp> warps);
 
-  /// The line of the access that was begun last, if that is to global memory.
-  std::optional<uint32_t> global_store_line() const {
-    return target_ == nullptr ? std::nullopt : std::optional(what_.line);
+  struct last_access {
+    access what;
+    uint64_t address;
+  };
+  /// The access that was begun last, if that is to global memory.
+  std::optional<last_access> last_global_access() const {
+    return target_ == nullptr ? std::nullopt : std::optional(last_access{what_, address_});
   }
   std::string describe(const fiber &thread, uint64_t address) const;
 
   launch_watch &owner;
   block_order order;
-  bool has_changed = false;     ///< Memory has a new value, or the thread may have got one.
-  bool has_polled_host = false; ///< The scheduler resets both.
+  // The scheduler resets these.
+  bool has_changed = false; ///< Something was stored, or a thread has started or ended.
+  bool has_polled = false;  ///< With any strong access.
+  bool has_polled_host = false;
 
 private:
   [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what) const;

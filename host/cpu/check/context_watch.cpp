@@ -13,6 +13,11 @@ namespace {
 
 void print(const std::string &text) { std::fputs(text.c_str(), stderr); }
 
+void print_report(const launch &work, std::string_view what, std::string_view details) {
+  print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,
+                    ptx::cite_inputs(details, work.code().owner->outline().source())));
+}
+
 bool mentions(const launch &work, std::string_view word) {
   return work.code().owner->outline().source().find(word) != std::string::npos;
 }
@@ -56,6 +61,7 @@ launch_watch::launch_watch(launch &work)
 }
 
 launch_watch::~launch_watch() {
+  confirm_suspicion();
   context.to_host.deliver_all();
   if (counts) {
     const block_state &shape = work.common_state();
@@ -67,11 +73,41 @@ launch_watch::~launch_watch() {
   std::erase(context.running_, this);
 }
 
+void launch_watch::suspect(std::string_view what, std::string_view details) {
+  std::call_once(suspected_, [&] { suspicion_ = {std::string(what), std::string(details)}; });
+  ++suspicion_age_;
+}
+
+void launch_watch::end_round() {
+  constexpr uint32_t oldest = 4096;
+  if (suspicion_age_ != 0 && ++suspicion_age_ > oldest) {
+    confirm_suspicion();
+  }
+}
+
+void launch_watch::confirm_suspicion() {
+  if (suspicion_age_ != 0) {
+    print_finding(cu::result::unknown, suspicion_.first, suspicion_.second);
+  }
+}
+
 void launch_watch::report(cu::result status, std::string_view what, std::string_view details) {
+  confirm_suspicion();
+  print_finding(status, what, details);
+}
+
+void launch_watch::warn(std::string_view what, std::string_view details) {
+  std::call_once(warned_, [&] { print_report(work, what, details); });
+}
+
+void launch_watch::report_race(std::string_view what, std::string_view details) {
+  print_finding(cu::result::unknown, what, details);
+}
+
+void launch_watch::print_finding(cu::result status, std::string_view what,
+                                 std::string_view details) {
   std::call_once(reported_, [&] {
-    print(
-        fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,
-                    ptx::cite_inputs(std::string(details), work.code().owner->outline().source())));
+    print_report(work, what, details);
     work.fail({status, "see the check's report above"});
   });
 }

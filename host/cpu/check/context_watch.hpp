@@ -48,6 +48,15 @@ public:
   /// Ends the launch, and prints the first finding on stderr.
   void report(cu::result status, std::string_view what, std::string_view details);
 
+  /// A read that comes before the write that it races with first shows as an unwritten value. So
+  /// that finding is held back for a while, and gives way to a race. The thread must not go on.
+  void suspect(std::string_view what, std::string_view details);
+  /// Prints the first, and lets the launch go on.
+  void warn(std::string_view what, std::string_view details);
+  void report_race(std::string_view what, std::string_view details);
+  bool has_suspicion() const { return suspicion_age_ != 0; }
+  void end_round();
+
   launch &work;
   context_watch &context;
   const bool has_block_scope; ///< False only if no instruction of the module has it.
@@ -56,7 +65,15 @@ public:
   std::optional<statistics> counts;
 
 private:
+  void print_finding(cu::result status, std::string_view what, std::string_view details);
+  void confirm_suspicion();
+
   uint32_t block_count_;
+  std::once_flag warned_;
+  std::once_flag suspected_;
+  std::pair<std::string, std::string> suspicion_;
+  std::atomic<uint32_t> suspicion_age_ =
+      0; ///< In rounds and stopped threads. Zero if there is none.
   std::once_flag reported_;
 };
 

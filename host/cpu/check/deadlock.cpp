@@ -13,6 +13,7 @@ using namespace std::chrono_literals;
 
 constexpr auto first_period = 125ms;
 constexpr auto patience = 1s;
+constexpr auto warn_after = 4s;
 constexpr auto patience_with_streams = 16s;
 constexpr size_t most_groups_shown = 16;
 
@@ -22,7 +23,11 @@ std::string what_holds(const warp &lanes, const fiber &thread) {
                        thread.mask, lanes.missing_from(thread));
   }
   return (lanes.blocked() >> thread.lane & 1) != 0 ? fmt::format("at barrier {}", thread.barrier)
-                                                   : "in a loop, last seen";
+                                                   : "in a loop, at or after";
+}
+
+std::string spell(const std::array<uint32_t, 6> &place) {
+  return place_of({place[2], place[1], place[0]}, {place[5], place[4], place[3]});
 }
 
 size_t hash_of(const void *first, const void *last) {
@@ -55,10 +60,11 @@ void wait_groups::add(const block &stuck) {
   stuck.for_each_thread([&](const warp &lanes, const fiber &thread) {
     members &group = groups_[{&stuck.owner().code(), call_stack(thread, thread.line),
                               what_holds(lanes, thread)}];
-    group.last = place_of(thread.block->block_idx, thread.thread_idx);
-    if (group.count++ == 0) {
-      group.first = group.last;
-    }
+    const dim3 outer = thread.block->block_idx;
+    const dim3 inner = thread.thread_idx;
+    const std::array place = {outer.z, outer.y, outer.x, inner.z, inner.y, inner.x};
+    group.first = group.count == 0 ? place : std::min(group.first, place);
+    group.last = group.count++ == 0 ? place : std::max(group.last, place);
   });
 }
 
@@ -70,9 +76,10 @@ std::string wait_groups::text() const {
       return all + fmt::format("  and {} more groups\n", groups_.size() - most_groups_shown);
     }
     const auto &[code, lines, what] = where;
-    all += group.count == 1 ? fmt::format("  1 thread of '{}' ({})\n", name_of(*code), group.first)
-                            : fmt::format("  {} threads of '{}' (from {} to {})\n", group.count,
-                                          name_of(*code), group.first, group.last);
+    all += group.count == 1
+               ? fmt::format("  1 thread of '{}' ({})\n", name_of(*code), spell(group.first))
+               : fmt::format("  {} threads of '{}' (from {} to {})\n", group.count, name_of(*code),
+                             spell(group.first), spell(group.last));
     all +=
         describe_stack(*code, fmt::format("  wait{} {}", group.count == 1 ? "s" : "", what), lines);
   }
@@ -104,9 +111,11 @@ spin_detector::~spin_detector() {
   ++board_.changes;
 }
 
-std::optional<std::string>
-spin_detector::find_deadlock(bool has_changed, std::span<const std::unique_ptr<block>> blocks) {
-  const uint64_t changes = has_changed ? ++board_.changes : board_.changes.load();
+std::optional<spin_detector::finding>
+spin_detector::look(round last, std::span<const std::unique_ptr<block>> blocks) {
+  const uint64_t changes = last.has_changed ? ++board_.changes : board_.changes.load();
+  in_period_.has_polled |= last.has_polled;
+  in_period_.has_read_clock |= last.has_read_clock;
   if (std::exchange(changes_seen_, changes) != changes) {
     quiet_since_ = clock::now();
     period_end_ = first_period;
@@ -116,11 +125,19 @@ spin_detector::find_deadlock(bool has_changed, std::span<const std::unique_ptr<b
   if (is_stuck_ || clock::now() - quiet_since_ < period_end_) {
     return std::nullopt;
   }
+  const round seen = std::exchange(in_period_, {});
   is_stuck_ = period_end_ >= (board_.has_streams ? patience_with_streams : patience) &&
+              !seen.has_read_clock &&
               std::ranges::all_of(blocks, [&](auto &each) { return is_stuck(*each, period_); });
   is_sampling_ = true;
   ++period_;
-  period_end_ *= 2;
+  if (std::exchange(period_end_, 2 * period_end_) == warn_after && !is_stuck_ && seen.has_polled) {
+    wait_groups own;
+    for (const std::unique_ptr<block> &each : blocks) {
+      own.add(*each);
+    }
+    return finding{false, own.text()};
+  }
   if (!is_stuck_) {
     return std::nullopt;
   }
@@ -136,8 +153,9 @@ spin_detector::find_deadlock(bool has_changed, std::span<const std::unique_ptr<b
   for (const std::unique_ptr<block> &each : blocks) {
     board_.groups.add(*each);
   }
-  return ++board_.stuck_workers == board_.workers ? std::optional(board_.groups.text())
-                                                  : std::nullopt;
+  return ++board_.stuck_workers == board_.workers
+             ? std::optional(finding{true, board_.groups.text()})
+             : std::nullopt;
 }
 
 } // namespace ptxrt::cpu::check

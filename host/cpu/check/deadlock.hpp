@@ -21,8 +21,9 @@ public:
 private:
   struct members {
     uint64_t count = 0;
-    std::string first;
-    std::string last;
+    // The indices of the block and of the thread, z first.
+    std::array<uint32_t, 6> first;
+    std::array<uint32_t, 6> last;
   };
 
   std::map<std::tuple<const kernel *, std::vector<uint32_t>, std::string>, members> groups_;
@@ -55,9 +56,19 @@ public:
   /// Zero, or the number of the period in which threads should be sampled.
   uint64_t period() const { return is_sampling_ ? period_ : 0; }
 
-  /// Call it after each round. Gives the groups once every worker of the context is stuck.
-  std::optional<std::string> find_deadlock(bool has_changed,
-                                           std::span<const std::unique_ptr<block>> blocks);
+  struct round {
+    bool has_changed;
+    bool has_polled;
+    bool has_read_clock;
+  };
+  struct finding {
+    bool is_certain; ///< Every worker of the context is stuck. Otherwise this one has polled for
+                     ///< long.
+    std::string groups;
+  };
+
+  /// Call it after each round.
+  std::optional<finding> look(round last, std::span<const std::unique_ptr<block>> blocks);
 
 private:
   using clock = std::chrono::steady_clock;
@@ -69,6 +80,7 @@ private:
   uint64_t period_ = 0;
   bool is_sampling_ = false;
   bool is_stuck_ = false;
+  round in_period_ = {};
 };
 
 } // namespace ptxrt::cpu::check

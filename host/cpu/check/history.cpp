@@ -18,6 +18,7 @@ void history::push_newest(size_t index, uint32_t block, bool writes) const {
     older(index, word.count++ - 1) = word.newest;
     return;
   }
+  word.has_lost_read |= word.has_write;
   // Accesses far apart are the least likely to be ordered alike, so a neighbour goes, and the first
   // stays. A write does not make room for a read.
   if (word.newest.block == block && (writes || !word.newest.writes())) {

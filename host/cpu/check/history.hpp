@@ -23,6 +23,7 @@ public:
     bool has_signal; ///< Its value was released, and no weak store has replaced it.
     /// It is full of reads by several blocks, so more would tell little. Read without the lock.
     bool is_crowded;
+    bool has_lost_read; ///< One that may have observed a write.
     record newest;
   };
   static_assert(sizeof(cell) == 32);
@@ -41,7 +42,7 @@ public:
     if (word.era != era) {
       word.era = era;
       word.count = 0;
-      word.has_write = word.has_signal = word.is_crowded = false;
+      word.has_write = word.has_signal = word.is_crowded = word.has_lost_read = false;
     }
     return word.has_write || (writes && word.count != 0);
   }
@@ -55,15 +56,18 @@ public:
     const record *last_kept = nullptr;
     word.has_write = word.is_crowded = false;
     for (uint32_t slot = 0; slot < word.count; ++slot) {
-      const record &earlier = slot + 1 == word.count ? word.newest : older(index, slot);
+      const record &earlier = nth(index, slot);
       if ((earlier.is.bytes & next.is.bytes) != 0 && (earlier.writes() || next.writes())) {
         const bool may_meet = are_morally_strong(earlier, next);
         const bool is_covered = (earlier.is.bytes & ~next.is.bytes) == 0;
-        // A strong read orders the writes that it observes before itself.
-        if (may_meet && is_covered && earlier.writes() && next.is.kind != access_kind::store) {
+        // An atomic observes the write, and so comes after it. Then it can stand for both.
+        if (may_meet && is_covered && earlier.writes() && next.is.kind >= access_kind::atomic) {
           continue;
         }
-        const uint32_t lanes = may_meet && !next.writes() ? earlier.lanes : unordered(earlier);
+        uint32_t lanes = may_meet && !next.writes() ? earlier.lanes : unordered(earlier);
+        if (lanes != 0 && (next.writes() || !may_meet) && is_observed(index, slot, unordered)) {
+          lanes = 0;
+        }
         if (lanes != 0 && !may_meet) {
           return record{earlier.block, lanes, earlier.time, earlier.line, earlier.is};
         }
@@ -79,6 +83,7 @@ public:
       last_kept = &earlier;
       ++kept;
     }
+    word.has_lost_read &= word.has_write;
     if (last_kept != nullptr) {
       word.newest = *last_kept;
     }
@@ -99,6 +104,8 @@ public:
       return;
     } else if (last.lanes != next.lanes) {
       push_newest(index, next.block, next.writes());
+    } else if (last.time != next.time && word.has_write) {
+      word.has_lost_read = true;
     }
     last = next;
   }
@@ -107,6 +114,26 @@ private:
   /// These lie in planes, so that memory that few threads touch stays cheap.
   record &older(size_t index, uint32_t slot) const {
     return reinterpret_cast<record *>(&at(words_))[slot * words_ + index];
+  }
+
+  const record &nth(size_t index, uint32_t slot) const {
+    return slot + 1 == at(index).count ? at(index).newest : older(index, slot);
+  }
+
+  /// Whether the record is a write that a strong load has read, before the access at hand.
+  template <class Unordered>
+  bool is_observed(size_t index, uint32_t slot, Unordered unordered) const {
+    const record &write = nth(index, slot);
+    if (!write.writes() || write.is.reach == strength::weak) {
+      return false;
+    }
+    while (++slot < at(index).count) {
+      if (const record &read = nth(index, slot);
+          !read.writes() && are_morally_strong(write, read) && unordered(read) != read.lanes) {
+        return true;
+      }
+    }
+    return at(index).has_lost_read;
   }
 
   /// Frees `newest` for an access of `block`.

@@ -18,6 +18,15 @@ uint32_t not_covered(const record &earlier, uint32_t lanes, const lane_times &kn
   return lanes;
 }
 
+uint32_t not_covered(const record &earlier, uint32_t lanes, const clock &known) {
+  if (const lane_times *all = known.find(key_of(earlier.block, whole_block));
+      all != nullptr && earlier.time < all->front()) {
+    return 0;
+  }
+  const lane_times *times = known.find(key_of(earlier.block, earlier.is.warp));
+  return times == nullptr ? lanes : not_covered(earlier, lanes, *times);
+}
+
 } // namespace
 
 void thread_order::observe(uint64_t address, const signal &met, memory_order order,
@@ -64,15 +73,20 @@ uint32_t block_order::look_up(const record &earlier, const thread_order &self) c
   if (earlier.block == block_ && earlier.is.warp == self.warp) {
     lanes = not_covered(earlier, lanes & ~(1U << self.lane), self.lanes);
   }
-  if (lanes == 0 || self.others.is_empty()) {
-    return lanes;
+  return lanes == 0 || self.others.is_empty() ? lanes : not_covered(earlier, lanes, self.others);
+}
+
+bool block_order::lacks_only_acquire(const record &earlier) const {
+  for (const thread_order &each : threads_) {
+    for (size_t scope = 0; each.seen != nullptr && scope < each.seen->size(); ++scope) {
+      for (const auto &[address, met] : (*each.seen)[scope]) {
+        if (not_covered(earlier, earlier.lanes, met.known) == 0) {
+          return true;
+        }
+      }
+    }
   }
-  if (const lane_times *all = self.others.find(key_of(earlier.block, whole_block));
-      all != nullptr && earlier.time < all->front()) {
-    return 0;
-  }
-  const lane_times *known = self.others.find(key_of(earlier.block, earlier.is.warp));
-  return known == nullptr ? lanes : not_covered(earlier, lanes, *known);
+  return false;
 }
 
 std::pair<lane_times, clock> block_order::gather(uint32_t warp, uint32_t lanes) {

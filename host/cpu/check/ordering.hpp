@@ -79,6 +79,9 @@ public:
     return is_settled ? 0 : look_up(earlier, self);
   }
 
+  /// Whether an acquiring fence in some thread of the block would order `earlier`.
+  bool lacks_only_acquire(const record &earlier) const;
+
   /// All that happens before what `self` does next.
   clock release(const thread_order &self) { return release(self.warp, 1U << self.lane); }
   /// The same for some lanes of a warp, together.

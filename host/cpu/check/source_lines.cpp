@@ -72,6 +72,20 @@ struct line_table {
     }
   }
 
+  /// A comment has `?` for each byte past ASCII, which the table of files still knows.
+  std::string respell(llvm::StringRef place) const {
+    const llvm::StringRef path = place.rsplit(':').first.rsplit(':').first;
+    for (const auto &[number, file] : files) {
+      const llvm::StringRef end = llvm::StringRef(file).take_back(path.size());
+      if (std::ranges::equal(path, end, [](char a, char b) {
+            return a == b || (a == '?' && !llvm::isASCII(b));
+          })) {
+        return (end + place.substr(path.size())).str();
+      }
+    }
+    return place.str();
+  }
+
   std::map<uint64_t, std::string> files;
   std::map<position, position> inlined_at;
   position innermost = {};
@@ -107,7 +121,7 @@ std::vector<std::string> source_of(std::string_view ptx, uint32_t line) {
   llvm::StringRef rest = line_of(ptx, table.directive_line).split(" @[ ").second.rtrim(" ]\r");
   while (table.inlined_at.empty() && !rest.empty()) {
     const auto [place, outer] = rest.split(" @[ ");
-    places.push_back(shortened(unescape(place)));
+    places.push_back(shortened(table.respell(place)));
     rest = outer;
   }
   return places;

@@ -14,6 +14,7 @@ struct unwritten_origin {
   uint32_t line = 0;
   bool is_shuffle = false;
   bool has_exited = false;
+  bool is_passed_on = false; ///< By a store, so a load from local memory is no new source.
 };
 
 /// What a thread's samples have shown in one of the `spin_detector`'s periods.

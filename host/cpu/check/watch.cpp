@@ -3,6 +3,7 @@
 #include "cpu/check/block_watch.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/block.hpp"
+#include "cpu/exec/translation.hpp"
 
 #include <fmt/core.h>
 
@@ -53,19 +54,38 @@ void use_unwritten(thread_state *thread, use what, uint32_t line) {
   fiber &self = fiber::of(thread);
   constexpr std::array uses = {"decides a branch", "is part of an address", "reaches global memory",
                                "steers a barrier or a collective", "reaches a system call"};
-  self.owner->fail(self, cu::result::unknown, line,
-                   fmt::format("a value that nothing wrote {}", uses[static_cast<size_t>(what)]),
-                   describe_origin(self));
+  const std::string finding =
+      fmt::format("a value that nothing wrote {}", uses[static_cast<size_t>(what)]);
+  if (self.origin.line == 0 || self.origin.is_shuffle ||
+      space_of(self.origin.address) == ptx::space::local) {
+    self.owner->fail(self, cu::result::unknown, line, finding, describe_origin(self));
+  }
+  check::launch_watch &launch = self.owner->watch()->owner;
+  // Only the first is printed, and finding its source lines takes a while.
+  launch.suspect(finding, launch.has_suspicion()
+                              ? ""
+                              : self.owner->describe(self, line) + describe_origin(self));
+  self.owner->strand(self);
 }
 
-void store_unwritten(thread_state *thread, uint64_t bits) {
+void store_unwritten(thread_state *thread, uint64_t bits, const std::byte *twin, uint32_t size) {
   fiber &self = fiber::of(thread);
-  // Whole bytes behind a written one may be a struct's padding. They stay unwritten in memory.
+  const std::optional<check::block_watch::last_access> last =
+      self.owner->watch()->last_global_access();
+  self.origin.is_passed_on = self.origin.line != 0;
+  if (!last || self.is_copying) {
+    return;
+  }
+  // What passes here stays unwritten in memory. Padding is whole bytes behind written ones.
   constexpr uint64_t low_bits = 0x0101'0101'0101'0101;
-  const bool may_be_padding = (bits & 1) == 0 && bits == (bits & low_bits) * 0xFF;
-  const std::optional<uint32_t> line = self.owner->watch()->global_store_line();
-  if (line && !may_be_padding && !self.is_copying) {
-    use_unwritten(thread, use::global_memory, *line);
+  const bool is_whole_bytes = bits == (bits & low_bits) * 0xFF;
+  const bool follows_written = twin != self.written || (bits & 1) == 0;
+  // A store to a bit-field puts back the bits around it.
+  const bool puts_back = !last->what.mode.is_strong() && self.origin.line != 0 &&
+                         self.origin.address / 16 == last->address / 16 &&
+                         bits != ~uint64_t{0} >> (64 - 8 * size);
+  if (!(is_whole_bytes && follows_written) && !puts_back) {
+    use_unwritten(thread, use::global_memory, last->what.line);
   }
 }
 

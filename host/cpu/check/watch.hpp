@@ -18,8 +18,8 @@ void fence(thread_state *thread, memory_order order, memory_scope scope);
 
 enum class use : uint8_t { branch, address, global_memory, collective, system_call };
 [[noreturn]] void use_unwritten(thread_state *thread, use what, uint32_t line);
-/// The access that was begun last stores a register with these unwritten bits.
-void store_unwritten(thread_state *thread, uint64_t bits);
+/// The access that was begun last stores `size` bytes with these unwritten bits, under `twin`.
+void store_unwritten(thread_state *thread, uint64_t bits, const std::byte *twin, uint32_t size);
 
 /// What an allocator says about itself, with two operands.
 enum class annotation : uint8_t {

@@ -15,9 +15,9 @@ std::optional<barrier::passage> barrier::try_release(std::span<warp> warps, uint
     warps[index].ready |= arrived & ~waiting_[index];
   }
   // Warps that have exited are excused only from a barrier of the whole block.
-  const bool is_for_all = expected_ == 0 || expected_ == warps.size() * 32;
+  const bool is_for_all = last_.threads == 0 || last_.threads == warps.size() * 32;
   if (whole_warps_ == 0 || (is_for_all ? (live_warps & ~whole_warps_) != 0
-                                       : std::popcount(whole_warps_) * 32U < expected_)) {
+                                       : std::popcount(whole_warps_) * 32U < last_.threads)) {
     return std::nullopt;
   }
   passage done = {std::exchange(whole_warps_, 0), is_for_all, {}};

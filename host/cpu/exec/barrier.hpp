@@ -31,7 +31,7 @@ public:
     if (how.is_aligned) {
       last_aligned_ = how;
     }
-    expected_ = how.threads;
+    last_ = how;
     threads_ += 1;
     votes_ += how.predicate;
     return arrived_[thread.warp] |= 1U << thread.lane;
@@ -43,6 +43,9 @@ public:
         sibling.line != how.line && arrived_[thread.warp] != 0 &&
         (how.is_aligned || sibling.is_aligned)) {
       return &sibling;
+    }
+    if (last_.threads != how.threads && threads_ != 0 && last_.threads != 0 && how.threads != 0) {
+      return &last_;
     }
     // Warps with different jobs may meet at a barrier that has a count, each by its own
     // instruction.
@@ -59,9 +62,9 @@ private:
   std::array<uint32_t, 32> arrived_ = {}; ///< By warp, the lanes that have come.
   std::array<uint32_t, 32> waiting_ = {}; ///< Those of them that wait.
   std::array<arrival, 32> last_of_warp_ = {};
+  arrival last_ = {};
   arrival last_aligned_ = {};
   uint32_t whole_warps_ = 0; ///< The warps whose live lanes have all come.
-  uint32_t expected_ = 0;
   uint32_t threads_ = 0;
   uint32_t votes_ = 0;
 };

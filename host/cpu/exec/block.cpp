@@ -34,6 +34,9 @@ void block::start(uint64_t index) {
   state_.block_idx = unflatten(index, state_.grid_dim);
   state_.multiprocessor = index % limits::multiprocessors;
   std::ranges::fill(shared_, std::byte{poison});
+  if (std::exchange(has_stranded_, false)) {
+    std::ranges::fill(warps_, warp{});
+  }
   for (size_t each = 0; each < warps_.size(); ++each) {
     warps_[each].live = warps_[each].ready = first_bits(thread_indices_.size() - each * 32);
     warps_[each].started = 0;
@@ -69,7 +72,9 @@ block::progress block::run_round() {
     asleep |= each.asleep | each.at_active_mask;
   }
   if ((running | asleep) == 0) {
-    report_deadlock();
+    if (!has_stranded_) {
+      report_deadlock();
+    }
     return progress::ended;
   }
   return running != 0 ? progress::running : progress::asleep;
@@ -272,6 +277,17 @@ bool block::has_unstarted_threads() const {
                              [](const warp &each) { return (each.live & ~each.started) != 0; });
 }
 
+std::string block::describe(const fiber &thread, uint32_t line) const {
+  return check::describe_stack(owner().code(), place_of(state_.block_idx, thread.thread_idx),
+                               check::call_stack(thread, line));
+}
+
+void block::strand(fiber &thread) {
+  watch_->settle();
+  has_stranded_ = true;
+  leave(thread);
+}
+
 void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
                  std::string_view more) {
   if (watch_) {
@@ -279,10 +295,7 @@ void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_vi
   }
   // A trap is the kernel's own doing, and an assert has said where it is.
   if (checks_ && status != cu::result::launch_failed && status != cu::result::assertion) {
-    host_.watch->report(status, what,
-                        check::describe_stack(owner().code(),
-                                              place_of(state_.block_idx, thread.thread_idx),
-                                              check::call_stack(thread, line)) += more);
+    host_.watch->report(status, what, describe(thread, line) += more);
   } else {
     owner().fail(
         {status, fmt::format("{}: {}", place_of(state_.block_idx, thread.thread_idx, line), what)});

@@ -68,6 +68,10 @@ public:
   /// Ends the launch. The thread's place goes into the detail, and `more` into the check's report.
   [[noreturn]] void fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
                          std::string_view more = {});
+  /// Stops the thread for good. The block goes on as far as it can without it.
+  [[noreturn]] void strand(fiber &thread);
+  /// The start of the check's report on a thread.
+  std::string describe(const fiber &thread, uint32_t line) const;
 
 private:
   static void run_lanes(fiber &thread);
@@ -95,6 +99,7 @@ private:
   std::array<barrier, limits::barriers> barriers_ = {};
   uint32_t barriers_in_use_ = 0;
   uint32_t random_ = 0;
+  bool has_stranded_ = false;
   bool has_failed_ = false;
 };
 

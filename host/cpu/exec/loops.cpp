@@ -2,6 +2,7 @@
 
 #include "cpu/exec/faults.hpp"
 #include "cpu/exec/limits.hpp"
+#include "cpu/exec/residency.hpp"
 #include "cpu/exec/workers.hpp"
 
 #include <algorithm>
@@ -64,8 +65,7 @@ class loop_worker {
 public:
   loop_worker(launch &work, const loop_code &code)
       : work_(work), code_(code), grid_(work.common_state().grid_dim.volume()),
-        max_resident_(max_resident_threads /
-                      std::max(work.common_state().block_dim.volume(), uint64_t{32})) {}
+        max_resident_(residency::most(work.common_state().block_dim, host_cores())) {}
 
   void run() {
     while (!work_.is_over()) {
@@ -83,9 +83,6 @@ public:
 private:
   using steady = std::chrono::steady_clock;
 
-  // As on the fibers, a host thread takes on another block if none has started for a while.
-  static constexpr std::chrono::milliseconds stall{5};
-  static constexpr uint64_t max_resident_threads = 8192;
   /// Most blocks end sooner, and so never read the clock.
   static constexpr uint64_t rounds_between_clock_reads = 16;
 
@@ -97,7 +94,7 @@ private:
     if (rounds_ == rounds_between_clock_reads) {
       since_ = now;
     }
-    return now - since_ > stall;
+    return now - since_ > residency::least_stall;
   }
 
   /// Neighbouring blocks use neighbouring memory, so they are taken in batches. These shrink

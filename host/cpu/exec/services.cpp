@@ -17,6 +17,7 @@ namespace {
 }
 
 thread_local uint64_t *simulated_time = nullptr;
+thread_local bool has_read_clock = false;
 
 [[noreturn]] void fail_barrier(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line) {
   fail_with(
@@ -81,6 +82,13 @@ void sleep(thread_state *thread, uint32_t nanoseconds) {
   self.wake_time = services::nanoseconds() + std::min(nanoseconds, longest);
   self.owner->wait(self, &warp::asleep);
 }
+
+uint64_t read_clock() {
+  has_read_clock = true;
+  return nanoseconds();
+}
+
+bool take_clock_read() { return std::exchange(has_read_clock, false); }
 
 void simulate_time(uint64_t *time) { simulated_time = time; }
 

@@ -21,6 +21,10 @@ enum class fault : uint8_t { trap, stack_overflow, stack_pointer, branch_index, 
 void yield(thread_state *thread);
 void sleep(thread_state *thread, uint32_t nanoseconds);
 uint64_t nanoseconds();
+/// `nanoseconds`, for a kernel.
+uint64_t read_clock();
+/// Whether a kernel on this host thread has read a clock since the last call.
+bool take_clock_read();
 /// Makes `nanoseconds` on this host thread read and advance `*time`, or with null the host's clock.
 void simulate_time(uint64_t *time);
 

@@ -44,8 +44,7 @@ void discard(step &s) {
   ptx::operand address = s.operands[0];
   for (uint64_t done = 0; done < cache_line; done += widest, address.value += widest) {
     access_memory(s, address, widest, mode, [&](value memory) {
-      s.ir.CreateStore(s.ir.getInt(llvm::APInt::getSplat(8 * widest, llvm::APInt(8, poison))),
-                       memory);
+      s.ir.CreateMemSet(memory, s.ir.getInt8(poison), widest, {});
       return nullptr;
     });
   }

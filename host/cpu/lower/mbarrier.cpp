@@ -33,11 +33,13 @@ bool take_relaxed(step &s, std::string_view other) {
   return order == 0;
 }
 
-void store(step &s, value word) {
-  access_memory(s, s.operands[0], size, {take_shared(s), access_kind::store}, [&](value memory) {
-    s.ir.CreateStore(word, memory);
-    return nullptr;
-  });
+void store(step &s, value word, memory_order order) {
+  access_memory(s, s.operands[0], size,
+                {take_shared(s), access_kind::store, memory_scope::block, order},
+                [&](value memory) {
+                  s.ir.CreateStore(word, memory);
+                  return nullptr;
+                });
 }
 
 value count_operand(step &s, size_t index) {
@@ -47,7 +49,12 @@ value count_operand(step &s, size_t index) {
   return s.in(index, ptx::u32);
 }
 
-void initialize(step &s) { store(s, checked(s, s.ir.call(mbarrier::initial, s.in(1, ptx::u32)))); }
+void initialize(step &s) {
+  store(s, checked(s, s.ir.call(mbarrier::initial, s.in(1, ptx::u32))), memory_order::weak);
+}
+
+/// libcu++ does this while other lanes may have left their last wait without a warp sync.
+void invalidate(step &s) { store(s, s.ir.getInt64(0), memory_order::relaxed); }
 
 template <bool Drops> void arrive(step &s) {
   const std::optional<size_t> form = s.take_one_of({".noComplete", ".expect_tx"});
@@ -142,7 +149,7 @@ value change_mbarrier(step &s, const ptx::operand &address, ptx::space where,
 std::span<const rule> mbarrier_rules() {
   static constexpr auto rules = std::to_array<rule>({
       {"mbarrier.init", ".b64", 2, 2, initialize},
-      {"mbarrier.inval", ".b64", 1, 1, [](step &s) { store(s, s.ir.getInt64(0)); }},
+      {"mbarrier.inval", ".b64", 1, 1, invalidate},
       {"mbarrier.arrive", ".b64", 2, 3, arrive<false>},
       {"mbarrier.arrive_drop", ".b64", 2, 3, arrive<true>},
       {"mbarrier.expect_tx", ".b64", 2, 2, count_bytes<false>},

@@ -13,7 +13,7 @@ struct mbarrier_change {
   memory_order order = memory_order::release;
 };
 
-/// Returns the state before the change. Misuse traps.
+/// Returns the state before the change. Misuse ends the kernel.
 value change_mbarrier(step &s, const ptx::operand &address, ptx::space where,
                       const mbarrier_change &change);
 

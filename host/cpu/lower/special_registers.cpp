@@ -21,7 +21,7 @@ template <uint32_t Bits, bool Inverted> value lane_mask(step &s) {
 }
 
 /// The clocks tick once a nanosecond.
-value time(step &s) { return s.ir.call(services::nanoseconds); }
+value time(step &s) { return s.ir.call(services::read_clock); }
 value high_time(step &s) { return s.ir.CreateLShr(time(s), 32); }
 
 constexpr uint32_t reserved_size = 512;

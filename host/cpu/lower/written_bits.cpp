@@ -51,10 +51,10 @@ public:
       marker->replaceAllUsesWith(meaning);
       marker->eraseFromParent();
     }
-    for (const auto [before, bits] : stores_) {
+    for (const auto &[before, bits, twin, size] : stores_) {
       ir_.SetInsertPoint(before);
       ir_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(ir_.CreateIsNotNull(bits), before, false));
-      ir_.call(watch::store_unwritten, thread_, bits)->addFnAttr(llvm::Attribute::Cold);
+      ir_.call(watch::store_unwritten, thread_, bits, twin, size)->addFnAttr(llvm::Attribute::Cold);
     }
   }
 
@@ -89,7 +89,8 @@ private:
     const unsigned width = bits->getType()->getPrimitiveSizeInBits();
     for (unsigned low = 0; twin.may_be_global && !is_clean(bits) && low < width; low += 64) {
       const value part = ir_.CreateLShr(ir_.CreateBitCast(bits, ir_.getIntNTy(width)), low);
-      stores_.emplace_back(&at, ir_.resize(part, 64));
+      stores_.emplace_back(&at, ir_.resize(part, 64), ir_.offset(twin.pointer, low / 8),
+                           std::min(width - low, 64U) / 8);
     }
   }
 
@@ -219,7 +220,7 @@ private:
   // What must wait until every value has its twin, and the blocks may change.
   std::vector<std::pair<llvm::PHINode *, llvm::PHINode *>> merges_;
   std::vector<std::pair<llvm::Instruction *, value>> markers_;
-  std::vector<std::pair<llvm::Instruction *, value>> stores_;
+  std::vector<std::tuple<llvm::Instruction *, value, value, uint32_t>> stores_;
 };
 
 } // namespace

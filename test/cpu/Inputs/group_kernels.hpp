@@ -20,6 +20,8 @@ template <class T, int Width> __global__ __launch_bounds__(128) void tiles() {
   x.expect_each("[max(x)] * width", cg::reduce(group, own, cg::greater<T>()));
   x.expect_each("scan(x)", cg::inclusive_scan(group, own));
   x.expect_each("[0] + scan(x[:-1])", cg::exclusive_scan(group, own));
+  // In a tile of several warps, shfl trusts that the lanes left the last collective together.
+  __syncwarp();
   x.expect_each("[x[3]] * width", group.shfl(own, 3));
   x.expect_each("[any(v < x[0] for v in x)] * width", group.any(own < x[0]));
   x.expect_each("[all(v <= x[0] for v in x)] * width", group.all(!(x[0] < own)));
