@@ -1,12 +1,9 @@
 #include "cpu/exec/block.hpp"
 
 #include "cpu/check/block_watch.hpp"
-#include "cpu/check/report.hpp"
-#include "cpu/exec/faults.hpp"
 #include "cpu/exec/modes.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
 #include <utility>
 
 namespace ptxrt::cpu {
@@ -260,65 +257,6 @@ void block::try_release(uint32_t id, uint32_t warp_index) {
       passed && checks_) {
     watch_->pass(id, *passed, warps_);
   }
-}
-
-void block::for_each_thread(const std::function<void(const warp &, const fiber &)> &visit) const {
-  for (const warp &lanes : warps_) {
-    for (const fiber *thread : lanes.lanes) {
-      if (thread != nullptr) {
-        visit(lanes, *thread);
-      }
-    }
-  }
-}
-
-bool block::has_unstarted_threads() const {
-  return std::ranges::any_of(warps_,
-                             [](const warp &each) { return (each.live & ~each.started) != 0; });
-}
-
-std::string block::describe(const fiber &thread, uint32_t line) const {
-  return check::describe_stack(owner().code(), place_of(state_.block_idx, thread.thread_idx),
-                               check::call_stack(thread, line));
-}
-
-void block::strand(fiber &thread) {
-  watch_->settle();
-  has_stranded_ = true;
-  leave(thread);
-}
-
-void block::fail(fiber &thread, cu::result status, uint32_t line, std::string_view what,
-                 std::string_view more) {
-  if (watch_) {
-    watch_->settle();
-  }
-  // A trap is the kernel's own doing, and an assert has said where it is.
-  if (checks_ && status != cu::result::launch_failed && status != cu::result::assertion) {
-    host_.watch->report(status, what, describe(thread, line) += more);
-  } else {
-    owner().fail(
-        {status, fmt::format("{}: {}", place_of(state_.block_idx, thread.thread_idx, line), what)});
-  }
-  has_failed_ = true;
-  leave(thread);
-}
-
-void block::report_deadlock() {
-  constexpr std::string_view what =
-      "deadlock; every thread of the block waits at a barrier or a warp "
-      "collective that cannot complete";
-  if (checks_) {
-    check::wait_groups groups;
-    groups.add(*this);
-    host_.watch->report(cu::result::unknown, what, groups.text());
-    return;
-  }
-  const warp &first = warps_[std::countr_zero(live_warps_)];
-  const fiber &thread = *first.lanes[std::countr_zero(first.live)];
-  owner().fail(
-      {cu::result::unknown,
-       fmt::format("{}: {}", place_of(state_.block_idx, thread.thread_idx, thread.line), what)});
 }
 
 } // namespace ptxrt::cpu

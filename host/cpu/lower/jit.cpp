@@ -79,8 +79,8 @@ public:
                                function->getAttributes())
           .getCallee();
     }
-    if (auto *table = llvm::dyn_cast<llvm::GlobalVariable>(named)) {
-      assert(table->isConstant());
+    if (auto *table = llvm::dyn_cast<llvm::GlobalVariable>(named);
+        table != nullptr && table->isConstant()) {
       return new llvm::GlobalVariable(unit_, table->getValueType(), true,
                                       llvm::GlobalValue::PrivateLinkage, table->getInitializer());
     }

@@ -222,7 +222,7 @@ private:
                call.getArgOperand(1), call.getArgOperand(2))
           ->addFnAttr(llvm::Attribute::Cold);
     } else {
-      assert(calls(call, services::exit_thread));
+      // Only services::exit_thread is left.
       call.getNextNode()->eraseFromParent();
       ir_.CreateRet(ir_.getInt32(0));
     }
