@@ -18,7 +18,7 @@ extern "C" __global__ void stages(int *out, const int *in, bool fixed) {
   __shared__ __attribute__((aligned(16))) int tile[8];
   start(tile, in, 16);
   start(tile + 4, in + 4, 8);
-  if (fixed) {
+  if (fixed) { // NOLINT(bugprone-branch-clone): it does not read asm
     asm volatile("cp.async.wait_all;" ::: "memory");
   } else {
     asm volatile("cp.async.wait_group 1;" ::: "memory");

@@ -37,8 +37,8 @@ extern "C" __global__ void next_variable(int at) {
 // RUN: %finds past_dynamic --shared 16 --arg i32:4
 // RUN: %clean past_dynamic --shared 16 --arg i32:3
 extern "C" __global__ void past_dynamic(int at) {
-  extern __shared__ volatile int rest[];
-  rest[at] = 1;
+  extern __shared__ volatile int all[];
+  all[at] = 1;
 }
 // past_dynamic: at offset 16 of 16 bytes of dynamic shared memory
 
@@ -71,7 +71,8 @@ extern "C" __global__ void after_return(bool fixed) {
 // RUN: %finds past_block --arg u64:200000 --arg i32:50000
 // RUN: %clean past_block --arg u64:200000 --arg i32:49999
 extern "C" __global__ void past_block(size_t size, int at) {
-  put(static_cast<int *>(malloc(size)) + at);
+  int *block = static_cast<int *>(malloc(size));
+  put(block + at);
 }
 // past_block: at offset [[SIZE:20+]] of a [[SIZE]]-byte heap block that block [0,0,0], thread [0,0,0] allocated
 // past_block: called from PTX line

@@ -76,7 +76,7 @@ extern "C" __global__ void named_barrier(int *out, unsigned reader) {
   tile[threadIdx.x] = 0;
   __syncthreads();
   tile[threadIdx.x] = out[threadIdx.x];
-  if (warp == 0) {
+  if (warp == 0) { // NOLINT(bugprone-branch-clone): it does not read asm
     asm volatile("bar.arrive 1, 64;" ::: "memory");
   } else if (warp == 1) {
     asm volatile("bar.sync 1, 64;" ::: "memory");

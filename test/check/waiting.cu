@@ -50,7 +50,7 @@ extern "C" __global__ void whole_grid(unsigned *arrived) {
 // RUN: %clean two_copies --block 64 --arg u32:64
 // RUN: %clean unaligned_copies --block 64 --arg u32:16
 extern "C" __global__ void two_copies(unsigned split) {
-  if (threadIdx.x < split) {
+  if (threadIdx.x < split) { // NOLINT(bugprone-branch-clone): it does not read asm
     asm volatile("bar.sync 0; // left");
   } else {
     asm volatile("bar.sync 0; // right");
@@ -60,7 +60,7 @@ extern "C" __global__ void two_copies(unsigned split) {
 // two_copies-DAG: waiting.cu:[[@LINE-6]]:
 // two_copies-DAG: waiting.cu:[[@LINE-5]]:
 extern "C" __global__ void unaligned_copies(unsigned split) {
-  if (threadIdx.x < split) {
+  if (threadIdx.x < split) { // NOLINT(bugprone-branch-clone): it does not read asm
     asm volatile("barrier.sync 0; // left");
   } else {
     asm volatile("barrier.sync 0; // right");

@@ -147,7 +147,7 @@ void block_watch::note_strong(fiber &thread, access what) {
   }
   what_ = what;
   address_ = address;
-  target_ = &owner.work.memory().shadow_of(address);
+  target_ = shadows_[address >> region_shift & region_mask];
   const uint64_t offset = address - target_->origin;
   if (address >= target_->arena.load(std::memory_order_relaxed) &&
       !is_allowed(target_->accesses, offset, needed_size(what)) &&
@@ -220,21 +220,42 @@ std::byte *block_watch::begin_access(fiber &thread, uint64_t address, access wha
 }
 
 template <ptx::space Where, access_kind Kind, bool IsWord>
-std::byte *block_watch::begin_weak(thread_state *state, uint64_t address, uint64_t packed,
-                                   uint64_t unwritten) {
+[[gnu::noinline]] std::byte *block_watch::begin_weak(thread_state *state, uint64_t address,
+                                                     uint64_t packed, uint64_t unwritten) {
   fiber &thread = fiber::of(state);
   const auto given = std::bit_cast<access>(packed);
   const access what = {given.line, IsWord ? uint16_t{4} : given.size, {Where, Kind}};
   if (unwritten != 0) [[unlikely]] {
     watch::use_unwritten(state, watch::use::address, what.line);
   }
-  block_watch &self = *thread.owner->watch();
+  block_watch &self = *thread.watcher;
   if (Where == ptx::space::shared) {
     return self.begin_shared(thread, address, what);
   }
   std::byte *host = self.begin_global(thread, address, what);
   self.has_polled_host |= Kind == access_kind::load && self.target_->is_on_host;
   return host;
+}
+
+std::byte *block_watch::load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
+                                         uint64_t unwritten) {
+  fiber &thread = fiber::of(state);
+  block_watch &self = *thread.watcher;
+  const access what = {
+      std::bit_cast<access>(packed).line, 4, {ptx::space::shared, access_kind::load}};
+  const uint64_t offset = address - shared_start;
+  if ((unwritten | offset % 4) == 0 && offset < self.shared_written_.size() / 4 * 4 &&
+      offset - self.reserved_.offset >= self.reserved_.size) {
+    uint32_t written = 0;
+    thread.written = &self.shared_written_[offset];
+    std::memcpy(&written, thread.written, sizeof written);
+    // What is written lies in a variable.
+    if (written == ~0U && self.shared_.try_read(offset / 4, self.shared_era_,
+                                                self.record_of(thread, address, what))) {
+      return thread.block->shared + offset;
+    }
+  }
+  return begin_weak<ptx::space::shared, access_kind::load, true>(state, address, packed, unwritten);
 }
 
 } // namespace ptxrt::cpu::check
@@ -259,6 +280,10 @@ template <ptx::space Where> access_service weak_service(access what) {
 access_service service_for(access what) {
   if (!modes::get().check || modes::get().stats || what.mode.is_strong()) {
     return begin_access;
+  }
+  if (what.mode.where == ptx::space::shared && what.mode.kind == access_kind::load &&
+      what.size == 4) {
+    return check::block_watch::load_shared_word;
   }
   return what.mode.where == ptx::space::shared   ? weak_service<ptx::space::shared>(what)
          : what.mode.where == ptx::space::global ? weak_service<ptx::space::global>(what)

@@ -26,7 +26,7 @@ std::string kind_of(const record &made) {
 
 block_watch::block_watch(launch_watch &owner, size_t warps)
     : owner(owner), order(modes::get().check ? warps : 0), checks_(modes::get().check),
-      reserved_(owner.work.code().shared.reserved),
+      reserved_(owner.work.code().shared.reserved), shadows_(owner.work.memory().shadows()),
       shared_(checks_ ? owner.work.common_state().shared_size : 0, shared_depth),
       shared_written_(checks_ ? owner.work.common_state().shared_size : 0) {
   const shared_layout &layout = owner.work.code().shared;

@@ -23,8 +23,11 @@ public:
   template <ptx::space Where, access_kind Kind, bool IsWord>
   static std::byte *begin_weak(thread_state *state, uint64_t address, uint64_t packed,
                                uint64_t unwritten);
+  /// The commonest of those. It calls nothing, unless it must hand over to `begin_weak`.
+  static std::byte *load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
+                                     uint64_t unwritten);
   void end_access(fiber &thread, bool has_stored);
-  void fence(const fiber &thread, memory_order order, memory_scope scope);
+  void fence(const fiber &thread, memory_order which, memory_scope scope);
   /// `clash` is an earlier arrival that makes this one a fault.
   void arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash);
   void pass(uint32_t id, const barrier::passage &passed, std::span<const warp> warps);
@@ -63,6 +66,7 @@ private:
 
   const bool checks_;
   const shared_layout::variable reserved_;
+  const allocation_shadow *const *shadows_; ///< By region.
   history shared_;
   std::vector<std::byte> shared_written_;
   uint32_t shared_era_ = 0; ///< A barrier of the whole block ends one.

@@ -12,12 +12,8 @@ void history::allow(uint64_t offset, uint64_t size, bool is_allowed) const {
   });
 }
 
-void history::push_newest(size_t index, uint32_t block, bool writes) const {
+void history::make_room(size_t index, uint32_t block, bool writes) const {
   cell &word = at(index);
-  if (word.count < depth_) {
-    older(index, word.count++ - 1) = word.newest;
-    return;
-  }
   word.has_lost_read |= word.has_write;
   // Accesses far apart are the least likely to be ordered alike, so a neighbour goes, and the first
   // stays. A write does not make room for a read.

@@ -97,17 +97,25 @@ public:
     word.has_write |= next.writes();
     if (word.count == 0) {
       word.count = 1;
-    } else if (!last.has_shape(next.is) || last.block != next.block) {
-      push_newest(index, next.block, next.writes());
-    } else if (last.time == next.time && last.line == next.line) {
+    } else if (const bool is_alike = last.has_shape(next.is) && last.block == next.block;
+               is_alike && last.time == next.time && last.line == next.line) {
       last.lanes |= next.lanes;
       return;
-    } else if (last.lanes != next.lanes) {
+    } else if (!is_alike || last.lanes != next.lanes) {
       push_newest(index, next.block, next.writes());
     } else if (last.time != next.time && word.has_write) {
       word.has_lost_read = true;
     }
     last = next;
+  }
+
+  /// Appends a read if that is all there is to do, and the word has room.
+  [[gnu::always_inline]] bool try_read(size_t index, uint32_t era, const record next) const {
+    if (cell &word = at(index); may_conflict(word, era, false) || word.count >= depth_) {
+      return false;
+    }
+    append(index, next);
+    return true;
   }
 
 private:
@@ -137,7 +145,14 @@ private:
   }
 
   /// Frees `newest` for an access of `block`.
-  void push_newest(size_t index, uint32_t block, bool writes) const;
+  [[gnu::always_inline]] void push_newest(size_t index, uint32_t block, bool writes) const {
+    if (cell &word = at(index); word.count < depth_) {
+      older(index, word.count++ - 1) = word.newest;
+    } else {
+      make_room(index, block, writes);
+    }
+  }
+  void make_room(size_t index, uint32_t block, bool writes) const;
 
   size_t words_;
   uint32_t depth_;

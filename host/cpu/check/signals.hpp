@@ -36,7 +36,8 @@ class signal_access {
 public:
   /// `wide` is null for shared memory, and `narrow` where nothing has block scope. `has_signal` is
   /// the word's flag.
-  signal_access(uint64_t address, access_mode mode, signal_map *narrow, signal_map *wide, bool &has_signal)
+  signal_access(uint64_t address, access_mode mode, signal_map *narrow, signal_map *wide,
+                bool &has_signal)
       : address_(address), mode_(mode), narrow_(narrow), wide_(wide), has_signal_(has_signal) {}
 
   void read(thread_order &self) const;

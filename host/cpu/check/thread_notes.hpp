@@ -6,6 +6,7 @@
 
 namespace ptxrt::cpu::check {
 
+class block_watch;
 struct thread_order;
 
 /// Where the thread last got bits that nothing wrote.
@@ -26,6 +27,7 @@ struct spin_samples {
 };
 
 struct thread_notes {
+  block_watch *watcher = nullptr;
   thread_order *order = nullptr;
   unwritten_origin origin;
   bool is_copying = false;

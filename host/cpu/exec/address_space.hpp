@@ -60,15 +60,16 @@ public:
 
   /// Null unless a mode is on.
   check::context_watch *watch() const { return watch_.get(); }
+  /// By region, if a mode is on.
+  check::allocation_shadow **shadows() const {
+    return reinterpret_cast<check::allocation_shadow **>(shadow_table_.data());
+  }
   /// For an address in an allocation, if a mode is on.
   check::allocation_shadow &shadow_of(uint64_t address) const {
     return *shadows()[address >> region_shift & region_mask];
   }
 
 private:
-  check::allocation_shadow **shadows() const {
-    return reinterpret_cast<check::allocation_shadow **>(shadow_table_.data());
-  }
   uint64_t add(allocation item);
   void give_back(const allocation &item);
   void set_regions(uint64_t start, size_t size, const region &entry);

@@ -165,7 +165,8 @@ void block::adopt(fiber &thread, uint32_t warp_index, uint32_t lane) {
   thread.copies.pending.clear();
   refuel(thread);
   if (checks_) {
-    static_cast<check::thread_notes &>(thread) = {&watch_->order.thread(warp_index, lane)};
+    static_cast<check::thread_notes &>(thread) = {watch_.get(),
+                                                  &watch_->order.thread(warp_index, lane)};
     thread.line = owner().code().source->line;
   }
 }

@@ -14,30 +14,29 @@ namespace context = boost::context::detail;
 /// Stacks that all start at one offset in their pages would share a few cache sets.
 constexpr size_t stagger(size_t serial) { return serial * 5 % 64 * 64; }
 
+/// Mapping them one by one would take longer than most kernels.
+constexpr size_t fibers_per_slab = 32;
+
 constexpr size_t call_line_bytes(size_t local_bytes) {
-  return (local_bytes / call_overhead + 1) * sizeof(uint32_t);
+  return ptx::align_up((local_bytes / call_overhead + 1) * sizeof(uint32_t), 64);
 }
 
 } // namespace
 
-fiber::fiber(size_t native_bytes, size_t local_bytes, size_t serial)
-    : thread_state{}, stack_bytes_(ptx::align_up(native_bytes, 4096) + stagger(serial)) {
-  const size_t local_offset = stack_bytes_ + ptx::align_up(call_line_bytes(local_bytes), 64);
-  memory_ = mapping(local_offset + 2 * local_bytes);
-  madvise(memory_.data(), memory_.size(), MADV_NOHUGEPAGE);
-  call_lines = reinterpret_cast<uint32_t *>(memory_.data() + stack_bytes_);
-  local = memory_.data() + local_offset;
+fiber::fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes)
+    : thread_state{}, stack_top_(stack_top), stack_bytes_(native_bytes) {
+  call_lines = reinterpret_cast<uint32_t *>(stack_top);
+  local = stack_top + call_line_bytes(local_bytes);
   local_written = local + local_bytes;
 }
 
 void fiber::reset(void (*entry)(fiber &)) {
   entry_ = entry;
-  suspended = context::make_fcontext(memory_.data() + stack_bytes_, stack_bytes_,
-                                     [](context::transfer_t from) {
-                                       auto &self = *static_cast<fiber *>(from.data);
-                                       *self.starter_ = from.fctx;
-                                       std::exchange(self.entry_, nullptr)(self);
-                                     });
+  suspended = context::make_fcontext(stack_top_, stack_bytes_, [](context::transfer_t from) {
+    auto &self = *static_cast<fiber *>(from.data);
+    *self.starter_ = from.fctx;
+    std::exchange(self.entry_, nullptr)(self);
+  });
 }
 
 void fiber::resume(suspension *current) {
@@ -60,7 +59,18 @@ void switch_stacks(suspension *current, suspension next) {
 
 fiber &fiber_pool::take() {
   if (idle_.empty()) {
-    fiber &made = all_.emplace_back(native_bytes_, local_bytes_, all_.size());
+    const size_t stack = ptx::align_up(native_bytes_, 4096);
+    // With room for the stagger.
+    const size_t stride =
+        stack + ptx::align_up(call_line_bytes(local_bytes_) + 2 * local_bytes_, 4096) + 4096;
+    const size_t place = all_.size() % fibers_per_slab;
+    if (place == 0) {
+      const mapping &slab = slabs_.emplace_back(stride * fibers_per_slab);
+      madvise(slab.data(), slab.size(), MADV_NOHUGEPAGE);
+    }
+    fiber &made =
+        all_.emplace_back(slabs_.back().data() + place * stride + stack + stagger(all_.size()),
+                          native_bytes_, local_bytes_);
     // So that giving it back, which happens on its own stack, cannot throw.
     idle_.reserve(std::bit_ceil(all_.size()));
     return made;

@@ -21,7 +21,8 @@ void switch_stacks(suspension *current, suspension next);
 /// A device thread with a stack of its own, so that it can be suspended anywhere.
 class fiber : public thread_state, public check::thread_notes {
 public:
-  fiber(size_t native_bytes, size_t local_bytes, size_t serial);
+  /// Its stack lies below `stack_top`, and its local memory above.
+  fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes);
 
   static fiber &of(thread_state *thread) { return static_cast<fiber &>(*thread); }
 
@@ -30,7 +31,7 @@ public:
   /// Suspends whatever runs now into `*current`, and goes on with this fiber.
   void resume(suspension *current);
 
-  const std::byte *stack_top() const { return memory_.data() + stack_bytes_; }
+  const std::byte *stack_top() const { return stack_top_; }
 
   suspension suspended = nullptr;
   cpu::block *owner = nullptr;
@@ -47,7 +48,7 @@ public:
   async_copies copies;
 
 private:
-  mapping memory_;
+  std::byte *stack_top_;
   size_t stack_bytes_;
   void (*entry_)(fiber &) = nullptr; ///< Null once it has started.
   suspension *starter_ = nullptr;
@@ -66,6 +67,7 @@ public:
 private:
   size_t native_bytes_;
   size_t local_bytes_;
+  std::vector<mapping> slabs_;
   std::deque<fiber> all_;
   std::vector<fiber *> idle_;
 };

@@ -10,11 +10,7 @@ namespace ptxrt::cpu {
 /// every host.
 class hostility {
 public:
-  hostility(uint64_t seed, uint64_t launch) {
-    std::seed_seq mixed = {seed, seed >> 32, launch};
-    random_.seed(mixed);
-    switch_odds_ = 2U << next() % 4;
-  }
+  hostility(uint64_t seed, uint64_t launch) : hostility(std::seed_seq{seed, seed >> 32, launch}) {}
 
   bool one_in(uint32_t odds) { return next() % odds == 0; }
   /// Some launches switch threads at most chances, and some let them run.
@@ -34,6 +30,8 @@ public:
   }
 
 private:
+  explicit hostility(std::seed_seq &&mixed) : random_(mixed), switch_odds_(2U << next() % 4) {}
+
   uint32_t next() { return random_(); }
 
   std::mt19937 random_;

@@ -48,6 +48,10 @@ public:
   void run() {
     while (!host_.work.is_over() && admit()) {
       const bool all_asleep = run_round();
+      // A block's first round makes its fibers. If that counted as a stall, it would start another.
+      if (last_start_ == std::chrono::steady_clock::time_point::max()) {
+        last_start_ = std::chrono::steady_clock::now();
+      }
       time_ += all_asleep ? idle_pause.count() : simulated_round;
       if (all_asleep && (!is_simulated_ || has_polled_host_)) {
         std::this_thread::sleep_for(idle_pause);
@@ -70,8 +74,8 @@ private:
     // Where blocks just take long, more of them would only crowd the cache.
     const auto stall = std::max(residency::least_stall, 2 * shortest_life_.value_or(0ns));
     while (has_more_ &&
-           (count_ == 0 || (count_ < most && (is_simulated_ || now - last_start_ > stall)))) {
-      last_start_ = now;
+           (count_ == 0 || (count_ < most && (is_simulated_ || now - stall > last_start_)))) {
+      last_start_ = std::chrono::steady_clock::time_point::max();
       const uint64_t index = host_.work.take_blocks(1);
       has_more_ = index < shape_.grid_dim.volume();
       if (has_more_) {

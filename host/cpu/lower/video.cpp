@@ -28,7 +28,7 @@ public:
     const bool shifts = what == video_operation::left || what == video_operation::right;
     result_is_signed = !compares && s.type.is_signed();
     is_signed[0] = (compares ? s.type : s.take_type(video_words)).is_signed();
-    is_signed[1] = s.take_type(shifts ? ".u32" : words).is_signed();
+    is_signed[1] = s.take_type(shifts ? ".u32" : video_words).is_signed();
     if (s.operands.size() == 4 && !s.operands[3].component.empty()) {
       s.fail("its last operand takes no selector");
     }

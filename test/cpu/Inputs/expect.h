@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define EXPECT(holds) ((holds) ? (void)0 : (printf("line %d: not so: %s\n", __LINE__, #holds), exit(1)))
+#define EXPECT(holds)                                                                              \
+  ((holds) ? (void)0 : (printf("line %d: not so: %s\n", __LINE__, #holds), exit(1)))
 #define OK(call) EXPECT((call) == CUDA_SUCCESS)
 #define FAILS(why, call) EXPECT((call) == CUDA_ERROR_##why)
