@@ -80,13 +80,13 @@ void launch_watch::suspect(std::string_view what, std::string_view details) {
 
 void launch_watch::end_round() {
   constexpr uint32_t oldest = 4096;
-  if (suspicion_age_ != 0 && ++suspicion_age_ > oldest) {
+  if (has_suspicion() && suspicion_age_.fetch_add(1) >= oldest) {
     confirm_suspicion();
   }
 }
 
 void launch_watch::confirm_suspicion() {
-  if (suspicion_age_ != 0) {
+  if (has_suspicion()) {
     print_finding(cu::result::unknown, suspicion_.first, suspicion_.second);
   }
 }
