@@ -38,8 +38,12 @@ heap::heap(const context &owner, size_t size) : memory_(owner, size, "the heap")
   while (lay_out(state_, all.address) > all.address + size) {
     --state_.page_count;
   }
-  device_span{all.api, all.address, reinterpret_cast<cu::address>(state_.pages) - all.address}
-      .zero();
+  metadata().zero();
+}
+
+device_span heap::metadata() const {
+  const auto start = reinterpret_cast<cu::address>(state_.descriptors);
+  return {memory_.span().api, start, reinterpret_cast<cu::address>(state_.pages) - start};
 }
 
 } // namespace ptxrt::loader

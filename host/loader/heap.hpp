@@ -15,6 +15,8 @@ public:
   heap(const context &owner, size_t size);
 
   const abi::heap_state &state() const { return state_; }
+  /// All that lies before the pages, as `take_census` wants it.
+  device_span metadata() const;
 
 private:
   buffer memory_;

@@ -1,0 +1,133 @@
+#include "loader/heap_census.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fmt/format.h>
+#include <ptxrt/runtime/heap/descriptor.hpp>
+
+namespace ptxrt::loader {
+namespace {
+
+using devicelib::heap::descriptor;
+
+class census_taker {
+public:
+  census_taker(const abi::heap_state &state, std::span<const std::byte> metadata)
+      : heap_(state), metadata_(metadata) {}
+
+  heap_census take() && {
+    for (uint32_t page = 0; page < heap_.page_count; ++page) {
+      visit(page);
+    }
+    if (tails_due_ != 0) {
+      report(heap_.page_count - 1, "its run passes the end of the heap");
+    }
+    std::ranges::copy_if(classes_, std::back_inserter(census_.classes),
+                         [](const class_use &use) { return use.slabs != 0; });
+    return std::move(census_);
+  }
+
+private:
+  /// Reads the copy of what lies at a device address.
+  template <class T> T read(const T *address) const {
+    const size_t offset =
+        reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(heap_.descriptors);
+    T value;
+    std::memcpy(&value, metadata_.subspan(offset, sizeof(T)).data(), sizeof(T));
+    return value;
+  }
+
+  bool bit(const uint32_t *words, uint32_t index) const {
+    return (read(words + index / 32) >> index % 32 & 1) != 0;
+  }
+
+  void report(uint32_t page, std::string_view what) {
+    census_.inconsistencies.push_back(fmt::format("page {}: {}", page, what));
+  }
+
+  void visit(uint32_t page) {
+    const descriptor owner = {read(heap_.descriptors + page)};
+    const bool is_owned = owner.kind() != descriptor::unowned;
+    if (bit(heap_.used_pages, page) != is_owned) {
+      report(page, is_owned ? "it has an owner, but is marked free"
+                            : "it has no owner, but is marked used");
+    }
+    check_run(page, owner);
+    uint64_t live = 0;
+    if (owner.is_slab()) {
+      live = visit_slab(page, owner);
+    } else {
+      check_freed_slots(page, 0, 0);
+      live = is_owned ? heap_.page_size() : 0;
+      census_.run_bytes += live;
+      census_.free_bytes += heap_.page_size() - live;
+    }
+    census_.live_bytes += live;
+    free_run_ = live == 0 ? free_run_ + heap_.page_size() : 0;
+    census_.largest_free_run = std::max(census_.largest_free_run, free_run_);
+  }
+
+  void check_run(uint32_t page, descriptor owner) {
+    const bool is_tail = owner.kind() == descriptor::run_tail;
+    if (is_tail != (tails_due_ != 0)) {
+      report(page, is_tail ? "it continues no run" : "it lies within a run, but is no part of it");
+    }
+    tails_due_ = is_tail && tails_due_ != 0 ? tails_due_ - 1 : 0;
+    if (owner.kind() == descriptor::run_head) {
+      ++census_.runs;
+      if (owner.pages() == 0) {
+        report(page, "its run has no pages");
+      }
+      tails_due_ = std::max(owner.pages(), 1U) - 1;
+    }
+  }
+
+  /// Returns the live bytes.
+  uint64_t visit_slab(uint32_t page, descriptor slab) {
+    if (slab.kind() > abi::size_class(heap_.page_size() / 2)) {
+      report(page, fmt::format("there is no size class {}", slab.kind()));
+      return heap_.page_size();
+    }
+    const uint32_t handed_out = slab.capacity(heap_) - slab.fresh_slots(heap_);
+    check_freed_slots(page, slab.count(), handed_out);
+    const uint64_t live = handed_out - std::min(slab.count(), handed_out);
+    class_use &use = classes_[slab.kind()];
+    use.slot_size = abi::slot_size(slab.kind());
+    ++use.slabs;
+    use.live_slots += live;
+    census_.free_bytes += (slab.capacity(heap_) - live) * use.slot_size;
+    return live * use.slot_size;
+  }
+
+  void check_freed_slots(uint32_t page, uint32_t counted, uint32_t handed_out) {
+    uint32_t marked = 0;
+    uint32_t end = 0;
+    for (uint32_t word = 0; word < heap_.slot_words(); ++word) {
+      const uint32_t bits = read(heap_.freed_slots + uint64_t{page} * heap_.slot_words() + word);
+      marked += devicelib::count_bits(bits);
+      end = bits == 0 ? end : word * 32 + devicelib::highest_bit(bits) + 1;
+    }
+    if (marked != counted) {
+      report(page, fmt::format("{} slots are marked freed, but {} are counted", marked, counted));
+    }
+    if (end > handed_out) {
+      report(page, fmt::format("slot {} is marked freed, but was never handed out", end - 1));
+    }
+  }
+
+  const abi::heap_state &heap_;
+  std::span<const std::byte> metadata_;
+  heap_census census_;
+  std::array<class_use, abi::class_count> classes_;
+  uint64_t free_run_ = 0;
+  uint32_t tails_due_ = 0;
+};
+
+} // namespace
+
+heap_census take_census(const abi::heap_state &state, std::span<const std::byte> metadata) {
+  return census_taker(state, metadata).take();
+}
+
+} // namespace ptxrt::loader
