@@ -1,7 +1,6 @@
 // The ring and the heap. Their code lies in headers, which <ptxrt/cuda.hpp> compiles too.
 #include <ptxrt/runtime/assert.hpp>
-#include <ptxrt/runtime/heap/allocate.hpp>
-#include <ptxrt/runtime/heap/release.hpp>
+#include <ptxrt/runtime/malloc.hpp>
 #include <ptxrt/runtime/printf.hpp>
 
 // Weak, so that linked units share one; used, so that it survives internalisation.

@@ -6,8 +6,7 @@
 #include <new>
 #include <ptxrt/runtime/assert.hpp>
 #include <ptxrt/runtime/calloc.hpp>
-#include <ptxrt/runtime/heap/allocate.hpp>
-#include <ptxrt/runtime/heap/release.hpp>
+#include <ptxrt/runtime/malloc.hpp>
 #include <ptxrt/runtime/printf.hpp>
 
 #ifdef __NVCC__

@@ -56,7 +56,7 @@ PTXRT_DEVICE_INLINE void *allocate_slot(const abi::heap_state &heap, uint32_t si
 }
 
 /// `size` is a multiple of `alignment`, unless that is 16 or less.
-PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
+PTXRT_DEVICE_INLINE void *allocate(size_t size, size_t alignment) {
   const abi::heap_state &heap = attached_heap();
   annotate::heap(heap.pages);
   // Rounding a multiple of a power of two up to its class leaves it a multiple, so slots align.
@@ -75,16 +75,3 @@ PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
 }
 
 } // namespace ptxrt::devicelib::heap
-
-PTXRT_INLINE_API void *ptxrt_malloc(size_t size) {
-  return ptxrt::devicelib::heap::ptxrt_heap_allocate(size, ptxrt::abi::heap_alignment);
-}
-
-PTXRT_INLINE_API void *ptxrt_aligned_alloc(size_t alignment, size_t size) {
-  if (alignment == 0 || (alignment & (alignment - 1)) != 0) {
-    return nullptr;
-  }
-  // A size that overflows here becomes zero.
-  return ptxrt::devicelib::heap::ptxrt_heap_allocate((size + alignment - 1) & ~(alignment - 1),
-                                                     alignment);
-}

@@ -1,7 +1,7 @@
-// free and realloc: what starts from a block's address.
+// What starts from a block's address.
 #pragma once
 
-#include <ptxrt/runtime/block_bytes.hpp>
+#include <ptxrt/annotate.hpp>
 #include <ptxrt/runtime/heap/run.hpp>
 #include <ptxrt/runtime/state.hpp>
 #include <ptxrt/warp.hpp>
@@ -28,7 +28,7 @@ PTXRT_DEVICE_INLINE located_block locate(const abi::heap_state &heap, void *bloc
           owner};
 }
 
-PTXRT_OUTLINE_API void ptxrt_heap_release(void *block) {
+PTXRT_DEVICE_INLINE void release(void *block) {
   const abi::heap_state &heap = attached_heap();
   annotate::freed(block);
   const lane_mask lanes = active_mask();
@@ -51,31 +51,10 @@ PTXRT_OUTLINE_API void ptxrt_heap_release(void *block) {
   syncwarp(group);
 }
 
-PTXRT_OUTLINE_API size_t ptxrt_heap_usable_size(void *block) {
+PTXRT_DEVICE_INLINE size_t usable_size(void *block) {
   const abi::heap_state &heap = attached_heap();
   const descriptor owner = locate(heap, block).owner;
   return owner.is_slab() ? abi::slot_size(owner.kind()) : size_t{owner.pages()} << heap.page_shift;
 }
 
 } // namespace ptxrt::devicelib::heap
-
-PTXRT_INLINE_API void ptxrt_free(void *block) {
-  if (block != nullptr) {
-    ptxrt::devicelib::heap::ptxrt_heap_release(block);
-  }
-}
-
-PTXRT_OUTLINE_API void *ptxrt_realloc(void *block, size_t size) {
-  const size_t usable =
-      block == nullptr ? 0 : ptxrt::devicelib::heap::ptxrt_heap_usable_size(block);
-  if (size <= usable && size > usable / 2) {
-    return ptxrt::annotate::allocated(block, size);
-  }
-  void *moved = ptxrt_malloc(size);
-  if (moved == nullptr && size != 0) {
-    return size <= usable ? ptxrt::annotate::allocated(block, size) : nullptr;
-  }
-  ptxrt::devicelib::fill_block(moved, block, ptxrt::devicelib::min(size, usable));
-  ptxrt_free(block);
-  return moved;
-}
