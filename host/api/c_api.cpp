@@ -1,5 +1,6 @@
 #include "api/device_state.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <map>
 #include <pthread.h>
@@ -130,6 +131,7 @@ options translate(const ptxrt_options &given) {
   options settings;
   settings.heap_size = given.heap_size != 0 ? given.heap_size : settings.heap_size;
   settings.buffer_size = given.buffer_size != 0 ? given.buffer_size : settings.buffer_size;
+  settings.checks_heap = given.heap_check != 0;
   // A refusal must come before the file is emptied.
   loader::check_sizes(settings);
   if (given.output != nullptr) {
@@ -141,6 +143,25 @@ options translate(const ptxrt_options &given) {
     settings.diagnostics = to_callback(given.diagnostics, given.user);
   }
   return settings;
+}
+
+ptxrt_heap_stats translate(const heap_stats &given, size_t size) {
+  ptxrt_heap_stats stats = {size,
+                            given.live_bytes,
+                            given.free_bytes,
+                            given.largest_free_run,
+                            given.failed_requests,
+                            given.large_blocks,
+                            given.large_bytes,
+                            given.classes.size(),
+                            {},
+                            {}};
+  static_assert(ptxrt::abi::class_count <= std::extent_v<decltype(stats.classes)>);
+  std::ranges::copy(given.classes, stats.classes);
+  if (!given.damage.empty()) {
+    given.damage[0].copy(stats.damage, sizeof stats.damage - 1);
+  }
+  return stats;
 }
 
 } // namespace
@@ -221,6 +242,18 @@ ptxrt_status ptxrt_attach_state(uint64_t address, size_t size) {
 
 ptxrt_status ptxrt_flush() {
   return guarded([] { current_device()->running.flush(); });
+}
+
+ptxrt_status ptxrt_get_heap_stats(ptxrt_heap_stats *stats) {
+  return guarded([&] {
+    require(stats, "the place for the statistics");
+    if (stats->size < sizeof *stats) {
+      throw loader::error("the statistics' size is {}; set it to sizeof(ptxrt_heap_stats)",
+                          stats->size);
+    }
+    const std::shared_ptr<device_state> device = current_device();
+    *stats = translate(device->use([&] { return device->running.measure_heap(); }), stats->size);
+  });
 }
 
 const ptxrt_assertion *ptxrt_failed_assertion() {

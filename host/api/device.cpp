@@ -65,4 +65,8 @@ void device::synchronize() const {
   state_->running.synchronize();
 }
 
+heap_stats device::heap_stats() const {
+  return access::state(*this)->use([&] { return state_->running.measure_heap(); });
+}
+
 } // namespace ptxrt

@@ -6,6 +6,7 @@
 #include "cli/loader.hpp"
 #include "cli/process.hpp"
 #include "cli/standard_streams.hpp"
+#include "loader/checked_code.hpp"
 #include "loader/names.hpp"
 
 #include <boost/algorithm/string/join.hpp>
@@ -17,7 +18,7 @@ namespace {
 /// What ptxas says of each kernel's resources, which PTX itself does not tell.
 class resource_report {
 public:
-  resource_report(const program &code, const std::string &architecture) {
+  resource_report(const program &code, const std::string &architecture, bool checks_heap) {
     const std::optional<toolkit> kit = find_toolkit();
     const std::filesystem::path ptxas =
         kit && std::filesystem::exists(kit->ptxas) ? kit->ptxas : find_on_path("ptxas");
@@ -29,8 +30,10 @@ public:
     if (target_.size() == 5 && target_ < default_architecture) {
       target_ = default_architecture;
     }
-    const process_result result = run_process(
-        ptxas, {"-v", "-arch=" + target_, "-o", "/dev/null", "-"}, code.outline().source());
+    const bool is_changed = checks_heap && code.use_by(code.outline().kernels()).heap;
+    const process_result result =
+        run_process(ptxas, {"-v", "-arch=" + target_, "-o", "/dev/null", "-"},
+                    is_changed ? with_checked_heap(code) : code.outline().source());
     static const std::regex is_foreign("not defined for option 'gpu-name'|Unsupported \\.version");
     if (!result.succeeded && std::regex_search(result.err, is_foreign)) {
       unknown_ = "unknown, as this ptxas lacks the architecture or the PTX version";
@@ -74,10 +77,10 @@ std::string describe(const runtime_use &use) {
 
 } // namespace
 
-void inspect(const build_options &build) {
+void inspect(const build_options &build, bool checks_heap) {
   const program code = build_program(build);
   const ptx::outline &outline = code.outline();
-  const resource_report resources(code, build.architecture);
+  const resource_report resources(code, build.architecture, checks_heap);
   print(fmt::format("{}: PTX {}.{} for {}\n", code.name(), outline.version / 10,
                     outline.version % 10, outline.target));
   for (const ptx::function *kernel : outline.kernels()) {

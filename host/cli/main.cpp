@@ -118,6 +118,10 @@ void add_run_options(CLI::App &command, run_options &options) {
       ->type_name("");
   add_parsed(command, "--heap", "SIZE", options.sizes.heap_size, parse_size,
              "The heap; default 64M, least 1M");
+  command.add_flag("--heap-check", options.sizes.checks_heap,
+                   "Fail on a bad free or an overrun, poison freed memory, and list leaks");
+  command.add_flag("--heap-stats", options.shows_heap,
+                   "Report what the heap holds after the last kernel, and audit it");
   add_parsed(command, "--buffer", "SIZE", options.sizes.buffer_size, parse_size,
              "The printf ring; default 16M, least 64K");
   add_parsed(command, "--stack", "SIZE", options.sizes.stack_size, parse_size,
@@ -208,8 +212,10 @@ void dispatch(std::span<char *> words) {
   CLI::App &inspect_command =
       *app.add_subcommand("inspect", "List a file's kernels, their parameters and what they use");
   add_build_options(inspect_command, build);
+  inspect_command.add_flag("--heap-check", options.sizes.checks_heap,
+                           "Count registers as run --heap-check would need them");
   inspect_command.footer("\nExample:\n  ptxrt inspect kernels.cu --arch sm_90")->callback([&] {
-    inspect(build);
+    inspect(build, options.sizes.checks_heap);
   });
 
   app.add_subcommand("devices", "List the devices")

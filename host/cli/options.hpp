@@ -44,12 +44,13 @@ struct run_options {
   ptxrt::options sizes;
   std::optional<double> timeout;
   bool shows_time = false;
+  bool shows_heap = false;
   cpu_modes modes;
 };
 
 // The commands. Each throws `ptxrt::error` for bad input.
 void run(build_options build, const run_options &options);
-void inspect(const build_options &build);
+void inspect(const build_options &build, bool checks_heap);
 void list_devices();
 
 } // namespace ptxrt::cli

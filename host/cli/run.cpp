@@ -3,6 +3,7 @@
 #include "cli/compile.hpp"
 #include "cli/dump.hpp"
 #include "cli/files.hpp"
+#include "cli/heap_report.hpp"
 #include "cli/host_code.hpp"
 #include "cli/installation.hpp"
 #include "cli/kernel_choice.hpp"
@@ -58,13 +59,17 @@ std::string apply_modes(const run_options &options, build_options &build) {
   return options.device == "auto" ? "cpu" : options.device;
 }
 
-void check_code(const kernel_choice &choice, const build_options &build) {
+void check_code(const kernel_choice &choice, const build_options &build,
+                const run_options &options) {
   const program &code = choice.code;
   if (build.driver_runtime && code.is_linked_with_ptxrt()) {
     throw error("{} has ptxrt's own runtime linked in; compile it with --runtime driver",
                 code.name());
   }
   const runtime_use use = code.use_by(code.outline().kernels());
+  if (options.shows_heap && use.driver_heap) {
+    throw error("--heap-stats needs ptxrt's heap, and {} uses NVIDIA's", code.name());
+  }
   if (!use.undefined.empty()) {
     const std::string_view name = use.undefined.front();
     throw error("{} calls '{}', which nothing defines{}", code.name(), full_name(name),
@@ -175,7 +180,7 @@ void run(build_options build, const run_options &options) {
                        build.file.string()));
   }
   const kernel_choice choice = choose_kernels(build, std::move(code), options.kernels);
-  check_code(choice, build);
+  check_code(choice, build, options);
 
   const context owner(target);
   const auto current = owner.enter();
@@ -183,7 +188,7 @@ void run(build_options build, const run_options &options) {
   ptxrt::options setup = options.sizes;
   setup.output = print;
   setup.diagnostics = print_diagnostic;
-  runtime running(owner, setup);
+  runtime running(owner, setup, options.modes.check);
   const module loaded = running.load(choice.code);
   std::vector<kernel> kernels;
   for (const ptx::function *signature : choice.kernels) {
@@ -209,6 +214,7 @@ void run(build_options build, const run_options &options) {
     report(notice);
   }
   launch_all(running, kernels, options, pointers);
+  running.finish();
   // Files come first, since a reader that closes stdout ends the run.
   for (const bool saved : {true, false}) {
     for (const dump &each : dumps) {
@@ -216,6 +222,9 @@ void run(build_options build, const run_options &options) {
         each.deliver();
       }
     }
+  }
+  if (options.shows_heap) {
+    report_heap(running.measure_heap());
   }
 }
 

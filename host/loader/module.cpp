@@ -4,7 +4,8 @@
 
 namespace ptxrt::loader {
 
-module::module(const context &owner, const program &code) :owner_(&owner), code_(&code) {
+module::module(const context &owner, const program &code, const std::string &ptx) :owner_(&owner),
+    code_(&code) {
   const driver &api = owner.api();
   const ptx::outline &outline = code.outline();
   if (outline.architecture > owner.target().architecture()) {
@@ -18,8 +19,8 @@ module::module(const context &owner, const program &code) :owner_(&owner), code_
   std::array options = {cu::jit_option::error_log, cu::jit_option::error_log_size};
   std::array<void *, 2> values = {log.data(), reinterpret_cast<void *>(log.size() - 1)};
   cu::module handle = nullptr;
-  const cu::result status = api.cuModuleLoadDataEx(&handle, outline.source().c_str(),
-                                                   options.size(), options.data(), values.data());
+  const cu::result status =
+      api.cuModuleLoadDataEx(&handle, ptx.c_str(), options.size(), options.data(), values.data());
   log.resize(log.find('\0'));
   log.erase(log.find_last_not_of('\n') + 1);
   if (status == cu::result::unsupported_ptx_version) {

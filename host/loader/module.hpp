@@ -10,7 +10,9 @@ namespace ptxrt::loader {
 class module {
 public:
   /// On failure, the error holds the JIT's log.
-  module(const context &owner, const program &code);
+  module(const context &owner, const program &code) :module(owner, code, code.outline().source()) {}
+  /// Compiles `ptx`, which has all the kernels and variables of `code`, in its place.
+  module(const context &owner, const program &code, const std::string &ptx);
 
   const program &code() const { return *code_; }
   /// Leaves unloading to the caller.

@@ -61,8 +61,11 @@ void check_sizes(const options &settings) {
   }
 }
 
-runtime::runtime(const context &owner, options settings)
+runtime::runtime(const context &owner, options settings, bool guards_blocks)
     : owner_(owner), settings_(std::move(settings)),
+      checks_(settings_.checks_heap ? heap_checks::all
+              : guards_blocks       ? heap_checks::guards
+                                    : heap_checks::none),
       probe_(make_stream(owner, cu::stream_non_blocking)) {
   check_sizes(settings_);
   if (!settings_.output || !settings_.diagnostics) {
@@ -114,14 +117,15 @@ loader::module runtime::load(const program &code) {
       size_stack(recursion_stack_size);
     }
   }
-  loader::module loaded(owner_, code);
+  loader::module loaded = load_for_heap(code, use);
   if (code.is_linked_with_ptxrt() && (use.ring || use.heap)) {
-    attach(loaded.find_variable(abi::state_symbol), code.name(), use);
+    fill_state(loaded.find_variable(abi::state_symbol), code.name(), use);
   }
   return loaded;
 }
 
-void runtime::attach(const device_span &variable, std::string_view name, const runtime_use &use) {
+void runtime::fill_state(const device_span &variable, std::string_view name,
+                         const runtime_use &use) {
   abi::module_state state = {};
   variable.read(std::as_writable_bytes(std::span(&state.version, 1)));
   if (state.version != abi::version || variable.size != sizeof state) {
@@ -138,10 +142,11 @@ void runtime::attach(const device_span &variable, std::string_view name, const r
                        output{std::cref(settings_.output), std::cref(settings_.diagnostics)});
   }
   if (use.heap && !heap_) {
-    heap_.emplace(owner_, settings_.heap_size);
+    made_heap_ = &heap_.emplace(owner_, settings_.heap_size, checks_);
   }
   state.ring = ring_ ? ring_->state() : state.ring;
   state.heap = heap_ ? heap_->state() : state.heap;
+  state.watch = heap_ ? heap_->watch() : state.watch;
   lock.unlock();
   variable.write(std::as_bytes(std::span(&state, 1)));
   owner_.api().check(owner_.api().cuCtxSynchronize(), "attach {}", name);
@@ -190,9 +195,13 @@ void runtime::flush() {
 }
 
 void runtime::deliver() {
+  // The trap comes a moment after the report, and a flush must not call that a success.
+  if (heap_fault()) {
+    fail(owner_.call(owner_.api().cuCtxSynchronize));
+  }
   if (ring *const made = made_ring_) {
     made->flush([this] { check_failure(); });
-    // The trap comes a moment after the record, and a flush must not call that a success.
+    // The same goes for an assert's record.
     if (made->first_assertion()) {
       fail(owner_.call(owner_.api().cuCtxSynchronize));
     }
@@ -222,18 +231,23 @@ void runtime::finish() noexcept {
       fail(status);
     }
     deliver();
+    if (status == cu::result::success) {
+      report_leaks();
+    }
   } catch (const std::exception &problem) {
     if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_problem)) {
       std::fprintf(stderr, "ptxrt: %s\n", problem.what());
     }
   } catch (...) { // NOLINT(bugprone-empty-catch): a sink's own exception has no words
   }
+  report_null();
 }
 
 void runtime::abandon() {
   if (ring *const made = made_ring_) {
     made->salvage();
   }
+  report_null();
 }
 
 void runtime::fail(cu::result status) {
@@ -249,6 +263,12 @@ void runtime::fail(cu::result status) {
                          fmt::format("{} failed an assert at {}:{}", launches_.suspects(),
                                      failed->file, failed->line),
                          failed);
+  }
+  if (const std::optional<assertion> misuse = heap_fault()) {
+    throw kernel_failure(
+        kernel_failure::cause::assertion,
+        fmt::format("{} failed a heap check: {}", launches_.suspects(), misuse->expression),
+        misuse);
   }
   if (is_gone(status)) {
     owner_.api().check(status, "use the context");

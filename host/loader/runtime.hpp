@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/heap.hpp"
+#include "loader/heap_watch.hpp"
 #include "loader/launch_log.hpp"
 #include "loader/module.hpp"
 #include "loader/ring.hpp"
@@ -16,7 +16,8 @@ void check_sizes(const options &settings);
 /// that can reach it is attached. Any thread may call any function.
 class runtime {
 public:
-  runtime(const context &owner, options settings);
+  /// `guards_blocks` gives heap blocks red zones even if the options ask for no checks.
+  runtime(const context &owner, options settings, bool guards_blocks = false);
 
   const options &settings() const { return settings_; }
 
@@ -25,15 +26,14 @@ public:
 
   /// JITs a program and gives it our ring and heap, or sizes NVIDIA's if it calls those.
   loader::module load(const program &code);
-  /// Fills a module's state variable. `name` is for messages.
-  void attach(const device_span &variable, std::string_view name,
-              const runtime_use &use = {.ring = true, .heap = true});
+  /// Fills the state variable of a module that another has loaded. `name` is for messages.
+  void attach(const device_span &variable, std::string_view name);
 
   /// Starts a kernel. `arguments` points at the value of each parameter.
   void launch(const kernel &function, const launch_shape &shape, std::span<void *> arguments,
               cu::stream queue = nullptr);
 
-  // These four throw `kernel_failure` if a kernel has failed, once its output is delivered. They
+  // These five throw `kernel_failure` if a kernel has failed, once its output is delivered. They
   // need no current context.
 
   /// Waits for one stream's kernels, or for all, and flushes.
@@ -44,9 +44,11 @@ public:
   void check_failure();
   /// Runs a kernel to its end, and flushes. Returns the seconds that the device took.
   double run(const kernel &function, const launch_shape &shape, std::span<void *> arguments);
+  /// Waits for all kernels. The figures are zero until a module needs the heap.
+  heap_stats measure_heap();
 
-  /// Waits for all kernels, and flushes. A failure that no call has thrown yet, and so would go
-  /// unseen, is written to stderr.
+  /// Waits for all kernels, flushes, and reports leaks and nulls. A failure that no call has thrown
+  /// yet, and so would go unseen, is written to stderr.
   void finish() noexcept;
 
   /// Delivers what a running kernel has logged. No driver call cancels a kernel, so this is for a
@@ -56,21 +58,30 @@ public:
 private:
   void size_stack(size_t bytes);
   void size_driver_runtime(const runtime_use &use);
+  loader::module load_for_heap(const program &code, const runtime_use &use);
+  void fill_state(const device_span &variable, std::string_view name, const runtime_use &use);
+  void report_leaks();
+  void report_null() noexcept;
+  std::optional<assertion> heap_fault() const;
   void deliver();
   [[noreturn]] void fail(cu::result status);
 
   const context &owner_;
   const options settings_;
+  const heap_checks checks_;
   launch_log launches_;
   /// It has no work, so asking about it tells at once whether the context has failed.
   owned<cu::stream> probe_;
   std::mutex mutex_;  ///< Guards what follows.
   runtime_use sized_; ///< The parts of NVIDIA's runtime whose limits are set.
-  std::optional<heap> heap_;
+  std::optional<watched_heap> heap_;
   std::optional<ring> ring_;
+  std::atomic<watched_heap *> made_heap_ = nullptr;
   std::atomic<ring *> made_ring_ = nullptr;
   std::atomic<bool> has_thrown_failure_ = false;
   std::atomic<bool> has_thrown_sink_problem_ = false;
+  std::atomic<bool> has_listed_leaks_ = false;
+  std::atomic<bool> has_told_of_null_ = false;
 };
 
 } // namespace ptxrt::loader

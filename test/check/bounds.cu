@@ -77,6 +77,28 @@ extern "C" __global__ void past_block(size_t size, int at) {
 // past_block: called from PTX line
 // past_block-NEXT: at {{.*}}bounds.cu:[[@LINE-4]]:
 
+// A block that fills its slot, between live neighbours.
+// RUN: %finds past_full_slot --block 32 --arg i32:8
+// RUN: %clean past_full_slot --block 32 --arg i32:7
+extern "C" __global__ void past_full_slot(int at) {
+  int *block = static_cast<int *>(malloc(32));
+  __syncwarp();
+  put(block + (threadIdx.x == 5 ? at : 0));
+}
+// past_full_slot: at offset 32 of a 32-byte heap block that block [0,0,0], thread [5,0,0] allocated
+
+// RUN: %finds after_reuse --arg bool:false
+// RUN: %clean after_reuse --arg bool:true
+extern "C" __global__ void after_reuse(bool fixed) {
+  int *stale = static_cast<int *>(malloc(16));
+  put(stale);
+  free(stale);
+  int *fresh = static_cast<int *>(malloc(16));
+  put(fresh);
+  put(fixed ? fresh : stale);
+}
+// after_reuse: at offset 0 of a 16-byte heap block that block [0,0,0], thread [0,0,0] freed
+
 // RUN: %finds after_free --arg bool:false
 // RUN: %clean after_free --arg bool:true
 // RUN: %ptxrt compile %s --no-toolkit --runtime driver -o %t.driver.ptx

@@ -1,7 +1,8 @@
 // The ring and the heap are free of races by their own orders: these kernels have no fence that
 // could stand in for one. utils/weaken_orders.py shows that each of those is missed here.
 // RUN: %build
-// DEFINE: %{check} = %run %t.ptx --check
+// The option --check would put a quarantine, which has orders of its own, before the allocator.
+// DEFINE: %{check} = env PTXRT_CPU_CHECK=1 %run %t.ptx
 
 // Blocks change hands as freed slots, in slabs that are retired and opened again, and as runs.
 // RUN: for seed in 1 2 3; do %{check} --seed $seed --kernel reuse --grid 6 --block 40 --heap 1M || exit; done

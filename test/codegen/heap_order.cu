@@ -14,6 +14,7 @@ PTXRT_KERNEL void allocates(void **block, size_t size) { *block = malloc(size); 
 // MALLOC-NEXT: atom.acquire.gpu.global.cas.b32
 // MALLOC-NEXT: atom.acquire.gpu.global.cas.b64
 // MALLOC-NEXT: atom.acquire.gpu.global.or.b32
+// MALLOC-NEXT: atom.relaxed.gpu.global.add.u64
 // MALLOC-NEXT: atom.relaxed.gpu.global.cas.b64
 // MALLOC-NEXT: atom.relaxed.gpu.global.or.b32
 // MALLOC-NEXT: atom.release.gpu.global.add.u64

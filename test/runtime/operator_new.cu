@@ -39,4 +39,5 @@ PTXRT_KERNEL void objects() {
 
 PTXRT_KERNEL void too_large() { escaped = new char[1000000000]; }
 // TRAP:      operator new: the device heap has no room for 1000000000 bytes
+// TRAP-NEXT: ptxrt: malloc returned null, {{.*}} --heap{{.*}}
 // TRAP-NEXT: ptxrt: kernel 'too_large' trapped

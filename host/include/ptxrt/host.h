@@ -47,6 +47,8 @@ typedef struct ptxrt_options {
   const char *output_path;
   ptxrt_sink diagnostics; /* Failed asserts and reports: stderr. */
   void *user;             /* For both sinks. */
+  /* If not zero, a bad free or an overrun fails like an assert, and leaks are listed at the end. */
+  uint64_t heap_check;
 } ptxrt_options;
 
 typedef struct ptxrt_assertion {
@@ -57,6 +59,26 @@ typedef struct ptxrt_assertion {
   uint32_t block[3];
   uint32_t thread[3];
 } ptxrt_assertion;
+
+typedef struct ptxrt_heap_class {
+  uint64_t slot_size;
+  uint64_t slabs;
+  uint64_t live_blocks;
+} ptxrt_heap_class;
+
+/* A block counts with its whole slot or pages. `ptxrt_heap_stats stats = {sizeof stats};` */
+typedef struct ptxrt_heap_stats {
+  size_t size; /* Of this struct, as the caller knows it. */
+  uint64_t live_bytes;
+  uint64_t free_bytes;
+  uint64_t largest_free_run; /* In bytes. */
+  uint64_t failed_requests;  /* Those that got null for lack of room. */
+  uint64_t large_blocks;     /* The live blocks that are too large for any class. */
+  uint64_t large_bytes;
+  uint64_t class_count;
+  ptxrt_heap_class classes[64]; /* Those in use, smallest first. */
+  char damage[256];             /* Empty, or the first thing that is wrong with the metadata. */
+} ptxrt_heap_stats;
 
 /* Gives the context a ring, a heap and a drain. Each takes memory once a module needs it.
    `options` may be null. */
@@ -79,6 +101,10 @@ PTXRT_API ptxrt_status ptxrt_attach_state(uint64_t address, size_t size);
 
 /* Returns once all that has been logged is delivered. It does not wait for kernels. */
 PTXRT_API ptxrt_status ptxrt_flush(void);
+
+/* Waits for the context's kernels, flushes, and measures the heap. No other thread may launch a
+   kernel meanwhile. The figures are zero until a module needs the heap. */
+PTXRT_API ptxrt_status ptxrt_get_heap_stats(ptxrt_heap_stats *stats);
 
 /* If this thread's last call returned PTXRT_ERROR_ASSERT, the first assert that failed, or else
    null. It lasts as long as ptxrt_last_error's text. */

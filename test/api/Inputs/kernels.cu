@@ -18,3 +18,7 @@ extern "C" __global__ void take(int mebibytes) {
 extern "C" __global__ void refuse(int thread) { assert(static_cast<int>(threadIdx.x) != thread); }
 
 extern "C" __global__ void fault(int address) { *reinterpret_cast<volatile int *>(address) = 1; }
+
+__device__ void *kept;
+extern "C" __global__ void keep(int bytes) { kept = malloc(bytes); }
+extern "C" __global__ void drop(int /*unused*/) { free(kept); }

@@ -12,7 +12,7 @@ static char text[1 << 22];
 static struct {
   ptxrt_options known;
   size_t later;
-} options = {{sizeof(ptxrt_options), 0, 0, NULL, NULL, NULL, NULL}, 0};
+} options = {{sizeof(ptxrt_options), 0, 0, NULL, NULL, NULL, NULL, 0}, 0};
 
 static void must(CUresult status) {
   if (status != CUDA_SUCCESS) {
@@ -51,6 +51,16 @@ static void show_assertion(void) {
   }
 }
 
+static int show_heap(size_t size) {
+  ptxrt_heap_stats stats = {.size = size != 0 ? size : sizeof stats};
+  const ptxrt_status status = ptxrt_get_heap_stats(&stats);
+  if (status == PTXRT_SUCCESS) {
+    printf("%d live, %d failed, %d in the first class%s\n", (int)stats.live_bytes,
+           (int)stats.failed_requests, (int)stats.classes[0].live_blocks, stats.damage);
+  }
+  return (int)status;
+}
+
 #define STEP(name) (strcmp(step, name) == 0)
 
 /* Returns -1 unless the step is a call of ptxrt's that has a status. */
@@ -60,6 +70,7 @@ static int call_ptxrt(const char *step, const char *value) {
          : STEP("load")    ? (int)ptxrt_module_load(&module, *value ? read_file(value) : NULL)
          : STEP("attach")  ? (int)ptxrt_attach(module)
          : STEP("flush")   ? (int)ptxrt_flush()
+         : STEP("stats")   ? show_heap(strtoul(value, NULL, 0))
                            : -1;
 }
 
@@ -93,6 +104,8 @@ static void take_step(const char *step, char *value) {
     printf("error: %s\n", ptxrt_last_error());
   } else if (STEP("heap")) {
     options.known.heap_size = number;
+  } else if (STEP("check")) {
+    options.known.heap_check = 1;
   } else if (STEP("buffer")) {
     options.known.buffer_size = number;
   } else if (STEP("size")) {

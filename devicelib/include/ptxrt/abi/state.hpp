@@ -2,12 +2,13 @@
 #pragma once
 
 #include <ptxrt/abi/heap.hpp>
+#include <ptxrt/abi/heap_watch.hpp>
 #include <ptxrt/abi/ring.hpp>
 
 namespace ptxrt::abi {
 
 /// Changes whenever a layout in this folder does.
-inline constexpr uint32_t version = 1;
+inline constexpr uint32_t version = 2;
 
 inline constexpr const char *state_symbol = "ptxrt_state";
 
@@ -22,7 +23,8 @@ struct module_state {
   uint32_t padding;
   ring_state ring;
   heap_state heap;
+  heap_watch watch;
 };
-static_assert(sizeof(module_state) == 112, "a new layout needs a new version");
+static_assert(sizeof(module_state) == 144, "a new layout needs a new version");
 
 } // namespace ptxrt::abi

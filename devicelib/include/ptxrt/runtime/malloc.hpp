@@ -1,15 +1,36 @@
 // The heap's public functions, and the out-of-line entry points that hold the allocator's code.
+//
+// An entry point starts with a mark: an add of its arguments to a register that nothing reads, so
+// a GPU's assembler drops it. To check the heap, the loader replaces `ptxrt_mark_NAME` with a call
+// of `ptxrt_checked_NAME` and a return. It cannot just swap the functions, because the optimiser
+// may have changed their parameters.
 #pragma once
 
 #include <ptxrt/runtime/block_bytes.hpp>
 #include <ptxrt/runtime/heap/allocate.hpp>
 #include <ptxrt/runtime/heap/release.hpp>
+#include <ptxrt/runtime/out_of_room.hpp>
 
 PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
-  return ptxrt::devicelib::heap::allocate(size, alignment);
+  if (size == 0) {
+    return nullptr;
+  }
+  asm volatile(
+      "{ .reg .u64 ptxrt_mark_allocate; add.u64 ptxrt_mark_allocate, %0, %1; }" ::"l"(size),
+      "l"(alignment)
+      : "memory");
+  void *block = ptxrt::devicelib::heap::allocate(size, alignment);
+  if (block == nullptr) {
+    ptxrt::devicelib::note_out_of_room();
+  }
+  return block;
 }
 
-PTXRT_OUTLINE_API void ptxrt_heap_release(void *block) { ptxrt::devicelib::heap::release(block); }
+PTXRT_OUTLINE_API void ptxrt_heap_release(void *block) {
+  asm volatile("{ .reg .u64 ptxrt_mark_release; add.u64 ptxrt_mark_release, %0, 0; }" ::"l"(block)
+               : "memory");
+  ptxrt::devicelib::heap::release(block);
+}
 
 PTXRT_OUTLINE_API size_t ptxrt_heap_usable_size(void *block) {
   return ptxrt::devicelib::heap::usable_size(block);
@@ -23,8 +44,10 @@ PTXRT_INLINE_API void *ptxrt_aligned_alloc(size_t alignment, size_t size) {
   if (alignment == 0 || (alignment & (alignment - 1)) != 0) {
     return nullptr;
   }
+  // Every block has the least alignment, and the checks need the exact size.
+  const size_t slack = alignment > ptxrt::abi::heap_alignment ? alignment - 1 : 0;
   // A size that overflows here becomes zero.
-  return ptxrt_heap_allocate((size + alignment - 1) & ~(alignment - 1), alignment);
+  return ptxrt_heap_allocate((size + slack) & ~slack, alignment);
 }
 
 PTXRT_INLINE_API void ptxrt_free(void *block) {
@@ -34,6 +57,9 @@ PTXRT_INLINE_API void ptxrt_free(void *block) {
 }
 
 PTXRT_OUTLINE_API void *ptxrt_realloc(void *block, size_t size) {
+  asm volatile("{ .reg .u64 ptxrt_mark_realloc; add.u64 ptxrt_mark_realloc, %0, %1; }" ::"l"(block),
+               "l"(size)
+               : "memory");
   const size_t usable = block == nullptr ? 0 : ptxrt_heap_usable_size(block);
   if (size <= usable && size > usable / 2) {
     return ptxrt::annotate::allocated(block, size);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <ptxrt/host/heap_stats.hpp>
 #include <ptxrt/host/options.hpp>
 #include <string>
 
@@ -34,6 +35,8 @@ public:
 
   /// Waits for all kernels, and delivers their output. Throws `kernel_failure` if one failed.
   void synchronize() const;
+  /// Synchronizes, and measures the heap. No other thread may launch a kernel meanwhile.
+  ptxrt::heap_stats heap_stats() const;
 
 private:
   friend detail::access;

@@ -29,6 +29,8 @@ struct options {
   std::optional<size_t> stack_size = std::nullopt;
   /// Whether PTX that calls NVIDIA's printf, assert and malloc gets ours instead.
   bool binds_system_calls = true;
+  /// Whether a bad free or an overrun fails like an assert, and leaks are listed at the end.
+  bool checks_heap = false;
 };
 
 } // namespace ptxrt

@@ -1,0 +1,97 @@
+// The checked heap: a layer over the allocator that gives each block a header and a red zone, as
+// <ptxrt/abi/heap_watch.hpp> lays out. No compiled code calls it; the loader merges it into a
+// module from ptxrt.ptx, as <ptxrt/runtime/malloc.hpp> describes.
+#pragma once
+
+#include <ptxrt/runtime/block_bytes.hpp>
+#include <ptxrt/runtime/checked/quarantine.hpp>
+#include <ptxrt/runtime/out_of_room.hpp>
+
+namespace ptxrt::devicelib::checked {
+
+inline constexpr char red_zone_byte = '\xFD';
+/// As a pointer it is outside any GPU's memory, and as a float it is huge.
+inline constexpr uint64_t poison = 0xDDDD'DDDD'DDDD'DDDD;
+
+PTXRT_HOST_DEVICE constexpr uint64_t round_up(uint64_t size, uint64_t alignment) {
+  return (size + alignment - 1) & ~(alignment - 1);
+}
+
+/// With a red zone of 16 to 31 bytes.
+PTXRT_HOST_DEVICE constexpr uint64_t guarded_size(uint64_t size) {
+  return round_up(size, abi::checked_granule) + abi::checked_granule;
+}
+
+PTXRT_DEVICE_INLINE void *dress(char *block, uint64_t size, uint64_t lead) {
+  abi::block_header header = {size, this_thread(),
+                              static_cast<uint32_t>(__builtin_popcountl(lead - 1)), 0};
+  header.seal = header.seal_at(reinterpret_cast<uint64_t>(block));
+  // The allocator announced all that it gave, and only the user's bytes may be touched.
+  annotate::allocated(block - lead, 0);
+  annotate::copying(true);
+  *header_of(block) = header;
+#pragma unroll 1
+  for (uint64_t at = size; at < guarded_size(size); ++at) {
+    block[at] = red_zone_byte;
+  }
+  annotate::copying(false);
+  mark_live(block, size);
+  return annotate::allocated(block, size);
+}
+
+/// Checks the red zone, and poisons the block.
+PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
+  annotate::allocated(block, guarded_size(size));
+#pragma unroll 1
+  for (uint64_t at = size; at < guarded_size(size); ++at) {
+    if (block[at] != red_zone_byte) {
+      fail(abi::heap_fault::overrun, block, block, at);
+    }
+  }
+  if (ptxrt_state.watch.poisons != 0) {
+#pragma unroll 1
+    for (uint64_t at = 0; at < size; at += sizeof(block_chunk)) {
+      *reinterpret_cast<block_chunk *>(block + at) = {poison, poison};
+    }
+  }
+  annotate::freed(annotate::allocated(block, size));
+}
+
+/// `size` is not zero.
+PTXRT_OUTLINE_API void *ptxrt_checked_allocate(size_t size, size_t alignment) {
+  const uint64_t lead =
+      alignment > sizeof(abi::block_header) ? alignment : sizeof(abi::block_header);
+  char *start = size < heap_bytes() && lead < heap_bytes()
+                    ? take_at_any_cost(round_up(lead + guarded_size(size), alignment), alignment)
+                    : nullptr;
+  if (start == nullptr) {
+    note_out_of_room();
+    return nullptr;
+  }
+  return dress(start + lead, size, lead);
+}
+
+/// Every mark passes two operands.
+PTXRT_OUTLINE_API void ptxrt_checked_release(char *block, size_t /*unused*/) {
+  undress(block, live_size(block, true));
+  quarantine(block);
+}
+
+/// It moves a block whenever it can, so that a pointer which is kept across it goes stale.
+PTXRT_OUTLINE_API void *ptxrt_checked_realloc(char *block, size_t size) {
+  const uint64_t old_size = block == nullptr ? 0 : live_size(block, false);
+  void *moved = size == 0 ? nullptr : ptxrt_checked_allocate(size, abi::heap_alignment);
+  if (moved == nullptr && size != 0) {
+    return size <= old_size ? block : nullptr;
+  }
+  if (block != nullptr) {
+    fill_block(moved, block, min(size, old_size));
+    ptxrt_checked_release(block, 0);
+  }
+  return moved;
+}
+
+/// The host runs this before it takes a census.
+PTXRT_OUTLINE_API void ptxrt_heap_empty_quarantine() { empty_quarantine(); }
+
+} // namespace ptxrt::devicelib::checked

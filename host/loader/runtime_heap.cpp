@@ -1,0 +1,75 @@
+// The part of `runtime` that checks the heap and reports on it.
+#include "loader/checked_code.hpp"
+#include "loader/runtime.hpp"
+
+#include <ptxrt/abi/state.hpp>
+
+namespace ptxrt::loader {
+
+loader::module runtime::load_for_heap(const program &code, const runtime_use &use) {
+  if (use.driver_heap && checks_ == heap_checks::all) {
+    throw error(PTXRT_ERROR_MODULE,
+                "cannot check the heap of {}: it uses NVIDIA's, and not ptxrt's", code.name());
+  }
+  return use.heap && checks_ != heap_checks::none && code.is_linked_with_ptxrt()
+             ? loader::module(owner_, code, with_checked_heap(code))
+             : loader::module(owner_, code);
+}
+
+void runtime::attach(const device_span &variable, std::string_view name) {
+  // Its blocks would lack the headers that the other modules expect.
+  if (checks_ != heap_checks::none) {
+    throw error(PTXRT_ERROR_MODULE,
+                "cannot check the heap of {}: the checks go into PTX as ptxrt loads it, and this "
+                "is already loaded; use ptxrt_module_load",
+                name);
+  }
+  fill_state(variable, name, {.ring = true, .heap = true});
+}
+
+heap_stats runtime::measure_heap() {
+  synchronize();
+  const watched_heap *const made = made_heap_;
+  if (made == nullptr) {
+    return {};
+  }
+  const auto current = owner_.enter();
+  if (checks_ != heap_checks::none) {
+    const program code = quarantine_emptier();
+    const loader::module loaded(owner_, code);
+    fill_state(loaded.find_variable(abi::state_symbol), code.name(), {.heap = true});
+    launch(loaded.find_kernel(*code.outline().kernels()[0], "empty_quarantine"), {}, {});
+    synchronize();
+  }
+  return made->stats();
+}
+
+void runtime::report_leaks() {
+  const watched_heap *const made = made_heap_;
+  if (made != nullptr && checks_ == heap_checks::all && !has_listed_leaks_.exchange(true)) {
+    const auto current = owner_.enter();
+    for (const std::string &line : made->leaks()) {
+      notify(line);
+    }
+  }
+}
+
+void runtime::report_null() noexcept {
+  const watched_heap *const made = made_heap_;
+  if (made == nullptr || !made->has_run_out() || has_told_of_null_.exchange(true)) {
+    return;
+  }
+  try {
+    notify(fmt::format("malloc returned null, because the heap of {:.6g} MiB had no room; raise it "
+                       "with --heap, or heap_size in the host API",
+                       static_cast<double>(settings_.heap_size) / (1 << 20)));
+  } catch (...) { // NOLINT(bugprone-empty-catch): a sink that fails cannot be told so
+  }
+}
+
+std::optional<assertion> runtime::heap_fault() const {
+  const watched_heap *const made = made_heap_;
+  return made != nullptr ? made->fault() : std::nullopt;
+}
+
+} // namespace ptxrt::loader

@@ -1,0 +1,38 @@
+// The checked heap under --check: its headers, red zones, poison and quarantine are no findings.
+// RUN: %build
+
+// Many times the heap passes through the quarantine, which never causes a null and is not counted
+// as live. Blocks are freed by other threads, which learn of them with no fence.
+// RUN: %clean churn --grid 2 --block 40 --heap 1M --heap-check
+// RUN: %run %t.ptx --kernel churn --grid 2 --block 40 --heap 1M --heap-check --heap-stats 2>&1 \
+// RUN:   | FileCheck %s --check-prefix churn
+__device__ unsigned long long passed;
+__device__ unsigned finished;
+extern "C" __global__ void churn() {
+  for (unsigned round = 0; round < 6; ++round) {
+    const unsigned size = (threadIdx.x + round) % 5 == 0 ? 9001 : 1 + threadIdx.x * 3;
+    auto *block = static_cast<char *>(calloc(size, 1));
+    block[0] = 7;
+    block = static_cast<char *>(realloc(block, size + 1));
+    assert(block[0] == 7 && (size == 1 || block[size - 1] == 0));
+    free(block);
+    const auto aligned = reinterpret_cast<unsigned long long>(aligned_alloc(32 << round, 1));
+    assert(aligned != 0 && aligned % (32 << round) == 0);
+    free(reinterpret_cast<void *>(atomicExch(&passed, aligned)));
+  }
+  __threadfence();
+  if (atomicAdd(&finished, 1) == gridDim.x * blockDim.x - 1) {
+    __threadfence();
+    free(reinterpret_cast<void *>(atomicExch(&passed, 0)));
+  }
+}
+// churn: ptxrt: heap: 0 bytes live, {{.*}} 0 failed request(s)
+
+// Neither poison nor an old header makes a new block count as written.
+// RUN: %finds reads_fresh --heap 1M --heap-check --arg zeros:i32:1
+extern "C" __global__ void reads_fresh(int *out) {
+  void *volatile first = malloc(600'000);
+  free(first);
+  *out = *static_cast<volatile int *>(malloc(600'000));
+}
+// reads_fresh: a value that nothing wrote

@@ -1,0 +1,50 @@
+// --heap-check: each misuse fails like an assert, and its twin passes.
+// RUN: %ptxrt compile %kernel -o %t.ptx
+// DEFINE: %{misuse} = %run %t.ptx --heap-check --heap 1M --grid 2,3 --block 8,5 --kernel misuse --arg
+// DEFINE: %{expect} = 2>&1 | FileCheck %s --check-prefix
+
+enum class mistake : int { none, twice, inner, foreign, overrun, underrun, stale };
+
+PTXRT_KERNEL void misuse(mistake kind) {
+  if (blockIdx.x != 1 || blockIdx.y != 2 || threadIdx.x != 7 || threadIdx.y != 4) {
+    kind = mistake::none;
+  }
+  char *volatile block = new char[1001];
+  block[kind == mistake::overrun ? 1001 : kind == mistake::underrun ? -1 : 1000] = 0;
+  if (kind == mistake::twice) {
+    free(block);
+  }
+  char *volatile grown = kind == mistake::stale ? static_cast<char *>(realloc(block, 1002)) : block;
+  char local = 0;
+  free(kind == mistake::inner ? grown + 992 : kind == mistake::foreign ? &local : block);
+}
+// RUN: %{misuse} i32:0 2>&1 | not grep .
+// RUN: %exits 1 %{misuse} i32:1 %{expect} TWICE
+// TWICE: ptxrt: kernel 'misuse' failed a heap check: block [1,2,0], thread [7,4,0] freed 0x{{.*}}, a 1001-byte heap block that block [1,2,0], thread [7,4,0] allocated, and that was already freed
+// RUN: %exits 1 %{misuse} i32:2 %{expect} INNER
+// INNER: thread [7,4,0] freed 0x{{.*}}, an inner pointer, at offset 992 of a 1001-byte heap block
+// RUN: %exits 1 %{misuse} i32:3 %{expect} FOREIGN
+// FOREIGN: thread [7,4,0] freed 0x{{.*}}, a foreign pointer
+// RUN: %exits 1 %{misuse} i32:4 %{expect} PAST
+// PAST: thread [7,4,0] freed 0x{{.*}}, a 1001-byte heap block {{.*}} overrun at offset 1001
+// RUN: %exits 1 %{misuse} i32:5 %{expect} BEFORE
+// BEFORE: thread [7,4,0] freed 0x{{.*}}, a heap block whose header was overwritten
+// The block that realloc left behind is a freed one.
+// RUN: %exits 1 %{misuse} i32:6 %{expect} TWICE
+
+// RUN: %run %t.ptx --heap-check --block 3 --kernel leak %{expect} LEAK --match-full-lines
+PTXRT_KERNEL void leak() {
+  void *volatile small = calloc(5, 2);
+  void *volatile large = malloc(threadIdx.x == 2 ? 300'000 : 0);
+  auto *volatile freed = static_cast<unsigned *>(malloc(400));
+  freed[99] = 0;
+  free(freed);
+  if (threadIdx.x == 0) {
+    printf("poison %x\n", freed[99]);
+  }
+}
+// LEAK:      poison dddddddd
+// LEAK-NEXT: ptxrt: 4 heap block(s) with 300030 bytes were never freed:
+// LEAK-NEXT: ptxrt: 1 of 300000 bytes, allocated by block [0,0,0], thread [2,0,0]
+// LEAK-NEXT: ptxrt: 3 of 10 bytes, one of them allocated by block [0,0,0], thread [{{[0-2]}},0,0]
+// LEAK-NOT:  {{.+}}
