@@ -46,6 +46,8 @@ std::string what_was_freed(const abi::heap_alarm &alarm) {
   case abi::heap_fault::damaged_header:
     return "a heap block whose header was overwritten, by a write before its start or far past the "
            "end of its neighbour";
+  case abi::heap_fault::damaged_in_quarantine:
+    return "by ending its quarantine, and its header was overwritten after its owner freed it";
   default:
     return "a foreign pointer, which is in no live heap block";
   }

@@ -13,9 +13,9 @@ extern "C" __global__ void churn() {
     const unsigned size = (threadIdx.x + round) % 5 == 0 ? 9001 : 1 + threadIdx.x * 3;
     auto *block = static_cast<char *>(calloc(size, 1));
     block[0] = 7;
-    block = static_cast<char *>(realloc(block, size + 1));
-    assert(block[0] == 7 && (size == 1 || block[size - 1] == 0));
-    free(block);
+    auto *grown = static_cast<char *>(realloc(block, size + 1));
+    assert(grown[0] == 7 && (size == 1 || grown[size - 1] == 0));
+    free(grown);
     const auto aligned = reinterpret_cast<unsigned long long>(aligned_alloc(32 << round, 1));
     assert(aligned != 0 && aligned % (32 << round) == 0);
     free(reinterpret_cast<void *>(atomicExch(&passed, aligned)));

@@ -3,7 +3,7 @@
 // DEFINE: %{misuse} = %run %t.ptx --heap-check --heap 1M --grid 2,3 --block 8,5 --kernel misuse --arg
 // DEFINE: %{expect} = 2>&1 | FileCheck %s --check-prefix
 
-enum class mistake : int { none, twice, inner, foreign, overrun, underrun, stale };
+enum class mistake : unsigned char { none, twice, inner, foreign, overrun, underrun, stale };
 
 PTXRT_KERNEL void misuse(mistake kind) {
   if (blockIdx.x != 1 || blockIdx.y != 2 || threadIdx.x != 7 || threadIdx.y != 4) {
@@ -18,19 +18,19 @@ PTXRT_KERNEL void misuse(mistake kind) {
   char local = 0;
   free(kind == mistake::inner ? grown + 992 : kind == mistake::foreign ? &local : block);
 }
-// RUN: %{misuse} i32:0 2>&1 | not grep .
-// RUN: %exits 1 %{misuse} i32:1 %{expect} TWICE
+// RUN: %{misuse} u8:0 2>&1 | not grep .
+// RUN: %exits 1 %{misuse} u8:1 %{expect} TWICE
 // TWICE: ptxrt: kernel 'misuse' failed a heap check: block [1,2,0], thread [7,4,0] freed 0x{{.*}}, a 1001-byte heap block that block [1,2,0], thread [7,4,0] allocated, and that was already freed
-// RUN: %exits 1 %{misuse} i32:2 %{expect} INNER
+// RUN: %exits 1 %{misuse} u8:2 %{expect} INNER
 // INNER: thread [7,4,0] freed 0x{{.*}}, an inner pointer, at offset 992 of a 1001-byte heap block
-// RUN: %exits 1 %{misuse} i32:3 %{expect} FOREIGN
+// RUN: %exits 1 %{misuse} u8:3 %{expect} FOREIGN
 // FOREIGN: thread [7,4,0] freed 0x{{.*}}, a foreign pointer
-// RUN: %exits 1 %{misuse} i32:4 %{expect} PAST
+// RUN: %exits 1 %{misuse} u8:4 %{expect} PAST
 // PAST: thread [7,4,0] freed 0x{{.*}}, a 1001-byte heap block {{.*}} overrun at offset 1001
-// RUN: %exits 1 %{misuse} i32:5 %{expect} BEFORE
+// RUN: %exits 1 %{misuse} u8:5 %{expect} BEFORE
 // BEFORE: thread [7,4,0] freed 0x{{.*}}, a heap block whose header was overwritten
 // The block that realloc left behind is a freed one.
-// RUN: %exits 1 %{misuse} i32:6 %{expect} TWICE
+// RUN: %exits 1 %{misuse} u8:6 %{expect} TWICE
 
 // RUN: %run %t.ptx --heap-check --block 3 --kernel leak %{expect} LEAK --match-full-lines
 PTXRT_KERNEL void leak() {

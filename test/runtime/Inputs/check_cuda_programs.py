@@ -36,7 +36,8 @@ def check_collatz(program, large):
 
 
 def check_kernels(program):
-    expect([program, "mix"], lines=["5 true", "37 true", "69 true"])
+    no_room = r"ptxrt: malloc returned null, because the heap of 1 MiB had no room[^\n]*\n"
+    expect([program, "mix"], lines=["5 true", "37 true", "69 true"], errors=no_room)
     failed = r"\S*cuda_program.cu:\d+: void fail\(\): block: \[0,0,0\], thread: \[0,0,0\] "
     failed += r"Assertion `threadIdx.x == 99` failed.\n.*"
     expect([program, "assert"], KERNEL_FAILED, ["before"], failed)

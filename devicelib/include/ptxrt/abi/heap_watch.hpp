@@ -34,7 +34,15 @@ inline constexpr uint32_t checked_granule = 16;
 /// A freed block is kept from reuse until this many others are freed, or the heap is full.
 inline constexpr uint32_t quarantine_length = 1024;
 
-enum class heap_fault : uint8_t { none, double_free, foreign, inner, overrun, damaged_header };
+enum class heap_fault : uint8_t {
+  none,
+  double_free,
+  foreign,
+  inner,
+  overrun,
+  damaged_header,
+  damaged_in_quarantine
+};
 
 /// In mapped host memory, because every copy from the device fails after a fault.
 struct heap_alarm {

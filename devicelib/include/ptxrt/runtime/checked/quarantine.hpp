@@ -21,7 +21,7 @@ PTXRT_DEVICE __attribute__((noinline)) inline void give_back(char *block) {
   const abi::block_header header = *header_of(block);
   annotate::freed(header_of(block));
   if (header.seal != header.seal_at(reinterpret_cast<uint64_t>(block))) {
-    fail(abi::heap_fault::damaged_header, block, nullptr, 0);
+    fail(abi::heap_fault::damaged_in_quarantine, block, nullptr, 0);
   }
   heap::release(annotate::allocated(block - (uint64_t{1} << header.lead_shift), 0));
 }
