@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fmt/format.h>
 #include <ptxrt/runtime/heap/descriptor.hpp>
+#include <ptxrt/runtime/heap/hint.hpp>
 
 namespace ptxrt::loader {
 namespace {
@@ -14,7 +15,7 @@ using devicelib::heap::descriptor;
 class census_taker {
 public:
   census_taker(const abi::heap_state &state, std::span<const std::byte> metadata)
-      : heap_(state), metadata_(metadata) {}
+      : heap_(state), metadata_(metadata), marks_(read(state.marks)) {}
 
   heap_census take() && {
     for (uint32_t page = 0; page < heap_.page_count; ++page) {
@@ -23,6 +24,7 @@ public:
     if (tails_due_ != 0) {
       report(heap_.page_count - 1, "its run passes the end of the heap");
     }
+    check_hints();
     std::ranges::copy_if(classes_, std::back_inserter(census_.classes),
                          [](const class_use &use) { return use.slabs != 0; });
     return std::move(census_);
@@ -54,6 +56,7 @@ private:
                             : "it has no owner, but is marked used");
     }
     check_run(page, owner);
+    check_verdicts(page, owner);
     uint64_t live = 0;
     if (owner.is_slab()) {
       live = visit_slab(page, owner);
@@ -83,13 +86,42 @@ private:
     }
   }
 
+  /// A verdict that still stands makes malloc give null without a look at the pages.
+  void check_verdicts(uint32_t page, descriptor owner) {
+    const bool is_free = owner.kind() == descriptor::unowned;
+    for (uint32_t size_class = 1; size_class < abi::class_count; ++size_class) {
+      const abi::class_marks &own = marks_.classes[size_class];
+      const bool stands = own.verdict != 0 &&
+                          own.verdict == devicelib::join_words(marks_.page_epoch, own.slot_epoch);
+      if (stands && (is_free || owner.has_room(heap_, size_class))) {
+        report(page, fmt::format("it has room, but slots of {} bytes are recorded as exhausted",
+                                 abi::slot_size(size_class)));
+      }
+    }
+    unowned_pages_ = is_free ? unowned_pages_ + 1 : 0;
+    if (is_free && marks_.run_verdict == devicelib::join_words(marks_.page_epoch, unowned_pages_)) {
+      report(page, fmt::format("it ends {} free pages, but such runs are recorded as exhausted",
+                               unowned_pages_));
+    }
+  }
+
+  void check_hints() {
+    for (uint32_t index = 0; index < abi::class_count * heap_.breadth(); ++index) {
+      const devicelib::heap::hint seen = {read(heap_.hints + index)};
+      if (seen.is_opening() || seen.page() >= heap_.page_count) {
+        report(seen.page(), seen.is_opening() ? "a hint to it is still locked"
+                                              : "a hint names it, but there is no such page");
+      }
+    }
+  }
+
   /// Returns the live bytes.
   uint64_t visit_slab(uint32_t page, descriptor slab) {
     if (slab.kind() > abi::size_class(heap_.page_size() / 2)) {
       report(page, fmt::format("there is no size class {}", slab.kind()));
       return heap_.page_size();
     }
-    const uint32_t handed_out = slab.capacity(heap_) - slab.fresh_slots(heap_);
+    const uint32_t handed_out = slab.handed_out(heap_);
     check_freed_slots(page, slab.count(), handed_out);
     const uint64_t live = handed_out - std::min(slab.count(), handed_out);
     class_use &use = classes_[slab.kind()];
@@ -118,9 +150,11 @@ private:
 
   const abi::heap_state &heap_;
   std::span<const std::byte> metadata_;
+  abi::heap_marks marks_;
   heap_census census_;
   std::array<class_use, abi::class_count> classes_;
   uint64_t free_run_ = 0;
+  uint32_t unowned_pages_ = 0;
   uint32_t tails_due_ = 0;
 };
 

@@ -1,35 +1,31 @@
-// The heap's atomics, with their orders and scopes. The back end would drop both from a builtin.
-// RUN: %compile -- -DALLOCATE | grep -oE '(atom|red|st\.re|ld\.re|ld\.acq|fence|bar\.)[a-z0-9._]*' | sort -u | FileCheck %s --check-prefix MALLOC --match-full-lines
-// RUN: %compile | grep -oE '(atom|red|st\.re|ld\.re|ld\.acq|fence|bar\.)[a-z0-9._]*' | sort -u | FileCheck %s --check-prefix FREE --match-full-lines
+// The heap's ordered atomics, fences and syncs, and how many there are of each. The back end would
+// drop order and scope from a builtin.
+// DEFINE: %{census} = grep -oE '(atom|red|st|ld)\.(acq|release)[a-z0-9._]*|fence\.[a-z_]*\.gpu|bar\.warp\.sync' | LC_ALL=C sort | uniq -c
+// RUN: %compile -- -DALLOCATE | %{census} | FileCheck %s --check-prefix MALLOC --match-full-lines
+// RUN: %compile | %{census} | FileCheck %s --check-prefix FREE --match-full-lines
 // RUN: %compile --emit-llvm | FileCheck %s --check-prefix ORDER
-// Only the three swaps of a hint are relaxed, and free's lanes sync before and after their leader.
-// RUN: %compile -- -DALLOCATE | grep -c atom.relaxed.gpu.global.cas.b64 | grep -x 3
-// RUN: %compile | grep -c bar.warp.sync | grep -x 2
 
 #ifdef ALLOCATE
 PTXRT_KERNEL void allocates(void **block, size_t size) { *block = malloc(size); }
-// MALLOC:      atom.acq_rel.gpu.global.and.b32
-// MALLOC-NEXT: atom.acquire.gpu.global.add.u64
-// MALLOC-NEXT: atom.acquire.gpu.global.and.b32
-// MALLOC-NEXT: atom.acquire.gpu.global.cas.b32
-// MALLOC-NEXT: atom.acquire.gpu.global.cas.b64
-// MALLOC-NEXT: atom.acquire.gpu.global.or.b32
-// MALLOC-NEXT: atom.relaxed.gpu.global.add.u64
-// MALLOC-NEXT: atom.relaxed.gpu.global.cas.b64
-// MALLOC-NEXT: atom.relaxed.gpu.global.or.b32
-// MALLOC-NEXT: atom.release.gpu.global.add.u64
-// MALLOC-NEXT: atom.release.gpu.global.and.b32
-// MALLOC-NEXT: atom.release.gpu.global.or.b32
-// MALLOC-NEXT: bar.warp.sync
-// MALLOC:      st.release.gpu.global.b64
+// MALLOC:      1 atom.acq_rel.gpu.global.and.b32
+// MALLOC-NEXT: 1 atom.acquire.gpu.global.add.u64
+// MALLOC-NEXT: 1 atom.acquire.gpu.global.and.b32
+// MALLOC-NEXT: 4 atom.acquire.gpu.global.cas.b64
+// MALLOC-NEXT: 2 atom.acquire.gpu.global.or.b32
+// MALLOC-NEXT: 1 atom.release.gpu.global.add.u64
+// MALLOC-NEXT: 4 atom.release.gpu.global.and.b32
+// MALLOC-NEXT: 1 atom.release.gpu.global.or.b32
+// MALLOC-NEXT: 2 bar.warp.sync
+// MALLOC-NEXT: 9 fence.sc.gpu
+// MALLOC-NEXT: 1 st.release.gpu.global.b64
 #else
 PTXRT_KERNEL void frees(void *block) { free(block); }
-// FREE:      atom.acquire.gpu.global.cas.b64
-// FREE-NEXT: atom.relaxed.gpu.global.or.b32
-// FREE-NEXT: atom.release.gpu.global.add.u64
-// FREE-NEXT: atom.release.gpu.global.and.b32
-// FREE-NEXT: atom.release.gpu.global.or.b32
-// FREE-NEXT: bar.warp.sync
+// FREE:      1 atom.acquire.gpu.global.cas.b64
+// FREE-NEXT: 1 atom.release.gpu.global.add.u64
+// FREE-NEXT: 2 atom.release.gpu.global.and.b32
+// FREE-NEXT: 1 atom.release.gpu.global.or.b32
+// FREE-NEXT: 2 bar.warp.sync
+// FREE-NEXT: 3 fence.sc.gpu
 
 // The lanes sync, the slots' bits are released, and only then are they counted.
 // ORDER: bar.warp.sync

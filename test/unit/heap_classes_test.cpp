@@ -16,6 +16,17 @@ TEST(size_classes, each_size_gets_the_smallest_slot_that_holds_it) {
   }
 }
 
+TEST(size_classes, a_slab_holds_what_fits_in_its_page_less_at_most_part_of_a_warp) {
+  for (uint32_t shift = min_page_shift; shift <= max_page_shift; ++shift) {
+    heap_state heap = {};
+    heap.page_shift = shift;
+    for (uint32_t each = 1; each <= size_class(heap.page_size() / 2); ++each) {
+      const uint32_t fitting = heap.page_size() / slot_size(each);
+      ASSERT_EQ(heap.capacity(each), fitting < 256 ? fitting : fitting / 32 * 32) << each;
+    }
+  }
+}
+
 TEST(size_classes, a_multiple_of_a_power_of_two_gets_slots_that_keep_that_alignment) {
   for (uint32_t alignment = heap_alignment; alignment <= largest; alignment *= 2) {
     for (uint32_t size = alignment; size <= largest; size += alignment) {

@@ -11,3 +11,12 @@ PTXRT_KERNEL void does_all(size_t size) {
   printf("%p\n", block);
   free(block);
 }
+
+// With one size for all, ptxas keeps some values once for the warp. Here it cannot.
+PTXRT_KERNEL void diverges(const size_t *sizes) {
+  if (const size_t size = sizes[threadIdx.x]; size != 0) {
+    void *block = malloc(size);
+    printf("%p\n", block);
+    free(block);
+  }
+}

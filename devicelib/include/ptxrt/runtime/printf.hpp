@@ -9,6 +9,7 @@
 
 #include <ptxrt/runtime/arguments.hpp>
 #include <ptxrt/runtime/bits.hpp>
+#include <ptxrt/runtime/registers.hpp>
 #include <ptxrt/runtime/ring.hpp>
 #include <ptxrt/runtime/state.hpp>
 #include <ptxrt/warp.hpp>
@@ -99,16 +100,18 @@ PTXRT_DEVICE_INLINE void write_format(const call &self, lane_mask group, uint32_
   }
 }
 
-/// Copies at most `room` words, whole words at a time, and returns the length with its flags.
-PTXRT_DEVICE_INLINE uint32_t write_string(const string_argument &string, uint32_t *out,
-                                          uint32_t room) {
+/// Copies into the record's words [first, last), whole words at a time, and returns the length with
+/// its flags.
+PTXRT_DEVICE_INLINE uint32_t write_string(const string_argument &string, uint32_t *record,
+                                          uint32_t first, uint32_t last) {
   uint32_t letters = 0;
-  for (uint32_t length = 0;; ++length) {
+  for (uint32_t length = 0;; length = afresh(length + 1)) {
     const uint32_t letter = string[length];
-    const bool ends = letter == 0 || length == room * 4;
+    const uint32_t word = afresh(first + length / 4);
+    const bool ends = letter == 0 || word == last;
     letters |= letter << (length % 4 * 8);
     if (ends ? length % 4 != 0 : length % 4 == 3) {
-      out[length / 4] = letters;
+      record[word] = letters;
       letters = 0;
     }
     if (ends) {
@@ -129,7 +132,7 @@ PTXRT_DEVICE_INLINE void write_arguments(const call &self, lane_mask group, uint
     if (next < last) {
       record[next] = word;
     }
-    next += count_bits(group);
+    next += count_bits(afresh(group));
   };
 
   packed_arguments arguments(self.packed);
@@ -141,7 +144,7 @@ PTXRT_DEVICE_INLINE void write_arguments(const call &self, lane_mask group, uint
     const abi::conversion conversion = abi::parse_conversion(self.format, at);
     at = conversion.end;
     arguments.read(conversion, put, [&](const string_argument &string) {
-      const uint32_t length = write_string(string, record + next_string, strings_end - next_string);
+      const uint32_t length = write_string(string, record, next_string, strings_end);
       put(next_string * 4);
       put(length);
       next_string += abi::words_for(length & abi::string_length_mask);
@@ -172,8 +175,8 @@ PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, const call &s
   write_arguments(self, group, record, fixed_words(self, group) + strings.before);
 
   syncwarp(group);
-  if (lane_rank(group) == 0) {
-    commit_record(ring, offset, size);
+  if (lane_rank(afresh(group)) == 0) {
+    commit_record(ring, static_cast<uint32_t>(record - ring.records) * 4, size);
   }
 }
 
@@ -195,6 +198,13 @@ PTXRT_DEVICE_INLINE lane_mask same_format(lane_mask lanes, const call &self,
     }
   }
   return group;
+}
+
+PTXRT_DEVICE_INLINE void wait_turns(lane_mask lanes, lane_mask leaders) {
+#pragma unroll 1
+  for (; leaders != 0; leaders &= leaders - 1) {
+    syncwarp(lanes);
+  }
 }
 
 /// Logs one call, as `ptxrt_vprintf` does.
@@ -219,14 +229,14 @@ PTXRT_OUTLINE_API int ptxrt_ring_write(const char *format, const void *packed,
   }
 
   // Groups take turns, so that no lane waits for room while a sibling holds an earlier reservation.
-  for (uint32_t waiting = lanes; waiting != 0;) {
-    const uint32_t turn = ballot(lanes, first_lane(group) == first_lane(waiting));
-    if (turn == group) {
-      write_record(ring, self, group, strings, kind);
-    }
-    syncwarp(lanes);
-    waiting &= ~turn;
-  }
+  // Each turn ends in a sync of all lanes. A loop around the write would keep its inputs in
+  // registers until the end.
+  const lane_mask leaders = ballot(lanes, lane_rank(group) == 0);
+  const lane_mask earlier = leaders & low_bits(first_lane(group));
+  const lane_mask later = afresh(leaders & ~earlier);
+  wait_turns(lanes, earlier);
+  write_record(ring, self, group, strings, kind);
+  wait_turns(lanes, later);
   return static_cast<int>(self.argument_count);
 }
 

@@ -4,7 +4,7 @@
 //                                      │ full
 //                                      ├─> a slab with freed slots       (search.hpp)
 //                                      ├─> a free page                   (pages.hpp)
-//                                      └─> every descriptor, then null
+//                                      └─> every descriptor, then null   (verdict.hpp)
 //
 //   pages:  | slab | slab | slab | ...  free  ... | run         | run   |
 //
@@ -21,38 +21,32 @@
 
 namespace ptxrt::devicelib::heap {
 
-PTXRT_DEVICE_INLINE uint32_t warp_hash() {
-  const uint32_t warp = sm_id() * 64 + warp_slot();
-  return (warp * 0x9E3779B9U) >> 8;
-}
-
 PTXRT_DEVICE_INLINE void *allocate_slot(const abi::heap_state &heap, uint32_t size_class,
                                         lane_mask group) {
-  void *block = nullptr;
   claim held;
-  for (uint32_t served = 0; served < count_bits(group);) {
-    slot_set slots = {0, 0};
-    if (lane_rank(group) == 0) {
-      if (held.count == 0) {
-        held = find_slots(heap, {size_class, count_bits(group) - served, warp_hash()});
-      }
-      slots = redeem(heap, held, size_class, warp_hash());
+  uint32_t slot = 0;
+  for (lane_mask waiting = group;;) {
+    held = is_first_lane(waiting) ? find_slots(heap, size_class, count_bits(waiting)) : claim{};
+    held = read_first_lane(waiting, held);
+    slot = held.first() + lane_rank(waiting);
+    if (held.is(claim::freed)) {
+      // The other lanes must not meet the bitmap as an earlier slab of this page left it.
+      syncwarp(waiting);
+      slot = redeem(heap, held, afresh(size_class), waiting);
     }
-    const uint32_t bits = read_first_lane(group, slots.bits);
-    if (bits == 0) {
+    if (held.count() == 0 || held.count() == count_bits(waiting)) {
       break;
     }
-    const uint32_t page = read_first_lane(group, held.page);
-    const uint32_t first = read_first_lane(group, slots.first);
-    if (const uint32_t rank = lane_rank(group) - served; rank < count_bits(bits)) {
-      const uint32_t offset = (first + nth_bit(bits, rank)) * abi::slot_size(size_class);
-      block = page_address(heap, page) + offset;
+    const bool is_served = lane_rank(waiting) < held.count();
+    waiting = ballot(waiting, !is_served);
+    if (is_served) {
+      break;
     }
-    served += count_bits(bits);
   }
-  // The leader acquired the slots from their last owners, and a shuffle orders no memory.
+  // One lane acquired a slot from its last owner for another, and a shuffle orders no memory.
   syncwarp(group);
-  return block;
+  const uint32_t offset = slot * abi::slot_size(afresh(size_class));
+  return held.count() == 0 ? nullptr : page_address(heap, held.page) + offset;
 }
 
 /// `size` is a multiple of `alignment`, unless that is 16 or less.
@@ -62,15 +56,15 @@ PTXRT_DEVICE_INLINE void *allocate(size_t size, size_t alignment) {
   // Rounding a multiple of a power of two up to its class leaves it a multiple, so slots align.
   const bool fits_slab = size != 0 && size <= heap.page_size() / 2;
   const uint32_t size_class = fits_slab ? abi::size_class(static_cast<uint32_t>(size)) : 0;
-  const lane_mask group = match_any(active_mask(), size_class);
-  if (fits_slab) {
-    return annotate::allocated(allocate_slot(heap, size_class, group), size);
-  }
   const uint64_t last_page = (size - 1) >> heap.page_shift;
-  if (last_page >= heap.page_count) {
+  const uint32_t pages = last_page < heap.page_count ? static_cast<uint32_t>(last_page) + 1 : 0;
+  const lane_mask group = match_any(active_mask(), pages << 8 | size_class);
+  if (pages == 0) {
     return nullptr;
   }
-  return annotate::allocated(allocate_run(heap, {static_cast<uint32_t>(last_page) + 1, alignment}),
+  const auto page_mask = static_cast<uint32_t>((alignment - 1) >> heap.page_shift);
+  return annotate::allocated(fits_slab ? allocate_slot(heap, size_class, group)
+                                       : allocate_run(heap, {pages, page_mask}, lane_rank(group)),
                              size);
 }
 

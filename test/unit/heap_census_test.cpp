@@ -1,0 +1,84 @@
+// The census of a heap that is built by hand, and its audit of each kind of damage.
+
+#include "loader/heap_census.hpp"
+
+#include <gtest/gtest.h>
+#include <ptxrt/runtime/heap/descriptor.hpp>
+#include <ptxrt/runtime/heap/hint.hpp>
+
+namespace ptxrt::loader {
+namespace {
+
+using devicelib::heap::descriptor;
+
+/// Eight pages of 4 KiB: a slab of 64-byte slots, an empty slab, four free pages and a run of two.
+struct small_heap {
+  uint64_t descriptors[8] = {descriptor::slab(4, 10).word + 2 * descriptor::one_freed,
+                             descriptor::slab(1, 1).word + descriptor::one_freed,
+                             0,
+                             0,
+                             0,
+                             0,
+                             descriptor::run(descriptor::run_head, 2).word,
+                             descriptor::run(descriptor::run_tail, 2).word};
+  uint32_t hints[abi::class_count] = {};
+  abi::heap_marks marks = {};
+  uint32_t used_pages = 0b1100'0011;
+  uint32_t freed_slots[64] = {0b1010, 0, 0, 0, 0, 0, 0, 0, 1};
+
+  heap_census census() {
+    const abi::heap_state state = {nullptr, descriptors, hints, &marks, &used_pages,
+                                   nullptr, freed_slots, 8,     12};
+    return take_census(state, std::as_bytes(std::span(this, 1)));
+  }
+};
+
+TEST(heap_census, counts_slots_and_pages) {
+  const heap_census census = small_heap().census();
+  EXPECT_TRUE(census.inconsistencies.empty());
+  EXPECT_EQ(census.live_bytes, 8U * 64 + 2 * 4096);
+  EXPECT_EQ(census.free_bytes, 56U * 64 + 5 * 4096);
+  EXPECT_EQ(census.largest_free_run, 5U * 4096);
+  EXPECT_EQ(census.runs, 1U);
+  ASSERT_EQ(census.classes.size(), 2U);
+  EXPECT_EQ(census.classes[1].slot_size, 64U);
+  EXPECT_EQ(census.classes[1].live_slots, 8U);
+}
+
+TEST(heap_census, names_each_kind_of_damage) {
+  const std::pair<void (*)(small_heap &), const char *> cases[] = {
+      {[](small_heap &heap) { heap.used_pages ^= 1; },
+       "page 0: it has an owner, but is marked free"},
+      {[](small_heap &heap) { heap.used_pages ^= 4; },
+       "page 2: it has no owner, but is marked used"},
+      {[](small_heap &heap) { heap.freed_slots[0] = 2; },
+       "page 0: 1 slots are marked freed, but 2 are counted"},
+      {[](small_heap &heap) { heap.freed_slots[0] = 0x401; },
+       "page 0: slot 10 is marked freed, but was never handed out"},
+      {[](small_heap &heap) { heap.descriptors[0] = descriptor::slab(40, 1).word; },
+       "page 0: there is no size class 40"},
+      {[](small_heap &heap) { heap.descriptors[6] -= descriptor::one_freed; },
+       "page 7: it continues no run"},
+      {[](small_heap &heap) { heap.descriptors[6] += descriptor::one_freed; },
+       "page 7: its run passes the end of the heap"},
+      {[](small_heap &heap) { heap.descriptors[7] = descriptor::slab(1, 1).word; },
+       "page 7: it lies within a run, but is no part of it"},
+      {[](small_heap &heap) { heap.hints[3] = devicelib::heap::hint::opening; },
+       "page 0: a hint to it is still locked"},
+      {[](small_heap &heap) {
+         heap.marks.classes[4].verdict = heap.marks.classes[4].slot_epoch = 1;
+       },
+       "page 0: it has room, but slots of 64 bytes are recorded as exhausted"},
+      {[](small_heap &heap) { heap.marks.run_verdict = 3; },
+       "page 4: it ends 3 free pages, but such runs are recorded as exhausted"},
+  };
+  for (const auto &[damage, message] : cases) {
+    small_heap heap;
+    damage(heap);
+    const std::vector<std::string> found = heap.census().inconsistencies;
+    EXPECT_EQ(found.empty() ? "nothing" : found.front(), message);
+  }
+}
+
+} // namespace
+} // namespace ptxrt::loader

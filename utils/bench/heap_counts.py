@@ -1,0 +1,189 @@
+"""Counts the heap's atomics and loads on the CPU device, and measures its space and registers.
+
+docs/heap.md gives the method. Nothing here is timed.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).parent
+KIB, MIB = 1 << 10, 1 << 20
+BLOCK = 256
+
+Table = dict[str, list[float]]
+
+
+@dataclass
+class Counts:
+    """Of one launch. Atomics and loads are for each warp."""
+
+    atomics: float
+    loads: float
+    hottest_percent: float
+
+    @property
+    def cost(self) -> float:
+        return self.atomics + self.loads
+
+
+@dataclass
+class Bench:
+    ptxrt: Path
+    ptx: Path
+    threads: int
+    schedule: list[str]
+
+    def launch(
+        self, kernels: str, heap: int, threads: int, size: int, other: int, *options: str
+    ) -> subprocess.CompletedProcess[str]:
+        command = [str(self.ptxrt), "run", str(self.ptx), "--device=cpu", f"--heap={heap}"]
+        command += [f"--kernel={name}" for name in kernels.split()]
+        command += [f"--grid={threads // BLOCK}", f"--block={BLOCK}", f"--arg=zeros:u64:{threads}"]
+        command += [f"--arg=u64:{size}", f"--arg=u64:{other}", *self.schedule, *options]
+        result = subprocess.run(command, capture_output=True, text=True)
+        if result.returncode != 0:
+            raise SystemExit(f"{' '.join(command)} failed:\n{result.stderr[:2000]}")
+        return result
+
+    def count(
+        self, kernels: str, heap: int, threads: int, size: int, other: int = 0
+    ) -> list[Counts]:
+        report = self.launch(kernels, heap, threads, size, other, "--stats").stderr
+        rows = re.findall(r"global atomics +(\d+).*?([\d.]+)% .*?global loads +(\d+)", report, re.S)
+        warps = threads / 32
+        return [Counts(int(a) / warps, int(n) / warps, float(hot)) for a, hot, n in rows]
+
+    def totals(self, kernels: str, heap: int, size: int, other: int = 0) -> list[int]:
+        """The bytes and blocks that were handed out, and the blocks that `thin` freed."""
+        dump = self.launch(kernels, heap, 1024, size, other, "--dump=totals:u64").stdout
+        return [int(number) for number in dump.split()]
+
+    def atomics(self) -> Table:
+        rows = {}
+        for size in (16, 32, 48, 64, 80, 96, 112, 128, 160, 192, 224, 256):
+            take, give = self.count("take give", 64 * MIB, self.threads, size)
+            warm = self.count("take give_half retake", 64 * MIB, self.threads, size)[-1]
+            rows[f"{size} B"] = [take.atomics, give.atomics, warm.atomics * 32 / 15]
+        return rows
+
+    def hottest(self) -> Table:
+        threads = self.threads * 8
+        return {
+            f"{size} B": [
+                each.hottest_percent
+                for each in self.count("take give", max(2 * threads * size, MIB), threads, size)
+            ]
+            for size in (16, 64, 256, 1024)
+        }
+
+    def scaling(self) -> Table:
+        rows = {}
+        for size in (16, 256, 4 * KIB, 64 * KIB):
+            threads = max(min(self.threads // 2, 4 * MIB // size), BLOCK)
+            heap = max(64 * MIB, 16 * threads * size)
+            base = self.count("take give", heap, threads, size)
+            tenfold = self.count("take give", 10 * heap, 10 * threads, size)
+            full = self.count("occupy take give", heap, threads, size, heap * 9 // 10)[1:]
+            rows[f"{size} B"] = [
+                figure
+                for small, large, tight in zip(base, tenfold, full, strict=True)
+                for figure in (small.cost, large.cost / small.cost, tight.cost / small.cost)
+            ]
+        return rows
+
+    def nulls(self) -> Table:
+        rows = {}
+        for size in (256, 4 * KIB, 64 * KIB):
+            null = self.count("fill refused", 64 * MIB, self.threads * 8, size)[-1]
+            rows[f"{size} B"] = [null.atomics, null.loads]
+        return rows
+
+    def space(self, sizes: list[int]) -> Table:
+        heap = 64 * MIB
+        rows = {}
+        for size in sizes:
+            other = 512 if size == 4 * KIB else 4 * KIB
+            rows[f"{size} B" if size else "1 B to 8 KiB"] = [
+                100 * self.totals(kernels, heap, size, second)[0] / heap
+                for kernels, second in (
+                    ("fill", 0),
+                    ("fill empty forget fill_other", other),
+                    ("fill empty take_one", heap * 97 // 100),
+                )
+            ]
+        return rows
+
+    def refill(self, sizes: list[int]) -> Table:
+        return {
+            f"{size} B": [*self.totals("fill thin forget fill", 64 * MIB, size)[:0:-1]]
+            for size in sizes
+        }
+
+    def registers(self) -> Table:
+        command = [str(self.ptxrt), "inspect", str(HERE / "registers.cu"), "--arch=sm_90"]
+        report = subprocess.check_output(command, text=True)
+        found = re.findall(r"^kernel (\w+).*?registers: +(\d+)", report, re.S | re.M)
+        return {kernel: [int(count)] for kernel, count in found}
+
+
+def show(title: str, columns: list[str], rows: Table) -> Table:
+    print(f"\n{title:34}" + "".join(f"{name:>12}" for name in columns))
+    for name, figures in rows.items():
+        print(f"{name:34}" + "".join(f"{figure:12.2f}" for figure in figures), flush=True)
+    return rows
+
+
+def measure(bench: Bench, is_small: bool, only: list[str] | None) -> dict[str, Table]:
+    powers = [4 * KIB, MIB] if is_small else [1 << shift for shift in range(4, 21)]
+    costs = ["malloc", "tenfold", "90% full", "free", "tenfold", "90% full"]
+    parts = {
+        "atomics": ("Atomics for each warp", ["malloc", "free", "warm"], bench.atomics),
+        "hottest": ("% of atomics on one address", ["malloc", "free"], bench.hottest),
+        "scaling": ("Atomics and loads, and ratios", costs, bench.scaling),
+        "nulls": ("A null, for each warp", ["atomics", "loads"], bench.nulls),
+        "space": (
+            "% of 64 MiB handed out",
+            ["at first", "other size", "one block"],
+            lambda: bench.space([*powers, 0]),
+        ),
+        "refill": (
+            "Every second block",
+            ["freed", "taken again"],
+            lambda: bench.refill([4 * KIB] if is_small else [16, 256, 4 * KIB]),
+        ),
+        "registers": ("Registers on sm_90", ["kernel"], bench.registers),
+    }
+    return {
+        name: show(title, columns, rows())
+        for name, (title, columns, rows) in parts.items()
+        if only is None or name in only
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ptxrt", type=Path, required=True)
+    parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
+    parser.add_argument("--json", type=Path, help="add the figures to this file, as 'heap_counts'")
+    parser.add_argument("--only", nargs="+", metavar="TABLE", help="such as atomics or space")
+    parser.add_argument("--seed", help="count under this hostile schedule, which splits warps")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        ptx = Path(folder) / "heap_counts.ptx"
+        source = HERE / "heap_counts.cu"
+        subprocess.run([arguments.ptxrt, "compile", source, "--no-toolkit", "-o", ptx], check=True)
+        schedule = [f"--seed={arguments.seed}"] if arguments.seed else []
+        bench = Bench(arguments.ptxrt, ptx, 1 << (11 if arguments.small else 17), schedule)
+        tables = measure(bench, arguments.small, arguments.only)
+    if arguments.json:
+        saved = json.loads(arguments.json.read_text()) if arguments.json.exists() else {}
+        arguments.json.write_text(json.dumps({**saved, "heap_counts": tables}, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()
