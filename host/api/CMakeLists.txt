@@ -1,4 +1,5 @@
-add_library(ptxrt_api SHARED buffer.cpp c_api.cpp device.cpp device_state.cpp kernel.cpp module.cpp stream.cpp)
+add_library(ptxrt_api SHARED buffer.cpp c_api.cpp c_structs.cpp device.cpp device_state.cpp kernel.cpp
+                             module.cpp stream.cpp)
 target_compile_definitions(ptxrt_api PRIVATE PTXRT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ptxrt_api PRIVATE ptxrt_loader)
 ptxrt_precompile(ptxrt_api)
