@@ -29,7 +29,7 @@ PTXRT_DEVICE_INLINE void freed(const void *block) {
   asm volatile("{ .reg .u64 __cpu_freed; add.u64 __cpu_freed, %0, 0; }" ::"l"(block) : "memory");
 }
 
-/// While this is on, the thread may read anything in the heap, and store what nothing wrote.
+/// While this is on, the thread may touch anything in the heap, and store what nothing wrote.
 PTXRT_DEVICE_INLINE void copying(bool is_on) {
   asm volatile("{ .reg .u64 __cpu_copying; add.u64 __cpu_copying, %0, 0; }" ::"l"(uint64_t{is_on})
                : "memory");
