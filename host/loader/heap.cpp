@@ -19,8 +19,8 @@ cu::address lay_out(abi::heap_state &state, cu::address start) {
     start += count * sizeof(T);
   };
   place(state.descriptors, state.page_count);
-  place(state.hints, abi::class_count);
-  place(state.low_water, 1);
+  place(state.hints, uint64_t{abi::class_count} * state.breadth());
+  place(state.marks, 1);
   place(state.used_pages, state.page_words());
   place(state.recycled, uint64_t{abi::class_count} * state.page_words());
   place(state.freed_slots, uint64_t{state.page_count} * state.slot_words());
@@ -38,8 +38,12 @@ heap::heap(const context &owner, size_t size) : memory_(owner, size, "the heap")
   while (lay_out(state_, all.address) > all.address + size) {
     --state_.page_count;
   }
-  device_span{all.api, all.address, reinterpret_cast<cu::address>(state_.pages) - all.address}
-      .zero();
+  metadata().zero();
+}
+
+device_span heap::metadata() const {
+  const auto start = reinterpret_cast<cu::address>(state_.descriptors);
+  return {memory_.span().api, start, reinterpret_cast<cu::address>(state_.pages) - start};
 }
 
 } // namespace ptxrt::loader

@@ -15,40 +15,6 @@ owned<cu::event> make_event(const context &owner) {
   return owner.own(handle, owner.api().cuEventDestroy_v2);
 }
 
-std::pair<kernel_failure::cause, std::string_view> classify(cu::result status) {
-  using enum kernel_failure::cause;
-  switch (status) {
-  case cu::result::assertion:
-    return {assertion, "failed an assert"};
-  case cu::result::illegal_instruction:
-  case cu::result::launch_failed:
-    return {trap, "trapped"};
-  case cu::result::illegal_address:
-  case cu::result::misaligned_address:
-  case cu::result::invalid_address_space:
-  case cu::result::invalid_pc:
-    return {bad_address, "used a bad address"};
-  case cu::result::hardware_stack_error:
-    return {stack_overflow, "overflowed its stack"};
-  default:
-    return {other, "failed"};
-  }
-}
-
-bool is_gone(cu::result status) {
-  return status == cu::result::context_is_destroyed || status == cu::result::deinitialized;
-}
-
-/// Whether the driver turned a call down for where it came from: a host function, or the capture of
-/// a graph. The context is then as good as before.
-bool is_refusal(cu::result status) {
-  constexpr int first_capture_error = 900;
-  constexpr int last_capture_error = 908;
-  const int number = static_cast<int>(status);
-  return status == cu::result::not_permitted ||
-         (number >= first_capture_error && number <= last_capture_error);
-}
-
 } // namespace
 
 void check_sizes(const options &settings) {
@@ -61,8 +27,11 @@ void check_sizes(const options &settings) {
   }
 }
 
-runtime::runtime(const context &owner, options settings)
+runtime::runtime(const context &owner, options settings, bool guards_blocks)
     : owner_(owner), settings_(std::move(settings)),
+      checks_(settings_.checks_heap ? heap_checks::all
+              : guards_blocks       ? heap_checks::guards
+                                    : heap_checks::none),
       probe_(make_stream(owner, cu::stream_non_blocking)) {
   check_sizes(settings_);
   if (!settings_.output || !settings_.diagnostics) {
@@ -114,14 +83,15 @@ loader::module runtime::load(const program &code) {
       size_stack(recursion_stack_size);
     }
   }
-  loader::module loaded(owner_, code);
+  loader::module loaded = load_for_heap(code, use);
   if (code.is_linked_with_ptxrt() && (use.ring || use.heap)) {
-    attach(loaded.find_variable(abi::state_symbol), code.name(), use);
+    fill_state(loaded.find_variable(abi::state_symbol), code.name(), use);
   }
   return loaded;
 }
 
-void runtime::attach(const device_span &variable, std::string_view name, const runtime_use &use) {
+void runtime::fill_state(const device_span &variable, std::string_view name,
+                         const runtime_use &use) {
   abi::module_state state = {};
   variable.read(std::as_writable_bytes(std::span(&state.version, 1)));
   if (state.version != abi::version || variable.size != sizeof state) {
@@ -138,10 +108,11 @@ void runtime::attach(const device_span &variable, std::string_view name, const r
                        output{std::cref(settings_.output), std::cref(settings_.diagnostics)});
   }
   if (use.heap && !heap_) {
-    heap_.emplace(owner_, settings_.heap_size);
+    made_heap_ = &heap_.emplace(owner_, settings_.heap_size, checks_);
   }
   state.ring = ring_ ? ring_->state() : state.ring;
   state.heap = heap_ ? heap_->state() : state.heap;
+  state.watch = heap_ ? heap_->watch() : state.watch;
   lock.unlock();
   variable.write(std::as_bytes(std::span(&state, 1)));
   owner_.api().check(owner_.api().cuCtxSynchronize(), "attach {}", name);
@@ -168,94 +139,6 @@ double runtime::run(const kernel &function, const launch_shape &shape,
   api.check(api.cuEventElapsedTime(&milliseconds, start.get(), stop.get()), "time kernel '{}'",
             function.name());
   return milliseconds / 1000.0;
-}
-
-void runtime::synchronize(cu::stream queue) {
-  const driver &api = owner_.api();
-  const uint64_t mark = launches_.mark();
-  const cu::result status = owner_.call(
-      [&] { return queue == nullptr ? api.cuCtxSynchronize() : api.cuStreamSynchronize(queue); });
-  if (status != cu::result::success) {
-    fail(status);
-  }
-  if (queue == nullptr) {
-    launches_.forget_up_to(mark);
-  }
-  flush();
-}
-
-void runtime::flush() {
-  check_failure();
-  deliver();
-}
-
-void runtime::deliver() {
-  if (ring *const made = made_ring_) {
-    made->flush([this] { check_failure(); });
-    // The trap comes a moment after the record, and a flush must not call that a success.
-    if (made->first_assertion()) {
-      fail(owner_.call(owner_.api().cuCtxSynchronize));
-    }
-    if (const std::exception_ptr problem = made->sink_problem()) {
-      has_thrown_sink_problem_ = true;
-      std::rethrow_exception(problem);
-    }
-  }
-}
-
-void runtime::check_failure() {
-  const cu::result status = owner_.call([&] { return owner_.api().cuStreamQuery(probe_.get()); });
-  if (status != cu::result::success && status != cu::result::not_ready) {
-    fail(status);
-  }
-}
-
-void runtime::finish() noexcept {
-  const bool had_thrown_failure = has_thrown_failure_;
-  const bool had_thrown_sink_problem = has_thrown_sink_problem_;
-  try {
-    const cu::result status = owner_.call(owner_.api().cuCtxSynchronize);
-    // A static object may well outlive the driver, and a borrowed context may die first.
-    if (is_gone(status)) {
-      abandon();
-    } else if (status != cu::result::success) {
-      fail(status);
-    }
-    deliver();
-  } catch (const std::exception &problem) {
-    if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_problem)) {
-      std::fprintf(stderr, "ptxrt: %s\n", problem.what());
-    }
-  } catch (...) { // NOLINT(bugprone-empty-catch): a sink's own exception has no words
-  }
-}
-
-void runtime::abandon() {
-  if (ring *const made = made_ring_) {
-    made->salvage();
-  }
-}
-
-void runtime::fail(cu::result status) {
-  if (is_refusal(status)) {
-    owner_.api().check(status, "use the context here");
-  }
-  has_thrown_failure_ = true;
-  abandon();
-  // To the driver, our assert is a trap like any other.
-  ring *const made = made_ring_;
-  if (const auto failed = made != nullptr ? made->first_assertion() : std::nullopt) {
-    throw kernel_failure(kernel_failure::cause::assertion,
-                         fmt::format("{} failed an assert at {}:{}", launches_.suspects(),
-                                     failed->file, failed->line),
-                         failed);
-  }
-  if (is_gone(status)) {
-    owner_.api().check(status, "use the context");
-  }
-  const auto [why, what] = classify(status);
-  throw kernel_failure(
-      why, fmt::format("{} {}: {}", launches_.suspects(), what, owner_.api().describe(status)));
 }
 
 } // namespace ptxrt::loader
