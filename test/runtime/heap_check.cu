@@ -18,7 +18,7 @@ PTXRT_KERNEL void misuse(mistake kind) {
   char local = 0;
   free(kind == mistake::inner ? grown + 992 : kind == mistake::foreign ? &local : block);
 }
-// RUN: %{misuse} u8:0 2>&1 | not grep .
+// RUN: %{misuse} u8:0 > %t 2>&1 && test ! -s %t
 // RUN: %exits 1 %{misuse} u8:1 %{expect} TWICE
 // TWICE: ptxrt: kernel 'misuse' failed a heap check: block [1,2,0], thread [7,4,0] freed 0x{{.*}}, a 1001-byte heap block that block [1,2,0], thread [7,4,0] allocated, and that was already freed
 // RUN: %exits 1 %{misuse} u8:2 %{expect} INNER

@@ -16,7 +16,7 @@ def run(arguments: list[str]) -> int:
 
 def bench(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="utils/dev bench", allow_abbrev=False)
-    parser.add_argument("--only", choices=("runtime", "cpu"), help="run one of the two parts")
+    parser.add_argument("--only", choices=("runtime", "heap", "cpu"), help="run one part")
     parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
     parser.add_argument("--json", metavar="PATH", help="also save the figures here")
     parser.add_argument("--seconds", help="the time allowed for the runtime's part")
@@ -29,9 +29,11 @@ def bench(arguments: list[str]) -> int:
         return subprocess.call([sys.executable, "-B", path, "--ptxrt", PTXRT, *common, *more])
 
     status = 0
-    if options.only != "cpu":
+    if options.only in (None, "runtime"):
         status = call("bench.py", *([f"--seconds={options.seconds}"] if options.seconds else []))
-    if options.only != "runtime":
+    if options.only in (None, "heap"):
+        status = call("heap_counts.py") or status
+    if options.only in (None, "cpu"):
         packages.install_debian(packages.BENCH)
         status = call("cpu_speed.py") or status
     return status
