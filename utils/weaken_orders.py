@@ -14,15 +14,20 @@ from collections.abc import Iterator
 from ptxrt_dev.paths import BUILD, ROOT, llvm_tool
 
 RUNTIME = ROOT / "devicelib/include/ptxrt/runtime"
-# The first runs the code. The others only pin its PTX, and so catch nearly any change.
+# The first run the code. The others only pin its PTX, and so catch nearly any change.
 JUDGES = {
-    "caught when run": ["check/runtime-orders.cu"],
-    "caught in the PTX": ["codegen/heap_order.cu", "codegen/ring_order.cu"],
+    "caught when run": ["check/runtime-orders.cu", "check/checked-heap.cu"],
+    "caught in the PTX": [
+        "codegen/checked_heap_order.test",
+        "codegen/heap_order.cu",
+        "codegen/ring_order.cu",
+    ],
 }
 WEAKENINGS = [
     (r"(?<=<)(acquire|release|acq_rel)(?=, \w+, global>)", "relaxed"),
     (r"(?<=<acquire, )system|(?<=fence<acq_rel, )system", "device"),
-    (r"\b(fence<.*>\(\)|syncwarp\(\w+\));", ""),
+    (r"\bfence<.*>\(\);", ""),
+    (r"\bsyncwarp(?=\()", "static_cast<void>"),
 ]
 
 

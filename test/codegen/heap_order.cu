@@ -4,6 +4,8 @@
 // RUN: %compile -- -DALLOCATE | %{census} | FileCheck %s --check-prefix MALLOC --match-full-lines
 // RUN: %compile | %{census} | FileCheck %s --check-prefix FREE --match-full-lines
 // RUN: %compile --emit-llvm | FileCheck %s --check-prefix ORDER
+// One system fence sends word of a null to the host, and one comes before a trap.
+// RUN: %compile -- -DALLOCATE | grep -c fence.acq_rel.sys | grep -x 2
 
 #ifdef ALLOCATE
 PTXRT_KERNEL void allocates(void **block, size_t size) { *block = malloc(size); }
