@@ -36,3 +36,14 @@ extern "C" __global__ void reads_fresh(int *out) {
   *out = *static_cast<volatile int *>(malloc(600'000));
 }
 // reads_fresh: a value that nothing wrote
+
+// With no room to move it, a block shrinks where it is. That is no failed request.
+// RUN: %clean shrunk --heap 1M --heap-check --arg u32:698999
+// RUN: %finds shrunk --heap 1M --arg u32:699000
+// RUN: %exits 1 %run %t.ptx --kernel shrunk --heap 1M --heap-check --arg u32:699000 2>&1 | grep 699000-byte
+extern "C" __global__ void shrunk(unsigned at) {
+  auto *block = static_cast<char *>(realloc(malloc(700'000), 699'000));
+  *static_cast<volatile char *>(block + at) = 1;
+  free(block);
+}
+// shrunk: at offset 699000 of a 699000-byte heap block

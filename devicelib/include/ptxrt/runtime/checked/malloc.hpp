@@ -39,8 +39,7 @@ PTXRT_DEVICE_INLINE void *dress(char *block, uint64_t size, uint64_t lead) {
   return annotate::allocated(block, size);
 }
 
-/// Checks the red zone, and poisons the block.
-PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
+PTXRT_DEVICE_INLINE void check_red_zone(char *block, uint64_t size) {
   annotate::allocated(block, guarded_size(size));
 #pragma unroll 1
   for (uint64_t at = size; at < guarded_size(size); ++at) {
@@ -48,6 +47,11 @@ PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
       fail(abi::heap_fault::overrun, block, block, at);
     }
   }
+}
+
+/// Checks the red zone, and poisons the block.
+PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
+  check_red_zone(block, size);
   if (ptxrt_state.watch.poisons != 0) {
 #pragma unroll 1
     for (uint64_t at = 0; at < size; at += sizeof(block_chunk)) {
@@ -58,17 +62,21 @@ PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
 }
 
 /// `size` is not zero.
-PTXRT_OUTLINE_API void *ptxrt_checked_allocate(size_t size, size_t alignment) {
+PTXRT_DEVICE_INLINE void *try_allocate(size_t size, size_t alignment) {
   const uint64_t lead =
       alignment > sizeof(abi::block_header) ? alignment : sizeof(abi::block_header);
   char *start = size < heap_bytes() && lead < heap_bytes()
                     ? take_at_any_cost(round_up(lead + guarded_size(size), alignment), alignment)
                     : nullptr;
-  if (start == nullptr) {
+  return start == nullptr ? nullptr : dress(start + lead, size, lead);
+}
+
+PTXRT_OUTLINE_API void *ptxrt_checked_allocate(size_t size, size_t alignment) {
+  void *block = try_allocate(size, alignment);
+  if (block == nullptr) {
     note_out_of_room();
-    return nullptr;
   }
-  return dress(start + lead, size, lead);
+  return block;
 }
 
 /// Every mark passes two operands.
@@ -80,9 +88,16 @@ PTXRT_OUTLINE_API void ptxrt_checked_release(char *block, size_t /*unused*/) {
 /// It moves a block whenever it can, so that a pointer which is kept across it goes stale.
 PTXRT_OUTLINE_API void *ptxrt_checked_realloc(char *block, size_t size) {
   const uint64_t old_size = block == nullptr ? 0 : live_size(block, false);
-  void *moved = size == 0 ? nullptr : ptxrt_checked_allocate(size, abi::heap_alignment);
+  void *moved = size == 0 ? nullptr : try_allocate(size, abi::heap_alignment);
+  if (moved == nullptr && size > old_size) {
+    note_out_of_room();
+    return nullptr;
+  }
   if (moved == nullptr && size != 0) {
-    return size <= old_size ? block : nullptr;
+    check_red_zone(block, old_size);
+    // First, as shrinking makes the bytes of the new red zone unwritten.
+    annotate::allocated(block, size);
+    return dress(block, size, uint64_t{1} << read_header(block).lead_shift);
   }
   if (block != nullptr) {
     fill_block(moved, block, min(size, old_size));
