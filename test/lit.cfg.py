@@ -1,5 +1,6 @@
 """The lit suites. A site file, from CMake or from the GPU bundle, says where the tools are."""
 
+import importlib.util
 import os
 import shlex
 import shutil
@@ -13,7 +14,7 @@ own_tools = root.parent / ".tools"
 
 config.name = "ptxrt"
 config.test_source_root = str(root)
-config.suffixes = [".cu", ".c"] if config.is_bundle else [".cu", ".c", ".ll", ".ptx", ".test"]
+config.suffixes = [".cu", ".c", ".test"] + ([] if config.is_bundle else [".ll", ".ptx"])
 config.excludes = ["Inputs", "support", "unit"]
 
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
@@ -54,11 +55,25 @@ if cuda_python.exists():
     config.available_features.add("cuda-bindings")
     config.substitutions.append(("%cuda-python", shlex.quote(str(cuda_python))))
 
-# %kernel is the test's own file, and %kernel{-O0 -g} the same with build options. The GPU bundle
-# has no clang, so there each stands for PTX that was built ahead.
-kernel = r"'%s \1.ptx' \1" if config.is_bundle else r"'%s' --no-toolkit \1"
+if importlib.util.find_spec("numpy"):
+    config.available_features.add("numpy")
+
+# %kernel is the test's own file, %kernel{-O0 -g} the same with build options, and %example{NAME}
+# or %example{NAME OPTIONS} a file of examples/. The GPU bundle has no clang, so there each stands
+# for PTX that was built ahead.
+if config.is_bundle:
+    config.available_features.add("bundle")
+    kernel = r"'%s \1.ptx' \1"
+    example = r"%root/'examples/\1.cu \2.ptx'"
+    licences = "%S/Inputs"
+else:
+    kernel = r"'%s' --no-toolkit \1"
+    example = r"%root/examples/\1.cu --no-toolkit \2"
+    licences = "/usr/share/common-licenses"
 config.substitutions += [
     (r"%kernel(?:\{([^}]*)\})?", SubstituteCaptures(kernel)),
+    (r"%example\{(\w+) ?([^}]*)\}", SubstituteCaptures(example)),
+    ("%licences", licences),
     ("%exits", shlex.quote(str(root / "support/exits"))),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(str(root.parent))),

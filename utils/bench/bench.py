@@ -43,6 +43,7 @@ def main() -> int:
     # A host cannot be expected to hold the 8 GiB that a million threads need.
     threads = 2**20 if is_gpu else 2**16
     cases = small_cases() if arguments.small else all_cases(threads)
+    rows: list[Row] = []
     with tempfile.TemporaryDirectory() as scratch:
         for done, case in enumerate(cases):
             for runtime, shares in SHARES.items():
@@ -51,8 +52,8 @@ def main() -> int:
                     Launcher(arguments.ptxrt, Path(scratch), SOURCE, runtime, max(seconds, 0))
                 )
             print("\n".join(map(row_text, case.rows)), flush=True)
-    rows = [row for case in cases for row in case.rows]
-    save(arguments.json, {"device": device, "benchmarks": [asdict(row) for row in rows]})
+            rows += case.rows
+            save(arguments.json, {"device": device, "benchmarks": [asdict(row) for row in rows]})
     return 1 if any("ptxrt" in row.problems for row in rows) else 0
 
 

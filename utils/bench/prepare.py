@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import cases
+import fence_speed
 import printf_counts
 from launcher import HERE, RUNTIMES, ptx_of
 
@@ -14,5 +15,6 @@ if __name__ == "__main__":
     for source in (cases.SOURCE, printf_counts.SOURCE):
         for runtime in RUNTIMES:
             ptx_of(ptxrt, source, runtime, HERE)
+    ptx_of(ptxrt, fence_speed.SOURCE, "ptxrt", HERE)
     with tempfile.TemporaryDirectory() as scratch:
         printf_counts.SAVED.write_text(json.dumps(printf_counts.count(ptxrt, Path(scratch))))

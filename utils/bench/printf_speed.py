@@ -9,10 +9,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from fence_speed import FENCES, fence_rates
 from launcher import BLOCK, RUNTIMES, Launcher, Run, announce_device, ptx_of
 from printf_counts import FORMATS, SOURCE, counts
 from report import Table, common_options, save, show
@@ -29,6 +31,7 @@ class Sizes:
     streamed: int
     sorted: int
     filed: int
+    filed_by_one_lane: int
     unreached: int  # Threads.
     steps: int
 
@@ -37,9 +40,9 @@ def in_blocks(threads: int) -> int:
     return math.ceil(threads / BLOCK) * BLOCK
 
 
-SMALL = Sizes(1 << 10, 1 << 12, 1 << 12, 1 << 10, 1 << 8, 10)
-ON_CPU = Sizes(1 << 18, 10**7, 1 << 21, 1 << 18, 1 << 14, 1000)
-ON_GPU = Sizes(1 << 18, 10**8, 10**7, 10**7, 1 << 20, 10000)
+SMALL = Sizes(1 << 10, 1 << 12, 1 << 12, 1 << 10, 1 << 6, 1 << 8, 10)
+ON_CPU = Sizes(1 << 18, 10**7, 1 << 21, 1 << 18, 1 << 14, 1 << 14, 1000)
+ON_GPU = Sizes(1 << 18, 10**8, 10**7, 10**7, 10**6, 1 << 20, 10000)
 
 
 def ratios(first: list[float], second: list[float]) -> list[float]:
@@ -55,6 +58,13 @@ class Bench:
     notes: list[str] = field(default_factory=list)
     has_failed: bool = False
 
+    def time_for_one_run(self) -> float:
+        return max(self.deadline - time.monotonic(), 0) / 3
+
+    def fail(self, note: str) -> None:
+        self.notes.append(note)
+        self.has_failed = True
+
     def run(
         self,
         runtime: str,
@@ -64,9 +74,8 @@ class Bench:
         lines: int,
         keeps: bool = True,
     ) -> Run | None:
-        """A run that loses a line gives no figure. None may take over a third of the time left."""
-        seconds = max(self.deadline - time.monotonic(), 0) / 3
-        launcher = Launcher(self.ptxrt, self.scratch, SOURCE, runtime, seconds)
+        """A run that loses a line gives no figure."""
+        launcher = Launcher(self.ptxrt, self.scratch, SOURCE, runtime, self.time_for_one_run())
         run = launcher.run(threads, kernels, options, keeps)
         if not run.problem and run.lines == lines:
             return run
@@ -79,8 +88,13 @@ class Bench:
         ptx = ptx_of(self.ptxrt, SOURCE, "ptxrt", self.scratch)
         folder = self.ptxrt.resolve().parents[1] / "lib/ptxrt/cpu"
         command = [str(program), str(ptx), str(folder), str(self.sizes.recorded // BLOCK)]
+        try:
+            output = subprocess.check_output(command, text=True, timeout=self.time_for_one_run())
+        except subprocess.SubprocessError as problem:
+            self.fail(f"drain: {problem}")
+            return {}
         rows: Table = {}
-        for line in subprocess.check_output(command, text=True).splitlines():
+        for line in output.splitlines():
             _, measure, nanoseconds = line.split("\t")
             rows.setdefault(measure, []).append(float(nanoseconds))
         table: Table = {}
@@ -111,19 +125,28 @@ class Bench:
             f"--sort of {self.sizes.sorted:,}, over its text": over_text,
         }
 
-    def to_file(self, runtime: str, name: str) -> float:
+    def to_file(self, lines: int, lanes: int, runtime: str, name: str) -> float:
         """NVIDIA's buffer is emptied between launches, so several serve if one loses lines."""
         for launches in (1,) if runtime == "ptxrt" else (1, 10):
-            threads = in_blocks(self.sizes.filed // launches)
-            options = [EVERY_LANE]
+            threads = in_blocks(lines // launches * 32 // lanes)
+            each = threads * lanes // 32
+            options = [f"--arg=u32:{32 - lanes}"]
             if runtime == "driver":
-                options.append(f"--buffer={threads * DRIVER_BYTES_PER_LINE + MIB}")
+                options.append(f"--buffer={each * DRIVER_BYTES_PER_LINE + MIB}")
             kernels = ["toggle_mute", name, "toggle_mute", *[name] * launches]
-            if run := self.run(runtime, threads, kernels, options, threads * launches):
+            if run := self.run(runtime, threads, kernels, options, each * launches):
                 if launches > 1:
                     self.notes.append(f"{name}, {runtime}: timed as {launches} launches instead")
                 return sum(run.with_output[name][1:])
         return math.nan
+
+    def fences(self) -> Table:
+        rates, problem = fence_rates(
+            self.ptxrt, self.scratch, self.sizes is ON_GPU, self.time_for_one_run()
+        )
+        if problem:
+            self.fail(f"fences: {problem}")
+        return rates
 
     def unreached(self, runtime: str, name: str) -> float:
         threads, kernel = self.sizes.unreached, f"unreached_{name}"
@@ -138,21 +161,24 @@ def by_runtime(measure: Callable[[str, str], float]) -> Table:
     return {runtime: [pair[at] for pair in pairs] for at, runtime in enumerate(RUNTIMES)}
 
 
-def measure(bench: Bench, drain_program: Path) -> dict[str, Table]:
-    tables = {
-        "drain": show("CPU ns a line, on one core", FORMATS, bench.drain(drain_program)),
-        "counts": show("A full warp's call", FORMATS, counts(bench.ptxrt, bench.scratch)),
-        "memory": show("Peak MiB of the host", FORMATS, bench.memory()),
-    }
+def measure(bench: Bench, drain_program: Path) -> Iterator[tuple[str, Table]]:
+    """What only a GPU can tell comes first, in case the time runs out."""
+    for key, lines, lanes, who, target in (
+        ("to_file", bench.sizes.filed, 32, "", " (>= 5 on a GPU)"),
+        ("one_lane_to_file", bench.sizes.filed_by_one_lane, 1, ", one lane", ""),
+    ):
+        rows = by_runtime(partial(bench.to_file, lines, lanes))
+        rows[f"driver/ptxrt{target}"] = ratios(rows["driver"], rows["ptxrt"])
+        yield key, show(f"ms to file {lines:,} lines{who}", FORMATS, rows)
     rows = by_runtime(bench.unreached)
     rows["% more than driver (<= 2 on a GPU)"] = [
         100 * (ratio - 1) for ratio in ratios(rows["ptxrt"], rows["driver"])
     ]
-    tables["unreached"] = show("ms with a printf never reached", FORMATS, rows)
-    rows = by_runtime(bench.to_file)
-    rows["driver/ptxrt (>= 5 on a GPU)"] = ratios(rows["driver"], rows["ptxrt"])
-    tables["to_file"] = show(f"ms for {bench.sizes.filed:,} lines to a file", FORMATS, rows)
-    return tables
+    yield "unreached", show("ms with a printf never reached", FORMATS, rows)
+    yield "fences", show("Million fences a second", FENCES, bench.fences())
+    yield "drain", show("CPU ns a line, on one core", FORMATS, bench.drain(drain_program))
+    yield "counts", show("A full warp's call", FORMATS, counts(bench.ptxrt, bench.scratch))
+    yield "memory", show("Peak MiB of the host", FORMATS, bench.memory())
 
 
 def main() -> int:
@@ -167,10 +193,11 @@ def main() -> int:
     sizes.streamed = arguments.streamed or sizes.streamed
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(arguments.ptxrt, Path(scratch), sizes, deadline)
-        tables = measure(bench, arguments.drain)
+        figures: dict[str, object] = {"formats": FORMATS, "notes": bench.notes}
+        for key, table in measure(bench, arguments.drain):
+            figures[key] = table
+            save(arguments.json, {"device": device, "printf": figures})
     print(*bench.notes, sep="\n")
-    figures = {"formats": FORMATS, **tables, "notes": bench.notes}
-    save(arguments.json, {"device": device, "printf": figures})
     return 1 if bench.has_failed else 0
 
 

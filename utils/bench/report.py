@@ -40,4 +40,7 @@ def save(path: Path | None, figures: Mapping[str, Any]) -> None:
         saved = json.loads(path.read_text()) if path.exists() else {}
         # JSON has no NaN.
         added = json.loads(json.dumps(figures), parse_constant=lambda _: None)
-        path.write_text(json.dumps(saved | added, indent=2) + "\n")
+        # A kill in the middle of a write must not cost what was saved before.
+        draft = path.with_name(f"{path.name}.part")
+        draft.write_text(json.dumps(saved | added, indent=2) + "\n")
+        draft.replace(path)

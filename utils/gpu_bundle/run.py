@@ -1,77 +1,136 @@
 #!/usr/bin/env python3
-"""Runs ptxrt's runtime tests on this machine's GPU, and then its benchmarks, within 8 minutes."""
+"""Runs ptxrt's tests on this machine's GPU, and then its benchmarks.
+
+Each test and each benchmark is a step with its own deadline, and results are saved after each.
+"""
 
 import argparse
 import json
 import os
-import subprocess
+import re
+import signal
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-TOTAL_SECONDS = 450
-# lit starts no test after this, and one that has started has a timeout of its own.
-TEST_SECONDS = 200
-# Of the time after the tests. The heap gets what is left.
-PRINTF_SHARE = 0.6
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(HERE / "bench"))
+
+from report import save  # noqa: E402
+from steps import Steps  # noqa: E402
+
+PYTHON = [sys.executable, "-B"]
+# Each part gets its share of the time that the earlier ones have left.
+SHARES = {"tests": 0.45, "printf": 0.5, "heap": 1.0}
+BENCHMARKS = {
+    "printf": [f"{HERE}/bench/printf_speed.py", f"--drain={HERE}/bin/drain_bench"],
+    "heap": [f"{HERE}/bench/bench.py"],
+}
+# A benchmark keeps its own time, and is killed only this long after that.
+GRACE_SECONDS = 10
 
 
-def run_tests(scratch: Path) -> dict[str, str]:
-    report = scratch / "tests.json"
-    lit = [sys.executable, "-B", "-c", "from lit.main import main; main()"]
-    options = ["-sv", "--no-progress-bar", "--show-unsupported", "--show-skipped", "--workers=4"]
-    options += [f"--max-time={TEST_SECONDS}", f"--param=scratch={scratch}", f"--output={report}"]
-    environment = dict(os.environ, PYTHONPATH=str(HERE / "python"))
-    subprocess.run([*lit, *options, str(HERE / "test")], env=environment)
-    if not report.exists():
-        sys.exit("run: the tests could not start")
-    codes = {
-        Path(test["name"]).name: test["code"] for test in json.loads(report.read_text())["tests"]
-    }
-    # lit leaves out a test that it had no time to start, and that must count as a failure.
-    names = sorted(
-        path.name for path in HERE.glob("test/*/*") if path.suffix in (".c", ".cu", ".test")
-    )
-    return {name: codes.get(name, "NOT RUN") for name in names}
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--json", type=Path, default=Path("results.json"), help="where the results go")
+    add("--only", action="append", choices=SHARES, help="run this part; may be repeated")
+    add("--filter", default="", metavar="REGEX", help="run only the tests whose names match")
+    add("--small", action="store_true", help="benchmark at sizes that prove only that it works")
+    add("--seconds", type=float, default=450, help="the time allowed in all")
+    add("--test-seconds", type=float, default=90, help="the time allowed for one test")
+    add("--jobs", type=int, default=4, help="how many tests run at once")
+    return parser.parse_args()
+
+
+def run_test(steps: Steps, test: Path, seconds: float) -> tuple[str, str]:
+    """Returns lit's code for the result, and the log."""
+    if seconds <= 0:
+        return "NOT RUN", ""
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as log:
+        report = Path(scratch, "report.json")
+        lit = [*PYTHON, "-c", "from lit.main import main; main()", "-v", "--workers=1"]
+        lit += [f"--param=scratch={scratch}", f"--output={report}", str(test)]
+        if steps.run(lit, seconds, log) is None:
+            return "TIMEOUT", f"stopped after {seconds:.0f} s\n"
+        code = json.loads(report.read_text())["tests"][0]["code"] if report.exists() else "FAIL"
+        log.seek(0)
+        return code, log.read().decode(errors="replace")
+
+
+def run_tests(steps: Steps, options: argparse.Namespace, deadline: float) -> list[str]:
+    tests = [
+        path
+        for path in sorted(HERE.glob("test/*/*"))
+        if path.suffix in (".c", ".cu", ".test") and re.search(options.filter, path.name)
+    ]
+    codes = {test.name: "NOT RUN" for test in tests}
+    logs = {}
+
+    def start(test: Path) -> tuple[str, str]:
+        return run_test(steps, test, min(options.test_seconds, deadline - time.monotonic()))
+
+    save(options.json, {"tests": codes})
+    with ThreadPoolExecutor(options.jobs) as pool:
+        names = {pool.submit(start, test): test.name for test in tests}
+        for done in as_completed(names):
+            name = names[done]
+            codes[name], log = done.result()
+            if codes[name] != "PASS":
+                print(f"{codes[name]}: {name}", flush=True)
+            if codes[name] not in ("PASS", "UNSUPPORTED"):
+                logs[name] = log
+                print(log, end="", flush=True)
+            save(options.json, {"tests": codes, "logs": logs})
+    return list(codes.values())
+
+
+def run_benchmark(steps: Steps, options: argparse.Namespace, part: str, seconds: float) -> str:
+    command = [*PYTHON, *BENCHMARKS[part], f"--ptxrt={HERE}/bin/ptxrt", f"--json={options.json}"]
+    command += [f"--seconds={seconds}", *["--small"] * options.small]
+    status = steps.run(command, seconds + GRACE_SECONDS)
+    code = "TIMEOUT" if status is None else "FAIL" if status else "PASS"
+    if code != "PASS":
+        print(f"{code}: the {part} benchmarks", flush=True)
+    save(options.json, {f"{part}_benchmarks": code})
+    return code
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--small", action="store_true", help="benchmark at sizes that prove only that it works"
-    )
-    parser.add_argument(
-        "--json", type=Path, default=Path("results.json"), help="where the results go"
-    )
-    arguments = parser.parse_args()
+    options = parse_options()
     start = time.monotonic()
     os.environ.setdefault("PTXRT_DEVICE", "gpu")
+    os.environ["PYTHONPATH"] = str(HERE / "python")
+    steps = Steps()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, steps.abort)
+    try:
+        options.json.write_text("{}\n")
+    except OSError as problem:
+        sys.exit(f"run: cannot save the results: {problem}")
+    if steps.run([f"{HERE}/bin/ptxrt", "devices"], options.test_seconds) != 0:
+        sys.exit("run: there is no device that works")
 
-    with tempfile.TemporaryDirectory() as scratch:
-        tests = run_tests(Path(scratch))
-        figures = Path(scratch) / "bench.json"
+    codes: list[str] = []
+    parts = [part for part in SHARES if part in (options.only or SHARES)]
+    for part in parts:
+        left = max(options.seconds - (time.monotonic() - start), 0)
+        seconds = left if part == parts[-1] else left * SHARES[part]
+        if part == "tests":
+            codes += run_tests(steps, options, time.monotonic() + seconds)
+        else:
+            codes.append(run_benchmark(steps, options, part, seconds))
 
-        def bench(script: str, share: float, *more: str) -> int:
-            seconds = share * (TOTAL_SECONDS - (time.monotonic() - start))
-            command = [sys.executable, "-B", f"{HERE}/bench/{script}", f"--ptxrt={HERE}/bin/ptxrt"]
-            command += [f"--json={figures}", f"--seconds={seconds}", *more]
-            return subprocess.call(command + ["--small"] * arguments.small)
-
-        bench_status = bench("printf_speed.py", PRINTF_SHARE, f"--drain={HERE}/bin/drain_bench")
-        bench_status = bench("bench.py", 1) or bench_status
-        results = json.loads(figures.read_text()) if figures.exists() else {}
-    arguments.json.write_text(json.dumps({**results, "tests": tests}, indent=2) + "\n")
-
-    codes = list(tests.values())
     passed, skipped = codes.count("PASS"), codes.count("UNSUPPORTED")
     failed = len(codes) - passed - skipped
     if not (HERE / "bin/collatz-nvcc").exists():
         print("Made with no CUDA toolkit, this bundle lacks the programs that launch with <<<>>>")
-    print(f"Saved {arguments.json} after {time.monotonic() - start:.0f} s")
+    print(f"Saved {options.json} after {time.monotonic() - start:.0f} s")
     print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
-    return 1 if failed or bench_status else 0
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

@@ -61,17 +61,32 @@ def add_c_api_test(folder: Path) -> None:
     (folder / "lib/libptxrt.so").write_text("INPUT(libptxrt.so.0)\n")
 
 
-def precompile(source: Path, options: str, output: Path) -> None:
-    command = [str(PTXRT), "compile", source.name, "--no-toolkit", *options.split()]
-    subprocess.run([*command, "-o", str(output)], cwd=source.parent, check=True)
+def add_examples(folder: Path) -> None:
+    """The matrix product, the word count and the printf guide, each with its input."""
+    files = [f"examples/{name}.cu" for name in ("matmul", "word_count", "three_bugs")]
+    files += [f"test/examples/{name}.test" for name in ("matmul", "word_count", "printf_guide")]
+    files += [f"test/examples/Inputs/{name}.py" for name in ("matrices", "run_guide")]
+    for name in (*files, "docs/printf-guide.md"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    shutil.copy("/usr/share/common-licenses/GPL-3", folder / "test/examples/Inputs")
 
 
-def ptx_to_build(folder: Path) -> list[tuple[Path, str, Path]]:
-    """Each `%kernel{OPTIONS}` of each test, under the name that lit.cfg.py gives it."""
-    wanted = []
-    for test in sorted((folder / "test/runtime").glob("*.c*")):
-        for options in set(re.findall(r"%kernel(?:\{([^}]*)\})?", test.read_text())):
-            wanted.append((test, options, test.with_name(f"{test.name} {options}.ptx")))
+def precompile(folder: Path, source: Path, options: str) -> None:
+    """Builds `source` from within `folder`, under the name that lit.cfg.py gives its PTX."""
+    command = [str(PTXRT), "compile", str(source), "-o", f"{source} {options}.ptx", "--no-toolkit"]
+    subprocess.run([*command, *options.split()], cwd=folder, check=True)
+
+
+def ptx_to_build(folder: Path) -> set[tuple[Path, Path, str]]:
+    """The arguments of `precompile` for each `%kernel` and `%example` of each test."""
+    wanted = set()
+    for test in (folder / "test/runtime").glob("*.c*"):
+        for options in re.findall(r"%kernel(?:\{([^}]*)\})?", test.read_text()):
+            wanted.add((test.parent, Path(test.name), options))
+    for test in (folder / "test/examples").glob("*.test"):
+        for name, options in re.findall(r"%example\{(\w+) ?([^}]*)\}", test.read_text()):
+            wanted.add((folder, Path(f"examples/{name}.cu"), options))
     return wanted
 
 
@@ -94,11 +109,13 @@ def fill(folder: Path) -> None:
     shutil.copytree(lit, folder / "python/lit", ignore=no_caches)
     for name in ("runtime", "support"):
         shutil.copytree(ROOT / "test" / name, folder / "test" / name, ignore=no_caches)
+    add_examples(folder)
     add_benchmarks(folder)
     shutil.copy(ROOT / "utils/lit_helper/ptxrt_lit.py", folder / "lib/ptxrt")
     shutil.copy(ROOT / "test/lit.cfg.py", folder / "test")
     shutil.copy(ROOT / "utils/gpu_bundle/lit.site.cfg.py.in", folder / "test/lit.site.cfg.py")
     shutil.copy(ROOT / "utils/gpu_bundle/run.py", folder / "run")
+    shutil.copy(ROOT / "utils/gpu_bundle/steps.py", folder)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda job: precompile(*job), ptx_to_build(folder)))
 

@@ -1,6 +1,7 @@
-"""run_guide.py PAGE SCRATCH: runs a page's `console` blocks, and compares what they show.
+"""run_guide.py PAGE SCRATCH [DONE]: runs a page's `console` blocks, and compares what they show.
 
-A `…` stands for a number. SCRATCH takes the place of /tmp.
+A `…` stands for a number. SCRATCH takes the place of /tmp. Commands that start with DONE are
+left out.
 """
 
 import re
@@ -8,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-page, scratch = sys.argv[1:]
+page, scratch, *done = sys.argv[1:]
 text = "".join(re.findall(r"^```console\n(.*?)^```", Path(page).read_text(), re.M | re.S))
 steps = re.findall(r"^\$ (.*\n(?:>  .*\n|> done\n)*)((?:(?!\$ ).*\n)*)", text, re.M)
 assert len(steps) == text.count("\n$ ") + 1
@@ -26,6 +27,8 @@ def matches(shown, got):
 
 functions = ""
 for command, shown in steps:
+    if command.startswith(tuple(done)):
+        continue
     if re.match(r"\w+\(\) ", command):
         functions += command
         continue
