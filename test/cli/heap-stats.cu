@@ -24,18 +24,23 @@ PTXRT_KERNEL void use_null() { *static_cast<volatile int *>(malloc(1 << 30)) = 1
 
 // RUN: %if cpu-device %{ %{run} hold --grid 64 --block 64 --stats 2>&1 | grep 'to host memory  *8 ' %}
 
-// An unchecked double free damages the metadata, and the audit says so.
-// RUN: %exits 1 %{run} free_twice --heap-stats 2>&1 | FileCheck %s --check-prefix DAMAGE
-PTXRT_KERNEL void free_twice() {
-  void *volatile blocks[] = {malloc(16), malloc(16), malloc(16)};
-  free(blocks[0]);
-  free(blocks[0]);
+// A stray store damages the metadata, and the audit says so.
+// RUN: %exits 1 %{run} scribble --heap-stats 2>&1 | FileCheck %s --check-prefix DAMAGE
+#ifndef NO_STATE
+#include <ptxrt/abi/state.hpp>
+extern "C" __device__ ptxrt::abi::module_state ptxrt_state;
+
+PTXRT_KERNEL void scribble() {
+  const ptxrt::abi::heap_state &heap = ptxrt_state.heap;
+  const size_t page = (static_cast<char *>(malloc(16)) - heap.pages) >> heap.page_shift;
+  heap.freed_slots[page * heap.slot_words()] = 1;
 }
+#endif
 // DAMAGE: ptxrt: damage: {{.+}}
 // DAMAGE: ptxrt: the heap's metadata is damaged
 
 // RUN: %run %S/Inputs/keep.ptx --kernel one --arg iota:u8:2 --heap-stats 2>&1 | grep 'no kernel uses it'
-// RUN: %ptxrt compile %s --no-toolkit --runtime driver -o %t.driver.ptx
+// RUN: %ptxrt compile %s --no-toolkit --runtime driver -o %t.driver.ptx -- -DNO_STATE
 // DEFINE: %{driver} = %exits 2 %run %t.driver.ptx --runtime driver --kernel hold
 // RUN: %{driver} --heap-stats 2>&1 | grep "heap-stats needs ptxrt's heap"
 // RUN: %{driver} --heap-check 2>&1 | grep "cannot check the heap of .*: it uses NVIDIA's"

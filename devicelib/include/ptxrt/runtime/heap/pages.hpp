@@ -84,21 +84,26 @@ PTXRT_DEVICE_INLINE uint32_t claim_page(const abi::heap_state &heap, uint32_t pa
   return page;
 }
 
-/// Gives up the pages [first, last), whose descriptors are clear.
-PTXRT_DEVICE_INLINE void unclaim_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
+/// Gives up the pages [first, last), whose descriptors are clear. Returns whether all were in use.
+PTXRT_DEVICE_INLINE bool unclaim_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
+  uint32_t unused = 0;
 #pragma unroll 1
   for (uint32_t page = first; page < last; page = (page | 31) + 1) {
-    atomic_and<release, device, global>(&heap.used_pages[page / 32], ~bits_from(page, last));
+    const uint32_t bits = bits_from(page, last);
+    unused |= bits & ~atomic_and<release, device, global>(&heap.used_pages[page / 32], ~bits);
   }
+  return unused == 0;
 }
 
-/// Frees the pages [first, last) of a slab or a run, whose descriptors were just cleared.
-PTXRT_DEVICE_INLINE void release_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
+/// Frees the pages [first, last) of a slab or a run, whose descriptors were just cleared. Returns
+/// whether all were in use.
+PTXRT_DEVICE_INLINE bool release_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
   // First, or a verdict could outlive the opening of a slab with room on one of these pages.
   end_epoch(&heap.marks->page_epoch);
-  unclaim_pages(heap, first, last);
+  const bool were_used = unclaim_pages(heap, first, last);
   lower_mark(&heap.marks->low_water, afresh(first) / 32);
   lower_mark(&heap.marks->high_water, heap.page_words() - (afresh(last) + 31) / 32);
+  return were_used;
 }
 
 } // namespace ptxrt::devicelib::heap

@@ -158,12 +158,13 @@ PTXRT_DEVICE_INLINE void *allocate_run(const abi::heap_state &heap, run_request 
   return nullptr;
 }
 
-PTXRT_DEVICE_INLINE void release_run(const abi::heap_state &heap, uint32_t first, uint32_t pages) {
+/// Returns false if another thread has freed the run meanwhile.
+PTXRT_DEVICE_INLINE bool release_run(const abi::heap_state &heap, uint32_t first, uint32_t pages) {
 #pragma unroll 1
   for (uint32_t page = first; page < first + pages; ++page) {
     atomic_store<relaxed, device, global>(&heap.descriptors[page], uint64_t{0});
   }
-  release_pages(heap, first, first + pages);
+  return release_pages(heap, first, first + pages);
 }
 
 } // namespace ptxrt::devicelib::heap

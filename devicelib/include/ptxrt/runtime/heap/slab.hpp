@@ -70,13 +70,25 @@ PTXRT_DEVICE_INLINE descriptor watch(const abi::heap_state &heap, uint32_t page)
           descriptor::watched};
 }
 
-/// Frees the slots that `bits` names in word `word` of the slab's bitmap.
-PTXRT_DEVICE_INLINE void return_slots(const abi::heap_state &heap, uint32_t page, uint32_t word,
-                                      uint32_t bits) {
-  atomic_or<release, device, global>(&freed_words(heap, page)[word], bits);
-  const uint64_t freed = count_bits(bits) * descriptor::one_freed;
-  const descriptor before = {atomic_add<release, device, global>(&heap.descriptors[page], freed)};
-  const descriptor after = {before.word + freed};
+// Freeing the slots that `bits` names in one word of a slab's bitmap takes these three steps.
+
+/// Returns the word as it was.
+PTXRT_DEVICE_INLINE uint32_t mark_freed(const abi::heap_state &heap, uint32_t page, uint32_t word,
+                                        uint32_t bits) {
+  return atomic_or<release, device, global>(&freed_words(heap, page)[word], bits);
+}
+
+/// Returns the descriptor as it was.
+PTXRT_DEVICE_INLINE descriptor count_freed(const abi::heap_state &heap, uint32_t page,
+                                           uint32_t bits) {
+  return {atomic_add<release, device, global>(&heap.descriptors[page],
+                                              count_bits(bits) * descriptor::one_freed)};
+}
+
+/// Lets searches find the new room, or retires the slab.
+PTXRT_DEVICE_INLINE void offer_freed(const abi::heap_state &heap, uint32_t page, descriptor before,
+                                     uint32_t bits) {
+  const descriptor after = {before.word + count_bits(bits) * descriptor::one_freed};
   page = afresh(page);
   if (before.count() == 0 && after.count() != after.capacity(heap)) {
     atomic_or<relaxed, device, global>(&recycled_words(heap, after.kind())[page / 32],
@@ -97,7 +109,10 @@ PTXRT_DEVICE_INLINE void return_misfits(const abi::heap_state &heap, claim held)
   const uint32_t last = held.first() + held.count();
 #pragma unroll 1
   for (uint32_t slot = held.first(); slot < last; slot = (slot | 31) + 1) {
-    return_slots(heap, afresh(held.page), slot / 32, bits_from(slot, last));
+    const uint32_t page = afresh(held.page);
+    const uint32_t bits = bits_from(slot, last);
+    mark_freed(heap, page, slot / 32, bits);
+    offer_freed(heap, page, count_freed(heap, page, bits), bits);
   }
 }
 
