@@ -4,8 +4,34 @@
 #include "cli/installation.hpp"
 #include "cli/standard_streams.hpp"
 #include "loader/bind.hpp"
+#include "ptx/text.hpp"
 
 namespace ptxrt::cli {
+namespace {
+
+/// The library's own heap functions keep each block's size for realloc. A module that uses any of
+/// them must have its calls of NVIDIA's heap do the same.
+program with_block_sizes(program code, const ptx::outline &library) {
+  constexpr std::string_view suffix = "_ptxrt";
+  std::vector<const ptx::function *> imported;
+  for (const std::string_view name : code.use_by_any_function().undefined) {
+    if (const ptx::function *found = library.find_function(name)) {
+      imported.push_back(found);
+    }
+  }
+  if (!library.reachable_from(imported).contains("free")) {
+    return code;
+  }
+  ptx::name_set heap_calls;
+  for (const ptx::function &each : code.outline().functions) {
+    if (!each.body && library.find_function(std::string(each.name).append(suffix)) != nullptr) {
+      heap_calls.insert(each.name);
+    }
+  }
+  return {code.name(), ptx::renamed(code.outline().source(), heap_calls, suffix)};
+}
+
+} // namespace
 
 program with_runtime(program code, const build_options &build) {
   if (!build.driver_runtime) {
@@ -14,9 +40,9 @@ program with_runtime(program code, const build_options &build) {
   if (code.use_by_any_function().undefined.empty()) {
     return code;
   }
-  // This supplies the C ABI, and leaves the system calls alone.
-  return bind_to_library(std::move(code),
-                         ptx::outline(read_file(library_dir() / "ptxrt-driver.ptx")), report);
+  // This supplies the C ABI, and leaves the system calls to NVIDIA.
+  const ptx::outline library(read_file(library_dir() / "ptxrt-driver.ptx"));
+  return bind_to_library(with_block_sizes(std::move(code), library), library, report);
 }
 
 } // namespace ptxrt::cli

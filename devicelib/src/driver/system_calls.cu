@@ -1,5 +1,6 @@
 // The C ABI on NVIDIA's system calls: ptxrt-driver.bc's stand-in for our ring and heap.
-#include <ptxrt/runtime/block_bytes.hpp>
+#include <ptxrt/ptxrt.h>
+#include <ptxrt/runtime/linkage.hpp>
 
 extern "C" {
 PTXRT_DEVICE int vprintf(const char *format, const void *packed);
@@ -7,7 +8,6 @@ PTXRT_DEVICE void *malloc(size_t size);
 PTXRT_DEVICE void free(void *block);
 PTXRT_DEVICE void __assertfail(const char *expr, const char *file, uint32_t line,
                                const char *function, size_t character_size);
-// What nvcc calls for the documented __nv_aligned_device_malloc.
 PTXRT_DEVICE void *__cuda_syscall_aligned_malloc(size_t size, size_t alignment);
 }
 
@@ -35,18 +35,4 @@ PTXRT_INLINE_API void *ptxrt_aligned_alloc(size_t alignment, size_t size) {
     return nullptr;
   }
   return alignment <= 16 ? ptxrt_malloc(size) : __cuda_syscall_aligned_malloc(size, alignment);
-}
-
-PTXRT_OUTLINE_API void *ptxrt_realloc(void *block, size_t size) {
-  void *moved = ptxrt_malloc(size);
-  if (moved != nullptr && block != nullptr) {
-    // NVIDIA's heap does not tell a block's size, so growing reads on past the old block. That
-    // block ends before the new one starts, if it lies below it.
-    const size_t distance = reinterpret_cast<size_t>(moved) - reinterpret_cast<size_t>(block);
-    ptxrt::devicelib::fill_block(moved, block, distance < size ? distance : size);
-  }
-  if (moved != nullptr || size == 0) {
-    free(block);
-  }
-  return moved;
 }
