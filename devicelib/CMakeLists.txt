@@ -14,6 +14,9 @@ function(compile_device_sources objects_variable)
     set(flags @compile_flags.txt)
     if(source MATCHES "\\.c$")
       set(flags ${c_flags})
+    elseif(source STREQUAL warp.cu)
+      # A lane that is not the source may pass a shuffle an uninitialised value.
+      list(APPEND flags -Xclang -no-enable-noundef-analysis)
     endif()
     add_custom_command(
       OUTPUT ${object}

@@ -14,11 +14,18 @@ set(ptxrt_flags_own_version --cuda-path=/nonexistent --cuda-feature=+ptx{ptx})
 set(ptxrt_flags_toolkit_version --cuda-path={toolkit} -Wno-unknown-cuda-version
                                 --no-cuda-version-check -Xclang -target-feature -Xclang +ptx{ptx})
 
-set(ptxrt_flags_cuda -xcuda --cuda-device-only -std=c++20 -include {include}/ptxrt/prelude.h)
+# A shuffle may be given a variable that only the source lane has set, as in CUDA's own broadcasts.
+# With `noundef` on the argument, LLVM would conclude that every lane takes the branch that sets it.
+set(ptxrt_flags_no_noundef -Xclang -no-enable-noundef-analysis)
+
+# CUDA's default, `fast`, makes the back end fuse in the whole module, which spoils libdevice's
+# compensated sums. This fuses the same operations, but only those that came from source.
+set(ptxrt_flags_cuda -xcuda --cuda-device-only -std=c++20 -include {include}/ptxrt/prelude.h
+                     -ffp-contract=fast-honor-pragmas ${ptxrt_flags_no_noundef})
 set(ptxrt_flags_own_headers -nocudainc -nocudalib -isystem {include}/ptxrt/no_toolkit)
 set(ptxrt_flags_toolkit_headers -isystem {toolkit}/include/cccl -idirafter {include}/ptxrt/toolkit
                                 -isystem {include}/ptxrt/before_toolkit)
 
 set(ptxrt_flags_nvptx --target=nvptx64-nvidia-cuda -march={arch})
-set(ptxrt_flags_c -xc -nostdlibinc -isystem {include}/ptxrt/libc)
+set(ptxrt_flags_c -xc -nostdlibinc -isystem {include}/ptxrt/libc ${ptxrt_flags_no_noundef})
 set(ptxrt_flags_ir -xir -Wno-override-module -Wno-unused-command-line-argument)

@@ -60,12 +60,8 @@ template <class T> __global__ __launch_bounds__(128) void coalesced() {
   const tile<T, 128> x;
   if (x[x.lane] % 3 == 0) {
     const cg::coalesced_group group = cg::coalesced_threads();
-    // Not invoke_one_broadcast: it passes on an unset variable, so clang lets every lane lead.
-    int first = 0;
-    if (group.thread_rank() == 0) {
-      first = atomicAdd(&next_slot, group.size());
-    }
-    first = group.shfl(first, 0);
+    const int first =
+        cg::invoke_one_broadcast(group, [&] { return atomicAdd(&next_slot, group.size()); });
     slots[first + group.thread_rank()] = x[x.lane];
     const T part = cg::reduce(group, x[x.lane], cg::plus<T>());
     cg::invoke_one(group, [&] { atomicAdd(&sum, part); });

@@ -74,8 +74,7 @@ def main():
     launch += ["--arg", f"zeros:f64:{len(cases)}", "--dump", f"1={outputs}"]
 
     wrong = {}
-    # clang would fuse steps of libdevice's compensated sums, and put powf past its bound.
-    for ptx in builds(options, source, clang_flags=["-ffp-contract=off"]):
+    for ptx in builds(options, source):
         for name, _ in runs(options, ptx, *launch):
             results = array.array("d", outputs.read_bytes())
             for (function, row), got, wanted in zip(cases, results, expected, strict=True):
