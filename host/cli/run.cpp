@@ -88,16 +88,7 @@ void launch_all(runtime &running, const std::vector<kernel> &kernels, const run_
   for (const kernel &each : kernels) {
     guard.now_running(each);
     const auto start = std::chrono::steady_clock::now();
-    double on_device = 0;
-    try {
-      on_device = running.run(each, options.shape, values);
-    } catch (const kernel_failure &failure) {
-      if (failure.why != kernel_failure::cause::stack_overflow) {
-        throw;
-      }
-      throw kernel_failure(failure.why,
-                           fmt::format("{}; --stack gives each thread more", failure.what()));
-    }
+    const double on_device = running.run(each, options.shape, values);
     const std::chrono::duration<double> in_all = std::chrono::steady_clock::now() - start;
     if (options.shows_time) {
       report(fmt::format("kernel '{}' took {:.4f} ms on the device, and {:.4f} ms with its output",
@@ -126,6 +117,14 @@ void run(build_options build, const run_options &options) {
   const context owner(target);
   const auto current = owner.enter();
   std::vector<argument> arguments = parse_arguments(options.arguments, choice.kernels);
+  // Before the module, whose stack makes do with the memory that is left.
+  std::vector<std::vector<std::byte>> values;
+  std::vector<void *> pointers;
+  pointers.reserve(arguments.size());
+  for (argument &each : arguments) {
+    pointers.push_back(values.emplace_back(each.upload(owner)).data());
+  }
+
   runtime running(owner, setup, options.modes.check);
   const module loaded = running.load(choice.code);
   std::vector<kernel> kernels;
@@ -134,12 +133,6 @@ void run(build_options build, const run_options &options) {
     kernels.back().check(options.shape);
   }
 
-  std::vector<std::vector<std::byte>> values;
-  std::vector<void *> pointers;
-  pointers.reserve(arguments.size());
-  for (argument &each : arguments) {
-    pointers.push_back(values.emplace_back(each.upload(owner)).data());
-  }
   const std::vector<argument> settings =
       set_variables(options.settings, arguments.size(), owner, loaded);
   const std::vector<dump> dumps = parse_dumps(options.dumps, arguments, loaded, setup.lines.json);

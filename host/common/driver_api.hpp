@@ -52,6 +52,7 @@ namespace ptxrt::cu {
   X(max_grid_y, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                             \
   X(max_grid_z, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                             \
   X(multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                 \
+  X(multiprocessor_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)                \
   X(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                            \
   X(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                            \
   X(max_shared, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)
@@ -72,6 +73,10 @@ namespace ptxrt::cu {
   X(error_log, CU_JIT_ERROR_LOG_BUFFER, 5)                                                         \
   X(error_log_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
+#define PTXRT_DRIVER_CAPTURE_MODES(X)                                                              \
+  X(global, CU_STREAM_CAPTURE_MODE_GLOBAL, 0)                                                      \
+  X(relaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)
+
 #define PTXRT_ENUMERATOR(ours, nvidia, value) ours = (value),
 // NOLINTBEGIN(performance-enum-size): the ABI fixes the size
 enum class result : int { PTXRT_DRIVER_RESULTS(PTXRT_ENUMERATOR) };
@@ -80,9 +85,11 @@ enum class function_attribute : int { PTXRT_DRIVER_FUNCTION_ATTRIBUTES(PTXRT_ENU
 enum class pointer_attribute : int { PTXRT_DRIVER_POINTER_ATTRIBUTES(PTXRT_ENUMERATOR) };
 enum class limit : int { PTXRT_DRIVER_LIMITS(PTXRT_ENUMERATOR) };
 enum class jit_option : int { PTXRT_DRIVER_JIT_OPTIONS(PTXRT_ENUMERATOR) };
+enum class capture_mode : unsigned { PTXRT_DRIVER_CAPTURE_MODES(PTXRT_ENUMERATOR) };
 // NOLINTEND(performance-enum-size)
 #undef PTXRT_ENUMERATOR
 
+inline constexpr unsigned context_blocking_sync = 4;
 inline constexpr unsigned host_register_device_map = 2;
 inline constexpr unsigned stream_non_blocking = 1;
 
@@ -134,6 +141,7 @@ using event = struct event_handle *;
   X(cuStreamDestroy_v2, cu::stream)                                                                \
   X(cuStreamSynchronize, cu::stream)                                                               \
   X(cuStreamQuery, cu::stream)                                                                     \
+  X(cuThreadExchangeStreamCaptureMode, cu::capture_mode *)                                         \
   X(cuEventCreate, cu::event *, unsigned)                                                          \
   X(cuEventRecord, cu::event, cu::stream)                                                          \
   X(cuEventElapsedTime, float *, cu::event, cu::event)                                             \

@@ -12,7 +12,9 @@ cu::context current_context(const driver &api) {
 }
 
 context::context(device target) : target_(std::move(target)), is_borrowed_(false) {
-  api().check(api().cuCtxCreate_v2(&handle_, 0, target_.handle()), "open {}", target_.name());
+  // By default a sync spins, and would take a core from the drain for which its kernel waits.
+  api().check(api().cuCtxCreate_v2(&handle_, cu::context_blocking_sync, target_.handle()),
+              "open {}", target_.name());
   pop();
 }
 
@@ -42,7 +44,11 @@ owned<cu::context> context::enter() const {
 cu::result context::call(const std::function<cu::result()> &action) const {
   cu::result status = push();
   if (status == cu::result::success) {
+    // Otherwise even a query of our own stream would invalidate a graph that any thread captures.
+    cu::capture_mode mode = cu::capture_mode::relaxed;
+    api().cuThreadExchangeStreamCaptureMode(&mode);
     status = action();
+    api().cuThreadExchangeStreamCaptureMode(&mode);
     pop();
   }
   return status;

@@ -20,6 +20,8 @@ std::vector<device> find(const char *what, const std::string &library) {
       throw error("{}", why_no_gpu_driver());
     }
     return device::all(library);
+  } catch (const forked_error &) {
+    throw;
   } catch (const error &problem) {
     throw error(PTXRT_ERROR_DRIVER, "no {} is available: {}", what, problem.what());
   }
@@ -50,6 +52,8 @@ device_choice choose_device(std::string_view name, const std::filesystem::path &
   if (name == "auto") {
     try {
       return {gpu_devices().front()};
+    } catch (const forked_error &) {
+      throw;
     } catch (const error &no_gpu) {
       try {
         return {cpu_devices(cpu_driver_dir).front(),

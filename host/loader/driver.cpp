@@ -30,6 +30,17 @@ driver::driver(const std::string &library) {
   check(status, "start the CUDA driver");
 }
 
+void driver::fail(cu::result status, std::string_view action) const {
+  // The constructor has called cuInit, so this result has no other known cause.
+  if (status == cu::result::not_initialized) {
+    throw forked_error(PTXRT_ERROR_DRIVER,
+                       "cannot {}: {}; CUDA does not work in the child of a fork whose parent has "
+                       "used it, so fork earlier or start a new program",
+                       action, describe(status));
+  }
+  throw error(PTXRT_ERROR_DRIVER, "cannot {}: {}", action, describe(status));
+}
+
 std::string driver::describe(cu::result status) const {
   const char *name = nullptr;
   const char *text = nullptr;

@@ -8,6 +8,11 @@
 
 namespace ptxrt::loader {
 
+/// The driver refuses every call, as it does in the child of a fork. No other device may stand in.
+struct forked_error : error {
+  using error::error;
+};
+
 /// A library behind the CUDA driver API: NVIDIA's, or the CPU device.
 class driver {
 public:
@@ -25,10 +30,12 @@ public:
   template <class... Args>
   void check(cu::result status, fmt::format_string<Args...> action, Args &&...args) const {
     if (status != cu::result::success) {
-      throw error(PTXRT_ERROR_DRIVER, "cannot {}: {}",
-                  fmt::format(action, std::forward<Args>(args)...), describe(status));
+      fail(status, fmt::format(action, std::forward<Args>(args)...));
     }
   }
+
+private:
+  [[noreturn]] void fail(cu::result status, std::string_view action) const;
 };
 
 } // namespace ptxrt::loader

@@ -12,7 +12,12 @@ ring::ring(const context &owner, const options &settings, std::shared_ptr<launch
       reader_(std::bit_ceil(settings.buffer_size)),
       counters_(owner, sizeof(abi::ring_counters), "the printf ring") {
   // Memory that the driver allocated would die with the context, under the reader.
-  registration_ = pin(owner, reader_.memory(), "the printf ring");
+  try {
+    registration_ = pin(owner, reader_.memory(), "the printf ring");
+  } catch (const error &problem) {
+    throw error(problem.status(),
+                "{}; lower its size with --buffer, or buffer_size in the host API", problem.what());
+  }
   counters_.span().write(std::as_bytes(std::span(&abi::fresh_counters, 1)));
   state_ = reader_.view_from(device_address(owner, registration_));
   state_.counters = counters_.span().pointer<abi::ring_counters>();

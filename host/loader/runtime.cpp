@@ -2,6 +2,7 @@
 
 #include "loader/call_filter.hpp"
 #include "loader/checked_code.hpp"
+#include "loader/stack.hpp"
 
 #include <ptxrt/abi/state.hpp>
 #include <utility>
@@ -9,7 +10,6 @@
 namespace ptxrt::loader {
 namespace {
 
-constexpr size_t recursion_stack_size = size_t{8} << 10;
 /// NVIDIA's buffer must hold all that a launch prints.
 constexpr size_t max_driver_buffer_size = size_t{16} << 30;
 
@@ -53,7 +53,7 @@ runtime::runtime(const context &owner, options settings, bool guards_blocks)
   }
   const auto current = owner.enter();
   if (settings_.stack_size) {
-    size_stack(*settings_.stack_size);
+    set_stack_size(owner, *settings_.stack_size);
   }
   if (settings_.lines.json) {
     launch_table_pin_ = pin(owner, launch_table_->memory(), "the table of launches");
@@ -65,11 +65,6 @@ void runtime::notify(std::string_view sentence) {
   const std::scoped_lock lock(mutex_);
   const auto pause = ring_ ? ring_->interrupt_drain() : std::unique_lock<std::mutex>();
   settings_.diagnostics(fmt::format("ptxrt: {}\n", sentence));
-}
-
-void runtime::size_stack(size_t bytes) {
-  owner_.api().check(owner_.api().cuCtxSetLimit(cu::limit::stack, bytes),
-                     "give each thread a stack of {} bytes", bytes);
 }
 
 void runtime::size_driver_runtime(const runtime_use &use) {
@@ -120,17 +115,17 @@ loader::module runtime::load(const program &code) {
   if (!owner_.is_borrowed()) {
     size_driver_runtime(use);
   }
-  if (!settings_.stack_size && code.has_unforeseeable_stack()) {
-    size_t bytes = 0;
-    owner_.api().check(owner_.api().cuCtxGetLimit(&bytes, cu::limit::stack),
-                       "read the stack's size");
-    if (bytes < recursion_stack_size) {
-      size_stack(recursion_stack_size);
-    }
-  }
   loader::module loaded = compile(code, use);
   if (code.is_linked_with_ptxrt() && (use.ring || use.heap)) {
     fill_state(loaded.find_variable(abi::state_symbol), code.name(), use);
+  }
+  // Last, because the stack can do with less memory and the heap cannot.
+  if (code.has_unforeseeable_stack()) {
+    may_overflow_stack_ = true;
+    if (const std::string notice = settings_.stack_size ? "" : raise_stack_for_recursion(owner_);
+        !notice.empty()) {
+      notify(notice);
+    }
   }
   return loaded;
 }

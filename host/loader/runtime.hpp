@@ -58,7 +58,6 @@ public:
   bool is_delivering() const { return delivering_ != 0; }
 
 private:
-  void size_stack(size_t bytes);
   void size_driver_runtime(const runtime_use &use);
   void check_use(const program &code, const runtime_use &use) const;
   loader::module compile(const program &code, const runtime_use &use);
@@ -84,6 +83,7 @@ private:
   std::atomic<watched_heap *> made_heap_ = nullptr;
   std::atomic<ring *> made_ring_ = nullptr;
   std::atomic<int> delivering_ = 0;
+  std::atomic<bool> may_overflow_stack_ = false; ///< A module's need of stack cannot be foreseen.
   std::atomic<bool> has_thrown_failure_ = false;
   std::atomic<bool> has_thrown_sink_problem_ = false;
   std::atomic<bool> has_listed_leaks_ = false;

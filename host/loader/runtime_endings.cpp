@@ -1,5 +1,6 @@
 // The part of `runtime` that waits for kernels, and says how they ended.
 #include "loader/runtime.hpp"
+#include "loader/stack.hpp"
 
 namespace ptxrt::loader {
 namespace {
@@ -22,6 +23,19 @@ std::pair<kernel_failure::cause, std::string_view> classify(cu::result status) {
   default:
     return {other, "failed"};
   }
+}
+
+/// A GPU seldom calls an overflow by its name: it may report a failed launch or a bad address.
+std::string hint_on_stack(cu::result status, bool may_overflow) {
+  if (status == cu::result::hardware_stack_error) {
+    return fmt::format("; {}", stack_advice);
+  }
+  const bool could_be_overflow =
+      classify(status).first != kernel_failure::cause::other && status != cu::result::assertion;
+  return may_overflow && could_be_overflow
+             ? fmt::format("; its need of stack cannot be foreseen, so it may have overflowed: {}",
+                           stack_advice)
+             : "";
 }
 
 bool is_gone(cu::result status) {
@@ -145,8 +159,9 @@ void runtime::fail(cu::result status) {
     owner_.api().check(status, "use the context");
   }
   const auto [why, what] = classify(status);
-  throw kernel_failure(
-      why, fmt::format("{} {}: {}", launches_.suspects(), what, owner_.api().describe(status)));
+  throw kernel_failure(why, fmt::format("{} {}: {}{}", launches_.suspects(), what,
+                                        owner_.api().describe(status),
+                                        hint_on_stack(status, may_overflow_stack_)));
 }
 
 } // namespace ptxrt::loader

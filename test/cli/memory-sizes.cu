@@ -24,4 +24,19 @@ __global__ void recurse(int depth) { printf("%d\n", descend(depth)); }
 // RUN: %run %t.ptx --kernel recurse --arg i32:500 --stack 256K | grep -x 500
 // RUN: %exits 1 %run %t.ptx --kernel recurse --arg i32:100000 2>&1 \
 // RUN:   | grep 'overflowed its stack.*--stack gives each thread more'
-// RUN: %exits 2 %run %t.ptx --kernel recurse --arg i32:1 --stack 1t 2>&1 | grep 'cannot give.*stack'
+// RUN: %exits 2 %run %t.ptx --kernel recurse --arg i32:1 --stack 1t 2>&1 \
+// RUN:   | grep 'cannot give.*stack.*512 KiB of local memory.*--stack'
+// RUN: %exits 2 %run %t.ptx --kernel recurse --arg i32:1 --stack 400K --device cpu 2>&1 \
+// RUN:   | grep '270336 resident threads, and has no room for those 105600 MiB.*--stack'
+
+// The heap leaves 1.5 of the CPU device's 80 GiB, and the automatic stack would take 2.06.
+// RUN: %run %t.ptx --kernel recurse --arg i32:30 --heap 80384M --device cpu 2>&1 | FileCheck %s --match-full-lines
+// CHECK:      ptxrt: memory is short, so each thread has a stack of 4096 bytes and not 8192: {{.*}}
+// CHECK-NEXT: 30
+
+// A GPU may report an overflow as a trap, so that gets the hint too, if the module can overflow.
+__global__ void stop() { __builtin_trap(); }
+// RUN: %exits 1 %run %t.ptx --kernel stop 2>&1 | grep 'trapped.*may have overflowed: --stack'
+// RUN: echo '__global__ void stop() { __builtin_trap(); }' > %t.cu
+// RUN: %exits 1 %run %t.cu --no-toolkit 2>&1 | FileCheck %s --check-prefix FLAT --implicit-check-not stack
+// FLAT: trapped

@@ -110,6 +110,18 @@ TEST(host_concurrency, the_child_of_a_fork_waits_for_nothing) {
   (*on)["raise_flag"].launch(stream(on->gpu), {}, *flag);
 }
 
+TEST(host_concurrency, the_child_of_a_fork_is_told_why_it_cannot_open_a_device) {
+  const device parents("cpu");
+  const pid_t child = fork();
+  if (child == 0) {
+    const std::string refusal = error_of([] { device("cpu"); });
+    _exit(refusal.find("in the child of a fork") != std::string::npos ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+}
+
 /// Each runs in a new process, so its static objects are older than the driver.
 class host_exit : public testing::Test {
   void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }

@@ -24,6 +24,7 @@ public:
   /// Where and why, if that is known of the last failure that the thread saw with this status.
   const char *detail_of(cu::result status) const { return status == status_ ? detail_ : nullptr; }
 
+  cu::capture_mode capture_mode = cu::capture_mode::global;
   bool is_in_host_function = false;
   bool has_own_default_stream = false; ///< For the length of a call to a per-thread twin.
 

@@ -2,11 +2,34 @@
 
 #include "cpu/check/context_watch.hpp"
 #include "cpu/driver/calling_thread.hpp"
+#include "cpu/exec/limits.hpp"
 #include "cpu/ptx/link.hpp"
 
 #include <algorithm>
 
 namespace ptxrt::cpu {
+
+context::~context() {
+  wait_for(streams.all_work());
+  resize_stacks(default_stack_limit);
+}
+
+bool context::resize_stacks(size_t bytes) {
+  const auto reserved = [](size_t each) {
+    return std::max(each, default_stack_limit) * limits::resident_threads;
+  };
+  const std::scoped_lock lock(mutex);
+  // It wraps round if the stacks shrink.
+  const size_t growth = reserved(bytes) - reserved(stack_limit_);
+  size_t in_use = device_bytes_;
+  do {
+    if (in_use + growth > limits::memory) {
+      return false;
+    }
+  } while (!device_bytes_.compare_exchange_weak(in_use, in_use + growth));
+  stack_limit_ = bytes;
+  return true;
+}
 
 void context::check() const {
   if (has_failed_) {
@@ -39,7 +62,7 @@ milestone context::submit(cu::stream stream, std::function<void()> work, const m
 }
 
 void context::submit(cu::stream stream, launch::plan plan) {
-  plan.stack_limit = stack_limit;
+  plan.stack_limit = stack_limit_;
   plan.grid_id = ++launches_;
   // On the caller's thread, so that a program cannot exit while LLVM still compiles for it.
   submit(stream, [this, work = std::make_shared<launch>(std::move(plan), memory, runtime)] {

@@ -16,8 +16,9 @@ struct event {
 class context {
 public:
   context(cu::context handle, int device, unsigned flags, std::atomic<size_t> &device_bytes)
-      : handle(handle), device(device), flags(flags), memory(device_bytes) {}
-  ~context() { wait_for(streams.all_work()); }
+      : handle(handle), device(device), flags(flags), memory(device_bytes),
+        device_bytes_(device_bytes) {}
+  ~context();
 
   /// Throws if a kernel has failed.
   void check() const;
@@ -34,10 +35,14 @@ public:
   /// Waits for all work, and refuses any more.
   void close();
 
+  size_t stack_limit() const { return stack_limit_; }
+  /// Beyond the default, the stacks of all resident threads count against the device's memory.
+  /// Returns false if they do not fit.
+  bool resize_stacks(size_t bytes);
+
   const cu::context handle;
   const int device;
   std::atomic<unsigned> flags;
-  std::atomic<size_t> stack_limit = 1024;
   /// Guards what can change in events and kernels. Nothing waits for a task while it holds this.
   std::mutex mutex;
 
@@ -51,6 +56,10 @@ public:
 private:
   void fail(failure reason);
 
+  static constexpr size_t default_stack_limit = 1024;
+
+  std::atomic<size_t> &device_bytes_;
+  std::atomic<size_t> stack_limit_ = default_stack_limit;
   std::atomic<uint64_t> launches_ = 0;
   std::once_flag first_failure_;
   failure failure_ = {};

@@ -13,13 +13,6 @@ void check_flags(unsigned flags) {
           std::popcount(flags & cu::context_scheduling_flags) <= 1);
 }
 
-void set_stack_limit(context &current, size_t bytes) {
-  require(bytes <= limits::local);
-  // A driver reserves a stack for every thread that can be resident.
-  require(bytes * limits::resident_threads <= limits::memory, cu::result::out_of_memory);
-  current.stack_limit = bytes;
-}
-
 /// The limits that are hints about the L2 cache, which a driver may ignore. Throws for the rest.
 size_t cache_hint(cu::limit which) {
   const auto number = static_cast<unsigned>(which);
@@ -147,7 +140,7 @@ cu::result cuCtxGetLimit(size_t *bytes, cu::limit which) {
     } else if (which == cu::limit::malloc_heap) {
       out(bytes) = current.runtime.heap_limit();
     } else {
-      out(bytes) = which == cu::limit::stack ? current.stack_limit.load() : cache_hint(which);
+      out(bytes) = which == cu::limit::stack ? current.stack_limit() : cache_hint(which);
     }
   });
 }
@@ -160,7 +153,8 @@ cu::result cuCtxSetLimit(cu::limit which, size_t bytes) {
     } else if (which == cu::limit::malloc_heap) {
       current.runtime.set_heap_limit(bytes);
     } else if (which == cu::limit::stack) {
-      set_stack_limit(current, bytes);
+      require(bytes <= limits::local);
+      require(current.resize_stacks(bytes), cu::result::out_of_memory);
     } else {
       cache_hint(which);
       require(static_cast<unsigned>(which) != cu::fetch_granularity_limit || bytes <= 128);

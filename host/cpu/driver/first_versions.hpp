@@ -112,6 +112,7 @@ inline constexpr auto first_versions = std::to_array<std::pair<std::string_view,
      {"cuStreamWaitValue64_v2", 11070},
      {"cuStreamWriteValue32_v2", 11070},
      {"cuStreamWriteValue64_v2", 11070},
-     {"cuTexRefSetAddress2D_v3", 4010}});
+     {"cuTexRefSetAddress2D_v3", 4010},
+     {"cuThreadExchangeStreamCaptureMode", 10010}});
 
 } // namespace ptxrt::cpu

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <pthread.h>
 
 namespace ptxrt::cpu {
 namespace {
@@ -25,12 +26,19 @@ platform &platform::get() {
 }
 
 void platform::start() {
+  // Before the lock, which a thread of the parent may have held.
+  require(!is_forked_, cu::result::not_initialized);
   const std::scoped_lock lock(mutex_);
   if (status_ == cu::result::not_initialized) {
     device_count_ = devices_wanted(max_devices);
     modes::get();
     // As with NVIDIA's driver, exit handlers and static objects that are older find it shut down.
     std::atexit([] { get().status_ = cu::result::deinitialized; });
+    // As with NVIDIA's driver, the child of a fork cannot start again.
+    pthread_atfork(nullptr, nullptr, [] {
+      get().is_forked_ = true;
+      get().status_ = cu::result::not_initialized;
+    });
     status_ = cu::result::success;
   }
   check_started();

@@ -17,7 +17,7 @@ public:
 
   /// Reads PTXRT_CPU_DEVICES, the first time.
   void start();
-  /// Throws before `start`, and once the process is exiting.
+  /// Throws before `start`, in the child of a fork, and once the process is exiting.
   void check_started() const;
 
   int device_count() const { return device_count_; }
@@ -63,6 +63,7 @@ private:
   void close(cu::context handle, std::unique_lock<std::mutex> &lock);
 
   std::atomic<cu::result> status_ = cu::result::not_initialized;
+  bool is_forked_ = false;
   std::atomic<int> device_count_ = 0;
   std::mutex mutex_;
   std::array<device_state, max_devices> devices_;

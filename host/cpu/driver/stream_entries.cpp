@@ -56,6 +56,13 @@ cu::result cuStreamIsCapturing(cu::stream handle, cu::capture_status *status) {
   });
 }
 
+cu::result cuThreadExchangeStreamCaptureMode(cu::capture_mode *mode) {
+  return entry([&] {
+    require(out(mode) <= cu::capture_mode::relaxed);
+    std::swap(*mode, calling_thread::get().capture_mode);
+  });
+}
+
 cu::result cuStreamGetCtx(cu::stream handle, cu::context *owner) {
   return entry([&] {
     for (const std::shared_ptr<context> &each : platform::get().contexts()) {

@@ -118,6 +118,6 @@ decltype(ptxrt_unsupported) cuArray3DCreate_v2,
     cuTexRefSetAddress_v2, cuTexRefSetArray, cuTexRefSetBorderColor, cuTexRefSetFilterMode,
     cuTexRefSetFlags, cuTexRefSetFormat, cuTexRefSetMaxAnisotropy, cuTexRefSetMipmapFilterMode,
     cuTexRefSetMipmapLevelBias, cuTexRefSetMipmapLevelClamp, cuTexRefSetMipmappedArray,
-    cuThreadExchangeStreamCaptureMode, cuUserObjectCreate, cuUserObjectRelease, cuUserObjectRetain,
-    cuWaitExternalSemaphoresAsync, cuWaitExternalSemaphoresAsync_ptsz;
+    cuUserObjectCreate, cuUserObjectRelease, cuUserObjectRetain, cuWaitExternalSemaphoresAsync,
+    cuWaitExternalSemaphoresAsync_ptsz;
 }

@@ -1,12 +1,16 @@
 /* script STEP...: takes each step with the C API or the driver, and prints what came of it. */
+#define _POSIX_C_SOURCE 200809L
 #include <cuda.h>
 #include <ptxrt/host.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static CUcontext context;
 static CUmodule module;
+static CUstream capturing; /* Launches go here while it is not null. */
 static char text[1 << 22];
 /* As a program would pass it that was built with a later header. */
 static struct {
@@ -37,8 +41,17 @@ static void launch(const char *name, int argument) {
   CUfunction function;
   void *arguments[] = {&argument};
   must(cuModuleGetFunction(&function, module, name));
-  must(cuLaunchKernel(function, 1, 1, 1, strcmp(name, "refuse") == 0 ? 8 : 1, 1, 1, 0, NULL,
+  must(cuLaunchKernel(function, 1, 1, 1, strcmp(name, "refuse") == 0 ? 8 : 1, 1, 1, 0, capturing,
                       arguments, NULL));
+}
+
+static void launch_captured(void) {
+  CUgraph graph;
+  CUgraphExec ready;
+  must(cuStreamEndCapture(capturing, &graph));
+  must(cuGraphInstantiateWithFlags(&ready, graph, 0));
+  must(cuGraphLaunch(ready, capturing));
+  capturing = NULL;
 }
 
 static void show_assertion(void) {
@@ -98,6 +111,16 @@ static void take_step(const char *step, char *value) {
     must(cuModuleLoadData(&module, read_file(value)));
   } else if (STEP("sync")) {
     cuCtxSynchronize();
+  } else if (STEP("capture")) {
+    must(cuStreamCreate(&capturing, 0));
+    must(cuStreamBeginCapture(capturing, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  } else if (STEP("launch-captured")) {
+    launch_captured();
+  } else if (STEP("fork")) {
+    if (fork() != 0) {
+      wait(NULL);
+      _exit(0);
+    }
   } else if (STEP("assertion")) {
     show_assertion();
   } else if (STEP("error")) {
