@@ -74,6 +74,7 @@ config.substitutions += [
     (r"%kernel(?:\{([^}]*)\})?", SubstituteCaptures(kernel)),
     (r"%example\{(\w+) ?([^}]*)\}", SubstituteCaptures(example)),
     ("%licences", licences),
+    ("%await-output", "%python " + shlex.quote(str(root / "support/await_output.py"))),
     ("%exits", shlex.quote(str(root / "support/exits"))),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(str(root.parent))),

@@ -8,7 +8,7 @@
 // RUN:   "(f'{t} {n:60}' for t, n in product(range(8192), range(4)))"
 
 // What was printed survives a hang and a failed assert.
-// RUN: %exits 124 %ptxrt run %t.ptx --kernel hang --timeout 2 | grep -x waiting
+// RUN: %exits 130 %await-output interrupt 1 waiting %run %t.ptx --kernel hang | grep -x waiting
 // RUN: %exits 1 %run %t.ptx --kernel fail --block 4 2>&1 | FileCheck %s
 // CHECK:      before
 // CHECK-NEXT: bound_ptx.cu:{{[0-9]+}}: void fail(): block: [0,0,0], thread: [2,0,0] Assertion `threadIdx.x != 2` failed.

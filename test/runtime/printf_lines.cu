@@ -45,7 +45,8 @@ PTXRT_KERNEL void end(int how) {
 // DEFINE: %{end} = %run %t.ptx --kernel end --block 66
 // DEFINE: %{ended} = "[*(f'thread {t}' for t in range(65)), 'thread 65 is unfinished']"
 // RUN: %exits 1 %{end} --arg i32:1 --sort > %t && %{expect} exact %t %{ended}
-// RUN: %exits 124 %{end} --arg i32:2 --sort --timeout 2 > %t && %{expect} exact %t %{ended}
+// RUN: %exits 124 %await-output timeout 66 thread %ptxrt run %t.ptx --kernel end --block 66 --arg i32:2 --sort > %t
+// RUN: %{expect} exact %t %{ended}
 // RUN: for option in --prefix --sort --collapse '--tail 66 --prefix'; do \
 // RUN:   %exits 1 %{end} --arg i32:0 $option 2>&1 | FileCheck %s || exit; done
 // CHECK: thread 65 is unfinished{{$}}

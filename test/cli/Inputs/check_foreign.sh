@@ -17,8 +17,9 @@ seq 0 8191 |
 
 run --kernel allocate --heap 1M | grep -x 'aligned 1, reused 1, full 1'
 
-{ run --kernel hang --timeout 2 || echo "exit $?"; } | tr '\n' '|' |
-  grep -x 'waiting|ptxrt: .* timed out .*|exit 124|'
+await=$(dirname "$0")/../../support/await_output.py
+{ python3 "$await" timeout 1 waiting "$ptxrt" run "$ptx" --kernel hang 2>&1 || echo "exit $?"; } |
+  tr '\n' '|' | grep -x 'waiting|ptxrt: .* timed out .*|exit 124|'
 
 { run --kernel fail || echo "exit $?"; } | tr '\n' '|' |
   grep -x "before|.*Assertion \`never != 0\` failed.|ptxrt: kernel 'fail' failed an assert at .*|exit 1|"

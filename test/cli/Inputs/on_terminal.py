@@ -1,10 +1,11 @@
 """on_terminal.py [SIGNAL,... TEXT] -- COMMAND...: shows what a terminal gets, with `^` for escape.
 
-It sends the signals once the terminal has got TEXT, and exits as the command does.
+It sends the signals once the terminal has got what TEXT matches, and exits as the command does.
 """
 
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -20,7 +21,7 @@ with subprocess.Popen(sys.argv[split + 1 :], stdout=terminal, stderr=terminal) a
     with suppress(OSError):
         while piece := os.read(screen, 4096):
             shown += piece
-            if trigger and trigger[1].encode() in shown:
+            if trigger and re.search(trigger[1].encode(), shown, re.DOTALL):
                 for name in trigger[0].split(","):
                     command.send_signal(signal.Signals[name])
                 trigger = []
