@@ -30,7 +30,7 @@ BENCHMARKS = {
     "heap": [f"{HERE}/bench/bench.py"],
 }
 # A benchmark keeps its own time, and is killed only this long after that.
-GRACE_SECONDS = 10
+GRACE_SECONDS = 5
 
 
 def parse_options() -> argparse.Namespace:

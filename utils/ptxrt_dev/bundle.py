@@ -107,7 +107,7 @@ def fill(folder: Path) -> None:
     add_c_api_test(folder)
     lit = llvm_tool("lit").resolve().parents[1] / "utils/lit/lit"
     shutil.copytree(lit, folder / "python/lit", ignore=no_caches)
-    for name in ("runtime", "support"):
+    for name in ("runtime", "stored", "support"):
         shutil.copytree(ROOT / "test" / name, folder / "test" / name, ignore=no_caches)
     add_examples(folder)
     add_benchmarks(folder)

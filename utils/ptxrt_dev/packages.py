@@ -22,7 +22,8 @@ BUILD = [
     "nlohmann-json3-dev",
 ]
 PACKAGE = ["dpkg-dev", "file"]
-BUNDLE = ["patchelf"]
+# clang needs the first to build a whole CUDA program.
+BUNDLE = ["clang-tools-22", "patchelf"]
 # nvcc preprocesses with gcc, and the install tests build as a user would.
 TEST = [
     "g++",

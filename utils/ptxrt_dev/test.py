@@ -1,5 +1,7 @@
 """Runs the lit suites, the unit tests among them, and counts the results."""
 
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +17,18 @@ def in_build_tree(tree: Path, name: str) -> Path:
     return tree / (path.relative_to(ROOT) if path.is_relative_to(ROOT / "test") else f"test/{name}")
 
 
+def wrongly_skipped(cases: ElementTree.ElementTree) -> list[str]:
+    """CI installs all that a test can need, except a GPU. A skip for another cause is a fault."""
+    if os.environ.get("PTXRT_NO_SKIPS") != "ON":
+        return []
+    return [
+        f"{case.get('classname')}/{case.get('name')}: {skip.get('message')}"
+        for case in cases.iter("testcase")
+        for skip in case.iter("skipped")
+        if not re.match(r"Missing required feature.*[ ,]gpu(,|$)", skip.get("message", ""))
+    ]
+
+
 def run_lit(tree: Path, tests: list[Path]) -> int:
     # lit's JSON report leaves skipped tests out.
     report = tree / "test/results.xml"
@@ -28,6 +42,11 @@ def run_lit(tree: Path, tests: list[Path]) -> int:
         total, failed, skipped = (
             len(cases.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")
         )
+        wrong = wrongly_skipped(cases)
+        for reason in wrong:
+            print(f"FAIL: skipped, and not for lack of a GPU: {reason}")
+        failed, skipped = failed + len(wrong), skipped - len(wrong)
+        status = status or int(bool(wrong))
         if skipped:
             print(f"{skipped} skipped")
         print(f"{total - failed - skipped} passed, {failed} failed")
