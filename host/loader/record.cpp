@@ -74,6 +74,13 @@ lane_arguments first_column_of(const abi::record_header &header, std::string_vie
   return {bytes, arguments_offset(header), row_size(header)};
 }
 
+format::grammar grammar_of(const abi::record_header &header) {
+  using enum format::grammar;
+  return (header.flags & abi::record_has_no_arguments) != 0     ? no_arguments
+         : (header.flags & abi::record_format_is_extended) != 0 ? extended
+                                                                : basic;
+}
+
 } // namespace
 
 bool record::print(uint32_t rank, format::text_buffer &out) const {
@@ -138,8 +145,8 @@ std::optional<abi::record_header> read_header(std::string_view bytes) {
   return header;
 }
 
-const format::parsed_format &record_decoder::parse(std::string_view text, bool has_arguments) {
-  auto &[all, last] = formats_[has_arguments ? 1 : 0];
+const format::parsed_format &record_decoder::parse(std::string_view text, format::grammar rules) {
+  auto &[all, last] = formats_[static_cast<size_t>(rules)];
   if (last != nullptr && last->text() == text) {
     return *last;
   }
@@ -151,7 +158,7 @@ const format::parsed_format &record_decoder::parse(std::string_view text, bool h
     formats_ = {};
     format_bytes_ = 0;
   }
-  auto parsed = std::make_unique<format::parsed_format>(std::string(text), has_arguments);
+  auto parsed = std::make_unique<format::parsed_format>(std::string(text), rules);
   format_bytes_ += parsed->footprint();
   const std::string_view key = parsed->text();
   // A kernel may have changed `text` since the search, to one that is known. That one then serves.
@@ -161,8 +168,8 @@ const format::parsed_format &record_decoder::parse(std::string_view text, bool h
 
 std::optional<record> record_decoder::decode(const abi::record_header &header,
                                              std::string_view bytes) {
-  const format::parsed_format &parsed = parse(bytes.substr(sizeof header, header.format_size),
-                                              (header.flags & abi::record_has_no_arguments) == 0);
+  const format::parsed_format &parsed =
+      parse(bytes.substr(sizeof header, header.format_size), grammar_of(header));
   if (parsed.word_count() != header.words_per_lane ||
       (header.kind == abi::record_kind::assertion &&
        (parsed.text() != abi::assertion_format || parsed.word_count() == 0))) {

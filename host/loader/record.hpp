@@ -48,7 +48,7 @@ public:
   std::optional<record> decode(const abi::record_header &header, std::string_view bytes);
 
 private:
-  const format::parsed_format &parse(std::string_view text, bool has_arguments);
+  const format::parsed_format &parse(std::string_view text, format::grammar rules);
 
   struct known_formats {
     /// Keys refer to their values' text.
@@ -56,7 +56,7 @@ private:
     const format::parsed_format *last = nullptr; ///< Most records repeat it, and need no hash.
   };
 
-  std::array<known_formats, 2> formats_; ///< Indexed by whether the call had arguments.
+  std::array<known_formats, 3> formats_; ///< Indexed by grammar.
   size_t format_bytes_ = 0;
 };
 

@@ -107,11 +107,11 @@ inline bool try_format(std::string_view input) {
   std::string printed;
   format::text_buffer out([&](std::string_view piece) { printed += expected ? piece : ""; });
   argument_bytes arguments(bytes);
-  const format::parsed_format parsed(text, true);
+  const format::parsed_format parsed(text, format::grammar::basic);
   parsed.print(out, arguments);
   out.flush();
   if (parsed.word_count() != words || arguments.words_read != words ||
-      format::parsed_format(text, false).word_count() != 0) {
+      format::parsed_format(text, format::grammar::no_arguments).word_count() != 0) {
     throw std::logic_error("the host and the device disagree on the words of " + text);
   }
   if (expected && printed != *expected) {

@@ -46,8 +46,11 @@ inline void mend_word_count(std::string &record) {
   std::string_view rest = record;
   auto header = take<abi::record_header>(rest);
   if (header.words_per_lane == as_it_should_be && record.size() >= sizeof header) {
+    const bool is_extended = (header.flags & abi::record_format_is_extended) != 0;
     header.words_per_lane =
-        format::parsed_format(std::string(rest.substr(0, header.format_size)), true).word_count();
+        format::parsed_format(std::string(rest.substr(0, header.format_size)),
+                              is_extended ? format::grammar::extended : format::grammar::basic)
+            .word_count();
     record.replace(0, sizeof header, bytes_of(header));
   }
 }

@@ -4,11 +4,17 @@
 // RUN: %run %kernel --arg file:%t.calls --buffer 64K > %t.out
 // RUN: cmp %t.expected %t.out
 
+// With positional arguments and wide characters, linked and bound.
+// RUN: %python %S/Inputs/random_calls.py %t.calls %t.expected extended
+// RUN: %run %kernel --arg file:%t.calls --buffer 64K | cmp %t.expected -
+// RUN: %ptxrt compile %kernel{--runtime driver} -o %t.ptx
+// RUN: %run %t.ptx --arg file:%t.calls --buffer 64K | cmp %t.expected -
+
 struct call {
   char format[128];
   unsigned long long packed[14];
   unsigned long long string_words; ///< A bit for each word of `packed` that is an offset in `text`.
-  char text[72];
+  char text[128];
 };
 
 struct call_list {

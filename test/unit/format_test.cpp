@@ -34,7 +34,7 @@ std::string ours(const std::string &format, std::deque<uint64_t> values) {
   text_buffer out([&](std::string_view piece) { text += piece; });
   queued_arguments arguments;
   arguments.values = std::move(values);
-  parsed_format(format, true).print(out, arguments);
+  parsed_format(format, grammar::extended).print(out, arguments);
   out.flush();
   EXPECT_TRUE(arguments.values.empty()) << format;
   return text;
@@ -211,13 +211,13 @@ TEST(formatter_rules, a_call_of_many_wide_fields_is_passed_on_in_pieces) {
     EXPECT_LE(piece.size(), size_t{6} << 20);
     total += piece.size();
   });
-  parsed_format(format, true).print(out, arguments);
+  parsed_format(format, grammar::basic).print(out, arguments);
   out.flush();
   EXPECT_EQ(total, 40'000'000U);
 }
 
 TEST(formatter_rules, what_is_not_a_conversion_prints_as_written) {
-  EXPECT_EQ(ours("%y %-5k %1$d %*q %", {}), "%y %-5k %1$d %*q %");
+  EXPECT_EQ(ours("%y %-5k %0$d %1$y %*q %", {}), "%y %-5k %0$d %1$y %*q %");
   EXPECT_EQ(ours("%hhn%d", {0x1234, 7}), "%hhn7");
   EXPECT_EQ(ours("%%|%5%|%d", {1}), glibcs("%%|%5%|%d", 1));
 }

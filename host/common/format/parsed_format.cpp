@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <ptxrt/abi/extended_format.hpp>
+#include <ptxrt/abi/utf8.hpp>
 
 namespace ptxrt::format {
 namespace {
@@ -40,9 +42,10 @@ void print_string(text_buffer &out, const conversion &spec, const string_value &
 void print_value(text_buffer &out, const conversion &spec, uint64_t bits) {
   switch (spec.specifier) {
   case 'c': {
-    const char letter =
-        spec.size == abi::length::wide && bits >= 128 ? '?' : static_cast<char>(bits);
-    print_text(out, spec, {&letter, 1});
+    const auto letter = static_cast<uint32_t>(bits);
+    const auto [bytes, size] =
+        spec.size == abi::length::wide ? abi::to_utf8(letter) : abi::utf8_sequence{letter, 1};
+    print_text(out, spec, {reinterpret_cast<const char *>(&bytes), size});
     break;
   }
   case 'p':
@@ -64,7 +67,7 @@ void print_value(text_buffer &out, const conversion &spec, uint64_t bits) {
 
 } // namespace
 
-parsed_format::parsed_format(std::string text, bool has_arguments) : text_(std::move(text)) {
+parsed_format::parsed_format(std::string text, grammar rules) : text_(std::move(text)) {
   size_t copied = 0;
   const auto end_piece = [&](uint32_t percent, const conversion &spec) {
     literals_.append(text_, copied, percent - copied);
@@ -73,16 +76,18 @@ parsed_format::parsed_format(std::string text, bool has_arguments) : text_(std::
                       : pieces_.size() < max_pieces_in_place ? route_for(spec)
                                                              : route::general;
     pieces_.push_back({start, static_cast<uint32_t>(literals_.size() - start), percent, spec, way});
-    argument_count_ += spec.argument_count();
     word_count_ += spec.word_count();
     copied = spec.end;
   };
+  abi::argument_numbering numbering = {};
   for (size_t percent = text_.find('%'); percent != std::string::npos;) {
-    const conversion spec = abi::parse_conversion(text_.c_str(), percent);
+    const conversion spec = rules == grammar::extended
+                                ? abi::parse_extended_conversion(text_.c_str(), percent, numbering)
+                                : abi::parse_conversion(text_.c_str(), percent);
     if (spec.specifier == '%' && spec.stars() == 0) {
       literals_.append(text_, copied, percent + 1 - copied);
       copied = spec.end;
-    } else if (spec.specifier != 0 && has_arguments) {
+    } else if (spec.specifier != 0 && rules != grammar::no_arguments) {
       end_piece(percent, spec);
     }
     percent = text_.find('%', spec.end);

@@ -21,8 +21,14 @@ struct string_value {
   size_t readable = 0; ///< Bytes from the text's start, if it is safe to read past its end.
 };
 
-/// Gives one call's arguments in order. A string has at most `spec.precision` characters, if there
-/// is a precision.
+enum class grammar : uint8_t {
+  no_arguments, ///< Every conversion but `%%` prints as written.
+  basic,
+  extended ///< That of <ptxrt/abi/extended_format.hpp>.
+};
+
+/// Gives the arguments of each conversion of one call in turn. A string has at most
+/// `spec.precision` bytes, if there is a precision, and a wide one is in UTF-8.
 template <class T>
 concept argument_source = requires(T source, const abi::conversion &spec) {
   { source.word() } -> std::same_as<uint32_t>;
@@ -33,11 +39,9 @@ concept argument_source = requires(T source, const abi::conversion &spec) {
 /// A printf format that is parsed once and printed many times.
 class parsed_format {
 public:
-  /// Without arguments, every conversion but `%%` prints as written.
-  parsed_format(std::string text, bool has_arguments);
+  parsed_format(std::string text, grammar rules);
 
   const std::string &text() const { return text_; }
-  uint32_t argument_count() const { return argument_count_; }
   uint32_t word_count() const { return word_count_; }
   /// The text without its conversions. With no words, that is what every call prints.
   std::string_view literals() const { return {literals_.data(), literals_.size() - block}; }
@@ -98,7 +102,6 @@ private:
   std::string literals_;
   std::vector<piece> pieces_;
   size_t room_ = 0; ///< For the literals and all that is written in place.
-  uint32_t argument_count_ = 0;
   uint32_t word_count_ = 0;
 };
 

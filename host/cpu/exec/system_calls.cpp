@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <ptxrt/abi/extended_format.hpp>
+#include <ptxrt/abi/utf8.hpp>
 
 namespace ptxrt::cpu {
 namespace {
@@ -56,13 +58,13 @@ public:
 
   std::string load_string(uint64_t address, size_t limit = SIZE_MAX, bool wide = false) const {
     std::string text;
-    while (text.size() < limit) {
-      const uint32_t letter =
-          wide ? load<uint32_t>(address + text.size() * 4) : load<uint8_t>(address + text.size());
-      if (letter == 0) {
+    for (; text.size() < limit; address += wide ? 4 : 1) {
+      const auto [bytes, size] = wide ? abi::to_utf8(load<uint32_t>(address))
+                                      : abi::utf8_sequence{load<uint8_t>(address), 1};
+      if (bytes == 0 || size > limit - text.size()) {
         break;
       }
-      text.push_back(wide && letter >= 128 ? '?' : static_cast<char>(letter));
+      text.append(reinterpret_cast<const char *>(&bytes), size);
     }
     return text;
   }
@@ -85,7 +87,20 @@ private:
 
 class packed_arguments {
 public:
-  packed_arguments(const caller &from, uint64_t packed) : from_(from), next_(packed) {}
+  packed_arguments(const caller &from, const std::string &format, uint64_t packed)
+      : from_(from), packed_(packed) {
+    abi::argument_numbering numbering = {};
+    for (size_t at = format.find('%'); packed != 0 && at != std::string::npos;) {
+      const abi::conversion each = abi::parse_extended_conversion(format.c_str(), at, numbering);
+      values_.emplace_back(each.value, numbering.positions[abi::value_part]);
+      std::ranges::remove_copy(numbering.positions, std::back_inserter(positions_), 0);
+      at = format.find('%', each.end);
+    }
+  }
+
+  uint32_t count() const {
+    return positions_.empty() ? 0 : std::min(std::ranges::max(positions_), max_printf_arguments);
+  }
 
   uint32_t word() { return take<uint32_t>(); }
   uint64_t double_word() { return take<uint64_t>(); }
@@ -99,12 +114,21 @@ public:
 
 private:
   template <class T> T take() {
-    next_ = ptx::align_up(next_, sizeof(T)) + sizeof(T);
-    return ++taken_ > max_printf_arguments ? 0 : from_.load<T>(next_ - sizeof(T));
+    const uint32_t position = positions_[taken_++];
+    const auto for_each = [&](auto visit) {
+      for (const auto &each : values_) {
+        std::apply(visit, each);
+      }
+    };
+    return position > max_printf_arguments
+               ? 0
+               : from_.load<T>(packed_ + abi::argument_offset(position, for_each));
   }
 
   const caller &from_;
-  uint64_t next_;
+  uint64_t packed_;
+  std::vector<std::pair<abi::operand, uint32_t>> values_; ///< Each conversion's, with its position.
+  std::vector<uint32_t> positions_;                       ///< In the order in which they are taken.
   uint32_t taken_ = 0;
   std::string text_;
 };
@@ -116,14 +140,16 @@ void call_vprintf(thread_state *thread, std::byte *frame) {
     return;
   }
   const uint64_t packed = from.slot<uint64_t>(2);
-  const format::parsed_format parsed(from.load_string(from.slot<uint64_t>(1)), packed != 0);
+  const format::parsed_format parsed(from.load_string(from.slot<uint64_t>(1)),
+                                     packed != 0 ? format::grammar::extended
+                                                 : format::grammar::no_arguments);
   std::string text;
   format::text_buffer out([&](std::string_view piece) { text += piece; });
-  packed_arguments arguments(from, packed);
+  packed_arguments arguments(from, parsed.text(), packed);
   parsed.print(out, arguments);
   out.flush();
   from.runtime().print(std::move(text));
-  from.give(std::min(parsed.argument_count(), max_printf_arguments));
+  from.give(arguments.count());
 }
 
 void allocate(const caller &from, uint64_t alignment) {

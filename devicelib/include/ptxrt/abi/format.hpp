@@ -51,19 +51,25 @@ PTXRT_HOST_DEVICE constexpr bool take_flag(conversion &result, char letter) {
          letter == '\'' || letter == 'I';
 }
 
-/// Reads `*` or digits. A number too large for an int saturates.
-PTXRT_HOST_DEVICE constexpr int32_t take_number(const char *format, uint32_t &at,
+/// A number too large for an int saturates.
+PTXRT_HOST_DEVICE constexpr int32_t take_digits(const char *format, uint32_t &at,
                                                 int32_t if_missing) {
-  if (format[at] == '*') {
-    ++at;
-    return conversion::star;
-  }
   const uint32_t start = at;
   int32_t number = 0;
   for (; format[at] >= '0' && format[at] <= '9'; ++at) {
     number = number >= INT32_MAX / 10 ? INT32_MAX : number * 10 + (format[at] - '0');
   }
   return at == start ? if_missing : number;
+}
+
+/// Reads `*` or digits.
+PTXRT_HOST_DEVICE constexpr int32_t take_number(const char *format, uint32_t &at,
+                                                int32_t if_missing) {
+  if (format[at] == '*') {
+    ++at;
+    return conversion::star;
+  }
+  return take_digits(format, at, if_missing);
 }
 
 PTXRT_HOST_DEVICE constexpr length take_length(const char *format, uint32_t &at) {
@@ -104,6 +110,17 @@ PTXRT_HOST_DEVICE constexpr operand operand_of(char specifier, length size) {
   return specifier == 'c' ? operand::word : operand::none;
 }
 
+/// Ends a conversion whose last letter is at `at`.
+PTXRT_HOST_DEVICE constexpr void take_specifier(conversion &result, char specifier, uint32_t at) {
+  result.end = specifier == 0 ? at : at + 1;
+  result.value = operand_of(specifier, result.size);
+  if (result.value != operand::none || specifier == '%') {
+    result.specifier = specifier;
+  } else {
+    result.width = result.precision = conversion::absent;
+  }
+}
+
 } // namespace detail
 
 /// Parses the conversion whose `%` is at `format[at]`. It never reads past a terminator.
@@ -118,14 +135,7 @@ PTXRT_HOST_DEVICE constexpr conversion parse_conversion(const char *format, uint
     result.precision = detail::take_number(format, at, 0);
   }
   result.size = detail::take_length(format, at);
-  const char specifier = format[at];
-  result.end = specifier == 0 ? at : at + 1;
-  result.value = detail::operand_of(specifier, result.size);
-  if (result.value != operand::none || specifier == '%') {
-    result.specifier = specifier;
-  } else {
-    result.width = result.precision = conversion::absent;
-  }
+  detail::take_specifier(result, format[at], at);
   return result;
 }
 

@@ -66,6 +66,9 @@ inline constexpr const char *assertion_format = "%s%s%s%u";
 
 inline constexpr uint8_t record_has_no_arguments = 1; ///< `packed` was null.
 inline constexpr uint8_t record_format_is_cut = 2;
+/// The format has the grammar of extended_format.hpp. The arguments are still those of each
+/// conversion in turn, so one that several take is repeated.
+inline constexpr uint8_t record_format_is_extended = 4;
 
 struct alignas(16) record_header {
   uint32_t lanes;

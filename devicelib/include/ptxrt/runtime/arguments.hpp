@@ -6,23 +6,14 @@
 
 namespace ptxrt::devicelib {
 
-/// A `%s` or `%ls` argument, in any address space.
+/// A `%s` argument, in any address space.
 struct string_argument {
   const char *text;
   uint32_t precision; ///< A negative one, which means none, is past any string here.
-  bool wide;
 
   /// Zero at the end, whether a terminator or the precision marks it.
   PTXRT_DEVICE_INLINE uint32_t operator[](uint32_t index) const {
-    if (text == nullptr || index >= precision) {
-      return 0;
-    }
-    if (!wide) {
-      return static_cast<uint8_t>(text[index]);
-    }
-    // The C locale has no other characters.
-    const uint32_t letter = reinterpret_cast<const uint32_t *>(text)[index];
-    return letter < 128 ? letter : '?';
+    return text == nullptr || index >= precision ? 0 : static_cast<uint8_t>(text[index]);
   }
 };
 
@@ -62,8 +53,7 @@ public:
         on_word(static_cast<uint32_t>(value >> 32));
       } else {
         on_string(string_argument{reinterpret_cast<const char *>(value),
-                                  static_cast<uint32_t>(precision),
-                                  conversion.value == abi::operand::wide_string});
+                                  static_cast<uint32_t>(precision)});
       }
     }
     return true;

@@ -27,13 +27,27 @@ struct call {
   PTXRT_DEVICE_INLINE uint32_t format_words() const { return abi::words_for(afresh(format_size)); }
 };
 
-/// Reads the format alone, and returns whether it takes a string.
-PTXRT_DEVICE_INLINE bool measure_format(call &self, uint32_t room) {
+enum class format_kind : uint8_t {
+  numbers,
+  strings,
+  extended ///< It has a wide string or an unknown conversion, and is left to extended_call.hpp.
+};
+
+/// Reads the format alone.
+PTXRT_DEVICE_INLINE format_kind measure_format(call &self, uint32_t room) {
   bool has_string = false;
   while (const char letter = self.format[self.format_size]) {
-    abi::conversion next = {.end = 1};
-    if (letter == '%' && self.packed != nullptr) {
-      next = abi::parse_conversion(self.format + self.format_size, 0);
+    if (letter != '%' || self.packed == nullptr) {
+      if (self.format_size / 4 + self.argument_words >= room) {
+        self.is_cut = true;
+        break;
+      }
+      ++self.format_size;
+      continue;
+    }
+    const abi::conversion next = abi::parse_conversion(self.format + self.format_size, 0);
+    if (next.specifier == 0 || next.value == abi::operand::wide_string) {
+      return format_kind::extended;
     }
     if (abi::words_for(self.format_size + next.end) + self.argument_words + next.word_count() >
         room) {
@@ -45,7 +59,7 @@ PTXRT_DEVICE_INLINE bool measure_format(call &self, uint32_t room) {
     self.argument_words += next.word_count();
     has_string |= next.value >= abi::operand::string;
   }
-  return has_string;
+  return has_string ? format_kind::strings : format_kind::numbers;
 }
 
 /// The words that a call's strings take, up to what is left of its record.
@@ -66,14 +80,6 @@ PTXRT_DEVICE_INLINE uint32_t measure_strings(const call &self, const abi::ring_s
   while (words < self.argument_words && walk.read(on_word, on_string)) {
   }
   return room() - spare;
-}
-
-/// What a call returns. Where that is unused, the compiler drops this walk.
-PTXRT_OUTLINE_API __attribute__((pure)) int ptxrt_ring_count(const char *format, const void *packed,
-                                                             uint32_t room) {
-  call self = {format, packed};
-  measure_format(self, room);
-  return static_cast<int>(self.argument_count);
 }
 
 } // namespace ptxrt::devicelib

@@ -6,6 +6,7 @@
 // lane returns before its record is committed.
 #pragma once
 
+#include <ptxrt/runtime/extended_call.hpp>
 #include <ptxrt/runtime/record.hpp>
 #include <ptxrt/runtime/state.hpp>
 
@@ -49,11 +50,16 @@ PTXRT_DEVICE_INLINE lane_mask same_format(lane_mask lanes, const call &self,
   return group;
 }
 
-PTXRT_DEVICE_INLINE void wait_turns(lane_mask lanes, lane_mask leaders) {
-#pragma unroll 1
-  for (; leaders != 0; leaders &= leaders - 1) {
-    syncwarp(lanes);
+/// What a call returns. Where that is unused, the compiler drops this walk.
+PTXRT_OUTLINE_API __attribute__((pure)) int ptxrt_ring_count(const char *format, const void *packed,
+                                                             uint32_t room) {
+  call self = {format, packed};
+  if (measure_format(self, room) == format_kind::extended) {
+    volatile extended_call extended = {.format = format, .room = room};
+    walk_call(extended);
+    return static_cast<int>(extended.argument_count);
   }
+  return static_cast<int>(self.argument_count);
 }
 
 enum class request : uint8_t {
@@ -79,17 +85,21 @@ ptxrt_ring_write(const char *format, const void *packed, request asked) {
     return uncounted;
   }
   const abi::ring_state &ring = attached_ring();
-  const volatile lane_mask kept_lanes = ballot(active_mask(), !is_silenced);
+  volatile lane_mask kept_lanes = active_mask();
   const volatile abi::record_kind kept_kind =
       asked == request::assertion ? abi::record_kind::assertion : abi::record_kind::print;
 
   call self = {format, packed};
-  const bool has_string = measure_format(self, room_in(ring));
+  const format_kind found = measure_format(self, room_in(ring));
+  kept_lanes = ballot(kept_lanes, !is_silenced && found != format_kind::extended);
+  if (found == format_kind::extended) [[unlikely]] {
+    return ptxrt_ring_write_extended(format, is_silenced ? nullptr : packed);
+  }
   if (is_silenced) {
     return static_cast<int>(self.argument_count);
   }
   const volatile uint32_t result = self.argument_count;
-  if (has_string) {
+  if (found == format_kind::strings) {
     self.string_words = measure_strings(self, ring);
   }
 

@@ -48,17 +48,17 @@ PTXRT_DEVICE_INLINE void write_format(const call &self, lane_mask group, uint32_
   }
 }
 
-/// Copies to the record's words from `next` up to `end`, whole words at a time, and advances
-/// `next`.
-PTXRT_DEVICE_INLINE abi::string_place write_string(const string_argument &string, uint32_t *record,
-                                                   uint32_t &next, uint32_t end) {
+/// Calls `store(index, word)` for the record's words from `next` up to `end`, and advances `next`.
+template <class String, class Store>
+PTXRT_DEVICE_INLINE abi::string_place write_string(String &string, Store store, uint32_t &next,
+                                                   uint32_t end) {
   uint32_t letters = 0;
   for (uint32_t length = 0;; length = afresh(length + 1)) {
     const uint32_t letter = string[length];
     const bool ends = letter == 0 || next == end;
     letters |= letter << (length % 4 * 8);
     if (ends ? length % 4 != 0 : length % 4 == 3) {
-      record[next] = letters;
+      store(next, letters);
       next = afresh(next + 1);
       letters = 0;
     }
@@ -88,7 +88,8 @@ PTXRT_DEVICE_INLINE void write_arguments(const call &self, lane_mask group, uint
     next += count_bits(afresh(group));
   };
   const auto put_string = [&](const string_argument &string) {
-    const abi::string_place place = write_string(string, record, next_string, end);
+    const auto store = [&](uint32_t at, uint32_t word) { record[at] = word; };
+    const abi::string_place place = write_string(string, store, next_string, end);
     put(place.fits_one_word() ? place.one_word() : place.offset);
     put(place.length, !place.fits_one_word());
   };
@@ -99,14 +100,18 @@ PTXRT_DEVICE_INLINE void write_arguments(const call &self, lane_mask group, uint
 
 /// `end` is the word after this lane's strings. The last lane leads, since its `end` is the
 /// record's.
-PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, const call &self,
-                                      lane_mask group, uint32_t end,
-                                      const volatile abi::record_kind &kind) {
+PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, call self, lane_mask group,
+                                      uint32_t end, const volatile abi::record_kind &kind) {
   const auto leads = [&] { return last_lane(afresh(group)) == lane_id(); };
+  // Waiting for room is what takes the most registers.
+  const void *const volatile kept_packed = self.packed;
+  const volatile uint32_t kept_string_words = self.string_words;
   const uint32_t offset =
       shuffle(group, leads() ? reserve_record(ring, end * 4) : 0, last_lane(group));
   // The leader has seen that the reader is done with this memory; the others must follow it.
   syncwarp(group);
+  self.packed = kept_packed;
+  self.string_words = kept_string_words;
 
   uint32_t *record = ring.records + offset / 4;
   const bool is_in_global = is_global(record);
@@ -120,6 +125,13 @@ PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, const call &s
   syncwarp(group);
   if (leads()) {
     commit_record(ring, static_cast<uint32_t>(record - ring.records) * 4, afresh(end) * 4);
+  }
+}
+
+PTXRT_DEVICE_INLINE void wait_turns(lane_mask lanes, lane_mask leaders) {
+#pragma unroll 1
+  for (; leaders != 0; leaders &= leaders - 1) {
+    syncwarp(lanes);
   }
 }
 
