@@ -19,7 +19,7 @@ extern "C" __global__ void no_barrier(int *out, bool fixed) {
 // no_barrier-DAG: at {{.*}}shared-races.cu:[[@LINE-5]]:
 // no_barrier-DAG: the earlier access: kernel 'no_barrier', block [0,0,0], thread [{{[0-9]+}},0,0], PTX line
 
-// Lanes do not run in lockstep, and a shuffle orders no memory.
+// Lanes need not run in lockstep, and a shuffle orders no memory.
 // RUN: %finds no_warp_sync --block 32 --arg zeros:i32:32 --arg bool:false
 // RUN: %clean no_warp_sync --block 32 --arg zeros:i32:32 --arg bool:true
 extern "C" __global__ void no_warp_sync(int *out, bool fixed) {
@@ -32,6 +32,7 @@ extern "C" __global__ void no_warp_sync(int *out, bool fixed) {
   out[threadIdx.x] = tile[other];
 }
 // no_warp_sync: data race in shared memory: nothing orders this 4-byte load after a 4-byte store
+// no_warp_sync: put __syncwarp() between the accesses
 
 // All but one of 1,024 readers are ordered before the store.
 // RUN: %finds one_late_reader --block 1024 --arg zeros:i32:1024 --arg bool:false

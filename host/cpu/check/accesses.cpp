@@ -117,6 +117,21 @@ void block_watch::note_strong(fiber &thread, access what) {
                      : note_access<false>(thread, address_, what);
 }
 
+void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
+  if (!what_.mode.is_volatile) {
+    if (what_.mode.kind == access_kind::load || what_.mode.kind == access_kind::atomic) {
+      lockstep.note_wait(thread.warp, 1U << thread.lane);
+    }
+    return;
+  }
+  const record next = record_of(thread, address_, what_);
+  if (const std::optional<record> earlier =
+          next.writes() ? lockstep.store(address_, next, order, *thread.order)
+                        : lockstep.load(address_, next, use, order, *thread.order)) {
+    fail_lockstep(thread, next, *earlier);
+  }
+}
+
 [[gnu::always_inline]] inline std::byte *block_watch::begin_shared(fiber &thread, uint64_t address,
                                                                    access what) {
   const block_state &block = *thread.block;

@@ -16,6 +16,10 @@ namespace {
 /// Enough for each warp of a block to have read a word.
 constexpr uint32_t shared_depth = 34;
 
+constexpr const char *lockstep_hint =
+    "  the lanes of a warp need not run in lockstep; to order two "
+    "of them, put __syncwarp() between the accesses\n";
+
 std::string kind_of(const record &made) {
   constexpr std::array strong = {"", "block-scope ", "device-scope "};
   return strong[static_cast<size_t>(made.is.reach)] +
@@ -26,8 +30,9 @@ std::string kind_of(const record &made) {
 } // namespace
 
 block_watch::block_watch(launch_watch &owner, size_t warps)
-    : owner(owner), order(modes::get().check ? warps : 0), checks_(modes::get().check),
-      reserved_(owner.work.code().shared.reserved), shadows_(owner.work.memory().shadows()),
+    : owner(owner), order(modes::get().check ? warps : 0), lockstep(modes::get().check ? warps : 0),
+      checks_(modes::get().check), reserved_(owner.work.code().shared.reserved),
+      shadows_(owner.work.memory().shadows()),
       shared_(checks_ ? owner.work.common_state().shared_size : 0, shared_depth),
       shared_written_(checks_ ? owner.work.common_state().shared_size : 0) {
   const shared_layout &layout = owner.work.code().shared;
@@ -43,6 +48,7 @@ void block_watch::start(uint64_t index) {
   order.start(owner.first_block + index);
   std::ranges::fill(shared_written_, std::byte{0});
   ++shared_era_;
+  lockstep.forget_accesses();
   signals_.clear();
   arrived_ = {};
   has_changed = true;
@@ -81,6 +87,7 @@ void block_watch::pass(uint32_t id, const barrier::passage &passed, std::span<co
   if (passed.is_for_all && known.is_empty()) {
     order.sync_block();
     ++shared_era_;
+    lockstep.forget_accesses();
     return;
   }
   for (uint32_t index = 0; index < warps.size(); ++index) {
@@ -130,11 +137,13 @@ void block_watch::fail_access(fiber &thread, uint64_t address, access what) cons
 
 void block_watch::fail_race(fiber &thread, uint64_t address, const record &next,
                             const record &earlier) {
-  const char *hint =
-      order.lacks_only_acquire(earlier)
-          ? "  this block has read a flag that was set after that access, but has not acquired "
-            "it; put a fence of enough scope, such as __threadfence(), after that read\n"
-          : "";
+  const char *hint = "";
+  if (order.lacks_only_acquire(earlier)) {
+    hint = "  this block has read a flag that was set after that access, but has not acquired "
+           "it; put a fence of enough scope, such as __threadfence(), after that read\n";
+  } else if (earlier.block == next.block && earlier.is.warp == next.is.warp) {
+    hint = lockstep_hint;
+  }
   owner.report_race(fmt::format("data race in {} memory: nothing orders this {} after a {}, {}",
                                 space_of(address) == ptx::space::shared ? "shared" : "global",
                                 kind_of(next), kind_of(earlier), describe(thread, address)),
@@ -143,7 +152,18 @@ void block_watch::fail_race(fiber &thread, uint64_t address, const record &next,
   thread.owner->strand(thread);
 }
 
-void block_watch::end_access(fiber &thread, bool has_stored) {
+void block_watch::fail_lockstep(fiber &thread, const record &next, const record &earlier) {
+  const auto name = [](const record &made) { return made.writes() ? "store" : "load"; };
+  owner.report_race(
+      fmt::format("reliance on lockstep in {} memory: nothing orders this volatile {} after a "
+                  "volatile {} by another lane of the warp, {}",
+                  space_of(address_) == ptx::space::shared ? "shared" : "global", name(next),
+                  name(earlier), describe(thread, address_)),
+      thread.owner->describe(thread, next.line) + owner.context.describe(earlier) + lockstep_hint);
+  thread.owner->strand(thread);
+}
+
+void block_watch::end_access(fiber &thread, bool has_stored, watch::load_use use) {
   const ptx::space where = space_of(address_);
   if (checks_ && (where == ptx::space::global || where == ptx::space::shared)) {
     has_polled = true;
@@ -152,6 +172,7 @@ void block_watch::end_access(fiber &thread, bool has_stored) {
     done.mode.kind = has_stored ? done.mode.kind : access_kind::load;
     follow_signals(thread, done);
     stripe_lock_ = {};
+    check_lockstep(thread, use);
   }
 }
 

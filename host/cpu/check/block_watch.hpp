@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/check/context_watch.hpp"
+#include "cpu/check/lockstep_check.hpp"
 #include "cpu/exec/barrier.hpp"
 #include "cpu/exec/limits.hpp"
 
@@ -26,7 +27,7 @@ public:
   /// The commonest of those. It calls nothing, unless it must hand over to `begin_weak`.
   static std::byte *load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
                                      uint64_t unwritten);
-  void end_access(fiber &thread, bool has_stored);
+  void end_access(fiber &thread, bool has_stored, watch::load_use use);
   void fence(const fiber &thread, memory_order which, memory_scope scope);
   /// `clash` is an earlier arrival that makes this one a fault.
   void arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash);
@@ -44,6 +45,7 @@ public:
 
   launch_watch &owner;
   block_order order;
+  lockstep_check lockstep;
   // The scheduler resets these.
   bool has_changed = false; ///< Something was stored, or a thread has started or ended.
   bool has_polled = false;  ///< With any strong access.
@@ -53,6 +55,7 @@ private:
   [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what) const;
   [[noreturn]] void fail_race(fiber &thread, uint64_t address, const record &next,
                               const record &earlier);
+  [[noreturn]] void fail_lockstep(fiber &thread, const record &next, const record &earlier);
   std::byte *begin_shared(fiber &thread, uint64_t address, access what);
   std::byte *begin_global(fiber &thread, uint64_t address, access what);
   std::byte *begin_on_host(fiber &thread, uint64_t address, access what, std::byte *host);
@@ -60,6 +63,7 @@ private:
   void note_strong(fiber &thread, access what);
   std::optional<record> compare(const fiber &thread, const history &cells, size_t index,
                                 uint64_t address, access what);
+  void check_lockstep(fiber &thread, watch::load_use use);
   void follow_signals(fiber &thread, access what);
   void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
   record record_of(const fiber &thread, uint64_t address, access what) const;

@@ -38,9 +38,9 @@ std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, u
   return self.watcher->begin_access(self, address, wanted);
 }
 
-void end_access(thread_state *thread, uint32_t has_stored) {
+void end_access(thread_state *thread, uint32_t has_stored, load_use use) {
   fiber &self = fiber::of(thread);
-  self.watcher->end_access(self, has_stored != 0);
+  self.watcher->end_access(self, has_stored != 0, use);
   self.owner->offer_switch(self);
 }
 

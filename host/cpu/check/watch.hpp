@@ -12,8 +12,14 @@ std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, u
 /// `begin_access`, or a faster equal for this access.
 using access_service = decltype(&begin_access);
 access_service service_for(access what);
+/// What a function does with the value of a volatile load.
+enum class load_use : uint8_t {
+  data,
+  test, ///< It decides a branch, and is not stored.
+  poll, ///< It may decide whether the load is repeated.
+};
 /// Follows every strong access. A compare-and-swap may not have stored.
-void end_access(thread_state *thread, uint32_t has_stored);
+void end_access(thread_state *thread, uint32_t has_stored, load_use use);
 void fence(thread_state *thread, memory_order order, memory_scope scope);
 /// Follows a call, so that a thread that then spins is not placed in the function that it has left.
 void end_call(thread_state *thread, uint32_t line);

@@ -23,7 +23,8 @@ struct access_mode {
   ptx::space where;
   access_kind kind : 2;
   memory_scope scope : 2 = memory_scope::system;
-  memory_order order : 4 = memory_order::weak;
+  memory_order order : 3 = memory_order::weak;
+  bool is_volatile : 1 = false; ///< And not known to be in the thread's own frame.
 
   constexpr bool is_strong() const { return order != memory_order::weak; }
   constexpr bool is_update() const { return kind >= access_kind::atomic; }

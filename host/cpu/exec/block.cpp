@@ -14,8 +14,9 @@ constexpr uint32_t first_bits(uint64_t count) { return count >= 32 ? ~0U : (1U <
 } // namespace
 
 block::block(worker &host)
-    : host_(host), checks_(modes::get().check), state_(host.work.common_state()),
-      shared_(state_.shared_size), warps_((state_.block_dim.volume() + 31) / 32) {
+    : host_(host), checks_(modes::get().check), spin_exits_(host.work.code().owner->spin_exits()),
+      state_(host.work.common_state()), shared_(state_.shared_size),
+      warps_((state_.block_dim.volume() + 31) / 32) {
   state_.shared = shared_.data();
   for (uint64_t thread = 0; thread < state_.block_dim.volume(); ++thread) {
     thread_indices_.push_back(unflatten(thread, state_.block_dim));
@@ -63,8 +64,8 @@ block::progress block::run_round() {
   uint32_t running = 0;
   uint32_t asleep = 0;
   for (const warp &each : warps_) {
-    running |= each.ready | each.yielded;
-    asleep |= each.asleep | each.at_active_mask;
+    running |= each.ready | each.yielded | (each.together.is_preempted() ? 1 : 0);
+    asleep |= each.asleep | each.at_active_mask | each.together.waiting;
   }
   if ((running | asleep) == 0) {
     if (!has_stranded_) {
@@ -85,7 +86,8 @@ void block::run_warp(uint32_t index) {
   self.asleep &= ~self.ready;
 
   hostility *chance = host_.chance ? &*host_.chance : nullptr;
-  while (!has_failed_ && (self.ready != 0 || self.release_converged(chance))) {
+  while (!has_failed_ && (self.ready != 0 || self.release_converged(chance) ||
+                          self.release_in_lockstep(spin_exits_))) {
     take_ready(index).resume(&host_.scheduler);
   }
 }
@@ -204,12 +206,28 @@ void block::wait(fiber &thread, uint32_t warp::*state) {
   suspend(thread);
 }
 
-void block::yield(fiber &thread) {
+void block::yield(fiber &thread, uint32_t cost) {
   if (host_.spin_period != 0) {
     check::sample_spin(thread, host_.spin_period);
   }
   refuel(thread);
+  warps_[thread.warp].together.yield_costs |= cost;
   wait(thread, &warp::yielded);
+}
+
+void block::sleep(fiber &thread, uint32_t nanoseconds) {
+  thread.wake_time = services::nanoseconds() + nanoseconds;
+  warps_[thread.warp].together.yield_costs |= polling_cost;
+  wait(thread, &warp::asleep);
+}
+
+void block::converge(fiber &thread, uint32_t point) {
+  if (host_.spin_period != 0) {
+    check::sample_spin(thread, host_.spin_period);
+  }
+  thread.fuel = fuel_after_convergence;
+  warps_[thread.warp].together.wait(thread.lane, convergence_place(thread.call_depth, point));
+  suspend(thread);
 }
 
 void block::offer_switch(fiber &thread) {
@@ -228,6 +246,7 @@ void block::try_complete(const fiber &waiter) {
     watch_->order.sync_warp(waiter.warp, waiter.mask);
   } else {
     self.pass_unwritten_bits(waiter);
+    watch_->lockstep.note_wait(waiter.warp, waiter.mask & self.live);
   }
 }
 

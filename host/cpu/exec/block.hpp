@@ -60,7 +60,9 @@ public:
   /// Suspends the thread in one of its warp's states.
   void wait(fiber &thread, uint32_t warp::*state);
   /// Lets others run, because the thread has used up its turn.
-  void yield(fiber &thread);
+  void yield(fiber &thread, uint32_t cost);
+  void sleep(fiber &thread, uint32_t nanoseconds);
+  void converge(fiber &thread, uint32_t point);
   /// Under `--seed`, others may run now.
   void offer_switch(fiber &thread);
   void join_collective(fiber &thread);
@@ -95,6 +97,7 @@ private:
 
   worker &host_;
   const bool checks_;
+  const spin_exits spin_exits_;
   block_state state_;
   std::vector<std::byte> shared_;
   std::vector<dim3> thread_indices_;

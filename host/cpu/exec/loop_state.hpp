@@ -1,26 +1,38 @@
 // What the code of the loop engine sees of the device. See exec/loops.hpp.
 #pragma once
 
+#include "cpu/exec/lockstep.hpp"
 #include "cpu/exec/services.hpp"
 
 #include <span>
 
 namespace ptxrt::cpu {
 
-/// Where a thread goes on in its next round. The barriers follow `start`, and the yields follow
-/// them.
+/// Where a thread goes on in its next round. The barriers follow `start`, and the yields and
+/// convergence points follow them.
 using resume_point = uint16_t;
 inline constexpr resume_point exited_point = 0;
 inline constexpr resume_point start_point = 1;
 
+/// Only a kernel with convergence points has these.
+struct loop_warp {
+  uint32_t chosen = 0; ///< The lanes that this round may run.
+  uint32_t yielded = 0;
+  lockstep together;
+};
+
 struct loop_state : block_state {
   std::byte *local; ///< `local_stride` bytes for each thread.
+  loop_warp *warps;
 
   // Only these change while the block runs.
   uint32_t random; ///< Makes the turns of this round uneven.
   /// Threads in the high half, and true predicates in the low, for reducing barriers.
   uint64_t arrived;
   uint64_t released;
+  // With convergence points, the threads that a round goes through.
+  uint64_t first_thread;
+  uint64_t end_thread;
 };
 
 constexpr size_t local_stride(const block_state &block) {
@@ -37,6 +49,7 @@ struct loop_code {
   uint32_t (*run_round)(loop_state *block, std::byte *saved, resume_point *points, uint32_t least);
   size_t saved_bytes; ///< For the values that a block's threads keep between rounds.
   resume_point first_yield;
+  bool converges;
 };
 
 /// What is compiled into a kernel's loop code, so that most checks of shared memory fold away.

@@ -12,10 +12,12 @@ class loop_block : public loop_state {
 public:
   loop_block(launch &owner, const loop_code &code)
       : loop_state{owner.common_state()}, owner_(owner), code_(code), shared_(shared_size),
-        points_(block_dim.volume()),
+        points_(block_dim.volume()), warps_(code.converges ? (points_.size() + 31) / 32 : 0),
+        spin_exits_(owner.code().owner->spin_exits()),
         memory_(code.saved_bytes + local_stride(*this) * points_.size() + 1) {
     shared = shared_.data();
     local = memory_.data() + code.saved_bytes;
+    warps = warps_.data();
   }
 
   void start(uint64_t index) {
@@ -33,8 +35,8 @@ public:
     }
     random = next_random(random);
     const uint32_t sitting_out = is_released ? 0 : outcome_ & some_wait;
-    outcome_ = sitting_out | code_.run_round(this, memory_.data(), points_.data(),
-                                             is_released ? start_point : code_.first_yield);
+    const uint32_t least = is_released ? start_point : code_.first_yield;
+    outcome_ = sitting_out | (code_.converges ? run_in_lockstep(least) : run_from(least));
     return outcome_ != 0 && (outcome_ & one_failed) == 0;
   }
 
@@ -46,10 +48,39 @@ public:
   }
 
 private:
+  uint32_t run_from(uint32_t least) {
+    return code_.run_round(this, memory_.data(), points_.data(), least);
+  }
+
+  uint32_t run_in_lockstep(uint32_t least) {
+    bool has_work = least == start_point;
+    for (loop_warp &each : warps_) {
+      has_work |= std::exchange(each.yielded, 0) != 0;
+      each.chosen = ~each.together.waiting;
+    }
+    first_thread = 0;
+    end_thread = points_.size();
+    uint32_t outcome = has_work ? run_from(least) : 0;
+    uint32_t unfinished = 0;
+    for (loop_warp &each : warps_) {
+      const size_t first_lane = (&each - warps) * 32;
+      while ((outcome & one_failed) == 0 &&
+             (each.chosen = each.together.release(each.yielded, 0, spin_exits_)) != 0) {
+        first_thread = first_lane + std::countr_zero(each.chosen);
+        end_thread = first_lane + std::bit_width(each.chosen);
+        outcome |= run_from(code_.first_yield);
+      }
+      unfinished |= each.yielded | each.together.waiting;
+    }
+    return (outcome & ~some_yielded) | (unfinished != 0 ? some_yielded : 0);
+  }
+
   launch &owner_;
   const loop_code &code_;
   std::vector<std::byte> shared_;
   std::vector<resume_point> points_;
+  std::vector<loop_warp> warps_;
+  const spin_exits spin_exits_;
   mapping memory_;
   uint32_t outcome_ = 0;
 };

@@ -3,6 +3,9 @@
 // A round runs each thread until it exits, reaches the block's barrier or uses up its turn. There
 // it saves its live values and the point to go on from. While any thread has only used up its turn,
 // those at the barrier sit out. So a thread may spin on any other, as on the fibers.
+//
+// A thread also stops at a convergence point. After the round, short ones follow for its warp
+// alone, each with the lanes that exec/lockstep.hpp releases.
 #pragma once
 
 #include "cpu/exec/launch.hpp"

@@ -42,6 +42,7 @@ public:
   uint32_t architecture() const { return outline_.architecture; }
   bool uses_driver_heap() const;
   bool has_block_scope() const { return code_.has_block_scope; }
+  cpu::spin_exits spin_exits() const { return code_.spin_exits; }
   kernel *find_kernel(std::string_view name);
   /// Null unless an indirect call can go to `address`.
   const lower::compiled_function *function_at(uint64_t address) const;

@@ -80,13 +80,17 @@ void fail(thread_state *thread, fault what, uint32_t line) {
 
 void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of(thread)); }
 
-void yield(thread_state *thread) { fiber::of(thread).owner->yield(fiber::of(thread)); }
+void yield(thread_state *thread, uint32_t cost) {
+  fiber::of(thread).owner->yield(fiber::of(thread), cost);
+}
+
+void converge(thread_state *thread, uint32_t point) {
+  fiber::of(thread).owner->converge(fiber::of(thread), point);
+}
 
 void sleep(thread_state *thread, uint32_t nanoseconds) {
   constexpr uint32_t longest = 1'000'000;
-  fiber &self = fiber::of(thread);
-  self.wake_time = services::nanoseconds() + std::min(nanoseconds, longest);
-  self.owner->wait(self, &warp::asleep);
+  fiber::of(thread).owner->sleep(fiber::of(thread), std::min(nanoseconds, longest));
 }
 
 uint64_t read_clock() {

@@ -37,9 +37,9 @@ uint64_t shuffle(const warp &self, uint32_t members, const fiber &reader) {
   if (!source) {
     return static_cast<uint32_t>(reader.value);
   }
+  // PTX leaves an idle lane's value undefined. Sums over part of a warp count on a GPU's zero.
   const bool takes_part = (members >> *source & 1) != 0;
-  return true_predicate |
-         (takes_part ? static_cast<uint32_t>(self.lanes[*source]->value) : poison * 0x01010101U);
+  return true_predicate | (takes_part ? static_cast<uint32_t>(self.lanes[*source]->value) : 0);
 }
 
 uint32_t lanes_holding(const warp &self, uint32_t members, uint64_t value) {

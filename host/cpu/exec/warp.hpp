@@ -3,6 +3,7 @@
 #include "cpu/exec/fiber.hpp"
 #include "cpu/exec/hostility.hpp"
 #include "cpu/exec/lanes.hpp"
+#include "cpu/exec/lockstep.hpp"
 
 #include <array>
 
@@ -19,9 +20,12 @@ struct warp {
   uint32_t at_collective = 0;
   uint32_t at_active_mask = 0;
   uint32_t rounds_waited = 0;
+  lockstep together;
 
   /// The lanes that only another thread can ready.
-  uint32_t blocked() const { return live & ~(ready | yielded | asleep | at_active_mask); }
+  uint32_t blocked() const {
+    return live & ~(ready | yielded | asleep | at_active_mask | together.waiting);
+  }
 
   /// The lanes that `waiter`'s collective still waits for. Exited lanes count as come.
   uint32_t missing_from(const fiber &waiter) const;
@@ -33,6 +37,11 @@ struct warp {
   /// Readies one group of lanes that wait at the same `activemask` under the same calls. Returns
   /// false if there is none, or if it should wait for other lanes to catch up.
   bool release_converged(hostility *chance);
+  /// The same for lanes at a convergence point. No lane may be ready.
+  bool release_in_lockstep(spin_exits known) {
+    ready = together.release(yielded, asleep | at_active_mask, known);
+    return ready != 0;
+  }
 };
 
 } // namespace ptxrt::cpu

@@ -2,6 +2,7 @@
 #include "cpu/exec/limits.hpp"
 #include "cpu/exec/modes.hpp"
 #include "cpu/exec/services.hpp"
+#include "cpu/lower/convergence.hpp"
 #include "cpu/lower/watch.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -90,6 +91,12 @@ void reduce(step &s) {
   s.out(s.ir.resize(join(s, operation, s.in(1, ptx::u32)), 32), ptx::u32);
 }
 
+void active_mask(step &s) {
+  // So that lanes which have skipped a volatile access wait for those that make it.
+  mark_effect(s.function, memory_effect::plain_store);
+  s.out(s.ir.call(services::active_mask, s.function.thread, s.line()));
+}
+
 // A barrier's number and count are checked here if they are constants, and otherwise when it runs.
 
 value barrier_number(step &s, size_t index) {
@@ -125,6 +132,7 @@ template <bool MayAlign> void barrier(step &s) {
   }
   const bool is_aligned = take_alignment<MayAlign>(s);
   if (s.require_one_of({".sync", ".arrive"}) == 0) {
+    mark_effect(s.function, memory_effect::barrier);
     s.ir.call(services::barrier_sync, s.function.thread, barrier_number(s, 0),
               thread_count(s, 1, 0), 0, s.line(), is_aligned);
   } else {
@@ -162,8 +170,7 @@ std::span<const rule> collective_rules() {
       {"barrier", "", 1, 2, barrier<true>},
       {"bar", ".u32.pred", 3, 4, reducing_barrier<false>},
       {"barrier", ".u32.pred", 3, 4, reducing_barrier<true>},
-      {"activemask", ".b32", 1, 1,
-       [](step &s) { s.out(s.ir.call(services::active_mask, s.function.thread, s.line())); }},
+      {"activemask", ".b32", 1, 1, active_mask},
       {"shfl", ".b32", 5, 5, shuffle},
       {"vote", ".pred.b32", 3, 3, vote},
       {"elect", "", 2, 2, elect},

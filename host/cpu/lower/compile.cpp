@@ -1,5 +1,6 @@
 #include "cpu/lower/compile.hpp"
 
+#include "cpu/lower/convergence.hpp"
 #include "cpu/lower/function.hpp"
 #include "cpu/lower/jit.hpp"
 #include "cpu/lower/loops/loops.hpp"
@@ -52,19 +53,22 @@ struct compiled_module::state {
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where)
     : functions(outline.functions.size()), state_(std::make_unique<state>()) {
   ptx::check_declarations(outline);
-  module_context context = {outline, where, *this};
+  module_context context = {outline, where, *this, may_need_lockstep(outline.source())};
   declare_functions(context, state_->engine.module());
   survey_variables(context);
   for (const ptx::function &item : outline.functions) {
     if (item.body) {
       function_context(context, item).lower();
-      const size_t index = context.index_of(item);
-      functions[index].native_frame +=
-          native_bytes_per_instruction * context.functions[index]->getInstructionCount();
     }
   }
-  for (size_t index = 0; index < functions.size(); ++index) {
-    functions[index].is_callable &= context.functions[index] != nullptr;
+  spin_exits =
+      std::vector<std::atomic<bool>>(place_convergence_points(context, state_->engine.module()));
+  for (const auto &[facts, lowered] : llvm::zip(functions, context.functions)) {
+    if (lowered == nullptr) {
+      facts.is_callable = false;
+    } else {
+      facts.native_frame += native_bytes_per_instruction * lowered->getInstructionCount();
+    }
   }
   jit::verify(state_->engine.module());
   state_->lowered = std::move(context.functions);

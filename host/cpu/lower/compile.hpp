@@ -54,6 +54,8 @@ public:
   std::vector<ptx::declaration> shared_variables;
   /// Whether a fence, or a strong access that may be to global memory, has that scope.
   bool has_block_scope = false;
+  /// One for each convergence point. Launches set them.
+  mutable std::vector<std::atomic<bool>> spin_exits;
 
 private:
   struct state;

@@ -1,6 +1,7 @@
 // Branches, calls, and the ways in which a thread ends or pauses.
 #include "cpu/exec/services.hpp"
 #include "cpu/exec/system_calls.hpp"
+#include "cpu/lower/convergence.hpp"
 #include "cpu/lower/watch.hpp"
 #include "cpu/ptx/declarations.hpp"
 
@@ -72,6 +73,7 @@ callee direct_callee(step &s, std::string_view name) {
   ptx::require_declared(module.outline, name, s.line());
   if (target->body) {
     s.function.facts.callees.insert(module.index_of(*target));
+    mark_effect(s.function, memory_effect::call, module.index_of(*target));
     return {target->results, target->parameters, module.functions[module.index_of(*target)]};
   }
   const system_call *known = find_system_call(name);
@@ -83,6 +85,7 @@ callee direct_callee(step &s, std::string_view name) {
       layout.parameter_sizes != known->parameter_sizes) {
     s.fail("the declaration of '{}' does not match the system call", name);
   }
+  mark_effect(s.function, memory_effect::plain_store);
   return {target->results, target->parameters,
           s.ir.host_pointer(reinterpret_cast<const void *>(known->entry))};
 }
@@ -91,6 +94,7 @@ callee indirect_callee(step &s, const ptx::operand &pointer, std::string_view pr
   const auto *prototype =
       find_named<const ptx::call_prototype *>(s, prototype_name, "a .callprototype");
   s.function.facts.calls_indirectly = true;
+  mark_effect(s.function, memory_effect::indirect_call);
   return {prototype->results, prototype->parameters,
           s.ir.call(services::resolve_call, s.function.thread,
                     decide_by(s, s.read(pointer, ptx::u64)),

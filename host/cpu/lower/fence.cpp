@@ -1,5 +1,6 @@
 // Fences. Those that order only proxies, or only what lies in other blocks of a cluster, order
 // nothing here: they must not pass for a fence between threads.
+#include "cpu/lower/convergence.hpp"
 #include "cpu/lower/memory_modifiers.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -22,8 +23,12 @@ void fence(step &s) {
 }
 
 void memory_barrier(step &s) {
-  order_memory(s, memory_order::seq_cst,
-               static_cast<memory_scope>(s.require_one_of({".cta", ".gl", ".sys"})));
+  const auto scope = static_cast<memory_scope>(s.require_one_of({".cta", ".gl", ".sys"}));
+  // Some old code has __threadfence_block() between the steps of a warp, in place of volatile.
+  if (scope == memory_scope::block) {
+    mark_effect(s.function, memory_effect::volatile_store);
+  }
+  order_memory(s, memory_order::seq_cst, scope);
 }
 
 void proxy_fence(step &s) {

@@ -64,6 +64,9 @@ void function_context::lower() {
   }
   ir.set(thread, &thread_state::local_top, caller_top_);
   ir.CreateRetVoid();
+  if (uses) {
+    uses->classify(*function, source.is_kernel);
+  }
   follow_written_bits(*function);
 }
 
@@ -130,7 +133,7 @@ void function_context::spend_fuel(uint32_t amount) {
   const value left = ir.CreateSub(ir.get(thread, &thread_state::fuel), ir.getInt32(amount));
   ir.set(thread, &thread_state::fuel, left);
   ir.when(ir.CreateIsNeg(left),
-          [&] { ir.call(services::yield, thread)->addFnAttr(llvm::Attribute::Cold); });
+          [&] { ir.call(services::yield, thread, amount)->addFnAttr(llvm::Attribute::Cold); });
 }
 
 void function_context::fail_when(value condition, services::fault what, uint32_t line) {

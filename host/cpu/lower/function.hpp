@@ -2,6 +2,7 @@
 
 #include "cpu/lower/compile.hpp"
 #include "cpu/lower/scope.hpp"
+#include "cpu/lower/volatile_uses.hpp"
 
 #include <unordered_set>
 
@@ -15,6 +16,7 @@ struct module_context {
   const ptx::outline &outline;
   const placement &where;
   compiled_module &result;
+  bool keeps_lockstep;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
   std::unordered_set<std::string> available_spellings;
@@ -66,6 +68,7 @@ public:
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
+  std::optional<volatile_uses> uses; ///< Under `--check`, if the function has a volatile access.
 
 private:
   void survey(const ptx::block &body);

@@ -58,6 +58,7 @@ access_mode take_access_mode(step &s, bool is_load) {
                  : is_load  ? memory_order::acquire
                             : memory_order::release;
     mode.scope = order == 0 ? memory_scope::system : require_scope(s);
+    mode.is_volatile = order == 0;
   }
   if (take_caching(s, mode, is_non_coherent, order == 0) && may_order) {
     mode.order = memory_order::relaxed;

@@ -47,8 +47,12 @@ void step::lower(function_context &function, const ptx::instruction &source) {
 
   note_annotation(self);
   builder &ir = function.ir;
-  if (source.guard) {
-    ir.when(decide_by(self, self.read(*source.guard, ptx::pred)), [&] { row.lower(self); });
+  const value guard = source.guard ? decide_by(self, self.read(*source.guard, ptx::pred)) : nullptr;
+  if (function.uses) {
+    function.uses->note(source, self.operands, ir.GetInsertBlock());
+  }
+  if (guard != nullptr) {
+    ir.when(guard, [&] { row.lower(self); });
   } else {
     row.lower(self);
     if (ir.GetInsertBlock()->getTerminator() != nullptr) {

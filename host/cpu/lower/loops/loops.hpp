@@ -16,6 +16,7 @@ enum argument : uint8_t { state_argument, saved_argument, points_argument, threa
 /// A thread's body calls these where it may be suspended. To LLVM they may touch any memory.
 inline constexpr const char *barrier_marker = "loops.barrier";
 inline constexpr const char *yield_marker = "loops.yield";
+inline constexpr const char *converge_marker = "loops.converge";
 
 /// One function for all that a thread of `kernel` does, whose state LLVM can keep in registers.
 /// Null if it would be too long.

@@ -9,6 +9,7 @@
 #include "cpu/lower/loops/in_step.hpp"
 #include "cpu/lower/loops/loops.hpp"
 #include "cpu/lower/loops/saved_values.hpp"
+#include "cpu/lower/loops/stand_ins.hpp"
 #include "cpu/lower/loops/uniform.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -33,7 +34,10 @@ public:
 
   loop_code build(llvm::BasicBlock *before) {
     const std::vector<llvm::CallInst *> barriers = calls_of(body_, barrier_marker);
-    const std::vector<llvm::CallInst *> yields = calls_of(body_, yield_marker);
+    std::vector<llvm::CallInst *> yields = calls_of(body_, converge_marker);
+    // Even if LLVM has dropped all the calls, the yields were made to need the warps' state.
+    converges_ = body_.getParent()->getFunction(converge_marker) != nullptr;
+    llvm::append_range(yields, calls_of(body_, yield_marker));
     has_cuts_ = !barriers.empty() || !yields.empty();
     std::vector<cut> cuts;
     for (llvm::CallInst *marker : llvm::concat<llvm::CallInst *const>(barriers, yields)) {
@@ -60,7 +64,7 @@ public:
     if (!barriers.empty()) {
       add_loops_in_step(*dispatch_, first_yield, threads_);
     }
-    return {.saved_bytes = saved_bytes, .first_yield = first_yield};
+    return {.saved_bytes = saved_bytes, .first_yield = first_yield, .converges = converges_};
   }
 
 private:
@@ -71,6 +75,15 @@ private:
     llvm::BasicBlock *done = ir_.new_block();
     next_ = ir_.new_block();
     before.getTerminator()->setSuccessor(0, top);
+
+    ir_.SetInsertPoint(before.getTerminator());
+    const value state = body_.getArg(state_argument);
+    value first = ir_.getInt64(0);
+    value end = ir_.getInt64(threads_);
+    if (converges_) {
+      first = ir_.get(state, &loop_state::first_thread);
+      end = ir_.get(state, &loop_state::end_thread);
+    }
 
     ir_.SetInsertPoint(top);
     thread_ = ir_.CreatePHI(ir_.getInt64Ty(), 2);
@@ -86,6 +99,11 @@ private:
       point = ir_.resize(ir_.CreateLoad(ir_.getInt16Ty(), point_), 32);
       point = ir_.CreateSelect(ir_.CreateICmpUGE(point, least), point, ir_.getInt32(exited_point));
     }
+    if (converges_) {
+      const value chosen = ir_.get(warp_of(ir_, thread_), &loop_warp::chosen);
+      const value own = ir_.CreateLShr(chosen, ir_.CreateAnd(ir_.resize(thread_, 32), 31));
+      point = ir_.CreateSelect(ir_.resize(own, 1), point, ir_.getInt32(exited_point));
+    }
     dispatch_ = ir_.CreateSwitch(point, next_);
     dispatch_->addCase(ir_.getInt32(start_point), start);
 
@@ -93,8 +111,8 @@ private:
     new_outcome_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
     new_outcome_->addIncoming(outcome_, top);
     const value following = ir_.CreateAdd(thread_, ir_.getInt64(1), "", true, true);
-    ir_.CreateCondBr(ir_.CreateICmpULT(following, ir_.getInt64(threads_)), top, done);
-    thread_->addIncoming(ir_.getInt64(0), &before);
+    ir_.CreateCondBr(ir_.CreateICmpULT(following, end), top, done);
+    thread_->addIncoming(first, &before);
     thread_->addIncoming(following, next_);
     outcome_->addIncoming(ir_.getInt32(0), &before);
     outcome_->addIncoming(new_outcome_, next_);
@@ -128,6 +146,7 @@ private:
   uint32_t threads_;
   builder ir_;
   bool has_cuts_ = false;
+  bool converges_ = false;
   llvm::PHINode *thread_ = nullptr;
   llvm::PHINode *outcome_ = nullptr;
   llvm::PHINode *new_outcome_ = nullptr;

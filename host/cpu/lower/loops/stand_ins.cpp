@@ -17,7 +17,7 @@ constexpr unsigned barrier_predicate = 3;
 
 bool has_stand_in(const llvm::CallInst &call) {
   return calls(call, services::translate, translate_global, services::barrier_sync, services::yield,
-               services::bad_access, services::fail, services::exit_thread);
+               services::converge, services::bad_access, services::fail, services::exit_thread);
 }
 
 class stand_ins {
@@ -31,6 +31,8 @@ public:
     counts_votes_ = llvm::any_of(all, [](const llvm::CallInst *call) {
       return calls(*call, services::barrier_sync) && !call->use_empty();
     });
+    converges_ = llvm::any_of(
+        all, [](const llvm::CallInst *call) { return calls(*call, services::converge); });
     for (llvm::CallInst *call : all) {
       if (has_stand_in(*call)) {
         stand_in_for(*call);
@@ -55,6 +57,35 @@ private:
     }
     suspend(barrier_marker);
     return ir_.get(state_, &loop_state::released);
+  }
+
+  void add_bits(value word, value bits) {
+    ir_.CreateStore(ir_.CreateOr(ir_.CreateLoad(ir_.getInt32Ty(), word), bits), word);
+  }
+
+  value own_lane() { return ir_.CreateAnd(number_, 31); }
+  value own_bit() { return ir_.CreateShl(ir_.getInt32(1), own_lane()); }
+
+  void yield(value cost) {
+    if (converges_) {
+      const value warp = warp_of(ir_, number_);
+      add_bits(ir_.field(warp, &loop_warp::yielded), own_bit());
+      add_bits(ir_.field(stops_in(warp), &lane_stops::yield_costs), cost);
+    }
+    suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
+  }
+
+  value stops_in(value warp) { return ir_.field(warp, &loop_warp::together); }
+
+  void converge(value point) {
+    const value stops = stops_in(warp_of(ir_, number_));
+    const value depth = ir_.get(thread_, &thread_state::call_depth);
+    add_bits(ir_.field(stops, &lane_stops::waiting), own_bit());
+    ir_.CreateStore(
+        ir_.join({point, ir_.CreateNot(depth)}),
+        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &lane_stops::places), own_lane()));
+    suspend(converge_marker);
+    ir_.set(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
   }
 
   void report_access(value address, value what) {
@@ -99,7 +130,9 @@ private:
     } else if (calls(call, services::barrier_sync)) {
       call.replaceAllUsesWith(wait_at_barrier(call.getArgOperand(barrier_predicate)));
     } else if (calls(call, services::yield)) {
-      suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
+      yield(call.getArgOperand(1));
+    } else if (calls(call, services::converge)) {
+      converge(call.getArgOperand(1));
     } else if (calls(call, services::bad_access)) {
       report_access(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::fail)) {
@@ -121,6 +154,7 @@ private:
   value number_;
   value thread_;
   bool counts_votes_ = false;
+  bool converges_ = false;
 };
 
 } // namespace
@@ -145,6 +179,13 @@ bool suit_loops(llvm::ArrayRef<llvm::Function *> functions) {
 
 void stand_in_for_services(llvm::Function &body, value thread, const block_state &sample) {
   stand_ins(body, thread, sample).run();
+}
+
+value warp_of(builder &ir, value thread_number) {
+  const value state = ir.GetInsertBlock()->getParent()->getArg(state_argument);
+  const value index = ir.resize(ir.CreateLShr(thread_number, 5), 64);
+  return ir.CreatePtrAdd(ir.get(state, &loop_state::warps),
+                         ir.CreateMul(index, ir.getInt64(sizeof(loop_warp))));
 }
 
 /// Never with less than 4, so that LLVM drops the yield of a loop that has a barrier in it.

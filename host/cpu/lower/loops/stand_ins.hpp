@@ -13,6 +13,9 @@ bool suit_loops(llvm::ArrayRef<llvm::Function *> functions);
 /// launch.
 void stand_in_for_services(llvm::Function &body, value thread, const block_state &sample);
 
+/// A thread's `loop_warp`.
+value warp_of(builder &ir, value thread_number);
+
 /// Starts a new turn for the thread, at `ir`'s place in a body.
 void refuel(builder &ir, value thread);
 

@@ -35,7 +35,7 @@ bool may_hoist(const llvm::Instruction &instruction, uint32_t parameter_size) {
     return !instruction.mayReadOrWriteMemory() && llvm::isSafeToSpeculativelyExecute(&instruction);
   }
   if (const std::optional<uint64_t> field = offset_in_state(load)) {
-    return *field < sizeof(block_state) + sizeof(loop_state::local);
+    return *field < sizeof(block_state) + 2 * sizeof(void *); // And `local` and `warps`.
   }
   const llvm::DataLayout &layout = load->getDataLayout();
   int64_t offset = 0;

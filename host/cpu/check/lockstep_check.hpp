@@ -1,0 +1,59 @@
+// Finds code that counts on the lanes of a warp running in lockstep.
+//
+// Volatile accesses never race, so happens-before alone lets such code pass. This reports a
+// volatile store and a volatile load of data, by two lanes of one warp, with nothing between them
+// that makes the later lane wait: no sync, no collective, and no read of a flag or a lock.
+#pragma once
+
+#include "cpu/check/ordering.hpp"
+#include "cpu/check/watch.hpp"
+
+#include <optional>
+
+namespace ptxrt::cpu::check {
+
+/// For one block.
+class lockstep_check {
+public:
+  explicit lockstep_check(size_t warps) : waited_until_(warps * 32) {}
+
+  /// At a block's start, and at a barrier of the whole block.
+  void forget_accesses();
+  /// These lanes may have waited for all that their warp has done.
+  void note_wait(uint32_t warp, uint32_t lanes);
+
+  // Each takes a volatile access, and returns an earlier one that it needs lockstep to follow.
+
+  std::optional<record> store(uint64_t address, const record &next, const block_order &order,
+                              const thread_order &self);
+  std::optional<record> load(uint64_t address, const record &next, watch::load_use use,
+                             const block_order &order, const thread_order &self);
+
+private:
+  struct event {
+    record access = {};
+    uint64_t serial = 0; ///< Zero if there was none.
+  };
+  /// What one warp has done at one address.
+  struct location {
+    event store;
+    /// The last load of data, and the last by another lane, so that a lane cannot hide behind its
+    /// own.
+    std::array<event, 2> loads;
+    uint32_t testers = 0; ///< The lanes that have tested it, as a flag.
+  };
+
+  location &location_of(uint64_t address, const thread_order &self) {
+    return locations_[address * 32 + self.warp];
+  }
+  uint64_t &waited_until(const thread_order &self) {
+    return waited_until_[self.warp * 32 + self.lane];
+  }
+  bool is_unordered(const event &earlier, const block_order &order, const thread_order &self);
+
+  std::unordered_map<uint64_t, location> locations_;
+  std::vector<uint64_t> waited_until_; ///< By thread: it comes after all events with lower serials.
+  uint64_t next_serial_ = 1;
+};
+
+} // namespace ptxrt::cpu::check
