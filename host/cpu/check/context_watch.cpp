@@ -1,5 +1,6 @@
 #include "cpu/check/context_watch.hpp"
 
+#include "blocking_write.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/modes.hpp"
 #include "cpu/ptx/link.hpp"
@@ -12,7 +13,7 @@
 namespace ptxrt::cpu::check {
 namespace {
 
-void print(const std::string &text) { std::fputs(text.c_str(), stderr); }
+void print(const std::string &text) { write_blocking(stderr, text); }
 
 void print_report(const launch &work, std::string_view what, std::string_view details) {
   print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,

@@ -1,9 +1,11 @@
 #include "cpu/exec/driver_runtime.hpp"
 
+#include "blocking_write.hpp"
 #include "cpu/check/allocation_shadow.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/limits.hpp"
 #include "cpu/exec/modes.hpp"
+#include "format/text_buffer.hpp"
 
 #include <cstdio>
 
@@ -49,11 +51,13 @@ void driver_runtime::print(std::string text) {
 
 void driver_runtime::flush() {
   const std::scoped_lock lock(mutex_);
+  format::text_buffer out([](std::string_view text) { write_blocking(stdout, text); });
   for (; !printed_.empty(); printed_.pop_front()) {
-    std::fwrite(printed_.front().data(), 1, printed_.front().size(), stdout);
+    out.append(printed_.front());
+    out.flush_if_full();
   }
+  out.flush();
   printed_bytes_ = 0;
-  std::fflush(stdout);
 }
 
 uint64_t driver_runtime::allocate(uint64_t size, uint64_t alignment) {

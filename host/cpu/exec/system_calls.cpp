@@ -1,5 +1,6 @@
 #include "cpu/exec/system_calls.hpp"
 
+#include "blocking_write.hpp"
 #include "cpu/check/allocation_shadow.hpp"
 #include "cpu/check/watch.hpp"
 #include "cpu/exec/block.hpp"
@@ -196,7 +197,7 @@ void call_assertfail(thread_state *thread, std::byte *frame) {
                               .block = thread->block->block_idx,
                               .thread = thread->thread_idx};
     from.runtime().flush();
-    std::fputs(format::line_for(failed).c_str(), stderr);
+    write_blocking(stderr, format::line_for(failed));
     return failure{cu::result::assertion, "__assertfail was called"};
   });
 }

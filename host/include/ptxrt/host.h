@@ -52,7 +52,8 @@ typedef struct ptxrt_options {
   size_t size;        /* Of this struct, as the caller knows it. */
   size_t heap_size;   /* 64 MiB; at least 1 MiB. */
   size_t buffer_size; /* The printf ring: 16 MiB; at least 64 KiB. */
-  /* What kernels print goes to this sink, or else to this file, or else to stdout. */
+  /* What kernels print goes to this sink, or else to this file, or else to stdout. Contexts
+     that are open together may share a file. */
   ptxrt_sink output;
   const char *output_path;
   ptxrt_sink diagnostics; /* Failed asserts and reports: stderr. */

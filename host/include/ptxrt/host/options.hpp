@@ -15,9 +15,11 @@ namespace ptxrt {
 /// held across a sync. If it throws, later text is discarded, and each sync throws the same.
 using sink = std::function<void(std::string_view)>;
 
-/// Writes to a stream that stays the caller's, and flushes it.
+/// Writes to a stream that stays the caller's, and flushes it. It waits for one that does not
+/// block.
 PTXRT_API sink to_file(std::FILE *file);
-/// Creates the file now, or empties it.
+/// Creates the file now, or empties it. If another such sink, stdout or stderr has the file open,
+/// by any path, this one adds to what is there.
 PTXRT_API sink to_file(const std::filesystem::path &path);
 
 /// Which printf calls are shown, and how. With any of the first four, a line that a thread builds

@@ -1,0 +1,54 @@
+#include "blocking_write.hpp"
+
+#include <cerrno>
+#include <memory>
+#include <poll.h>
+#include <stdio_ext.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace ptxrt {
+namespace {
+
+/// An error ends the wait too, and the next write then tells of it.
+void wait_until_writable(int descriptor) {
+  pollfd output = {descriptor, POLLOUT, 0};
+  while (poll(&output, 1, -1) < 0 && errno == EINTR) {
+  }
+}
+
+} // namespace
+
+int write_blocking(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    if (const ssize_t count = write(descriptor, text.data(), text.size()); count >= 0) {
+      text.remove_prefix(count);
+    } else if (errno == EAGAIN) {
+      wait_until_writable(descriptor);
+    } else if (errno != EINTR) {
+      return errno;
+    }
+  }
+  return 0;
+}
+
+int write_blocking(std::FILE *file, std::string_view text) {
+  flockfile(file);
+  const std::unique_ptr<std::FILE, void (*)(std::FILE *)> lock(file, funlockfile);
+  const int descriptor = fileno(file);
+  // A file never refuses for now, and a stream must know its position there.
+  if (struct stat status = {}; fstat(descriptor, &status) != 0 || S_ISREG(status.st_mode)) {
+    const bool is_written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
+    return is_written && std::fflush(file) == 0 ? 0 : errno;
+  }
+  // A pipe that is ready takes a whole buffer of the default size.
+  if (__fpending(file) != 0) {
+    wait_until_writable(descriptor);
+    if (std::fflush(file) != 0 && errno != EAGAIN) {
+      return errno;
+    }
+  }
+  return write_blocking(descriptor, text);
+}
+
+} // namespace ptxrt
