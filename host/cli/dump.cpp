@@ -1,9 +1,11 @@
 #include "cli/dump.hpp"
 
 #include "cli/array_file.hpp"
+#include "cli/due_files.hpp"
 #include "cli/files.hpp"
 #include "cli/loader.hpp"
 #include "cli/numbers.hpp"
+#include "cli/signals.hpp"
 #include "cli/standard_streams.hpp"
 #include "format/text_buffer.hpp"
 #include "loader/names.hpp"
@@ -91,6 +93,47 @@ void dump::deliver() const {
     }
     out.flush();
   }
+}
+
+void announce(const std::vector<dump> &dumps) {
+  for (const dump &each : dumps) {
+    if (each.is_saved()) {
+      note_due(each.path());
+      outlive_reader();
+    }
+  }
+}
+
+void deliver(const std::vector<dump> &dumps) {
+  std::string problems;
+  const auto save = [&](bool is_pipe_or_device) {
+    for (const dump &each : dumps) {
+      try {
+        if (each.is_saved() && std::filesystem::is_other(each.path()) == is_pipe_or_device) {
+          each.deliver();
+          note_written(each.path());
+        }
+      } catch (const error &problem) {
+        problems.append(problems.empty() ? "" : "; ").append(problem.what());
+      }
+    }
+  };
+  {
+    // A signal must not leave some files of this run beside others of the last.
+    const signal_delay until_all_are_saved;
+    save(false);
+  }
+  // These may block for ever.
+  save(true);
+  if (!problems.empty()) {
+    throw error("{}", problems);
+  }
+  for (const dump &each : dumps) {
+    if (!each.is_saved()) {
+      each.deliver();
+    }
+  }
+  check_output();
 }
 
 } // namespace ptxrt::cli

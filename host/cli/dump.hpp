@@ -18,6 +18,8 @@ public:
   bool is_saved() const;
   bool replaces(const dump &other) const;
 
+  const std::filesystem::path &path() const { return path_; }
+
   void deliver() const;
 
 private:
@@ -28,5 +30,10 @@ private:
   std::vector<uint64_t> shape_;
   std::filesystem::path path_;
 };
+
+/// Comes before the kernels. If a file is due, the run goes on when its text cannot be written.
+void announce(const std::vector<dump> &dumps);
+/// Saves each file that can be saved, and prints the other dumps if all could.
+void deliver(const std::vector<dump> &dumps);
 
 } // namespace ptxrt::cli

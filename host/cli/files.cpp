@@ -1,6 +1,7 @@
 #include "cli/files.hpp"
 
 #include "cli/loader.hpp"
+#include "cli/signals.hpp"
 #include "cli/standard_streams.hpp"
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cstring>
 #include <fstream>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace ptxrt::cli {
@@ -95,7 +97,14 @@ std::string include_line(const fs::path &path) {
              : fmt::format("#include <{}>\n", fs::absolute(path).string());
 }
 
-bool names_stdout(const fs::path &path) { return path == "-" || path == "/dev/stdout"; }
+bool names_stdout(const fs::path &path) {
+  // To replace the file that stdout is redirected to would lose what has been printed.
+  struct stat file = {};
+  struct stat output = {};
+  return path == "-" || path == "/dev/stdout" ||
+         (stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+          file.st_dev == output.st_dev && file.st_ino == output.st_ino && !S_ISCHR(file.st_mode));
+}
 
 fs::path destination(const fs::path &path) {
   constexpr int most_links = 40;
@@ -139,15 +148,15 @@ void write_file(const fs::path &path, std::string_view bytes) {
   }
   const fs::path target = destination(path);
   const fs::path draft = target.parent_path() / fmt::format(".ptxrt-{}.tmp", getpid());
-  if (!write_stream(draft, bytes)) {
+  const signal_delay until_whole;
+  struct stat old = {};
+  if (!write_stream(draft, bytes) ||
+      (stat(target.c_str(), &old) == 0 && chmod(draft.c_str(), old.st_mode & ALLPERMS) != 0) ||
+      std::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;
-    fs::remove(draft);
+    unlink(draft.c_str());
     fail("write", path, code);
   }
-  if (fs::exists(target)) {
-    fs::permissions(draft, fs::status(target).permissions());
-  }
-  fs::rename(draft, target);
 }
 
 size_t max_buffer_size() {

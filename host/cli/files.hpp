@@ -18,6 +18,7 @@ std::string first_bytes(const std::filesystem::path &path, size_t count);
 /// How source that a compiler gets on stdin names the file.
 std::string include_line(const std::filesystem::path &path);
 
+/// Whether it is `-`, or the file or pipe that stdout goes to.
 bool names_stdout(const std::filesystem::path &path);
 /// The file that `write_file` replaces or makes, behind any links.
 std::filesystem::path destination(const std::filesystem::path &path);

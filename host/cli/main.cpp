@@ -1,10 +1,12 @@
 // Turns the way that a command ends into a message and an exit code.
 #include "cli/command_line.hpp"
+#include "cli/due_files.hpp"
 #include "cli/options.hpp"
+#include "cli/signals.hpp"
 #include "cli/standard_streams.hpp"
-#include "cli/watchdog.hpp"
 #include "loader/names.hpp"
 
+#include <cstdio>
 #include <llvm/Demangle/Demangle.h>
 
 int main(int count, char **words) {
@@ -12,20 +14,24 @@ int main(int count, char **words) {
   // libstdc++'s lacks _Float16 and constrained templates, which clang emits.
   demangle = llvm::demangle;
   handle_signals();
+  exit_code code = bad_input;
   try {
+    open_standard_streams();
     dispatch({words, static_cast<size_t>(count)});
     check_output();
     return success;
   } catch (const pipe_closed &) {
-    return success;
+    return cut_short;
   } catch (const ptxrt::kernel_failure &failure) {
+    std::fflush(stdout);
     report_lost_output();
     report_failure(failure.what());
-    return kernel_failed;
+    code = kernel_failed;
   } catch (const std::bad_alloc &) {
     report_failure("the host is out of memory");
   } catch (const std::exception &problem) {
     report_failure(problem.what());
   }
-  return bad_input;
+  report_stale_files();
+  return code;
 }

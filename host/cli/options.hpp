@@ -12,7 +12,8 @@ enum exit_code : uint8_t {
   kernel_failed = 1,
   bad_input = 2,
   timed_out = 124,
-  signalled = 128 ///< Plus the signal's number.
+  signalled = 128, ///< Plus the signal's number.
+  cut_short = 141  ///< The reader of stdout has gone. A shell shows this for SIGPIPE.
 };
 
 struct build_options {

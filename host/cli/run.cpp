@@ -52,7 +52,7 @@ std::string apply_modes(const run_options &options, build_options &build) {
 
 ptxrt::options runtime_options(const build_options &build, const run_options &options) {
   ptxrt::options setup = options.runtime;
-  setup.output = print;
+  setup.output = print_kernel_text;
   setup.diagnostics = print_runtime_line;
   setup.binds_system_calls = !build.driver_runtime;
   setup.lines.colour = wants_colour(STDOUT_FILENO);
@@ -145,18 +145,12 @@ void run(build_options build, const run_options &options) {
                        "asserts will be shown",
                        to_string(options.shape.grid), to_string(options.shape.block)));
   }
+  announce(dumps);
   launch_all(running, kernels, options, pointers);
   running.finish();
   // The list of leaks may have found a damaged block, which fails the run.
   running.flush();
-  // Files come first, since a reader that closes stdout ends the run.
-  for (const bool saved : {true, false}) {
-    for (const dump &each : dumps) {
-      if (each.is_saved() == saved) {
-        each.deliver();
-      }
-    }
-  }
+  deliver(dumps);
   if (options.shows_heap) {
     report_heap(running.measure_heap());
   }

@@ -1,12 +1,16 @@
 #include "cli/standard_streams.hpp"
 
+#include "blocking_write.hpp"
 #include "cli/loader.hpp"
 #include "cli/terminal.hpp"
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <poll.h>
+#include <span>
 #include <unistd.h>
 
 namespace ptxrt::cli {
@@ -16,6 +20,8 @@ constexpr std::string_view program_name = "ptxrt: ";
 
 std::atomic<int> write_error = 0;
 std::atomic<bool> needs_reader = false;
+std::atomic<bool> outlives_reader = false;
+std::atomic<bool> is_assertion_shown = false;
 
 bool is_broken_pipe() {
   pollfd output = {STDOUT_FILENO, 0, 0};
@@ -41,24 +47,66 @@ void write_to_stderr(std::string_view lead, std::string_view line, bool is_failu
                lead.data(), static_cast<int>(line.size()), line.data(), is_red ? "\33[0m" : "");
 }
 
-} // namespace
-
-void print(std::string_view text) {
-  const output_turn turn(text.ends_with('\r'));
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    write_error = errno;
+void write_to_stdout(std::string_view text) {
+  if (write_error == 0) {
+    write_error = write_blocking(STDOUT_FILENO, text);
   }
   needs_reader = true;
-  throw_for(write_error);
+}
+
+void check_writes() { throw_for(outlives_reader ? 0 : write_error.load()); }
+
+/// A stream that gives its text to `Write`, and never fails.
+template <auto Write> std::FILE *stream_through(int buffering, std::span<char> buffer = {}) {
+  const auto write = [](void *, const char *text, size_t size) {
+    Write(std::string_view(text, size));
+    return static_cast<ssize_t>(size);
+  };
+  std::FILE *const stream = fopencookie(nullptr, "w", {.write = write});
+  if (stream == nullptr) {
+    throw std::bad_alloc();
+  }
+  std::setvbuf(stream, buffer.data(), buffering, buffer.size());
+  return stream;
+}
+
+} // namespace
+
+void open_standard_streams() {
+  // The next file to be opened would take a closed stream's place, and get its text. Writes to
+  // this stand-in fail as they would have.
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) {
+      open("/dev/null", O_RDONLY);
+    }
+  }
+  static std::array<char, 64 << 10> buffer;
+  stdout = stream_through<write_to_stdout>(isatty(STDOUT_FILENO) != 0 ? _IOLBF : _IOFBF, buffer);
+  stderr =
+      stream_through<[](std::string_view text) { write_blocking(STDERR_FILENO, text); }>(_IONBF);
+}
+
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  check_writes();
+}
+
+void print_kernel_text(std::string_view text) {
+  const output_turn turn(text.ends_with('\r'));
+  std::fflush(stdout);
+  write_to_stdout(text);
+  check_writes();
 }
 
 void check_output() {
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw_for(is_broken_pipe() ? EPIPE : EIO);
-  }
+  std::fflush(stdout);
+  const int code = write_error;
+  throw_for(outlives_reader && code == EPIPE ? 0 : code);
 }
 
 void promise_output() { needs_reader = true; }
+
+void outlive_reader() { outlives_reader = true; }
 
 void report_lost_output() noexcept {
   if (const int code = write_error; code != 0 && code != EPIPE) {
@@ -66,7 +114,12 @@ void report_lost_output() noexcept {
   }
 }
 
-void check_reader() { throw_for(needs_reader && is_broken_pipe() ? EPIPE : write_error.load()); }
+void check_reader() {
+  check_writes();
+  if (needs_reader && !outlives_reader && is_broken_pipe()) {
+    throw pipe_closed();
+  }
+}
 
 void print_diagnostic(std::string_view text) noexcept {
   std::fwrite(text.data(), 1, text.size(), stderr);
@@ -74,8 +127,14 @@ void print_diagnostic(std::string_view text) noexcept {
 
 void print_runtime_line(std::string_view text) noexcept {
   // The runtime's own remarks carry the program's name, and the rest are failed asserts.
-  write_to_stderr("", text, !text.starts_with(program_name));
+  const bool is_assertion = !text.starts_with(program_name);
+  write_to_stderr("", text, is_assertion);
+  if (is_assertion) {
+    is_assertion_shown = true;
+  }
 }
+
+bool has_shown_assertion() { return is_assertion_shown; }
 
 void report(std::string_view message) noexcept { write_to_stderr(program_name, message, false); }
 

@@ -1,5 +1,6 @@
 #include "cli/watchdog.hpp"
 
+#include "cli/due_files.hpp"
 #include "cli/options.hpp"
 #include "cli/standard_streams.hpp"
 #include "cli/terminal.hpp"
@@ -12,54 +13,20 @@
 namespace ptxrt::cli {
 namespace {
 
-std::atomic<bool> is_watching = false;
-std::atomic<int> caught_signal = 0;
-std::atomic<int64_t> caught_at_ms = 0;
-
-void on_signal(int signal) {
-  using namespace std::chrono_literals;
-  const int64_t now_ms = std::chrono::steady_clock::now().time_since_epoch() / 1ms;
-  if (int64_t never = 0; caught_at_ms.compare_exchange_strong(never, now_ms)) {
-    caught_signal = signal;
-  }
-  // A second signal does not wait for the output to be read. `timeout` sends each of its own twice.
-  if (!is_watching || now_ms - caught_at_ms > 250) {
-    _exit(signalled + signal);
-  }
-}
-
-/// What `timeout`, a job scheduler or a lost terminal sends would take the held text with it.
-void handle_endings(void (*handler)(int)) {
-  for (const int signal : {SIGTERM, SIGHUP}) {
-    if (std::signal(signal, handler) == SIG_IGN) {
-      std::signal(signal, SIG_IGN);
-    }
-  }
-}
+/// How long a kernel may go on once the reader of stdout has gone. One that is about to end, or to
+/// fail, still gets its own exit code.
+constexpr std::chrono::milliseconds time_after_reader(250);
 
 } // namespace
 
-void handle_signals() {
-  std::signal(SIGINT, on_signal);
-  std::signal(SIGPIPE, SIG_IGN);
-}
-
 watchdog::watchdog(runtime &running, std::optional<double> timeout)
     : running_(running),
-      thread_([this, timeout](const std::stop_token &stop) { watch(stop, timeout); }) {
-  is_watching = true;
-  handle_endings(on_signal);
-}
+      thread_([this, timeout](const std::stop_token &stop) { watch(stop, timeout); }) {}
 
 watchdog::~watchdog() {
   thread_.request_stop();
   thread_.join();
-  handle_endings(SIG_DFL);
-  is_watching = false;
   clear_status();
-  if (const int signal = caught_signal) {
-    _exit(signalled + signal);
-  }
 }
 
 void watchdog::now_running(const kernel &current) {
@@ -71,12 +38,13 @@ void watchdog::now_running(const kernel &current) {
 void watchdog::watch(const std::stop_token &stop, std::optional<double> timeout) {
   using namespace std::chrono;
   duration<double> counted{};
+  duration<double> counted_with_reader{};
   auto last_look = steady_clock::now();
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any pause;
   while (!pause.wait_for(lock, stop, 10ms, [&] { return stop.stop_requested(); })) {
-    if (const int signal = caught_signal) {
+    if (const int signal = pending_signal()) {
       leave(signalled + signal, signal == SIGINT ? "was interrupted" : "was terminated");
     }
     // Sorted text may take long to read, and the kernel is not to blame for that.
@@ -95,9 +63,11 @@ void watchdog::watch(const std::stop_token &stop, std::optional<double> timeout)
     }
     try {
       check_reader();
+      counted_with_reader = counted;
     } catch (const pipe_closed &) {
-      clear_status();
-      _exit(success);
+      if (counted - counted_with_reader >= time_after_reader) {
+        leave_without_reader();
+      }
     } catch (const error &problem) {
       report_failure(problem.what());
       _exit(bad_input);
@@ -111,7 +81,17 @@ void watchdog::leave(int code, std::string_view what_happened) {
   const kernel *current = current_;
   report_failure(
       fmt::format("kernel '{}' {}", current == nullptr ? "" : current->name(), what_happened));
+  report_stale_files();
   _exit(code);
+}
+
+void watchdog::leave_without_reader() {
+  running_.abandon();
+  if (has_shown_assertion()) {
+    leave(kernel_failed, "failed an assert");
+  }
+  clear_status();
+  _exit(cut_short);
 }
 
 } // namespace ptxrt::cli

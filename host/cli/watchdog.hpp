@@ -1,14 +1,12 @@
 #pragma once
 
 #include "cli/loader.hpp"
+#include "cli/signals.hpp"
 #include "loader/runtime.hpp"
 
 #include <thread>
 
 namespace ptxrt::cli {
-
-/// Makes Ctrl-C exit with 130, and a closed pipe an error that a write returns.
-void handle_signals();
 
 /// While kernels run, shows for how long, and ends the process on a timeout, a signal or an output
 /// error. No driver call cancels a kernel, and every clean-up would wait for it, so it leaves by
@@ -24,7 +22,9 @@ public:
 private:
   void watch(const std::stop_token &stop, std::optional<double> timeout);
   [[noreturn]] void leave(int code, std::string_view what_happened);
+  [[noreturn]] void leave_without_reader();
 
+  const signal_delay delay_;
   runtime &running_;
   std::atomic<const kernel *> current_ = nullptr;
   std::atomic<std::chrono::steady_clock::time_point> started_;

@@ -26,16 +26,22 @@ __global__ void square(int *values, bool fails) {
 // Raw bytes on stdout follow the kernel's output.
 // RUN: %{square} bool:0 --dump 0=/dev/stdout --dump 0=- > both
 // RUN: echo squared | cat - expected.bin expected.bin | cmp - both
+// RUN: %{square} bool:0 --dump 0=/dev/fd/1 --dump 0=again > again && cmp both again
 
 // A failed run leaves an existing file whole, and makes no new one.
 // RUN: mkdir kept && echo precious > kept/old && chmod 600 kept/old
-// RUN: %exits 1 %{square} bool:1 --dump 0=kept/old --dump 0=kept/new --dump 0 | count 0
+// RUN: %exits 1 %{square} bool:1 --dump 0=kept/old --dump 0=kept/new --dump 0 2> err | count 0
 // RUN: grep -x precious kept/old
+// RUN: grep 'not written' err | grep -x 'ptxrt: kept/old was not written, and still holds .*' | count 1
 // So does a write that fails.
-// RUN: (trap '' XFSZ; ulimit -f 1; %exits 2 %run %S/Inputs/keep.ptx --kernel one \
+// RUN: (ulimit -f 1; %exits 2 %run %S/Inputs/keep.ptx --kernel one \
 // RUN:   --arg zeros:u8:1M --dump 0=kept/old) 2>&1 | grep 'cannot write kept/old: File too large'
 // RUN: grep -x precious kept/old
 // RUN: ls -A kept | xargs | grep -x old
+
+// One file that cannot be written does not cost the others.
+// RUN: echo earlier > other && %exits 2 %{square} bool:0 --dump 0=/dev/full --dump 0=other 2> err
+// RUN: cmp expected.bin other && not grep 'not written' err
 
 // A link is followed, and the file keeps its permissions.
 // RUN: ln -s kept/old link && %{square} bool:0 --dump 0=link

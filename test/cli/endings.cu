@@ -22,6 +22,7 @@ __global__ void hang() {
 // RUN:   | xargs | grep -x before
 // RUN: grep -x "ptxrt: kernel 'hang' timed out after 2.5 s" %t.err
 // RUN: grep -x precious %t.old
+// RUN: grep "old was not written, and still holds what it did before this run" %t.err
 // RUN: for seconds in 0 -1 nan soon; do \
 // RUN:   %exits 2 %run %t.ptx --timeout=$seconds 2>&1 | grep 'not a positive number' || exit; done
 
@@ -33,18 +34,12 @@ __global__ void flood() {
     printf("before\n");
   }
 }
-// A reader that closes the pipe ends the run quietly, whether or not the kernel prints again.
+// A reader that closes the pipe cuts the run short, whether or not the kernel prints again.
 // RUN: for kernel in flood hang; do \
-// RUN:   %run %t.ptx --kernel $kernel 2> %t.err | head -n 1 | grep -x before || exit; \
+// RUN:   %exits 141 %run %t.ptx --kernel $kernel 2> %t.err | head -n 1 | grep -x before || exit; \
 // RUN:   count 0 < %t.err || exit; done
 
-// RUN: %run %t.ptx --kernel flood --tail 3 | true
-
-// It does not cost a dump to a file.
-// RUN: rm -f %t.raw
-// RUN: %run %t.ptx --kernel fault --arg zeros:i32:1M --dump 0 --dump 0=%t.raw 2> %t.err | head -n 1
-// RUN: count 0 < %t.err
-// RUN: wc -c < %t.raw | grep -x 4194304
+// RUN: %exits 141 %run %t.ptx --kernel flood --tail 3 | true
 
 __global__ void once() { printf("before\n"); }
 // RUN: for kernel in once flood hang; do \
