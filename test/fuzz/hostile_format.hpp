@@ -1,7 +1,8 @@
 // One trial of the format parser, for format_fuzzer.cpp and the unit suite. An input is a format, a
 // zero byte, and the bytes of its arguments. Beyond crashes it looks for:
 // - a host that counts or reads other argument words than a walk like the device's gives;
-// - where C defines the format, text or a count of arguments that differs from glibc's.
+// - where C defines the format, text or a count of arguments that differs from glibc's;
+// - a conversion that the extended grammar reads otherwise than the basic one.
 #pragma once
 
 #include "format/parsed_format.hpp"
@@ -9,7 +10,9 @@
 #include <cstdio>
 #include <optional>
 #include <printf.h>
+#include <ptxrt/abi/extended_format.hpp>
 #include <stdexcept>
+#include <tuple>
 
 namespace ptxrt::fuzz {
 
@@ -84,6 +87,21 @@ inline std::optional<std::string> by_glibc(const std::string &written, argument_
                                             : print(arguments.double_word());
 }
 
+inline void check_extended(const std::string &text, uint32_t at, const abi::conversion &basic) {
+  abi::argument_numbering numbering = {};
+  const abi::conversion extended = abi::parse_extended_conversion(text.c_str(), at, numbering);
+  const auto fields = [](const abi::conversion &spec) {
+    return std::tuple(spec.end, spec.width, spec.precision, spec.left, spec.plus, spec.space,
+                      spec.alternate, spec.zero, spec.size, spec.specifier, spec.value);
+  };
+  const auto taken = abi::part_count - std::ranges::count(numbering.positions, 0U);
+  if (extended.end > text.size() || taken != extended.argument_count() ||
+      (basic.specifier != 0 &&
+       (fields(extended) != fields(basic) || numbering.unnumbered != taken))) {
+    throw std::logic_error("the extended grammar misreads " + text.substr(at));
+  }
+}
+
 /// Throws what it finds. Returns whether the text could be compared with glibc's.
 inline bool try_format(std::string_view input) {
   const std::string text(input.substr(0, input.find('\0')));
@@ -99,6 +117,9 @@ inline bool try_format(std::string_view input) {
     if (expected) {
       const auto part = text[at] == '%' ? by_glibc(written, for_glibc) : written;
       expected = part ? std::optional(*expected + *part) : std::nullopt;
+    }
+    if (text[at] == '%') {
+      check_extended(text, at, spec);
     }
     words += spec.word_count();
     at = spec.end;
