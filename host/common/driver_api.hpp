@@ -29,6 +29,7 @@ namespace ptxrt::cu {
   X(not_ready, CUDA_ERROR_NOT_READY, 600)                                                          \
   X(illegal_address, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                              \
   X(launch_out_of_resources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, 701)                              \
+  X(launch_timeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                                \
   X(context_is_destroyed, CUDA_ERROR_CONTEXT_IS_DESTROYED, 709)                                    \
   X(assertion, CUDA_ERROR_ASSERT, 710)                                                             \
   X(host_memory_already_registered, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, 712)                \
@@ -52,6 +53,7 @@ namespace ptxrt::cu {
   X(max_grid_y, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                                             \
   X(max_grid_z, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                                             \
   X(multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                                 \
+  X(has_watchdog, CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 17)                                     \
   X(multiprocessor_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)                \
   X(capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                            \
   X(capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                            \

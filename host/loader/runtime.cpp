@@ -51,6 +51,9 @@ runtime::runtime(const context &owner, options settings, bool guards_blocks)
   if (!settings_.output || !settings_.diagnostics) {
     throw error("the options lack a sink for the {}", settings_.output ? "diagnostics" : "output");
   }
+  if (owner.target().attribute(cu::device_attribute::has_watchdog) != 0) {
+    spool_.emplace(settings_);
+  }
   const auto current = owner.enter();
   if (settings_.stack_size) {
     set_stack_size(owner, *settings_.stack_size);
@@ -61,6 +64,11 @@ runtime::runtime(const context &owner, options settings, bool guards_blocks)
 }
 
 void runtime::notify(std::string_view sentence) {
+  if (spool_) {
+    settings_.diagnostics(fmt::format("ptxrt: {}\n", sentence));
+    spool_->flush();
+    return;
+  }
   // Calls of the sinks must not overlap.
   const std::scoped_lock lock(mutex_);
   const auto pause = ring_ ? ring_->interrupt_drain() : std::unique_lock<std::mutex>();

@@ -4,6 +4,7 @@
 #include "loader/launch_log.hpp"
 #include "loader/module.hpp"
 #include "loader/ring.hpp"
+#include "loader/spool.hpp"
 
 #include <ptxrt/host/options.hpp>
 
@@ -69,7 +70,8 @@ private:
   [[noreturn]] void fail(cu::result status);
 
   const context &owner_;
-  const options settings_;
+  options settings_;           ///< Only the constructor changes them.
+  std::optional<spool> spool_; ///< Only where a watchdog would end a kernel that waits for a sink.
   const heap_checks checks_;
   launch_log launches_;
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();

@@ -1,4 +1,5 @@
 // The part of `runtime` that waits for kernels, and says how they ended.
+#include "blocking_write.hpp"
 #include "loader/runtime.hpp"
 #include "loader/stack.hpp"
 
@@ -90,7 +91,7 @@ void runtime::deliver() {
     if (made->first_assertion()) {
       fail(owner_.call(owner_.api().cuCtxSynchronize));
     }
-    if (const std::exception_ptr problem = made->sink_problem()) {
+    if (const std::exception_ptr problem = spool_ ? spool_->flush() : made->sink_problem()) {
       has_thrown_sink_problem_ = true;
       std::rethrow_exception(problem);
     }
@@ -121,7 +122,7 @@ void runtime::finish() noexcept {
     }
   } catch (const std::exception &problem) {
     if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_problem)) {
-      std::fprintf(stderr, "ptxrt: %s\n", problem.what());
+      write_blocking(stderr, fmt::format("ptxrt: {}\n", problem.what()));
     }
   } catch (...) { // NOLINT(bugprone-empty-catch): a sink's own exception has no words
   }
@@ -131,6 +132,9 @@ void runtime::finish() noexcept {
 void runtime::abandon() {
   if (ring *const made = made_ring_) {
     made->salvage();
+  }
+  if (spool_) {
+    spool_->flush();
   }
   report_heap_notices();
 }
@@ -157,6 +161,14 @@ void runtime::fail(cu::result status) {
   }
   if (is_gone(status)) {
     owner_.api().check(status, "use the context");
+  }
+  if (status == cu::result::launch_timeout) {
+    throw kernel_failure(
+        kernel_failure::cause::other,
+        fmt::format("{} ran too long for a GPU that drives a display, whose watchdog ends a kernel "
+                    "after a few seconds: {}; split the work into shorter launches, or use a GPU "
+                    "without a display",
+                    launches_.suspects(), owner_.api().describe(status)));
   }
   const auto [why, what] = classify(status);
   throw kernel_failure(why, fmt::format("{} {}: {}{}", launches_.suspects(), what,

@@ -26,7 +26,7 @@ endfunction()
 find_package(GTest REQUIRED)
 get_target_property(test_definitions ptxrt_tests COMPILE_DEFINITIONS)
 list(FILTER test_definitions EXCLUDE REGEX ^PTXRT_CPU_DRIVER=)
-set(thread_tests "cpu_driver|host_concurrency|lines|ring_|shared_ring")
+set(thread_tests "cpu_driver|host_concurrency|lines|output|ring_|shared_ring")
 set(address_tests "${thread_tests}|call_filter|format|heap_census|mutation")
 
 # From an archive, the linker takes only what the instrumented objects lack.

@@ -8,7 +8,7 @@ add_executable(
   call_filter_test.cpp dim3_test.cpp driver_api_test.cpp format_test.cpp grid_view_test.cpp
   heap_census_test.cpp heap_classes_test.cpp host_api_test.cpp host_concurrency_test.cpp
   launch_for_test.cpp linearizer_test.cpp lines_test.cpp mutation_test.cpp narrow_float_test.cpp print_test.cpp
-  ring_reader_test.cpp shared_ring_test.cpp
+  output_test.cpp ring_reader_test.cpp shared_ring_test.cpp
   thread_context_test.cpp vector_clock_test.cpp ${PROJECT_SOURCE_DIR}/host/cpu/check/clock.cpp)
 ptxrt_precompile(ptxrt_tests <gtest/gtest.h> <random> <regex>)
 # Optimising these takes longer than running them.

@@ -70,6 +70,8 @@ const char *meaning_of(cu::result status) {
     return "a kernel used an address outside its memory";
   case launch_out_of_resources:
     return "the launch asks for more than the kernel or the device has room for";
+  case launch_timeout:
+    return "a kernel ran past the time limit";
   case context_is_destroyed:
     return "the current context has been destroyed, or is a primary context that is not active";
   case assertion:

@@ -44,7 +44,6 @@ inline constexpr auto other_results = std::to_array<other_result>({
     {304, "CUDA_ERROR_OPERATING_SYSTEM", "a call to the operating system failed"},
     {401, "CUDA_ERROR_ILLEGAL_STATE", "the object's state does not allow this"},
     {402, "CUDA_ERROR_LOSSY_QUERY", "the answer would leave out something that matters"},
-    {702, "CUDA_ERROR_LAUNCH_TIMEOUT", "a kernel ran past the time limit"},
     {703, "CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING", "the launch mixes modes of texturing"},
     {704, "CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED", "peer access is on already"},
     {705, "CUDA_ERROR_PEER_ACCESS_NOT_ENABLED", "peer access is off"},
