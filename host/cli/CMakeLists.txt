@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp types/*.cpp)
 add_executable(ptxrt ${sources})
 target_compile_definitions(ptxrt PRIVATE PTXRT_VERSION="${PROJECT_VERSION}" PTXRT_CLANG="${PTXRT_CLANG}")
 target_include_directories(ptxrt SYSTEM PRIVATE ${PTXRT_LLVM_INCLUDE_DIR})

@@ -1,156 +1,112 @@
 #include "cli/argument.hpp"
 
-#include "cli/array_file.hpp"
+#include "cli/agreement.hpp"
+#include "cli/file_format.hpp"
 #include "cli/files.hpp"
-#include "cli/numbers.hpp"
-#include "cli/pointee_type.hpp"
 #include "cli/standard_streams.hpp"
+#include "loader/parameters.hpp"
 
 #include <cstring>
-#include <random>
 
 namespace ptxrt::cli {
 namespace {
 
-constexpr int max_struct_depth = 16;
-
-/// Splits at the first colon.
-std::pair<std::string_view, std::string_view> split_head(std::string_view spec) {
-  const size_t colon = spec.find(':');
-  if (colon == std::string_view::npos) {
-    throw error(
-        "it is not like i32:5, zeros:f32:1024, list:f32:1,2,3, file:data.npy, null or struct(...)");
-  }
-  return {spec.substr(0, colon), spec.substr(colon + 1)};
+bool is_known(const typed_name &target) {
+  return target.type && target.type->form != source_type::kind::opaque;
 }
 
-template <class Generate>
-array generate(const element &type, std::vector<uint64_t> shape, Generate value_at) {
-  size_t size = type.size;
-  for (const uint64_t extent : shape) {
-    if (__builtin_mul_overflow(size, extent, &size) || size > max_buffer_size()) {
-      throw error("it is larger than half the host's memory");
+/// Where nothing tells how a file will be read, a table or a pickle is still likely a mistake.
+void warn_of_encoded_files(const spec &given) {
+  for (const spec_value &each : given.values) {
+    if (each.form != spec_value::kind::other_file || each.is_raw) {
+      continue;
+    }
+    const std::optional<file_format> format = encoded_format(each.file, each.contents.bytes);
+    if (format && (format->name == "a pickle" || has_extension(each.file, {".csv", ".tsv"}))) {
+      report(fmt::format("{} is passed as {}; for its numbers, save it as .npy", each.file.string(),
+                         format->name));
     }
   }
-  array result = {&type, std::move(shape), std::string(size, '\0')};
-  for (size_t index = 0; index < size / type.size; ++index) {
-    const uint64_t bits = value_at(index);
-    std::memcpy(&result.bytes[index * type.size], &bits, type.size);
-  }
-  return result;
 }
 
-array make_array(std::string_view how, std::string_view spec, uint64_t seed) {
-  const auto [type_name, rest] = split_head(spec);
-  const element &type = element::named(type_name);
-  if (how == "list") {
-    const std::vector<std::string> values =
-        rest.empty() ? std::vector<std::string>{} : split(rest, ",");
-    return generate(type, {values.size()}, [&](size_t index) { return type.parse(values[index]); });
+void store_bit_field(std::vector<std::byte> &bytes, const value_place &place, uint64_t bits) {
+  for (uint64_t index = 0; index < std::min<uint64_t>(place.bit_count, 64); ++index) {
+    const uint64_t at = place.bit_offset + index;
+    bytes[at / 8] |= std::byte((bits >> index) & 1) << (at % 8);
   }
-  if (rest.starts_with("0x")) {
-    throw error("its count must be decimal: '{}' would be the shape of an empty buffer", rest);
-  }
-  std::vector<uint64_t> shape;
-  for (const std::string &extent : split(rest, "x")) {
-    shape.push_back(parse_size(extent));
-  }
-  if (how == "iota") {
-    return generate(type, shape, [&](size_t index) { return type.from_index(index); });
-  }
-  if (how == "random") {
-    std::mt19937_64 random(seed);
-    return generate(type, shape, [&](size_t) { return type.from_random(random()); });
-  }
-  return generate(type, shape, [](size_t) { return 0; });
 }
 
 } // namespace
 
-argument::argument(std::string_view spec, uint64_t seed, int depth) {
-  constexpr std::string_view opener = "struct(";
-  if (spec == "null") {
-    return;
-  }
-  if (spec.starts_with(opener) && spec.ends_with(')')) {
-    parse_structure(spec.substr(opener.size(), spec.size() - opener.size() - 1), seed, depth);
-    return;
-  }
-  if (spec.starts_with(opener)) {
-    throw error("the struct has no closing parenthesis");
-  }
-  const auto [head, rest] = split_head(spec);
-  if (head == "file") {
-    buffers_.push_back({0, load_array(rest)});
-    file_ = rest;
-  } else if (head == "zeros" || head == "iota" || head == "random" || head == "list") {
-    buffers_.push_back({0, make_array(head, rest, seed)});
-  } else if (rest.find(':') != std::string_view::npos) {
-    throw error("'{}' is not zeros, iota, random, list or file", head);
-  } else {
-    const element &type = element::named(head);
-    const uint64_t bits = type.parse(rest);
-    form_ = kind::scalar;
-    is_float_ = type.kind == 'f';
-    alignment_ = type.size;
-    bytes_.resize(type.size);
-    std::memcpy(bytes_.data(), &bits, type.size);
-  }
-}
-
-void argument::parse_structure(std::string_view members, uint64_t seed, int depth) {
-  if (depth == max_struct_depth) {
-    throw error("structs are nested more than {} deep", max_struct_depth);
-  }
-  form_ = kind::structure;
-  alignment_ = 1;
-  bytes_.clear();
-  for (const std::string &spec : split_outside(members, ';', "(", ")")) {
-    argument member(spec, (seed + 1) * 1000 + buffers_.size(), depth + 1);
-    const size_t offset = ptx::align_up(bytes_.size(), member.alignment_);
-    bytes_.resize(offset);
-    bytes_.insert(bytes_.end(), member.bytes_.begin(), member.bytes_.end());
-    alignment_ = std::max(alignment_, member.alignment_);
-    for (pointee &inner : member.buffers_) {
-      inner.offset += offset;
-      buffers_.push_back(std::move(inner));
-    }
-  }
-  // An empty struct has one byte in C++.
-  bytes_.resize(ptx::align_up(std::max<size_t>(bytes_.size(), 1), alignment_));
-}
-
-void argument::check_fits(const ptx::declaration &target) const {
+void argument::check_against_ptx(const ptx::declaration &declared) const {
   using enum argument_kind;
-  const argument_kind given = form_ == kind::pointer     ? pointer
-                              : form_ == kind::structure ? structure
-                              : is_float_                ? real
-                                                         : integer;
-  if (!fits(target, given, bytes_.size())) {
-    throw error("it is {}, and must be {}", describe(given, bytes_.size()),
-                target.is_pointer ? "a buffer or null" : describe(target));
+  const argument_kind given = given_.is_struct()                            ? structure
+                              : !given_.values[0].is_scalar()               ? pointer
+                              : given_.values[0].contents.type->kind == 'f' ? real
+                                                                            : integer;
+  const bool is_raw = !given_.values.empty() && given_.values[0].is_raw;
+  if (is_raw ? given_.size != declared.size() : !fits(declared, given, given_.size)) {
+    throw error("it is {}, and must be {}", describe(given, given_.size),
+                declared.is_pointer ? "a buffer or null" : describe(declared));
   }
-  // NumPy makes f64 and i64 unless told otherwise, and the command line does not show it.
-  if (const element *wanted = file_.empty() ? nullptr : pointee_type(target)) {
-    const element &held = *buffers_[0].contents.type;
-    if (held.name != "u8" &&
-        (held.size != wanted->size || (held.kind == 'f') != (wanted->kind == 'f'))) {
-      report(fmt::format("{} holds {}, and the kernel reads it as {}; astype('{}{}') converts it",
-                         file_, held.name, wanted->name, wanted->kind, wanted->size));
-    }
+}
+
+void argument::lay_out_for(const ptx::declaration &declared, const typed_name &target) {
+  if (!is_known(target) || declared.is_pointer) {
+    check_against_ptx(declared);
   }
+  std::vector<value_place> places =
+      is_known(target) ? place_values(given_, target) : c_layout(given_);
+  if (size_ && (size_ != declared.size() || places != places_)) {
+    throw error("an earlier kernel lays it out in another way, and all get the same bytes");
+  }
+  if (!size_ && (!is_known(target) || target.type->is_untyped_pointer())) {
+    warn_of_encoded_files(given_);
+  }
+  size_ = declared.size();
+  places_ = std::move(places);
+}
+
+std::optional<std::string_view> argument::fill_for(const ptx::declaration &declared,
+                                                   const typed_name &target) const {
+  const bool takes_address =
+      is_known(target) ? target.type->form == source_type::kind::pointer || target.type->is_address
+                       : !declared.is_aggregate && !declared.element.is_float() &&
+                             declared.size() == sizeof(cu::address);
+  if (!given_.is_buffer() || takes_address) {
+    return std::nullopt;
+  }
+  const spec_value &filling = given_.values[0];
+  if (!is_known(target)) {
+    warn_of_encoded_files(given_);
+  } else if (const objection problem =
+                 check_buffer(filling, *target.type, to_declaration(*target.type, target.name))) {
+    throw error("{}", *problem);
+  }
+  return filling.contents.bytes;
 }
 
 std::vector<std::byte> argument::upload(const context &owner) {
-  for (pointee &each : buffers_) {
-    const device_span &memory =
-        each.memory.emplace(owner, each.contents.bytes.size(), "a buffer").span();
-    memory.write(std::as_bytes(std::span(each.contents.bytes)));
-    std::memcpy(&bytes_[each.offset], &memory.address, sizeof memory.address);
-    each.contents.bytes = std::string();
-    each.contents.bytes.shrink_to_fit();
+  std::vector<std::byte> bytes(size_.value());
+  for (size_t index = 0; index < places_.size(); ++index) {
+    const value_place &place = places_[index];
+    spec_value &value = given_.values[index];
+    const std::span contents = std::as_bytes(std::span(value.contents.bytes));
+    std::byte *start = bytes.data() + place.bit_offset / 8;
+    if (place.bit_count != 0) {
+      store_bit_field(bytes, place, value.bits());
+    } else if (value.is_scalar() || place.is_inline) {
+      std::ranges::copy(contents, start);
+    } else if (value.is_buffer()) {
+      buffers_.push_back(
+          {value.contents.type, value.contents.shape, buffer(owner, contents.size(), "a buffer")});
+      const device_span &memory = buffers_.back().memory.span();
+      memory.write(contents);
+      std::memcpy(start, &memory.address, sizeof memory.address);
+      std::string().swap(value.contents.bytes);
+    }
   }
-  return bytes_;
+  return bytes;
 }
 
 } // namespace ptxrt::cli

@@ -1,47 +1,44 @@
 #pragma once
 
-#include "cli/element.hpp"
 #include "cli/loader.hpp"
+#include "cli/placement.hpp"
 #include "loader/memory.hpp"
-#include "loader/parameters.hpp"
-#include "ptx/declaration.hpp"
 
 namespace ptxrt::cli {
 
-/// What one SPEC stands for.
+/// What one SPEC stands for, in the parameter or variable that gets it.
 class argument {
 public:
-  enum class kind : uint8_t { scalar, pointer, structure };
-
   /// A buffer that the value points at.
   struct pointee {
-    size_t offset; ///< Of the pointer, in the value.
-    array contents;
-    std::optional<buffer> memory;
+    const element *type;
+    std::vector<uint64_t> shape;
+    buffer memory;
   };
 
-  /// Buffers of random values differ by `seed`. Throws `error` with the reason alone.
-  argument(std::string_view spec, uint64_t seed) : argument(spec, seed, 0) {}
+  /// Buffers of random values differ by `seed`. Each function throws `error` with the reason alone.
+  argument(std::string_view text, uint64_t seed) : given_(text, seed) {}
 
-  /// Throws unless it can be this parameter or variable, as far as PTX tells. Warns of a NumPy
-  /// array that the kernel would read as another type.
-  void check_fits(const ptx::declaration &target) const;
+  /// Throws unless it can be this parameter or variable, by the source's type or, without one, as
+  /// far as PTX tells. Each further call must find the same layout.
+  void lay_out_for(const ptx::declaration &declared, const typed_name &target);
+
+  /// The bytes of a buffer that fills this variable. Null if it is no buffer, or the variable gets
+  /// its address.
+  std::optional<std::string_view> fill_for(const ptx::declaration &declared,
+                                           const typed_name &target) const;
 
   /// Copies the buffers to the device, and returns the value's bytes.
   std::vector<std::byte> upload(const context &owner);
 
-  kind form() const { return form_; }
   const std::vector<pointee> &buffers() const { return buffers_; }
 
 private:
-  argument(std::string_view spec, uint64_t seed, int depth);
-  void parse_structure(std::string_view members, uint64_t seed, int depth);
+  void check_against_ptx(const ptx::declaration &declared) const;
 
-  kind form_ = kind::pointer;
-  bool is_float_ = false;
-  std::string file_; ///< Where the buffer is from, if from a file.
-  size_t alignment_ = sizeof(cu::address);
-  std::vector<std::byte> bytes_ = std::vector<std::byte>(sizeof(cu::address));
+  spec given_;
+  std::vector<value_place> places_;
+  std::optional<size_t> size_;
   std::vector<pointee> buffers_;
 };
 

@@ -19,11 +19,11 @@ bool is_packed_npy(const fs::path &path) {
 
 } // namespace
 
-array load_array(const fs::path &path) {
+loaded_array load_array(const fs::path &path) {
   std::string bytes = read_file(path);
   // A pipe has no extension to go by.
   if (is_npy(bytes)) {
-    return decode_npy(std::move(bytes));
+    return {decode_npy(std::move(bytes)), true};
   }
   const bool is_named_npy = extension_of(path) == ".npy";
   if (is_packed_npy(path) || (is_named_npy && bytes.starts_with("PK"))) {
@@ -32,10 +32,7 @@ array load_array(const fs::path &path) {
   if (is_named_npy) {
     throw error("it is not a .npy file, such as numpy.save writes");
   }
-  if (has_extension(path, {".csv", ".tsv"})) {
-    report(fmt::format("{} is passed as text; for its numbers, save it as .npy", path.string()));
-  }
-  return {&element::named("u8"), {bytes.size()}, std::move(bytes)};
+  return {{&element::named("u8"), {bytes.size()}, std::move(bytes)}, false};
 }
 
 void check_format(const fs::path &path, const element &type) {

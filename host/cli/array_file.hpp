@@ -7,8 +7,13 @@
 
 namespace ptxrt::cli {
 
-/// Raw bytes come as u8. Throws `error` with the reason alone.
-array load_array(const std::filesystem::path &path);
+struct loaded_array {
+  array values; ///< Raw bytes come as u8.
+  bool is_npy;
+};
+
+/// Throws `error` with the reason alone.
+loaded_array load_array(const std::filesystem::path &path);
 
 /// Throws if the path's extension promises a format that these values will not get.
 void check_format(const std::filesystem::path &path, const element &type);

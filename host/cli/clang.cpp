@@ -1,8 +1,6 @@
 #include "cli/clang.hpp"
 
 #include "cli/flags.hpp"
-#include "cli/process.hpp"
-#include "cli/standard_streams.hpp"
 
 #include <fmt/core.h>
 #include <regex>
@@ -13,16 +11,6 @@ namespace ptxrt::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Drops what no flag turns off: the stack trace that follows an ordinary error in the back end,
-/// and the warning about IR in another LLVM release's NVPTX data layout, which clang goes on to
-/// replace.
-std::string without_noise(const std::string &diagnostics) {
-  static const std::regex layout(
-      "warning: Linking two modules of different data .*-n16:32:64'\n\n");
-  return std::regex_replace(diagnostics.substr(0, diagnostics.find("PLEASE submit a bug report")),
-                            layout, "");
-}
 
 struct blanks {
   std::string toolkit;
@@ -77,15 +65,22 @@ void clang_command::link_runtime(bool driver_runtime) {
   link(bitcode_path(driver_runtime));
 }
 
-std::optional<std::string> clang_command::run(std::string_view input) const {
+process_call clang_command::call(std::string input) const {
   std::vector<std::string> all = {"-fno-crash-diagnostics"};
   if (isatty(STDERR_FILENO) == 1 && std::getenv("NO_COLOR") == nullptr) {
     all.emplace_back("-fcolor-diagnostics");
   }
   all.insert(all.end(), flags_.begin(), flags_.end());
-  process_result result = run_process(clang_path(), all, input);
-  print_diagnostic(without_noise(result.err));
-  return result.succeeded ? std::optional(std::move(result.out)) : std::nullopt;
+  return {clang_path(), std::move(all), std::move(input)};
+}
+
+// That is the stack trace that follows an ordinary error in the back end; the warning about IR in
+// another LLVM release's NVPTX data layout, which clang goes on to replace; and our own #include.
+std::string without_noise(const std::string &diagnostics) {
+  static const std::regex noise("warning: Linking two modules of different data .*-n16:32:64'\n\n|"
+                                "In file included from <stdin>:1:\n");
+  return std::regex_replace(diagnostics.substr(0, diagnostics.find("PLEASE submit a bug report")),
+                            noise, "");
 }
 
 } // namespace ptxrt::cli

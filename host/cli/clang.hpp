@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/installation.hpp"
+#include "cli/process.hpp"
 
 #include <vector>
 
@@ -23,11 +24,13 @@ public:
 
   const std::vector<std::string> &flags() const { return flags_; }
 
-  /// Passes clang's diagnostics on, and returns its output, or null if it fails.
-  std::optional<std::string> run(std::string_view input) const;
+  process_call call(std::string input = {}) const;
 
 private:
   std::vector<std::string> flags_;
 };
+
+/// clang's diagnostics, without what no flag turns off and no user needs.
+std::string without_noise(const std::string &diagnostics);
 
 } // namespace ptxrt::cli

@@ -27,7 +27,8 @@ A SIZE is 65536, 64K, 64KiB or 1g. A SPEC is one of:
   zeros:f32:1024  iota:i32:32x32       a buffer, by count or by shape
   random:f32:1024  list:f32:1,2,3      random values are the same on every run
   file:data.npy  file:raw.bin  null
-  'struct(i32:4; zeros:f32:16)'        a struct by value, in C layout
+  'struct(i32:4; zeros:f32:16)'        a struct by value, with its members in order
+  raw:iota:i32:4                       any of these as bytes, whatever type the kernel reads
 
 Examples:
   ptxrt run hello.cu --grid 2 --block 4
@@ -111,7 +112,7 @@ void add_run_options(CLI::App &command, run_options &options) {
   add_repeated(command, "--set", "SYMBOL=SPEC", options.settings,
                "Fill a __device__ or __constant__ variable first");
   add_repeated(command, "--dump", "N[=PATH]", options.dumps,
-               "Print buffer argument N, or variable SYMBOL:TYPE, or save it as .npy or raw bytes");
+               "Print buffer argument N, or variable SYMBOL, or save it as .npy or raw bytes");
   command.add_option("--device", options.device, "auto, gpu, gpu:N or cpu; default auto")
       ->envname("PTXRT_DEVICE")
       ->type_name("");

@@ -1,79 +1,15 @@
 #include "cli/compile.hpp"
 
-#include "cli/architectures.hpp"
 #include "cli/binding.hpp"
-#include "cli/clang.hpp"
 #include "cli/files.hpp"
 #include "cli/libdevice.hpp"
 #include "cli/nvcc.hpp"
+#include "cli/standard_streams.hpp"
 
 namespace ptxrt::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<toolkit> toolkit_for(const build_options &build) {
-  return build.no_toolkit ? std::nullopt : find_toolkit();
-}
-
-/// All but the input.
-clang_command command_for(const build_options &build, bool as_bitcode = false) {
-  const std::optional<toolkit> kit = toolkit_for(build);
-  const std::string target = build.architecture.empty() ? default_architecture : build.architecture;
-  const std::string kind = extension_of(build.file);
-  clang_command clang;
-  if (kind == ".cu") {
-    clang.target_cuda(kit, ptx_version_for(target));
-    clang.add({"--cuda-gpu-arch=" + target});
-  } else {
-    clang.target_nvptx(target, ptx_version_for(target));
-    if (kind == ".c") {
-      clang.read_c();
-    } else {
-      clang.read_ir();
-    }
-    if (kit) {
-      clang.link(kit->libdevice());
-    }
-  }
-  clang.link_runtime(build.driver_runtime);
-  clang.add({fmt::format("-O{}", build.optimization), as_bitcode ? "-c" : "-S"});
-  if (build.debug) {
-    clang.add({"-g"});
-  }
-  if (build.emit_llvm) {
-    clang.add({"-emit-llvm"});
-  }
-  clang.add(build.compiler_flags);
-  clang.add({"-o", "-"});
-  return clang;
-}
-
-/// Gives clang the file by way of stdin, with `suffix` after it.
-std::optional<std::string> run_indirectly(clang_command clang, const fs::path &file,
-                                          std::string_view suffix = {}) {
-  clang.add({"-"});
-  if (has_extension(file, {".ll", ".bc"})) {
-    const std::string text = read_file(file);
-    return clang.run(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
-  }
-  // clang puts ./ before an included name, which would show in a failed assert.
-  if (!file.string().starts_with("./")) {
-    clang.add({"-fmacro-prefix-map=./="});
-  }
-  return clang.run(include_line(file).append(suffix));
-}
-
-std::optional<std::string> run_on(clang_command clang, const fs::path &file) {
-  // clang takes such names for options or files of options, and a byte-order mark in IR for junk.
-  if (file.string().find_first_of("-@") == 0 || file.filename().string().starts_with('@') ||
-      (extension_of(file) == ".ll" &&
-       (fs::is_fifo(file) || first_bytes(file, byte_order_mark.size()) == byte_order_mark))) {
-    return run_indirectly(std::move(clang), file);
-  }
-  clang.add({file});
-  return clang.run({});
-}
 
 /// LLVM puts labels in debug sections whatever the PTX version, and they need 7.0.
 std::string with_version_for_debug_sections(std::string ptx) {
@@ -115,16 +51,14 @@ std::string advice_after_clang(const build_options &build) {
              : " (with ptxrt's prelude, which has less than a CUDA toolkit's headers)";
 }
 
-std::string compile(const build_options &build, bool as_bitcode = false) {
-  if (build.uses_nvcc) {
-    if (std::optional<std::string> output = run_nvcc(build)) {
-      return std::move(*output);
-    }
-    throw error("cannot compile {} with nvcc{}", build.file.string(), advice_on_flags(build));
+/// Shows the diagnostics, and throws if the compiler failed.
+std::string output_of(translation &translated, const build_options &build) {
+  print_diagnostic(translated.diagnostics);
+  if (translated.output) {
+    return std::move(*translated.output);
   }
-  if (std::optional<std::string> output = run_on(command_for(build, as_bitcode), build.file)) {
-    return build.emit_llvm ? std::move(*output)
-                           : with_version_for_debug_sections(std::move(*output));
+  if (build.uses_nvcc) {
+    throw error("cannot compile {} with nvcc{}", build.file.string(), advice_on_flags(build));
   }
   throw error("cannot compile {}{}", build.file.string(), advice_after_clang(build));
 }
@@ -160,27 +94,19 @@ void check_input(const build_options &build) {
   }
 }
 
-program build_program(const build_options &build) {
-  check_input(build);
-  return with_runtime(extension_of(build.file) == ".ptx" ? read_ptx(build)
-                                                         : program(build.file, compile(build)),
-                      build);
+typed_program finish_program(translation translated, const build_options &build) {
+  program code(build.file, with_version_for_debug_sections(output_of(translated, build)));
+  return {with_runtime(std::move(code), build), std::move(translated.types)};
 }
 
-std::optional<program> build_with_suffix(build_options build, std::string_view suffix) {
-  if (fs::is_fifo(build.file)) {
-    throw error("{} is a pipe, and it must be read twice to instantiate a template",
-                build.file.string());
+typed_program build_program(const build_options &build, bool with_types) {
+  check_input(build);
+  if (extension_of(build.file) != ".ptx") {
+    return finish_program(translate(build, {.with_types = with_types}), build);
   }
-  // The file has been compiled once already, and its warnings shown.
-  build.compiler_flags.emplace_back("-w");
-  std::optional<std::string> text = build.uses_nvcc
-                                        ? run_nvcc(build, suffix)
-                                        : run_indirectly(command_for(build), build.file, suffix);
-  if (!text) {
-    return std::nullopt;
-  }
-  return with_runtime({build.file, with_version_for_debug_sections(std::move(*text))}, build);
+  program code = read_ptx(build);
+  program_types types = with_types ? read_dwarf_types(code.outline()) : program_types();
+  return {with_runtime(std::move(code), build), std::move(types)};
 }
 
 void compile_to(const build_options &build, const fs::path &output) {
@@ -192,8 +118,12 @@ void compile_to(const build_options &build, const fs::path &output) {
   if (!build.emit_llvm && has_extension(output, {".ll", ".bc"})) {
     throw error("{} would hold PTX; add --emit-llvm for LLVM IR", output.string());
   }
-  write_file(output, build.emit_llvm ? compile(build, extension_of(output) == ".bc")
-                                     : build_program(build).outline().source());
+  if (build.emit_llvm) {
+    translation translated = translate(build, {.as_bitcode = extension_of(output) == ".bc"});
+    write_file(output, output_of(translated, build));
+  } else {
+    write_file(output, build_program(build, false).code.outline().source());
+  }
 }
 
 } // namespace ptxrt::cli

@@ -14,7 +14,8 @@
 
 namespace ptxrt::cli {
 
-dump::dump(std::string_view spec, const std::vector<argument> &arguments, const module &loaded) {
+dump::dump(std::string_view spec, const std::vector<argument> &arguments, const module &loaded,
+           const program_types &types) {
   if (const size_t equals = spec.find('='); equals != std::string_view::npos) {
     path_ = spec.substr(equals + 1);
     check_writable(path_);
@@ -30,12 +31,13 @@ dump::dump(std::string_view spec, const std::vector<argument> &arguments, const 
   if (spec.find_first_of("0123456789") == 0) {
     select_buffer(spec, arguments);
   } else {
-    memory_ = loaded.find_variable(select_variable(loaded.code(), spec).name);
-    if (wanted == nullptr && (path_.empty() || extension_of(path_) == ".npy")) {
-      throw error("a variable needs a type, as in {}:f32", spec);
-    }
+    const ptx::declaration &declared = select_variable(loaded.code(), spec);
+    memory_ = loaded.find_variable(declared.name);
     type_ = &element::named("u8");
     shape_ = {memory_.size};
+    if (wanted == nullptr && (path_.empty() || extension_of(path_) == ".npy")) {
+      take_type(types.variable(declared), spec);
+    }
   }
   if (wanted != nullptr && wanted != type_) {
     if (memory_.size % wanted->size != 0) {
@@ -66,9 +68,19 @@ void dump::select_buffer(std::string_view which, const std::vector<argument> &ar
     throw error("argument {0} holds {1} buffer(s); choose from {0}.0 to {0}.{2}", index,
                 buffers.size(), buffers.size() - 1);
   }
-  memory_ = buffers[member].memory.value().span();
-  type_ = buffers[member].contents.type;
-  shape_ = buffers[member].contents.shape;
+  memory_ = buffers[member].memory.span();
+  type_ = buffers[member].type;
+  shape_ = buffers[member].shape;
+}
+
+void dump::take_type(const typed_name &variable, std::string_view name) {
+  const std::optional<array> numbers = variable.type ? as_numbers(*variable.type) : std::nullopt;
+  if (!numbers) {
+    throw error("{} needs a type, as in {}:f32",
+                variable.type ? "a variable of " + to_spec(*variable.type) : "a variable", name);
+  }
+  type_ = numbers->type;
+  shape_ = numbers->shape;
 }
 
 bool dump::is_saved() const { return !path_.empty() && !names_stdout(path_); }

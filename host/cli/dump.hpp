@@ -12,7 +12,8 @@ namespace ptxrt::cli {
 class dump {
 public:
   /// Checks all that it can before the run. The arguments must be on the device.
-  dump(std::string_view spec, const std::vector<argument> &arguments, const module &loaded);
+  dump(std::string_view spec, const std::vector<argument> &arguments, const module &loaded,
+       const program_types &types);
 
   /// Whether it goes to a file, and not to stdout.
   bool is_saved() const;
@@ -24,6 +25,7 @@ public:
 
 private:
   void select_buffer(std::string_view which, const std::vector<argument> &arguments);
+  void take_type(const typed_name &variable, std::string_view name);
 
   device_span memory_;
   const element *type_ = nullptr;

@@ -1,6 +1,5 @@
 // The `inspect` command.
 #include "cli/architectures.hpp"
-#include "cli/argument.hpp"
 #include "cli/compile.hpp"
 #include "cli/installation.hpp"
 #include "cli/loader.hpp"
@@ -8,6 +7,7 @@
 #include "cli/standard_streams.hpp"
 #include "loader/checked_code.hpp"
 #include "loader/names.hpp"
+#include "loader/parameters.hpp"
 
 #include <boost/algorithm/string/join.hpp>
 #include <regex>
@@ -75,25 +75,54 @@ std::string describe(const runtime_use &use) {
   return parts.empty() ? "none" : boost::join(parts, ", ");
 }
 
+/// A line for each member, with its offset from the start of the parameter or variable.
+void print_members(const source_type &type, uint64_t start, size_t indent) {
+  for (const member &each : type.members) {
+    const std::string bits = each.bit_count == 0 ? ""
+                                                 : fmt::format(", {} bits from bit {}",
+                                                               each.bit_count, each.bit_offset % 8);
+    print(fmt::format("{:{}}{} at {}{}\n", "", indent, to_declaration(*each.type, each.name),
+                      start + each.offset(), bits));
+    print_members(each.type->innermost(), start + each.offset(), indent + 2);
+  }
+}
+
+void print_parameters(const ptx::function &kernel, const program_types &types) {
+  print(fmt::format("  parameters: {}\n",
+                    kernel.parameters.empty() ? "none" : describe_parameters(kernel, types)));
+  if (const std::vector<typed_name> *parameters = types.find(kernel)) {
+    for (size_t index = 0; const auto &[name, type] : *parameters) {
+      print(fmt::format("    {}: {}{}\n", index++, to_declaration(*type, name),
+                        type->is_aggregate() ? fmt::format(", {} bytes", type->size) : ""));
+      print_members(*type, 0, 7);
+    }
+  }
+}
+
+void print_variable(const ptx::declaration &variable, const type_ref &type) {
+  print(fmt::format("{} {}: {}\n", variable.where == ptx::space::constant ? "constant" : "variable",
+                    full_name(variable.name), type ? to_spec(*type) : loader::describe(variable)));
+  if (type) {
+    print_members(type->innermost(), 0, 2);
+  }
+}
+
 } // namespace
 
 void inspect(const build_options &build, bool checks_heap) {
-  const program code = build_program(build);
+  const auto [code, types] = build_program(build, true);
   const ptx::outline &outline = code.outline();
   const resource_report resources(code, build.architecture, checks_heap);
   print(fmt::format("{}: PTX {}.{} for {}\n", code.name(), outline.version / 10,
                     outline.version % 10, outline.target));
   for (const ptx::function *kernel : outline.kernels()) {
-    print(fmt::format(
-        "kernel {}\n  symbol:     {}\n  parameters: {}\n  runtime:    {}\n  registers:  {}\n",
-        full_name(kernel->name), kernel->name,
-        kernel->parameters.empty() ? "none" : loader::describe(kernel->parameters),
-        describe(code.use_by({kernel})), resources.registers(kernel->name)));
+    print(fmt::format("kernel {}\n  symbol:     {}\n", full_name(kernel->name), kernel->name));
+    print_parameters(*kernel, types);
+    print(fmt::format("  runtime:    {}\n  registers:  {}\n", describe(code.use_by({kernel})),
+                      resources.registers(kernel->name)));
   }
   for (const ptx::declaration *variable : user_variables(code)) {
-    print(fmt::format("{} {}: {}\n",
-                      variable->where == ptx::space::constant ? "constant" : "variable",
-                      full_name(variable->name), loader::describe(*variable)));
+    print_variable(*variable, types.variable(*variable).type);
   }
 }
 

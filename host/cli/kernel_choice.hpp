@@ -1,16 +1,15 @@
 #pragma once
 
-#include "cli/options.hpp"
+#include "cli/compile.hpp"
 
 namespace ptxrt::cli {
 
-struct kernel_choice {
-  program code;
+struct kernel_choice : typed_program {
   std::vector<const ptx::function *> kernels;
 };
 
-/// Finds each named kernel, or the only one. To instantiate templates, it builds the file again.
-kernel_choice choose_kernels(const build_options &build, program code,
-                             std::vector<std::string> names);
+/// Builds the file, and finds each named kernel, or the only one. To instantiate templates, it
+/// compiles the file again.
+kernel_choice choose_kernels(const build_options &build, const run_options &options);
 
 } // namespace ptxrt::cli

@@ -2,6 +2,7 @@
 
 #include "cli/clang.hpp"
 #include "cli/loader.hpp"
+#include "cli/standard_streams.hpp"
 
 #include <algorithm>
 
@@ -28,19 +29,20 @@ std::string definitions(const std::vector<std::string_view> &names, const progra
   clang.target_nvptx(std::string(code.outline().target), code.outline().version);
   clang.link(kit.libdevice());
   clang.add({"-xir", "-w", "-O2", "-S", "-o", "-", "-"});
-  std::optional<std::string> text = clang.run(source);
-  if (!text) {
+  auto [succeeded, text, diagnostics] = run_processes({clang.call(source)})[0];
+  print_diagnostic(without_noise(diagnostics));
+  if (!succeeded) {
     throw error("cannot build libdevice for {}", code.name());
   }
   // A name that libdevice lacks comes back with the made-up type, which the module would clash
   // with.
   for (const std::string_view name : names) {
-    if (const size_t at = text->find(fmt::format(".extern .func {}\n", name));
+    if (const size_t at = text.find(fmt::format(".extern .func {}\n", name));
         at != std::string::npos) {
-      text->erase(at, text->find(';', at) + 1 - at);
+      text.erase(at, text.find(';', at) + 1 - at);
     }
   }
-  return text->substr(text->find('\n', text->find(".address_size")));
+  return text.substr(text.find('\n', text.find(".address_size")));
 }
 
 } // namespace

@@ -3,18 +3,11 @@
 #include "cli/architectures.hpp"
 #include "cli/files.hpp"
 #include "cli/installation.hpp"
-#include "cli/process.hpp"
-#include "cli/standard_streams.hpp"
 
 namespace ptxrt::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// nvcc hands a file's name to a shell, and takes one with a dash first for an option.
-bool is_plain_name(const std::string &path) {
-  return !path.starts_with('-') && path.find_first_of("$`\"\\\n") == std::string::npos;
-}
 
 /// All but the input.
 std::vector<std::string> flags_for(const build_options &build) {
@@ -63,19 +56,14 @@ void check_nvcc_input(const build_options &build) {
   }
 }
 
-std::optional<std::string> run_nvcc(const build_options &build, std::string_view suffix) {
+bool is_plain_for_nvcc(const std::string &path) {
+  return !path.starts_with('-') && path.find_first_of("$`\"\\\n") == std::string::npos;
+}
+
+process_call nvcc_call(const build_options &build, const std::optional<std::string> &input) {
   std::vector<std::string> flags = flags_for(build);
-  std::string input;
-  if (suffix.empty() && is_plain_name(build.file)) {
-    flags.push_back(build.file);
-  } else {
-    // nvcc keeps stdin in a temporary folder, where a relative name would be looked for.
-    input = include_line(fs::absolute(build.file)).append(suffix);
-    flags.emplace_back("-");
-  }
-  process_result result = run_process(find_nvcc(), flags, input);
-  print_diagnostic(result.err);
-  return result.succeeded ? std::optional(std::move(result.out)) : std::nullopt;
+  flags.push_back(input ? "-" : build.file.string());
+  return {find_nvcc(), std::move(flags), input.value_or("")};
 }
 
 } // namespace ptxrt::cli

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "cli/process.hpp"
+
+#include <optional>
 
 namespace ptxrt::cli {
 
@@ -11,8 +14,11 @@ std::filesystem::path find_nvcc();
 /// Throws unless nvcc is installed, and suits the file and the other options.
 void check_nvcc_input(const build_options &build);
 
-/// Compiles the file, with `suffix` after it, to PTX that still makes NVIDIA's system calls. Passes
-/// nvcc's diagnostics on, and returns null if it fails.
-std::optional<std::string> run_nvcc(const build_options &build, std::string_view suffix = {});
+/// Whether nvcc can be given this path. It hands a file's name to a shell, and takes one with a
+/// dash first for an option.
+bool is_plain_for_nvcc(const std::string &path);
+
+/// Compiles `input`, or else the file, to PTX that still makes NVIDIA's system calls.
+process_call nvcc_call(const build_options &build, const std::optional<std::string> &input);
 
 } // namespace ptxrt::cli

@@ -12,7 +12,14 @@ struct process_result {
   std::string err;
 };
 
-/// Runs a program, with no shell, to its end.
+struct process_call {
+  std::filesystem::path program;
+  std::vector<std::string> arguments;
+  std::string input;
+};
+
+/// Runs programs side by side, with no shell, until all have ended.
+std::vector<process_result> run_processes(const std::vector<process_call> &calls);
 process_result run_process(const std::filesystem::path &program,
                            const std::vector<std::string> &arguments, std::string_view input = {});
 

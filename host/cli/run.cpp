@@ -3,7 +3,6 @@
 #include "cli/compile.hpp"
 #include "cli/files.hpp"
 #include "cli/heap_report.hpp"
-#include "cli/host_code.hpp"
 #include "cli/installation.hpp"
 #include "cli/kernel_choice.hpp"
 #include "cli/loader.hpp"
@@ -106,17 +105,12 @@ void run(build_options build, const run_options &options) {
   if (build.architecture.empty()) {
     build.architecture = architecture_for(target.architecture());
   }
-  program code = build_program(build);
-  if (has_main(build.file, code)) {
-    report(fmt::format("{} has a main, which is not run: ptxrt launches only kernels",
-                       build.file.string()));
-  }
-  const kernel_choice choice = choose_kernels(build, std::move(code), options.kernels);
+  const kernel_choice choice = choose_kernels(build, options);
   check_code(choice, build, options);
 
   const context owner(target);
   const auto current = owner.enter();
-  std::vector<argument> arguments = parse_arguments(options.arguments, choice.kernels);
+  std::vector<argument> arguments = parse_arguments(options.arguments, choice);
   // Before the module, whose stack makes do with the memory that is left.
   std::vector<std::vector<std::byte>> values;
   std::vector<void *> pointers;
@@ -134,8 +128,9 @@ void run(build_options build, const run_options &options) {
   }
 
   const std::vector<argument> settings =
-      set_variables(options.settings, arguments.size(), owner, loaded);
-  const std::vector<dump> dumps = parse_dumps(options.dumps, arguments, loaded, setup.lines.json);
+      set_variables(options.settings, arguments.size(), owner, loaded, choice.types);
+  const std::vector<dump> dumps =
+      parse_dumps(options.dumps, arguments, loaded, choice.types, setup.lines.json);
 
   if (!notice.empty()) {
     report(notice);

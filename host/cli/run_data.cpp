@@ -19,7 +19,7 @@ template <class Action> auto about(std::string_view option, std::string_view spe
 }
 
 argument set_variable(std::string_view setting, uint64_t seed, const context &owner,
-                      const module &loaded) {
+                      const module &loaded, const program_types &types) {
   const size_t equals = setting.find('=');
   if (equals == std::string_view::npos) {
     throw error("it is not like SYMBOL=SPEC");
@@ -27,64 +27,70 @@ argument set_variable(std::string_view setting, uint64_t seed, const context &ow
   const ptx::declaration &declared = select_variable(loaded.code(), setting.substr(0, equals));
   const device_span memory = loaded.find_variable(declared.name);
   argument value(setting.substr(equals + 1), seed);
-  // A buffer fills an array. A variable that can be a pointer gets its address.
-  const bool may_be_pointer = !declared.is_aggregate && !declared.element.is_float() &&
-                              declared.size() == sizeof(cu::address);
-  if (value.form() == argument::kind::pointer && !value.buffers().empty() && !may_be_pointer) {
-    const std::string &bytes = value.buffers()[0].contents.bytes;
-    if (bytes.size() > memory.size) {
-      throw error("it is {} bytes, and the variable holds {}", bytes.size(), memory.size);
+  const typed_name target = types.variable(declared);
+  if (const std::optional<std::string_view> bytes = value.fill_for(declared, target)) {
+    if (bytes->size() > memory.size) {
+      throw error("it is {} bytes, and the variable holds {}", bytes->size(), memory.size);
     }
-    memory.write(std::as_bytes(std::span(bytes)));
+    memory.write(std::as_bytes(std::span(*bytes)));
   } else {
-    value.check_fits(declared);
+    value.lay_out_for(declared, target);
     memory.write(value.upload(owner));
   }
   return value;
 }
 
+void check_count(const ptx::function &kernel, const program_types &types, size_t given) {
+  const size_t count = kernel.parameters.size();
+  if (count != given) {
+    throw error("kernel '{}' takes {} parameter{}{}, but {} --arg option{} given",
+                short_name(kernel.name), count, count == 1 ? "" : "s",
+                count == 0 ? "" : " (" + describe_parameters(kernel, types) + ")", given,
+                given == 1 ? " was" : "s were");
+  }
+}
+
 } // namespace
 
 std::vector<argument> parse_arguments(const std::vector<std::string> &specs,
-                                      const std::vector<const ptx::function *> &kernels) {
-  for (const ptx::function *each : kernels) {
-    const size_t count = each->parameters.size();
-    if (count != specs.size()) {
-      throw error("kernel '{}' takes {} parameter{}{}, but {} --arg option{} given",
-                  short_name(each->name), count, count == 1 ? "" : "s",
-                  count == 0 ? "" : " (" + describe(each->parameters) + ")", specs.size(),
-                  specs.size() == 1 ? " was" : "s were");
-    }
+                                      const kernel_choice &choice) {
+  for (const ptx::function *each : choice.kernels) {
+    check_count(*each, choice.types, specs.size());
   }
   std::vector<argument> arguments;
-  for (const std::string &spec : specs) {
-    const size_t index = arguments.size();
-    about("--arg", spec, [&] { arguments.emplace_back(spec, index); });
-    for (const ptx::function *each : kernels) {
+  for (const std::string &text : specs) {
+    about("--arg", text, [&] { arguments.emplace_back(text, arguments.size()); });
+  }
+  for (const ptx::function *each : choice.kernels) {
+    const std::vector<typed_name> targets = choice.types.parameters_of(*each);
+    for (size_t index = 0; index < specs.size(); ++index) {
       about(fmt::format("parameter {} of kernel '{}' cannot be", index, short_name(each->name)),
-            spec, [&] { arguments.back().check_fits(each->parameters[index]); });
+            specs[index],
+            [&] { arguments[index].lay_out_for(each->parameters[index], targets[index]); });
     }
   }
   return arguments;
 }
 
 std::vector<argument> set_variables(const std::vector<std::string> &specs, uint64_t first_seed,
-                                    const context &owner, const module &loaded) {
+                                    const context &owner, const module &loaded,
+                                    const program_types &types) {
   std::vector<argument> values;
   for (const std::string &spec : specs) {
-    about("--set", spec,
-          [&] { values.push_back(set_variable(spec, first_seed + values.size(), owner, loaded)); });
+    about("--set", spec, [&] {
+      values.push_back(set_variable(spec, first_seed + values.size(), owner, loaded, types));
+    });
   }
   return values;
 }
 
 std::vector<dump> parse_dumps(const std::vector<std::string> &specs,
                               const std::vector<argument> &arguments, const module &loaded,
-                              bool is_json) {
+                              const program_types &types, bool is_json) {
   std::vector<dump> dumps;
   for (const std::string &spec : specs) {
     about("--dump", spec, [&] {
-      dump next(spec, arguments, loaded);
+      dump next(spec, arguments, loaded, types);
       if (std::ranges::any_of(dumps, [&](const dump &other) { return next.replaces(other); })) {
         throw error("another --dump writes the same file");
       }

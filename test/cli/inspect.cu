@@ -1,15 +1,24 @@
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
-// RUN: %ptxrt inspect %s --no-toolkit | FileCheck %s
-// RUN: %ptxrt inspect %t.ptx | FileCheck %s
+// RUN: %ptxrt inspect %s --no-toolkit | FileCheck %s --check-prefixes CHECK,SOURCE
+// RUN: %ptxrt inspect %t.ptx | FileCheck %s --check-prefixes CHECK,PTX
 // CHECK: PTX {{[0-9]\.[0-9]}} for sm_75
 struct pair {
   double first, second;
 };
 
-extern "C" __global__ void quiet(char /*a*/, float /*b*/, int * /*c*/, pair /*d*/) {}
+extern "C" __global__ void quiet(char /*a*/, float /*b*/, const int *c, pair /*d*/) {
+  static_cast<void>(c);
+}
 // CHECK-NEXT: kernel quiet
 // CHECK-NEXT:   symbol: quiet
-// CHECK-NEXT:   parameters: u8, f32, pointer, 16 bytes
+// PTX-NEXT:     parameters: u8, f32, pointer, 16 bytes
+// SOURCE-NEXT:  parameters: i8, f32, pointer to i32, struct(f64; f64)
+// SOURCE-NEXT:    0: char
+// SOURCE-NEXT:    1: float
+// SOURCE-NEXT:    2: const int *c
+// SOURCE-NEXT:    3: pair, 16 bytes
+// SOURCE-NEXT:       double first at 0
+// SOURCE-NEXT:       double second at 8
 // CHECK-NEXT:   runtime: none
 // CHECK-NEXT:   registers:
 
@@ -25,8 +34,10 @@ __global__ void busy() {
 // CHECK-NEXT:   parameters: none
 // CHECK-NEXT:   runtime: printf ring, assert, heap
 // CHECK-NEXT:   registers:
-// CHECK-NEXT: variable block: u64
-// CHECK-NEXT: constant weights: 16 bytes
+// PTX-NEXT:    variable block: u64
+// PTX-NEXT:    constant weights: 16 bytes
+// SOURCE-NEXT: variable block: pointer
+// SOURCE-NEXT: constant weights: f32[4]
 // CHECK-EMPTY:
 
 // RUN: %ptxrt inspect %s --no-toolkit --runtime driver --arch sm_90 | FileCheck %s --check-prefix DRIVER

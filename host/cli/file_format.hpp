@@ -1,0 +1,18 @@
+// Tells files of raw numbers from those whose bytes only encode numbers.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace ptxrt::cli {
+
+struct file_format {
+  std::string_view name;   ///< For example, "text" or "a pickle".
+  std::string_view reader; ///< What loads it in Python.
+};
+
+/// Null for bytes that may be raw numbers.
+std::optional<file_format> encoded_format(const std::filesystem::path &path,
+                                          std::string_view bytes);
+
+} // namespace ptxrt::cli

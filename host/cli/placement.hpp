@@ -1,0 +1,27 @@
+// Where the values of a SPEC go in a parameter or variable.
+//
+// They go to its numbers and pointers in order, as those of an initialiser do in C, where inner
+// braces may be left out. If that does not fit, the SPEC may spell the bytes out instead: with
+// zeros for the padding, and whole words for bit-fields and arrays of bytes.
+#pragma once
+
+#include "cli/spec.hpp"
+#include "cli/types/program_types.hpp"
+
+namespace ptxrt::cli {
+
+struct value_place {
+  uint64_t bit_offset = 0;
+  uint64_t bit_count = 0; ///< Zero unless it is a bit-field.
+  bool is_inline = false; ///< A buffer's bytes go here, and not its address.
+
+  bool operator==(const value_place &) const = default;
+};
+
+/// One place for each value, going by the SPEC alone.
+std::vector<value_place> c_layout(const spec &given);
+
+/// One place for each value. Throws `error` with the reason alone.
+std::vector<value_place> place_values(const spec &given, const typed_name &target);
+
+} // namespace ptxrt::cli
