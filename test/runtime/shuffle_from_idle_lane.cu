@@ -1,6 +1,5 @@
 // A shuffle from a lane that takes no part gives zero. PTX leaves it undefined, but reductions over
-// part of a warp count on it. Each line has the sum of what eight lanes got, and each lane
-// offers 1.
+// part of a warp count on it. Each lane offers 1, and each line sums what eight lanes got.
 // RUN: %run %kernel --block 232 > %t.optimised
 // RUN: %run %kernel{-O0} --block 232 > %t.unoptimised
 // RUN: cat %t.optimised %t.unoptimised
@@ -29,7 +28,7 @@ PTXRT_KERNEL void shuffles() {
   if (warp < 4 && lane >= 8) {
     return;
   }
-  if (warp == 0) {
+  if (warp == 0 || (warp == 4 && lane < 8)) {
     got = __shfl_down_sync(0xFF, one, 8);
   } else if (warp == 1) {
     got = __shfl_xor_sync(~0U, one, 16);
@@ -43,8 +42,6 @@ PTXRT_KERNEL void shuffles() {
     if (lane == 0) {
       total = sum;
     }
-  } else if (warp == 4 && lane < 8) {
-    got = __shfl_down_sync(0xFF, one, 8);
   } else if (warp == 5 && lane >= 24) {
     got = __shfl_up_sync(0xFF000000, one, 8);
   } else if (warp == 6 && lane < 8) {

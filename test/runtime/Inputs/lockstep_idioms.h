@@ -249,6 +249,7 @@ IDIOM add_under_lock(thread_view me) {
 }
 
 /// Row y of the grid runs idiom `first` + y. `scratch` has two cells for every thread.
+// NOLINTNEXTLINE(misc-definitions-in-headers): each test includes it once
 extern "C" __global__ void idioms(int *results, int *scratch, int first) {
   __shared__ __attribute__((aligned(8))) int shared[2 * block_size];
   const int t = threadIdx.x;
