@@ -8,6 +8,7 @@
 #include <sys/statvfs.h>
 #include <sys/uio.h>
 #include <system_error>
+#include <tuple>
 #include <unistd.h>
 
 namespace ptxrt::loader {
