@@ -1,7 +1,7 @@
 // A stdout or a stderr that does not block is waited for.
 // RUN: %ptxrt compile %s --no-toolkit --runtime driver -o %t.ptx
 // DEFINE: %{slowly} = %python %root/test/support/not_blocking.py
-__global__ void count(int *values) {
+__global__ void count(int * /*dumped*/) {
   for (int line = 0; line < 4000; ++line) {
     printf("%100d\n", line);
   }

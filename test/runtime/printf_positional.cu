@@ -40,8 +40,8 @@ PTXRT_KERNEL void edges(const wchar_t *unterminated) {
   // glibc counts the arguments without a number by themselves, and takes a skipped one for an int.
   printf("%2$d %d %d %4$s\n", 1, 2, 3, "four");
   // CHECK-NEXT: 2 1 2 four
-  printf("%1$c %1$d %0$d %1$y %2$n%%\n", 65, nullptr);
-  // CHECK-NEXT: A 65 %0$d %1$y %2$n%
+  printf("%1$c %1$d %0$d %9999999999$d %1$y %2$n%%\n", 65, nullptr);
+  // CHECK-NEXT: A 65 %0$d %9999999999$d %1$y %2$n%
   printf("returned %d\n", printf("%3$*1$.*2$f %3$g\n", 5, 1, 2.0));
   // CHECK-NEXT: 2.0 2
   // CHECK-NEXT: returned 3

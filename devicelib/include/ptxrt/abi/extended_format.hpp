@@ -9,6 +9,9 @@ namespace ptxrt::abi {
 /// What of a conversion can take an argument, in the order in which they take them.
 enum conversion_part : uint8_t { width_part, precision_part, value_part, part_count };
 
+/// More than a thread's stack can hold. A larger one is a mistake, and would take minutes to find.
+inline constexpr int32_t max_position = 1 << 20;
+
 /// Which arguments a format's conversions take.
 struct argument_numbering {
   /// As in glibc, those that the format does not number are taken in order from the first, whatever
@@ -18,42 +21,53 @@ struct argument_numbering {
   uint32_t positions[part_count];
 };
 
-/// Parses the conversion whose `%` is at `format[at]`. `Numbering` may be `volatile`.
+namespace detail {
+
+/// Reads up to a conversion's length. A part that is written with no position gets zero.
 template <class Numbering>
-PTXRT_HOST_DEVICE __attribute__((always_inline)) constexpr conversion
-parse_extended_conversion(const char *format, uint32_t at, Numbering &numbering) {
-  conversion result;
-  ++at;
+PTXRT_HOST_DEVICE __attribute__((always_inline)) constexpr void
+take_parts(const char *format, uint32_t &at, conversion &result, Numbering &numbering) {
   // One copy of this code serves the three parts, which are written value first.
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
 #endif
   for (uint32_t part = value_part;; part = part == value_part ? width_part : precision_part) {
-    while (part == width_part && detail::take_flag(result, format[at])) {
+    while (part == width_part && take_flag(result, format[at])) {
       ++at;
     }
     const bool is_star = part != value_part && format[at] == '*';
     at += is_star ? 1 : 0;
     uint32_t end = at;
-    const int32_t number =
-        detail::take_digits(format, end, part == width_part ? conversion::absent : 0);
+    const int32_t number = take_digits(format, end, part == width_part ? conversion::absent : 0);
     const bool takes_position = part == value_part || is_star;
-    const bool is_position = takes_position && number > 0 && format[end] == '$';
+    const bool is_position =
+        takes_position && number > 0 && number <= max_position && format[end] == '$';
     numbering.positions[part] = is_position ? number : 0;
     at = is_position ? end + 1 : takes_position ? at : end;
+    const int32_t size = is_star ? conversion::star : number;
     if (part == precision_part) {
-      result.precision = is_star ? conversion::star : number;
+      result.precision = size;
       break;
     }
     if (part == width_part) {
-      result.width = is_star ? conversion::star : number;
+      result.width = size;
       if (format[at] != '.') {
         break;
       }
       ++at;
     }
   }
+}
 
+} // namespace detail
+
+/// Parses the conversion whose `%` is at `format[at]`. `Numbering` may be `volatile`.
+template <class Numbering>
+PTXRT_HOST_DEVICE __attribute__((always_inline)) constexpr conversion
+parse_extended_conversion(const char *format, uint32_t at, Numbering &numbering) {
+  conversion result;
+  ++at;
+  detail::take_parts(format, at, result, numbering);
   result.size = detail::take_length(format, at);
   char specifier = format[at];
   if (specifier == 'S' || specifier == 'C') {
