@@ -18,15 +18,15 @@ __global__ void hang() {
   }
 }
 // RUN: echo precious > %t.old
-// RUN: %exits 124 %run %t.ptx --kernel hang --timeout 2.5 --dump is_done=%t.old 2> %t.err \
+// RUN: %exits 124 %await-output timeout 1 before %ptxrt run %t.ptx --kernel hang --dump is_done=%t.old 2> %t.err \
 // RUN:   | xargs | grep -x before
-// RUN: grep -x "ptxrt: kernel 'hang' timed out after 2.5 s" %t.err
+// RUN: grep -x "ptxrt: kernel 'hang' timed out after [0-9.]* s" %t.err
 // RUN: grep -x precious %t.old
 // RUN: grep "old was not written, and still holds what it did before this run" %t.err
 // RUN: for seconds in 0 -1 nan soon; do \
 // RUN:   %exits 2 %run %t.ptx --timeout=$seconds 2>&1 | grep 'not a positive number' || exit; done
 
-// RUN: %exits 130 %python %S/Inputs/interrupt.py %run %t.ptx --kernel hang 2> %t.err | grep -x before
+// RUN: %exits 130 %await-output interrupt 1 before %run %t.ptx --kernel hang 2> %t.err | grep -x before
 // RUN: grep -x "ptxrt: kernel 'hang' was interrupted" %t.err
 
 __global__ void flood() {

@@ -1,4 +1,6 @@
-// A driver whose GPU seems to drive a display. All else is left to the library that it needs.
+// A driver whose GPU seems to drive a display, and which can pin little memory. All else is left to
+// the library that it needs.
+#include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <fstream>
@@ -9,8 +11,16 @@ namespace {
 
 constexpr int kernel_exec_timeout = 17;
 constexpr int launch_timeout = 702;
+constexpr int out_of_memory = 2;
+constexpr size_t max_pinned = size_t{64} << 20;
 
 bool has_launched = false;
+
+void trace(const char *what, unsigned value) {
+  if (std::getenv("TRACE") != nullptr) {
+    std::fprintf(stderr, "%s %u\n", what, value);
+  }
+}
 
 } // namespace
 
@@ -38,4 +48,23 @@ extern "C" int cuCtxSynchronize() {
     const std::ofstream mark("ended");
   }
   return status;
+}
+
+extern "C" int cuMemHostRegister_v2(void *start, size_t size, unsigned flags) {
+  return size > max_pinned ? out_of_memory : NEXT(cuMemHostRegister_v2)(start, size, flags);
+}
+
+extern "C" int cuCtxCreate_v2(void *context, unsigned flags, int device) {
+  trace("cuCtxCreate with flags", flags);
+  return NEXT(cuCtxCreate_v2)(context, flags, device);
+}
+
+extern "C" int cuThreadExchangeStreamCaptureMode(unsigned *mode);
+
+extern "C" int cuStreamQuery(void *stream) {
+  unsigned mode = 0;
+  cuThreadExchangeStreamCaptureMode(&mode);
+  trace("cuStreamQuery in capture mode", mode);
+  cuThreadExchangeStreamCaptureMode(&mode);
+  return NEXT(cuStreamQuery)(stream);
 }
