@@ -20,6 +20,8 @@ def commands() -> dict[str, Command]:
     clang: Command = [llvm_tool("clang++"), "--cuda-gpu-arch=sm_75", "--cuda-include-ptx=all"]
     clang += [f"--cuda-path={root}", f"-B{home}/bin", "-Wno-unknown-cuda-version", *common]
     clang += ["-idirafter", BUILD / "include/ptxrt/toolkit", f"-L{root}/lib64", f"-L{root}/lib"]
+    clang += ["-Xarch_device", "-ffp-contract=fast-honor-pragmas"]
+    clang += ["-Xclang", "-no-enable-noundef-analysis"]
     example = sorted((ROOT / "examples/cuda_program").glob("*.cu"))
     return {
         "collatz-nvcc": [*nvcc, *example],
