@@ -4,6 +4,7 @@
 // RUN: %if nvcc %{ %run %s --compiler nvcc --kernel 'show<long>' --arg i64:5 2>&1 \
 // RUN:   | FileCheck %s --check-prefix NVCC --implicit-check-not 'warning #' %}
 
+// NOLINTNEXTLINE(clang-diagnostic-format)
 __global__ void plain() { printf("%s\n", 1.5); }
 // CHECK: template-warnings.cu:[[@LINE-1]]:{{.*}} warning: format specifies type 'char *'
 // NVCC: template-warnings.cu([[@LINE-2]]): warning #

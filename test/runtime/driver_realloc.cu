@@ -28,9 +28,9 @@ PTXRT_KERNEL void churn() {
     auto *words = static_cast<unsigned *>(malloc(4 + round % 7 * 16));
     assert(words != nullptr);
     *words = threadIdx.x;
-    words = static_cast<unsigned *>(realloc(words, 200));
-    assert(words != nullptr && *words == threadIdx.x);
-    free(words);
+    auto *const grown = static_cast<unsigned *>(realloc(words, 200));
+    assert(grown != nullptr && *grown == threadIdx.x);
+    free(grown);
   }
 }
 

@@ -11,7 +11,9 @@ SOURCE = "fence_kernels.cu"
 FENCES = ["device_fence", "system_fence", "host_store"]
 
 
-def fence_rates(ptxrt: Path, scratch: Path, is_full_size: bool, seconds: float) -> tuple[Table, str]:
+def fence_rates(
+    ptxrt: Path, scratch: Path, is_full_size: bool, seconds: float
+) -> tuple[Table, str]:
     """Returns millions of fences a second, and what went wrong if anything did."""
     many, rounds = (8192, 200) if is_full_size else (64, 10)
     rates: Table = {}

@@ -17,7 +17,7 @@ def in_build_tree(tree: Path, name: str) -> Path:
     return tree / (path.relative_to(ROOT) if path.is_relative_to(ROOT / "test") else f"test/{name}")
 
 
-def wrongly_skipped(cases: ElementTree.ElementTree) -> list[str]:
+def wrongly_skipped(cases: ElementTree.Element) -> list[str]:
     """CI installs all that a test can need, except a GPU. A skip for another cause is a fault."""
     if os.environ.get("PTXRT_NO_SKIPS") != "ON":
         return []
@@ -38,7 +38,7 @@ def run_lit(tree: Path, tests: list[Path]) -> int:
         shown.append("--no-progress-bar")
     status = subprocess.call([llvm_tool("lit"), *shown, "--xunit-xml-output", report, *tests])
     if report.exists():
-        cases = ElementTree.parse(report)
+        cases = ElementTree.parse(report).getroot()
         total, failed, skipped = (
             len(cases.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")
         )
