@@ -27,6 +27,7 @@ public:
 
   /// Sentences on nulls, and on a free that trapped without the checks.
   std::vector<std::string> notices() const;
+  bool has_trapped_on_free() const { return std::atomic_ref(alarm().stray_pointer) != 0; }
   /// The misuse that a checked kernel trapped on, or the damage that `leaks` found. Its expression
   /// is a sentence for the user.
   std::optional<assertion> fault() const;

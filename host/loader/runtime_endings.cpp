@@ -171,9 +171,11 @@ void runtime::fail(cu::result status) {
                     launches_.suspects(), owner_.api().describe(status)));
   }
   const auto [why, what] = classify(status);
-  throw kernel_failure(why, fmt::format("{} {}: {}{}", launches_.suspects(), what,
-                                        owner_.api().describe(status),
-                                        hint_on_stack(status, may_overflow_stack_)));
+  const watched_heap *const heap = made_heap_;
+  const bool is_explained = heap != nullptr && heap->has_trapped_on_free();
+  throw kernel_failure(
+      why, fmt::format("{} {}: {}{}", launches_.suspects(), what, owner_.api().describe(status),
+                       hint_on_stack(status, may_overflow_stack_ && !is_explained)));
 }
 
 } // namespace ptxrt::loader

@@ -40,3 +40,7 @@ __global__ void stop() { __builtin_trap(); }
 // RUN: echo '__global__ void stop() { __builtin_trap(); }' > %t.cu
 // RUN: %exits 1 %run %t.cu --no-toolkit 2>&1 | FileCheck %s --check-prefix FLAT --implicit-check-not stack
 // FLAT: trapped
+
+// A bad free explains its own trap.
+__global__ void stray() { free(reinterpret_cast<void *>(16)); }
+// RUN: %exits 1 %run %t.ptx --kernel stray 2>&1 | FileCheck %s --check-prefix FLAT --implicit-check-not stack
