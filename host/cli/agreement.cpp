@@ -16,29 +16,38 @@ bool is_same_number(const element &given, const element &wanted) {
 
 /// The first part of `type` that would misread `given`, which is null for bytes that are no
 /// numbers.
-const source_type *first_misreader(const source_type &type, const element *given) {
+const source_type *first_misreader(const source_type &type, const element *given,
+                                   bool is_member = false) {
   const source_type &inner = type.innermost();
   if (inner.form == source_type::kind::pointer) {
     return &inner;
   }
   if (inner.form == source_type::kind::number) {
+    // A lone char in a struct is a number, while an array of them may be padding or storage.
+    if (inner.is_storage && (!is_member || type.form == source_type::kind::array)) {
+      return nullptr;
+    }
     // NumPy has no bf16, and keeps its bits in integers.
-    const bool agrees =
-        inner.is_byte() ||
-        (given != nullptr &&
-         (is_same_number(*given, *inner.number) ||
-          (inner.number->name == "bf16" && is_same_number(*given, element::named("u16")))));
+    const bool agrees = given == nullptr ? inner.size == 1
+                                         : is_same_number(*given, *inner.number) ||
+                                               (inner.number->name == "bf16" &&
+                                                is_same_number(*given, element::named("u16")));
     return agrees ? nullptr : &inner;
   }
   const source_type *first = nullptr;
   for (const member &each : inner.members) {
-    const source_type *found = first_misreader(*each.type, given);
+    const source_type *found = first_misreader(*each.type, given, true);
     if (found == nullptr && inner.form == source_type::kind::union_type) {
       return nullptr;
     }
     first = first != nullptr ? first : found;
   }
   return first;
+}
+
+/// No one type of number suits a struct of several.
+bool suits_whole(const source_type &part, const source_type &whole) {
+  return part.number != nullptr && first_misreader(whole, part.number) == nullptr;
 }
 
 std::string conversion_to(const element &number) {
@@ -64,7 +73,8 @@ objection check_buffer(const spec_value &buffer, const source_type &type,
   const std::string wanted = reader->number != nullptr ? to_spec(*reader) : "pointers";
   constexpr std::string_view otherwise = "or put raw: before it to pass its bytes as they are";
   if (buffer.form == other_file) {
-    const std::optional<file_format> format = encoded_format(buffer.file, buffer.contents.bytes);
+    const std::optional<file_format> format =
+        encoded_format(buffer.file, buffer.contents.bytes, reader->size);
     if (!format) {
       return std::nullopt;
     }
@@ -73,8 +83,7 @@ objection check_buffer(const spec_value &buffer, const source_type &type,
         "numbers as .npy, {}",
         buffer.file.string(), format->name, subject, wanted, format->reader, otherwise);
   }
-  // No one type of number suits a struct of several.
-  const bool has_one_type = reader->number != nullptr && !first_misreader(type, reader->number);
+  const bool has_one_type = suits_whole(*reader, type);
   const std::string cure = !has_one_type ? "give zeros or a file of raw structs"
                            : buffer.form == npy_file
                                ? conversion_to(*reader->number)
@@ -82,6 +91,15 @@ objection check_buffer(const spec_value &buffer, const source_type &type,
   return fmt::format("{} holds {}, and '{}' would read {} as {}; {}, {}",
                      buffer.form == npy_file ? buffer.file.string() : "the buffer", given.name,
                      subject, has_one_type ? "it" : "some", wanted, cure, otherwise);
+}
+
+const element *retyped_zeros(const spec_value &buffer, const source_type &type) {
+  if (buffer.form != spec_value::kind::zeros || buffer.is_raw ||
+      buffer.contents.type->name == "u8") {
+    return nullptr;
+  }
+  const source_type *reader = first_misreader(type, buffer.contents.type);
+  return reader != nullptr && suits_whole(*reader, type) ? reader->number : nullptr;
 }
 
 objection check_value(const spec_value &value, const source_type &type, std::string_view name) {

@@ -13,6 +13,10 @@ using objection = std::optional<std::string>;
 /// array, as it is declared.
 objection check_buffer(const spec_value &buffer, const source_type &type, std::string_view subject);
 
+/// Zeros pass for any `type`, and then hold its numbers. Null unless `buffer` is zeros of another
+/// kind of number, and `type` has only one kind.
+const element *retyped_zeros(const spec_value &buffer, const source_type &type);
+
 /// For any value that is to be `type`, which is a number or a pointer.
 objection check_value(const spec_value &value, const source_type &type, std::string_view name);
 

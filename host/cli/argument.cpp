@@ -21,7 +21,8 @@ void warn_of_encoded_files(const spec &given) {
     if (each.form != spec_value::kind::other_file || each.is_raw) {
       continue;
     }
-    const std::optional<file_format> format = encoded_format(each.file, each.contents.bytes);
+    const std::optional<file_format> format =
+        encoded_format(each.file, each.contents.bytes, sizeof(float));
     if (format && (format->name == "a pickle" || has_extension(each.file, {".csv", ".tsv"}))) {
       report(fmt::format("{} is passed as {}; for its numbers, save it as .npy", each.file.string(),
                          format->name));
@@ -63,6 +64,12 @@ void argument::lay_out_for(const ptx::declaration &declared, const typed_name &t
   if (!size_ && (!is_known(target) || target.type->is_untyped_pointer())) {
     warn_of_encoded_files(given_);
   }
+  // The last kernel that gives a pointer a type decides what its buffer ends up holding.
+  for (size_t index = 0; index < places_.size(); ++index) {
+    if (type_ref &told = places[index].pointee; !told || told->form == source_type::kind::opaque) {
+      told = places_[index].pointee;
+    }
+  }
   size_ = declared.size();
   places_ = std::move(places);
 }
@@ -98,8 +105,9 @@ std::vector<std::byte> argument::upload(const context &owner) {
     } else if (value.is_scalar() || place.is_inline) {
       std::ranges::copy(contents, start);
     } else if (value.is_buffer()) {
-      buffers_.push_back(
-          {value.contents.type, value.contents.shape, buffer(owner, contents.size(), "a buffer")});
+      buffers_.push_back({value.contents.type, value.contents.shape,
+                          buffer(owner, contents.size(), "a buffer"),
+                          place.pointee ? retyped_zeros(value, *place.pointee) : nullptr});
       const device_span &memory = buffers_.back().memory.span();
       memory.write(contents);
       std::memcpy(start, &memory.address, sizeof memory.address);

@@ -14,6 +14,7 @@ public:
     const element *type;
     std::vector<uint64_t> shape;
     buffer memory;
+    const element *retyped; ///< The pointer's type, if these are zeros of another.
   };
 
   /// Buffers of random values differ by `seed`. Each function throws `error` with the reason alone.

@@ -19,7 +19,8 @@ Examples:
   ptxrt inspect kernels.ptx
   ptxrt run --help
 
-Exit codes: 0 success, 1 the kernel failed, 2 bad usage or input, 124 timeout, 130 interrupt.)";
+Exit codes: 0 success, 1 the kernel failed, 2 bad usage or input, 124 timeout, 130 interrupt,
+141 the reader of stdout went away.)";
 
 constexpr const char *run_examples = R"(
 A SIZE is 65536, 64K, 64KiB or 1g. A SPEC is one of:

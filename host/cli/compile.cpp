@@ -5,6 +5,7 @@
 #include "cli/libdevice.hpp"
 #include "cli/nvcc.hpp"
 #include "cli/standard_streams.hpp"
+#include "loader/names.hpp"
 
 namespace ptxrt::cli {
 namespace {
@@ -96,7 +97,17 @@ void check_input(const build_options &build) {
 
 typed_program finish_program(translation translated, const build_options &build) {
   program code(build.file, with_version_for_debug_sections(output_of(translated, build)));
-  return {with_runtime(std::move(code), build), std::move(translated.types)};
+  if (translated.types && has_extension(build.file, {".cu", ".c"})) {
+    for (const ptx::function *each : code.outline().kernels()) {
+      if (!translated.types->describes(*each)) {
+        report(fmt::format(
+            "the compiler gives no types for kernel '{}', so its arguments are not fully checked",
+            short_name(each->name)));
+      }
+    }
+  }
+  return {with_runtime(std::move(code), build),
+          std::move(translated.types).value_or(program_types())};
 }
 
 typed_program build_program(const build_options &build, bool with_types) {

@@ -13,43 +13,10 @@
 #include <cstring>
 
 namespace ptxrt::cli {
+namespace {
 
-dump::dump(std::string_view spec, const std::vector<argument> &arguments, const module &loaded,
-           const program_types &types) {
-  if (const size_t equals = spec.find('='); equals != std::string_view::npos) {
-    path_ = spec.substr(equals + 1);
-    check_writable(path_);
-    spec = spec.substr(0, equals);
-  }
-  const element *wanted = nullptr;
-  if (const size_t colon = spec.rfind(':');
-      colon != std::string_view::npos && !spec.substr(0, colon).ends_with(':')) {
-    wanted = &element::named(spec.substr(colon + 1));
-    spec = spec.substr(0, colon);
-  }
-
-  if (spec.find_first_of("0123456789") == 0) {
-    select_buffer(spec, arguments);
-  } else {
-    const ptx::declaration &declared = select_variable(loaded.code(), spec);
-    memory_ = loaded.find_variable(declared.name);
-    type_ = &element::named("u8");
-    shape_ = {memory_.size};
-    if (wanted == nullptr && (path_.empty() || extension_of(path_) == ".npy")) {
-      take_type(types.variable(declared), spec);
-    }
-  }
-  if (wanted != nullptr && wanted != type_) {
-    if (memory_.size % wanted->size != 0) {
-      throw error("its {} bytes are not a whole number of {} values", memory_.size, wanted->name);
-    }
-    type_ = wanted;
-    shape_ = {memory_.size / wanted->size};
-  }
-  check_format(path_, *type_);
-}
-
-void dump::select_buffer(std::string_view which, const std::vector<argument> &arguments) {
+const argument::pointee &select_buffer(std::string_view which,
+                                       const std::vector<argument> &arguments) {
   const size_t dot = std::min(which.find('.'), which.size());
   const size_t index = to_number<size_t>(which.substr(0, dot)).value_or(SIZE_MAX);
   if (index >= arguments.size()) {
@@ -68,9 +35,60 @@ void dump::select_buffer(std::string_view which, const std::vector<argument> &ar
     throw error("argument {0} holds {1} buffer(s); choose from {0}.0 to {0}.{2}", index,
                 buffers.size(), buffers.size() - 1);
   }
-  memory_ = buffers[member].memory.span();
-  type_ = buffers[member].type;
-  shape_ = buffers[member].shape;
+  return buffers[member];
+}
+
+} // namespace
+
+dump::dump(std::string_view spec, const std::vector<argument> &arguments, const module &loaded,
+           const program_types &types) {
+  if (const size_t equals = spec.find('='); equals != std::string_view::npos) {
+    path_ = spec.substr(equals + 1);
+    check_writable(path_);
+    spec = spec.substr(0, equals);
+  }
+  const element *wanted = nullptr;
+  if (const size_t colon = spec.rfind(':');
+      colon != std::string_view::npos && !spec.substr(0, colon).ends_with(':')) {
+    wanted = &element::named(spec.substr(colon + 1));
+    spec = spec.substr(0, colon);
+  }
+  const bool needs_type = wanted == nullptr && (path_.empty() || extension_of(path_) == ".npy");
+
+  if (spec.find_first_of("0123456789") == 0) {
+    const argument::pointee &chosen = select_buffer(spec, arguments);
+    memory_ = chosen.memory.span();
+    type_ = chosen.type;
+    shape_ = chosen.shape;
+    if (needs_type && chosen.retyped != nullptr) {
+      report(fmt::format("--dump {0} is read as its pointer's {1}; for {2}, give --dump {0}:{2}",
+                         spec, chosen.retyped->name, type_->name));
+      read_as(*chosen.retyped);
+    }
+  } else {
+    const ptx::declaration &declared = select_variable(loaded.code(), spec);
+    memory_ = loaded.find_variable(declared.name);
+    type_ = &element::named("u8");
+    shape_ = {memory_.size};
+    if (needs_type) {
+      take_type(types.variable(declared), spec);
+    }
+  }
+  if (wanted != nullptr && wanted != type_) {
+    read_as(*wanted);
+    shape_ = {memory_.size / wanted->size};
+  }
+  check_format(path_, *type_);
+}
+
+void dump::read_as(const element &type) {
+  if (memory_.size % type.size != 0) {
+    throw error("its {} bytes are not a whole number of {} values", memory_.size, type.name);
+  }
+  if (type.size != type_->size) {
+    shape_ = {memory_.size / type.size};
+  }
+  type_ = &type;
 }
 
 void dump::take_type(const typed_name &variable, std::string_view name) {

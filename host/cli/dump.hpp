@@ -24,7 +24,7 @@ public:
   void deliver() const;
 
 private:
-  void select_buffer(std::string_view which, const std::vector<argument> &arguments);
+  void read_as(const element &type);
   void take_type(const typed_name &variable, std::string_view name);
 
   device_span memory_;

@@ -61,7 +61,7 @@ private:
     if (value == nullptr) {
       return fmt::format("there is no value for '{}'", to_declaration(type, path));
     }
-    places.push_back({offset * 8});
+    places.push_back({.bit_offset = offset * 8, .pointee = type.target});
     return check_value(*value, type, path);
   }
 
@@ -166,7 +166,8 @@ private:
 /// Checks that C's layout of a SPEC puts the right value at each number and pointer of a type.
 class byte_matcher {
 public:
-  explicit byte_matcher(const spec &given) : given_(given), is_used_(given.values.size()) {}
+  explicit byte_matcher(const spec &given)
+      : places(c_layout(given)), given_(given), is_used_(given.values.size()) {}
 
   bool matches_whole(const source_type &type) {
     if (given_.size != type.size || !matches(type, 0)) {
@@ -181,6 +182,8 @@ public:
     return true;
   }
 
+  std::vector<value_place> places;
+
 private:
   bool matches(const source_type &type, uint64_t offset) {
     if (takes_one_value(type)) {
@@ -188,14 +191,19 @@ private:
       if (found == given_.values.end()) {
         return false;
       }
-      is_used_[found - given_.values.begin()] = true;
+      const size_t index = found - given_.values.begin();
+      is_used_[index] = true;
+      places[index].pointee = type.target;
       return !check_value(*found, type, "");
     }
     if (type.form == source_type::kind::union_type) {
       return std::ranges::any_of(type.members, [&](const member &each) {
         byte_matcher trial = *this;
         const bool fits = trial.matches_member(each, offset);
-        is_used_ = fits ? trial.is_used_ : is_used_;
+        if (fits) {
+          is_used_ = std::move(trial.is_used_);
+          places = std::move(trial.places);
+        }
         return fits;
       });
     }
@@ -251,8 +259,8 @@ std::vector<value_place> place_values(const spec &given, const typed_name &targe
   if (!problem) {
     return std::move(filler.places);
   }
-  if (byte_matcher(given).matches_whole(type)) {
-    return c_layout(given);
+  if (byte_matcher matcher(given); matcher.matches_whole(type)) {
+    return std::move(matcher.places);
   }
   if (type.members.empty()) {
     throw error("{}", *problem);

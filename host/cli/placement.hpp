@@ -14,8 +14,13 @@ struct value_place {
   uint64_t bit_offset = 0;
   uint64_t bit_count = 0; ///< Zero unless it is a bit-field.
   bool is_inline = false; ///< A buffer's bytes go here, and not its address.
+  type_ref pointee;       ///< Null unless the place is known to be a pointer.
 
-  bool operator==(const value_place &) const = default;
+  /// Whether the bytes would be the same.
+  bool operator==(const value_place &other) const {
+    return bit_offset == other.bit_offset && bit_count == other.bit_count &&
+           is_inline == other.is_inline;
+  }
 };
 
 /// One place for each value, going by the SPEC alone.

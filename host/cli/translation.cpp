@@ -5,6 +5,7 @@
 #include "cli/files.hpp"
 #include "cli/nvcc.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -63,8 +64,14 @@ build_options options_for_types(build_options build) {
   });
   flags.emplace_back("-w");
   if (build.uses_nvcc) {
-    build.debug = true;
-    build.optimization = 0;
+    // -G alone defines __CUDACC_DEBUG__, and with -dopt it gives no types. So unless the real
+    // compilation has -G alone, nvcc's compiler proper is asked, behind the preprocessor.
+    const auto is_dopt = [](const std::string &flag) { return flag.find("-dopt") < 2; };
+    if (!build.debug || build.optimization != 0 || std::ranges::any_of(flags, is_dopt)) {
+      build.debug = false;
+      build.optimization = 0;
+      flags.emplace_back("-Xcicc=-g");
+    }
   } else {
     build.emit_llvm = true;
     // `standalone` defines a struct that is only pointed at. The driver refuses it for NVPTX.
@@ -117,6 +124,9 @@ translation translate(build_options build, const translation_request &request) {
     build.compiler_flags.insert(build.compiler_flags.begin(),
                                 "-I" + fs::absolute(build.file).parent_path().string());
   }
+  // `fast` would fuse inside libdevice too, and spoil its accuracy.
+  std::ranges::replace(build.compiler_flags, std::string("-ffp-contract=fast"),
+                       std::string("-ffp-contract=fast-honor-pragmas"));
   std::vector<process_call> calls = {compiler_call(build, input, request.as_bitcode)};
   if (request.with_types) {
     calls.push_back(compiler_call(options_for_types(build), input));

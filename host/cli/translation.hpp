@@ -14,9 +14,9 @@ struct translation_request {
 };
 
 struct translation {
-  std::optional<std::string> output; ///< Null if the compiler failed.
-  std::string diagnostics;           ///< Not yet shown.
-  program_types types;
+  std::optional<std::string> output;  ///< Null if the compiler failed.
+  std::string diagnostics;            ///< Not yet shown.
+  std::optional<program_types> types; ///< Null unless asked for, and compiled.
 };
 
 std::optional<toolkit> toolkit_for(const build_options &build);

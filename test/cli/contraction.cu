@@ -2,6 +2,8 @@
 // on each rounding.
 // REQUIRES: nvcc
 // RUN: %ptxrt compile %s -o %t.ptx
+// A user's own flag for fusing makes no difference.
+// RUN: %ptxrt compile %s -o - -- -ffp-contract=fast | cmp - %t.ptx
 
 // (1 + 2^-12)^2 - 1 is 2^-11 + 2^-24, and a rounded product loses the second term.
 __global__ void fused(float x, float z) {

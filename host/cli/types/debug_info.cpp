@@ -27,11 +27,17 @@ public:
 private:
   source_type from_entry(const debug_entry &entry) const {
     switch (entry.tag) {
-    case DW_TAG_base_type:
-      return from_base(entry);
-    case DW_TAG_enumeration_type:
+    case DW_TAG_base_type: {
+      source_type type = from_base(entry);
+      type.is_storage = entry.name == "char";
+      return type;
+    }
+    case DW_TAG_enumeration_type: {
       // nvcc does not say which integer an enum is.
-      return renamed(entry.type ? build(entry.type) : signless(entry.size), entry.name);
+      source_type type = renamed(entry.type ? build(entry.type) : signless(entry.size), entry.name);
+      type.is_storage = type.is_byte() && (type.name == "byte" || type.name.ends_with("::byte"));
+      return type;
+    }
     case DW_TAG_typedef:
       return renamed(build(entry.type), entry.name);
     case DW_TAG_const_type: {

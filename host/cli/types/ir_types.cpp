@@ -75,7 +75,8 @@ private:
             .size = number.size,
             .number = &number,
             .is_signless = number.kind == 'i',
-            .is_address = name == "i64"};
+            .is_address = name == "i64",
+            .is_storage = name == "i8"};
   }
 
   aligned_type read_sequence(std::string_view &text) const {

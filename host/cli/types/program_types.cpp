@@ -19,12 +19,12 @@ std::string stable_name(std::string_view symbol) {
 /// `spelling` is a parameter of a demangled signature, such as "float const*".
 type_ref pointer_to_builtin(std::string_view spelling) {
   static const std::map<std::string_view, std::string_view> builtins = {
-      {"short", "i16"},     {"unsigned short", "u16"},
-      {"int", "i32"},       {"unsigned int", "u32"},
-      {"long", "i64"},      {"unsigned long", "u64"},
-      {"long long", "i64"}, {"unsigned long long", "u64"},
-      {"_Float16", "f16"},  {"__half", "f16"},
-      {"float", "f32"},     {"double", "f64"}};
+      {"std::byte", "u8"},      {"signed char", "i8"},   {"unsigned char", "u8"},
+      {"bool", "bool"},         {"short", "i16"},        {"unsigned short", "u16"},
+      {"int", "i32"},           {"unsigned int", "u32"}, {"long", "i64"},
+      {"unsigned long", "u64"}, {"long long", "i64"},    {"unsigned long long", "u64"},
+      {"_Float16", "f16"},      {"__half", "f16"},       {"float", "f32"},
+      {"double", "f64"}};
   if (!spelling.ends_with('*') || std::ranges::count(spelling, '*') != 1) {
     return nullptr;
   }
@@ -35,7 +35,9 @@ type_ref pointer_to_builtin(std::string_view spelling) {
     return nullptr;
   }
   const element &number = element::named(found->second);
-  return share(pointer_type(share(number_type(std::string(spelling), number.kind, number.size))));
+  source_type target = number_type(std::string(spelling), number.kind, number.size);
+  target.is_storage = found->first == "std::byte";
+  return share(pointer_type(share(std::move(target))));
 }
 
 std::vector<typed_name> from_symbol(const ptx::function &kernel) {
@@ -77,13 +79,21 @@ const std::vector<typed_name> *program_types::find(const ptx::function &kernel) 
   return nullptr;
 }
 
+bool program_types::describes(const ptx::function &kernel) const {
+  const std::vector<typed_name> *found = find(kernel);
+  return found != nullptr && std::ranges::none_of(*found, [](const typed_name &each) {
+           return each.type->is_untyped_pointer() && each.type->name == "ptr" && each.name.empty();
+         });
+}
+
 std::vector<typed_name> program_types::parameters_of(const ptx::function &kernel) const {
   const std::vector<typed_name> *found = find(kernel);
   std::vector<typed_name> result = from_symbol(kernel);
   for (size_t index = 0; found != nullptr && index < result.size(); ++index) {
-    // The symbol tells more than IR's `ptr`.
-    if (const typed_name &told = (*found)[index];
-        !result[index].type || !told.type->is_untyped_pointer()) {
+    const typed_name &told = (*found)[index];
+    const type_ref &spelled = result[index].type;
+    // The symbol tells more than IR's `ptr`, and than nvcc, to which std::byte is unsigned char.
+    if (!spelled || (!told.type->is_untyped_pointer() && !spelled->target->is_storage)) {
       result[index] = told;
     }
   }

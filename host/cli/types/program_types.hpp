@@ -25,6 +25,8 @@ public:
   std::vector<typed_name> parameters_of(const ptx::function &kernel) const;
   /// Null unless a compiler has told.
   const std::vector<typed_name> *find(const ptx::function &kernel) const;
+  /// Whether a compiler has told the parameters, and what their pointers point at.
+  bool describes(const ptx::function &kernel) const;
   typed_name variable(const ptx::declaration &declared) const;
 
 private:

@@ -31,13 +31,14 @@ struct source_type {
   const element *number = nullptr;
   bool is_signless = false; ///< An integer of IR.
   bool is_address = false;  ///< An integer that may stand for a pointer, such as uintptr_t.
+  bool is_storage = false;  ///< Plain char or std::byte, which stand for the bytes of any object.
   type_ref target;          ///< What a pointer points at, or an array's element.
   uint64_t count = 0;
   std::vector<member> members;
 
   bool is_aggregate() const { return form == kind::array || !members.empty(); }
   bool is_untyped_pointer() const { return form == kind::pointer && target->form == kind::opaque; }
-  /// Whether it is char or one of its kin, through which any object may be read.
+  /// Whether it is an integer of one byte.
   bool is_byte() const;
   /// The element behind all of an array's dimensions, or else itself.
   const source_type &innermost() const;
