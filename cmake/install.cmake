@@ -27,6 +27,6 @@ install(FILES ${package_dir}/ptxrt-config-version.cmake DESTINATION lib/cmake/pt
 configure_file(cmake/ptxrt.pc.in lib/pkgconfig/ptxrt.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/ptxrt.pc DESTINATION lib/pkgconfig)
 
-install(FILES README.md DESTINATION share/doc/ptxrt)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/ptxrt)
 install(DIRECTORY docs examples DESTINATION share/doc/ptxrt USE_SOURCE_PERMISSIONS
         PATTERN build EXCLUDE)
