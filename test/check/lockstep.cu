@@ -78,12 +78,58 @@ extern "C" __global__ void work_queue(int *items, bool fixed) {
 }
 // work_queue: reliance on lockstep
 
+// A load that is tried again until a store sticks is no poll, nor is one in an accessor.
+// RUN: %finds tags --block 32 --arg zeros:i32:1
+extern "C" __global__ void tags(volatile int *bin) {
+  int tagged = 0;
+  do {
+    *bin = tagged = threadIdx.x << 8 | ((*bin & 0xFF) + 1);
+  } while (*bin != tagged);
+}
+// tags: reliance on lockstep
+
+// RUN: %finds accessor --block 32 --arg zeros:i32:33 --arg bool:false
+// RUN: %clean accessor --block 32 --arg zeros:i32:33 --arg bool:true
+__device__ __noinline__ int peek(const volatile int *word) { return *word; }
+extern "C" __global__ void accessor(volatile int *cells, bool fixed) {
+  const int next = peek(cells + threadIdx.x + 1);
+  sync_if(fixed);
+  cells[threadIdx.x] = next + 1;
+}
+// accessor: reliance on lockstep
+
+// An atomic whose result is dropped waits for nobody.
+// RUN: %finds counter --block 32 --arg zeros:i32:33 --arg bool:false
+// RUN: %clean counter --block 32 --arg zeros:i32:33 --arg bool:true
+extern "C" __global__ void counter(int *words, bool fixed) {
+  volatile int *const count = words + 32;
+  if (threadIdx.x == 0) {
+    *count = 0;
+  }
+  sync_if(fixed);
+  atomicAdd(words + 32, 1);
+  words[threadIdx.x] = *count;
+}
+// counter: reliance on lockstep
+
+// Lanes may all store one value, and may test a global flag that is only ever set.
+// RUN: %clean harmless --block 32 --arg zeros:i32:34
+extern "C" __global__ void harmless(volatile int *words) {
+  words[32] = 7;
+  words[threadIdx.x] = words[32];
+  if (threadIdx.x == 3) {
+    words[33] = 1;
+  }
+  if (words[33] != 0) {
+    words[threadIdx.x] = 0;
+  }
+}
+
 // Lanes that wait for one another do not count on lockstep, however a compiler shapes the wait.
 // RUN: %clean waits --grid 7 --block 32 --arg zeros:i32:224
 // RUN: %run %t.O0.ptx --check --kernel waits --grid 7 --block 32 --arg zeros:i32:224
 // RUN: %if nvcc %{ %nvcc -w -ptx -arch=sm_90 %s -o %t.nvcc.ptx && \
 // RUN:   %run %t.nvcc.ptx --check --kernel waits --grid 7 --block 32 --arg zeros:i32:224 %}
-__device__ __noinline__ int peek(const volatile int *flag) { return *flag; }
 __device__ __noinline__ bool is_set(int flag) { return flag != 0; }
 
 extern "C" __global__ void waits(int *out) {

@@ -25,6 +25,33 @@ extern "C" __global__ void mirror(unsigned *out, unsigned delay) {
   out[threadIdx.x] = cells[threadIdx.x ^ 1];
 }
 
+// The leader of block 1 waits for block 0, whose leader has much to do. Neither spins on its warp.
+// RUN: %{each} --kernel after_leader --grid 2 --block 32 --words 64 --model 200000
+__device__ unsigned work_done;
+extern "C" __global__ void after_leader(unsigned *out) {
+  __shared__ volatile unsigned seen;
+  if (threadIdx.x == 7) {
+    for (unsigned round = 0; blockIdx.x == 0 && round < 200000; ++round) {
+      atomicAdd(&work_done, 1);
+    }
+    while (atomicAdd(&work_done, 0) != 200000) {
+    }
+    seen = atomicAdd(&work_done, 0);
+  }
+  out[blockIdx.x * 32 + threadIdx.x] = seen;
+}
+
+// A lane is let past one that spins on it, even if that spin stores, and so looks like work.
+// RUN: %{each} --engines quick --kernel past_heartbeat --block 2 --words 2 --model 'i + 1'
+extern "C" __global__ void past_heartbeat(volatile unsigned *words) {
+  do {
+    words[threadIdx.x] = threadIdx.x == 0 ? 1 : 0;
+  } while (threadIdx.x == 0 && words[1] != 2);
+  if (threadIdx.x == 1) {
+    words[1] = 2;
+  }
+}
+
 // Lanes that have spun on one another keep together again, also past malloc and an indirect call.
 // RUN: %run %t.ptx --kernel after_lock --grid 40 --block 96 --arg zeros:u32:3 --dump 0 | FileCheck %s --match-full-lines
 // CHECK:      0
@@ -61,7 +88,7 @@ extern "C" __global__ void fenced(unsigned *out) {
   for (unsigned step = 1; step < 32; step *= 2) {
     __threadfence_block();
     const unsigned below = threadIdx.x >= step ? out[threadIdx.x - step] : 0;
-    __threadfence_block();
+    __threadfence();
     out[threadIdx.x] += below;
   }
 }

@@ -118,6 +118,13 @@ void block_watch::note_strong(fiber &thread, access what) {
 }
 
 void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
+  for (uint32_t depth = thread.call_depth; use == watch::load_use::returned;) {
+    use = depth == 0 ? watch::load_use::poll
+                     : owner.work.code().owner->use_of_result(thread.call_lines[--depth]);
+  }
+  if (use == watch::load_use::unused) {
+    return;
+  }
   if (!what_.mode.is_volatile) {
     if (what_.mode.kind == access_kind::load || what_.mode.kind == access_kind::atomic) {
       lockstep.note_wait(thread.warp, 1U << thread.lane);
@@ -125,9 +132,11 @@ void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
     return;
   }
   const record next = record_of(thread, address_, what_);
-  if (const std::optional<record> earlier =
-          next.writes() ? lockstep.store(address_, next, order, *thread.order)
-                        : lockstep.load(address_, next, use, order, *thread.order)) {
+  lockstep_check::volatile_access made = {address_, next};
+  std::memcpy(made.value.data(), host_, what_.size);
+  if (const std::optional<record> earlier = next.writes()
+                                                ? lockstep.store(made, order, *thread.order)
+                                                : lockstep.load(made, use, order, *thread.order)) {
     fail_lockstep(thread, next, *earlier);
   }
 }

@@ -171,8 +171,8 @@ void block_watch::end_access(fiber &thread, bool has_stored, watch::load_use use
     access done = what_;
     done.mode.kind = has_stored ? done.mode.kind : access_kind::load;
     follow_signals(thread, done);
-    stripe_lock_ = {};
     check_lockstep(thread, use);
+    stripe_lock_ = {};
   }
 }
 

@@ -1,6 +1,7 @@
 #include "cpu/check/lockstep_check.hpp"
 
 #include "cpu/exec/lanes.hpp"
+#include "cpu/exec/translation.hpp"
 
 #include <algorithm>
 
@@ -24,42 +25,60 @@ bool lockstep_check::is_unordered(const event &earlier, const block_order &order
          order.unordered_lanes(earlier.access, self) != 0;
 }
 
-std::optional<record> lockstep_check::store(uint64_t address, const record &next,
-                                            const block_order &order, const thread_order &self) {
-  location &here = location_of(address, self);
+std::optional<record> lockstep_check::store(const volatile_access &next, const block_order &order,
+                                            const thread_order &self) {
+  location &here = location_of(next.address, self);
+  // Lanes that store one value may do so in any order.
+  if (here.storers != 0 && here.value == next.value) {
+    here.storers |= next.made.lanes;
+    return std::nullopt;
+  }
   for (const event &earlier : here.loads) {
     if (is_unordered(earlier, order, self)) {
       return earlier.access;
     }
   }
-  here = {.store = {next, next_serial_++}, .testers = here.testers};
+  here = {.store = {next.made, next_serial_++},
+          .tests = here.tests,
+          .value = next.value,
+          .storers = next.made.lanes,
+          .has_varied = here.storers != 0};
   return std::nullopt;
 }
 
-std::optional<record> lockstep_check::load(uint64_t address, const record &next,
-                                           watch::load_use use, const block_order &order,
-                                           const thread_order &self) {
+std::optional<record> lockstep_check::load(const volatile_access &next, watch::load_use use,
+                                           const block_order &order, const thread_order &self) {
+  const uint32_t lane = next.made.lanes;
   if (use == watch::load_use::poll) {
-    note_wait(self.warp, next.lanes);
+    note_wait(self.warp, lane);
     return std::nullopt;
   }
-  location &here = location_of(address, self);
-  const bool is_new = is_unordered(here.store, order, self);
-  // A lane that tests a flag before the program sets it, or tests it again, takes it as it comes.
-  const bool is_flag = use == watch::load_use::test &&
-                       (next.line <= here.store.access.line || (here.testers & next.lanes) != 0);
+  location &here = location_of(next.address, self);
+  // Tests from before a sync say nothing about this one.
+  if ((here.tests.lanes & ~lane) != 0 && order.unordered_lanes(here.tests, self) == 0) {
+    here.tests = {};
+  }
+  const bool is_new = (here.storers & lane) == 0 && is_unordered(here.store, order, self);
+  // A lane takes a flag as it comes if it tests it before the program sets it, or tests it again,
+  // or if the flag is global and is only ever set.
+  const bool is_flag =
+      use == watch::load_use::test &&
+      (next.made.line <= here.store.access.line || (here.tests.lanes & lane) != 0 ||
+       (space_of(next.address) == ptx::space::global && !here.has_varied));
   if (is_new && !is_flag) {
     return here.store.access;
   }
   if (use == watch::load_use::test) {
-    here.testers |= next.lanes;
+    const uint32_t testers = here.tests.lanes | lane;
+    here.tests = next.made;
+    here.tests.lanes = testers;
     waited_until(self) = is_new ? here.store.serial : waited_until(self);
     return std::nullopt;
   }
-  if (here.loads[0].access.lanes != next.lanes) {
+  if (here.loads[0].access.lanes != lane) {
     here.loads[1] = here.loads[0];
   }
-  here.loads[0] = {next, next_serial_++};
+  here.loads[0] = {next.made, next_serial_++};
   return std::nullopt;
 }
 

@@ -15,6 +15,13 @@ namespace ptxrt::cpu::check {
 /// For one block.
 class lockstep_check {
 public:
+  using bytes = std::array<std::byte, 16>;
+  struct volatile_access {
+    uint64_t address;
+    record made;
+    bytes value = {};
+  };
+
   explicit lockstep_check(size_t warps) : waited_until_(warps * 32) {}
 
   /// At a block's start, and at a barrier of the whole block.
@@ -24,9 +31,9 @@ public:
 
   // Each takes a volatile access, and returns an earlier one that it needs lockstep to follow.
 
-  std::optional<record> store(uint64_t address, const record &next, const block_order &order,
+  std::optional<record> store(const volatile_access &next, const block_order &order,
                               const thread_order &self);
-  std::optional<record> load(uint64_t address, const record &next, watch::load_use use,
+  std::optional<record> load(const volatile_access &next, watch::load_use use,
                              const block_order &order, const thread_order &self);
 
 private:
@@ -40,7 +47,10 @@ private:
     /// The last load of data, and the last by another lane, so that a lane cannot hide behind its
     /// own.
     std::array<event, 2> loads;
-    uint32_t testers = 0; ///< The lanes that have tested it, as a flag.
+    record tests = {};    ///< The last test of it as a flag, with all the lanes that have made one.
+    bytes value = {};     ///< That was stored last.
+    uint32_t storers = 0; ///< The lanes that have stored that value.
+    bool has_varied = false; ///< Another was stored before it.
   };
 
   location &location_of(uint64_t address, const thread_order &self) {

@@ -12,11 +12,13 @@ std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, u
 /// `begin_access`, or a faster equal for this access.
 using access_service = decltype(&begin_access);
 access_service service_for(access what);
-/// What a function does with the value of a volatile load.
+/// What a function does with the value of a volatile load, an atomic or a call.
 enum class load_use : uint8_t {
   data,
   test, ///< It decides a branch, and is not stored.
   poll, ///< It may decide whether the load is repeated.
+  unused,
+  returned, ///< It is for the caller to say.
 };
 /// Follows every strong access. A compare-and-swap may not have stored.
 void end_access(thread_state *thread, uint32_t has_stored, load_use use);

@@ -14,9 +14,8 @@ constexpr uint32_t first_bits(uint64_t count) { return count >= 32 ? ~0U : (1U <
 } // namespace
 
 block::block(worker &host)
-    : host_(host), checks_(modes::get().check), spin_exits_(host.work.code().owner->spin_exits()),
-      state_(host.work.common_state()), shared_(state_.shared_size),
-      warps_((state_.block_dim.volume() + 31) / 32) {
+    : host_(host), checks_(modes::get().check), state_(host.work.common_state()),
+      shared_(state_.shared_size), warps_((state_.block_dim.volume() + 31) / 32) {
   state_.shared = shared_.data();
   for (uint64_t thread = 0; thread < state_.block_dim.volume(); ++thread) {
     thread_indices_.push_back(unflatten(thread, state_.block_dim));
@@ -36,6 +35,7 @@ void block::start(uint64_t index) {
   for (size_t each = 0; each < warps_.size(); ++each) {
     warps_[each].live = warps_[each].ready = first_bits(thread_indices_.size() - each * 32);
     warps_[each].started = 0;
+    warps_[each].together.spins.reset();
   }
   live_warps_ = first_bits(warps_.size());
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](uint32_t id) { barriers_[id] = {}; });
@@ -57,6 +57,12 @@ block::progress block::run_round() {
   }
   if (watch_) {
     watch_->end_round();
+  }
+  if (host_.stall.is_needed()) {
+    host_.stall.has_progress |= live_warps_ == 0;
+    for (warp &each : warps_) {
+      host_.stall.has_progress |= each.together.take_progress(each.ready | each.running());
+    }
   }
   if (live_warps_ == 0 || has_failed_) {
     return progress::ended;
@@ -87,7 +93,7 @@ void block::run_warp(uint32_t index) {
 
   hostility *chance = host_.chance ? &*host_.chance : nullptr;
   while (!has_failed_ && (self.ready != 0 || self.release_converged(chance) ||
-                          self.release_in_lockstep(spin_exits_))) {
+                          self.release_in_lockstep(host_.stall))) {
     take_ready(index).resume(&host_.scheduler);
   }
 }
@@ -206,19 +212,12 @@ void block::wait(fiber &thread, uint32_t warp::*state) {
   suspend(thread);
 }
 
-void block::yield(fiber &thread, uint32_t cost) {
+void block::yield(fiber &thread) {
   if (host_.spin_period != 0) {
     check::sample_spin(thread, host_.spin_period);
   }
   refuel(thread);
-  warps_[thread.warp].together.yield_costs |= cost;
   wait(thread, &warp::yielded);
-}
-
-void block::sleep(fiber &thread, uint32_t nanoseconds) {
-  thread.wake_time = services::nanoseconds() + nanoseconds;
-  warps_[thread.warp].together.yield_costs |= polling_cost;
-  wait(thread, &warp::asleep);
 }
 
 void block::converge(fiber &thread, uint32_t point) {

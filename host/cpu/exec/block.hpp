@@ -22,6 +22,7 @@ struct worker {
   std::optional<hostility> chance; ///< Under `--seed`.
   uint64_t spin_period = 0;        ///< Of the `spin_detector`.
   suspension scheduler = nullptr;
+  stall_detector stall{work.stalls()};
 };
 
 struct thread_failure {
@@ -60,9 +61,9 @@ public:
   /// Suspends the thread in one of its warp's states.
   void wait(fiber &thread, uint32_t warp::*state);
   /// Lets others run, because the thread has used up its turn.
-  void yield(fiber &thread, uint32_t cost);
-  void sleep(fiber &thread, uint32_t nanoseconds);
+  void yield(fiber &thread);
   void converge(fiber &thread, uint32_t point);
+  spin_tracker &spins_of(uint32_t warp_index) { return warps_[warp_index].together.spins; }
   /// Under `--seed`, others may run now.
   void offer_switch(fiber &thread);
   void join_collective(fiber &thread);
@@ -97,7 +98,6 @@ private:
 
   worker &host_;
   const bool checks_;
-  const spin_exits spin_exits_;
   block_state state_;
   std::vector<std::byte> shared_;
   std::vector<dim3> thread_indices_;

@@ -49,6 +49,7 @@ public:
   const block_state &common_state() const { return common_; }
   address_space &memory() const { return memory_; }
   driver_runtime &runtime() const { return runtime_; }
+  stall_board &stalls() { return stalls_; }
 
 private:
   loop_shape shape() const;
@@ -58,6 +59,7 @@ private:
   driver_runtime &runtime_;
   std::vector<uint32_t> shared_addresses_;
   block_state common_;
+  stall_board stalls_{code().owner->convergence_points()};
   device_function entry_ = nullptr;
   const loop_code *loops_ = nullptr;
   const std::atomic<bool> *is_abandoned_ = nullptr;

@@ -1,7 +1,7 @@
 #include "cpu/exec/lockstep.hpp"
 
 #include "cpu/exec/lanes.hpp"
-#include "cpu/exec/thread.hpp"
+#include "cpu/exec/services.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,11 +9,11 @@
 namespace ptxrt::cpu {
 namespace {
 
-/// Lanes wait 1,024 turns for others that may be polling, and 256 times as long for a plain loop.
-constexpr uint32_t lockstep_patience = 1024 * polling_cost;
-constexpr uint32_t most_repeats = 32;
+// Both must pass, as a warp gets few turns on a busy host, and the turns of a spin are short.
+constexpr uint32_t deadline_turns = 1 << 15;
+constexpr uint64_t deadline_nanoseconds = 2'000'000'000;
 
-constexpr uint32_t point_of(uint64_t place) { return static_cast<uint32_t>(place); }
+constexpr uint32_t most_repeats = 64;
 
 } // namespace
 
@@ -42,73 +42,111 @@ uint32_t lockstep::next_group(uint32_t running) {
   for (size_t index = 0; index < sets.size(); ++index) {
     if ((sets[index] & waiting) != 0 && (sets[index] & running) == 0 && budgets_[index] > 0) {
       const uint32_t group = earliest_of(sets[index] & waiting);
-      budgets_[index] -= std::popcount(group);
+      const bool works = (group & ~spins.spinning()) != 0;
+      has_released_work_ |= works;
+      budgets_[index] -= works ? std::popcount(group) : full_budget / 4;
       waiting &= ~group;
-      stalled_ &= ~group;
+      stuck_ &= ~group;
       return group;
     }
   }
   return 0;
 }
 
-void lockstep::lose_patience(spin_exits known) {
-  const uint32_t cost = is_preempted_ || yield_costs >= polling_cost ? polling_cost : 1;
-  impatience_ = stalled_ == 0 ? 0 : impatience_ + cost;
-  stalled_ = stalled_ == 0 ? waiting : stalled_;
-  if (impatience_ >= lockstep_patience) {
-    impatience_ = 0;
-    const uint64_t place = places[std::countr_zero(earliest_of(stalled_))];
-    known[point_of(place)].store(true, std::memory_order_relaxed);
+uint32_t lockstep::lanes_before(uint32_t group, uint32_t running) const {
+  const uint64_t place = places[std::countr_zero(group)];
+  for_each_lane(waiting,
+                [&](uint32_t lane) { running |= (places[lane] < place ? 1U : 0U) << lane; });
+  return running;
+}
+
+std::atomic<gave_up_on> &lockstep::record_of(uint32_t group, stall_board &board) const {
+  return board.points[static_cast<uint32_t>(places[std::countr_zero(group)])];
+}
+
+uint32_t lockstep::held_by_spinners(uint32_t running, stall_detector &stall) {
+  const uint32_t spinning = spins.confirm(running | waiting);
+  const uint32_t group = spinning == 0 ? 0 : earliest_of(waiting & ~spinning);
+  if (group == 0 || (running & ~spinning) != 0 || lanes_before(group, running) == 0) {
+    return 0;
   }
+  std::atomic<gave_up_on> &record = record_of(group, stall.board);
+  if (record == gave_up_on::nobody && std::exchange(stall.is_stalled, false)) {
+    record = gave_up_on::spinners;
+  }
+  return record == gave_up_on::nobody ? 0 : group;
 }
 
-uint32_t lockstep::starved_lanes(spin_exits known) const {
-  uint32_t starved = 0;
-  for_each_lane(waiting, [&](uint32_t lane) {
-    starved |= (known[point_of(places[lane])].load(std::memory_order_relaxed) ? 1U : 0U) << lane;
+uint32_t lockstep::overdue(stall_board &board) {
+  if (stuck_ == 0) {
+    stuck_ = waiting;
+    stuck_turns_ = 0;
+    return 0;
+  }
+  if (++stuck_turns_ == 1) {
+    stuck_since_ = services::nanoseconds();
+  }
+  const uint32_t group = earliest_of(stuck_);
+  if (stuck_turns_ >= deadline_turns &&
+      services::nanoseconds() - stuck_since_ >= deadline_nanoseconds) {
+    record_of(group, board) = gave_up_on::anybody;
+    stuck_turns_ = 0;
+  }
+  return record_of(group, board) == gave_up_on::anybody ? group : 0;
+}
+
+bool lockstep::expects_spinners(uint32_t running, stall_board &board) const {
+  uint32_t suspects = 0;
+  for_each_lane(waiting & ~spins.spinning(), [&](uint32_t lane) {
+    suspects |= (record_of(1U << lane, board) != gave_up_on::nobody ? 1U : 0U) << lane;
   });
-  return earliest_of((starved & stalled_) != 0 ? starved & stalled_ : starved);
+  return suspects != 0 && lanes_before(earliest_of(suspects), running) != 0;
 }
 
-bool lockstep::leave_behind(uint32_t running, uint64_t place) {
-  uint32_t late = running;
-  for_each_lane(waiting, [&](uint32_t lane) { late |= (places[lane] < place ? 1U : 0U) << lane; });
+bool lockstep::let_pass(uint32_t group, uint32_t running) {
+  const uint32_t late = group == 0 ? left_behind_ : lanes_before(group, running);
   if (late == left_behind_) {
     return false;
   }
   left_behind_ = late;
-  rejoin_at_ = place;
+  rejoin_at_ = places[std::countr_zero(group)];
   budgets_ = {full_budget, 0};
   return true;
 }
 
-uint32_t lockstep::release_some(uint32_t &yielded, uint32_t busy, spin_exits known) {
-  const uint32_t running = yielded | busy;
+uint32_t lockstep::release_some(uint32_t running, uint32_t &yielded, stall_detector &stall) {
   is_in_turn_ = true;
   if (const uint32_t group = next_group(running); group != 0) {
     return group;
   }
   is_preempted_ = waiting != 0 && std::ranges::min(budgets_) <= 0;
-  if (rescues_ == 0) {
-    lose_patience(known);
-  }
-  // The lanes that wait may hold a lock that other warps spin on. So starved ones go on at once,
-  // and for stalled ones the turn is repeated.
-  if (const uint32_t starved = starved_lanes(known);
-      starved != 0 && rescues_ < 32 && leave_behind(running, places[std::countr_zero(starved)])) {
-    ++rescues_;
+  // They pass in this very turn, for they may hold a lock that other warps spin on.
+  if (waiting != 0 && passes_ < 32 &&
+      (let_pass(held_by_spinners(running, stall), running) ||
+       (passes_ == 0 && let_pass(overdue(stall.board), running)))) {
+    ++passes_;
     return next_group(running);
   }
-  yield_costs = 0;
   budgets_.fill(full_budget);
-  if (rescues_ == 0 && impatience_ != 0 && ++repeats_ < most_repeats) {
-    if (const uint32_t group = yielded != 0 ? std::exchange(yielded, 0) : next_group(running)) {
+  // For the same reason, the rest get the turns that it takes to show that they spin.
+  if (repeats_ < most_repeats && expects_spinners(running, stall.board)) {
+    ++repeats_;
+    const uint32_t unproven = yielded & ~spins.confirm(yielded);
+    yielded &= ~unproven;
+    if (const uint32_t group = unproven != 0 ? unproven : next_group(running); group != 0) {
       return group;
     }
   }
   is_in_turn_ = false;
-  rescues_ = repeats_ = 0;
+  passes_ = repeats_ = 0;
   return 0;
+}
+
+bool lockstep::take_progress(uint32_t running) {
+  const uint32_t believed = running | (waiting & spins.spinning());
+  const bool will_work = spins.confirm(believed) != believed;
+  const bool has_news = spins.take_news();
+  return std::exchange(has_released_work_, false) || has_news || will_work;
 }
 
 } // namespace ptxrt::cpu

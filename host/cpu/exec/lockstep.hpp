@@ -4,15 +4,14 @@
 // no lane of the warp is running, those at the earliest place go on. So lanes that skip a branch or
 // leave a loop wait for the rest, as on a GPU.
 //
-// The rest may be spinning on those that wait. When patience runs out they are left behind, as a
-// set that takes its own turns, until they catch up. The point where lanes waited in vain is
-// remembered, so that a lock costs that wait once and not for each holder.
+// The rest may be spinning on those that wait. If they all spin and the launch has stalled, they
+// are left behind, as a set that takes its own turns until it catches up. The launch remembers the
+// point, so that a lock costs one stall and not one for each holder. A deadline covers the spins
+// that spin_tracker.hpp takes for work.
 #pragma once
 
-#include <array>
-#include <atomic>
-#include <cstdint>
-#include <span>
+#include "cpu/exec/spin_tracker.hpp"
+#include "cpu/exec/stall.hpp"
 
 namespace ptxrt::cpu {
 
@@ -25,13 +24,9 @@ constexpr uint64_t convergence_place(uint32_t call_depth, uint32_t point) {
 /// A lane leaves a point with this much, so that it seldom yields with a lock in its hands.
 inline constexpr int32_t fuel_after_convergence = 2048;
 
-/// For each convergence point of a module, whether lanes have waited there in vain.
-using spin_exits = std::span<std::atomic<bool>>;
-
 /// What lanes write as they stop.
 struct lane_stops {
   uint32_t waiting = 0;
-  uint32_t yield_costs = 0; ///< The OR of what lanes paid last before they yielded.
   std::array<uint64_t, 32> places = {};
 };
 
@@ -43,39 +38,52 @@ public:
   }
 
   /// Call it when no lane is ready, until it returns none, which ends the warp's turn. Returns the
-  /// lanes that go on now. It may take them from `yielded`. `busy` are the others that will
-  /// go on by themselves.
-  uint32_t release(uint32_t &yielded, uint32_t busy, spin_exits known) {
-    return (waiting | left_behind_) == 0 && !is_in_turn_ ? 0 : release_some(yielded, busy, known);
+  /// lanes that go on now. `running` are those that will go on by themselves in a later turn. It
+  /// may take lanes from those of them that have `yielded`.
+  uint32_t release(uint32_t running, uint32_t &yielded, stall_detector &stall) {
+    return (waiting | left_behind_) == 0 && !is_in_turn_ ? 0
+                                                         : release_some(running, yielded, stall);
   }
 
   /// Whether lanes wait only because the last turn was used up.
   bool is_preempted() const { return is_preempted_; }
+  /// After a turn: whether the warp did, or is about to do, anything but spin and wait.
+  bool take_progress(uint32_t running);
+
+  spin_tracker spins;
 
 private:
   /// For each turn, in lanes that are released.
   static constexpr int32_t full_budget = 256;
 
-  uint32_t release_some(uint32_t &yielded, uint32_t busy, spin_exits known);
+  uint32_t release_some(uint32_t running, uint32_t &yielded, stall_detector &stall);
   uint32_t next_group(uint32_t running);
   uint32_t earliest_of(uint32_t lanes) const;
-  void lose_patience(spin_exits known);
-  /// The first group that waits where that has been in vain.
-  uint32_t starved_lanes(spin_exits known) const;
-  /// Returns false if nobody holds up the lanes at `place`.
-  bool leave_behind(uint32_t running, uint64_t place);
+  /// Those that `group` waits for.
+  uint32_t lanes_before(uint32_t group, uint32_t running) const;
+  std::atomic<gave_up_on> &record_of(uint32_t group, stall_board &board) const;
+  // Each returns a group that should wait no longer, or none.
+  uint32_t held_by_spinners(uint32_t running, stall_detector &stall);
+  uint32_t overdue(stall_board &board);
+  /// Whether lanes are held up at a point where the rest have turned out to spin before.
+  bool expects_spinners(uint32_t running, stall_board &board) const;
+  /// Returns false if that changes nothing.
+  bool let_pass(uint32_t group, uint32_t running);
 
   uint32_t left_behind_ = 0;
   uint64_t rejoin_at_ = 0;
   /// Of the lanes in front, and of those left behind.
   std::array<int32_t, 2> budgets_ = {full_budget, full_budget};
-  uint32_t stalled_ = 0; ///< These have not moved since `impatience_` was zero.
-  uint32_t impatience_ = 0;
-  // Of the present turn.
-  uint32_t rescues_ = 0;
+  // Some lanes that have not moved for a while.
+  uint32_t stuck_ = 0;
+  uint32_t stuck_turns_ = 0;
+  uint64_t stuck_since_ = 0;
+  // In this turn.
+  uint32_t passes_ = 0;
   uint32_t repeats_ = 0;
   bool is_in_turn_ = false;
   bool is_preempted_ = false;
+  bool has_released_work_ = false;
 };
 
 } // namespace ptxrt::cpu

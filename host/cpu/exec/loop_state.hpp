@@ -61,6 +61,8 @@ struct loop_shape {
 
 namespace loop_services {
 
+void note_poll(loop_warp *warp, uint32_t lane, const std::byte *word, uint32_t size);
+
 // As `services::bad_access` and `services::fail`, but they return, and then so does the round.
 void bad_access(loop_state *block, uint32_t thread, uint32_t local_top, uint64_t address,
                 uint64_t what);

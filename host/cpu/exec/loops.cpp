@@ -10,10 +10,10 @@ namespace {
 
 class loop_block : public loop_state {
 public:
-  loop_block(launch &owner, const loop_code &code)
-      : loop_state{owner.common_state()}, owner_(owner), code_(code), shared_(shared_size),
-        points_(block_dim.volume()), warps_(code.converges ? (points_.size() + 31) / 32 : 0),
-        spin_exits_(owner.code().owner->spin_exits()),
+  loop_block(launch &owner, const loop_code &code, stall_detector &stall)
+      : loop_state{owner.common_state()}, owner_(owner), stall_(stall), code_(code),
+        shared_(shared_size), points_(block_dim.volume()),
+        warps_(code.converges ? (points_.size() + 31) / 32 : 0),
         memory_(code.saved_bytes + local_stride(*this) * points_.size() + 1) {
     shared = shared_.data();
     local = memory_.data() + code.saved_bytes;
@@ -25,6 +25,9 @@ public:
     random = static_cast<uint32_t>(index);
     std::ranges::fill(points_, start_point);
     outcome_ = 0;
+    for (loop_warp &each : warps_) {
+      each.together.spins.reset();
+    }
   }
 
   /// Returns false once the block has ended.
@@ -65,33 +68,39 @@ private:
     for (loop_warp &each : warps_) {
       const size_t first_lane = (&each - warps) * 32;
       while ((outcome & one_failed) == 0 &&
-             (each.chosen = each.together.release(each.yielded, 0, spin_exits_)) != 0) {
+             (each.chosen = each.together.release(each.yielded, each.yielded, stall_)) != 0) {
         first_thread = first_lane + std::countr_zero(each.chosen);
         end_thread = first_lane + std::bit_width(each.chosen);
         outcome |= run_from(code_.first_yield);
       }
       unfinished |= each.yielded | each.together.waiting;
+      stall_.has_progress |= each.together.take_progress(each.yielded);
     }
+    stall_.has_progress |= unfinished == 0;
     return (outcome & ~some_yielded) | (unfinished != 0 ? some_yielded : 0);
   }
 
   launch &owner_;
+  stall_detector &stall_;
   const loop_code &code_;
   std::vector<std::byte> shared_;
   std::vector<resume_point> points_;
   std::vector<loop_warp> warps_;
-  const spin_exits spin_exits_;
   mapping memory_;
   uint32_t outcome_ = 0;
 };
 
 void run_worker(launch &work, const loop_code &code) {
   const uint64_t most = residency::most(work.common_state().block_dim, host_cores());
-  resident_blocks<loop_block> resident(work,
-                                       {.rounds_between_clock_reads = 16, .takes_batches = true},
-                                       [&] { return std::make_unique<loop_block>(work, code); });
+  stall_detector stall(work.stalls());
+  resident_blocks<loop_block> resident(
+      work, {.rounds_between_clock_reads = 16, .takes_batches = true},
+      [&] { return std::make_unique<loop_block>(work, code, stall); });
   while (!work.is_over() && resident.admit(most)) {
     resident.run_round([](loop_block &each) { return each.run_round(); });
+    if (code.converges) {
+      stall.end_round();
+    }
   }
 }
 
@@ -104,6 +113,11 @@ void loop_services::bad_access(loop_state *block, uint32_t thread, uint32_t loca
   self.fail(thread, wanted.line,
             access_failure(self.owner().memory(), {.block = block, .local_top = local_top}, address,
                            wanted));
+}
+
+void loop_services::note_poll(loop_warp *warp, uint32_t lane, const std::byte *word,
+                              uint32_t size) {
+  warp->together.spins.note_poll(lane, word, size);
 }
 
 void loop_services::fail(loop_state *block, uint32_t thread, uint32_t call_depth,

@@ -42,7 +42,11 @@ public:
   uint32_t architecture() const { return outline_.architecture; }
   bool uses_driver_heap() const;
   bool has_block_scope() const { return code_.has_block_scope; }
-  cpu::spin_exits spin_exits() const { return code_.spin_exits; }
+  uint32_t convergence_points() const { return code_.convergence_points; }
+  watch::load_use use_of_result(uint32_t call_line) const {
+    const auto found = code_.result_uses.find(call_line);
+    return found == code_.result_uses.end() ? watch::load_use::poll : found->second;
+  }
   kernel *find_kernel(std::string_view name);
   /// Null unless an indirect call can go to `address`.
   const lower::compiled_function *function_at(uint64_t address) const;

@@ -50,6 +50,7 @@ public:
   void run() {
     while (!host_.work.is_over() && resident_.admit(room())) {
       const bool all_asleep = run_round();
+      host_.stall.end_round();
       time_ += all_asleep ? idle_pause.count() : simulated_round;
       if (all_asleep && (!is_simulated_ || has_polled_host_)) {
         std::this_thread::sleep_for(idle_pause);

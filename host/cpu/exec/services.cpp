@@ -80,8 +80,10 @@ void fail(thread_state *thread, fault what, uint32_t line) {
 
 void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of(thread)); }
 
-void yield(thread_state *thread, uint32_t cost) {
-  fiber::of(thread).owner->yield(fiber::of(thread), cost);
+void yield(thread_state *thread) { fiber::of(thread).owner->yield(fiber::of(thread)); }
+
+void note_poll(thread_state *thread, const std::byte *word, uint32_t size) {
+  fiber::of(thread).owner->spins_of(thread->warp).note_poll(thread->lane, word, size);
 }
 
 void converge(thread_state *thread, uint32_t point) {
@@ -90,7 +92,9 @@ void converge(thread_state *thread, uint32_t point) {
 
 void sleep(thread_state *thread, uint32_t nanoseconds) {
   constexpr uint32_t longest = 1'000'000;
-  fiber::of(thread).owner->sleep(fiber::of(thread), std::min(nanoseconds, longest));
+  fiber &self = fiber::of(thread);
+  self.wake_time = services::nanoseconds() + std::min(nanoseconds, longest);
+  self.owner->wait(self, &warp::asleep);
 }
 
 uint64_t read_clock() {

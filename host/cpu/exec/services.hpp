@@ -25,10 +25,11 @@ enum class fault : uint8_t {
 [[noreturn]] void fail(thread_state *thread, fault what, uint32_t line);
 [[noreturn]] void exit_thread(thread_state *thread);
 
-/// `cost` is the fuel that the thread spent last.
-void yield(thread_state *thread, uint32_t cost);
+void yield(thread_state *thread);
 /// Waits for the lanes of the warp that have yet to come this far. See exec/lockstep.hpp.
 void converge(thread_state *thread, uint32_t point);
+/// See `spin_tracker::note_poll`.
+void note_poll(thread_state *thread, const std::byte *word, uint32_t size);
 void sleep(thread_state *thread, uint32_t nanoseconds);
 uint64_t nanoseconds();
 /// `nanoseconds`, for a kernel.

@@ -22,6 +22,8 @@ struct warp {
   uint32_t rounds_waited = 0;
   lockstep together;
 
+  /// The lanes that will go on by themselves in a later turn.
+  uint32_t running() const { return yielded | asleep | at_active_mask; }
   /// The lanes that only another thread can ready.
   uint32_t blocked() const {
     return live & ~(ready | yielded | asleep | at_active_mask | together.waiting);
@@ -38,8 +40,8 @@ struct warp {
   /// false if there is none, or if it should wait for other lanes to catch up.
   bool release_converged(hostility *chance);
   /// The same for lanes at a convergence point. No lane may be ready.
-  bool release_in_lockstep(spin_exits known) {
-    ready = together.release(yielded, asleep | at_active_mask, known);
+  bool release_in_lockstep(stall_detector &stall) {
+    ready = together.release(running(), yielded, stall);
     return ready != 0;
   }
 };

@@ -35,9 +35,31 @@ void give_way(step &s, access_mode mode) {
   mark_effect(s.function, mode.is_volatile ? (is_load ? volatile_load : volatile_store)
                                            : (is_load ? plain_load : plain_store));
   // A warp in lockstep ends its turn as a whole.
-  if (mode.is_strong() && !(mode.is_volatile && s.function.module.keeps_lockstep)) {
+  if (mode.is_strong() && !(mode.is_volatile && s.function.module.keeps_lockstep())) {
     s.function.spend_fuel(polling_cost);
   }
+}
+
+/// A change to memory is work, and so is a wait for the host, which no lane can end. `old` is what
+/// an atomic has read.
+void note_poll(step &s, const memory_operand &target, value memory, value old) {
+  builder &ir = s.ir;
+  const access_kind kind = target.what.mode.kind;
+  const value none = llvm::ConstantPointerNull::get(ir.getPtrTy());
+  if (kind != access_kind::load && (kind != access_kind::atomic || old == nullptr)) {
+    mark_poll(s.function, none, 0);
+    return;
+  }
+  // Only the host's memory has the same address on both sides.
+  value is_work = ir.CreateICmpEQ(ir.CreateIntToPtr(target.address, ir.getPtrTy()), memory);
+  if (kind == access_kind::atomic) {
+    llvm::Type *bits = ir.getIntNTy(old->getType()->getPrimitiveSizeInBits());
+    is_work = ir.CreateOr(
+        is_work, ir.CreateICmpNE(ir.CreateBitCast(old, bits), ir.CreateLoad(bits, memory)));
+  }
+  s.function.flow->note_poll(
+      *mark_poll(s.function, ir.CreateSelect(is_work, none, memory), target.what.size),
+      kind == access_kind::atomic);
 }
 
 void end_followed(step &s, access_mode mode, value has_stored) {
@@ -45,8 +67,9 @@ void end_followed(step &s, access_mode mode, value has_stored) {
       s.ir.call(watch::end_access, s.function.thread,
                 has_stored != nullptr ? s.ir.resize(has_stored, 32) : s.ir.getInt32(1),
                 watch::load_use::poll);
-  if (s.function.uses && mode.is_volatile && mode.kind == access_kind::load) {
-    s.function.uses->note_load(*call);
+  if (s.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
+      mode.kind != access_kind::store) {
+    s.function.flow->note_load(*call);
   }
 }
 
@@ -65,10 +88,23 @@ void access_memory(step &s, const ptx::operand &address, uint32_t size, access_m
   const memory_operand target = resolve_memory(s, address, size, mode);
   if (target.host != nullptr) {
     body(target.host);
-  } else if (!is_followed(target.what.mode)) {
+    return;
+  }
+  const bool follows = is_followed(target.what.mode);
+  if (!follows) {
     address_by(s, target.address);
-    body(host_memory(s, target));
-  } else if (const value has_stored = body(begin_followed(s, target)); mode.is_strong()) {
+  }
+  const value memory = follows ? begin_followed(s, target) : host_memory(s, target);
+  value old = body(memory);
+  value has_stored = nullptr;
+  if (old != nullptr && old->getType()->isStructTy()) {
+    has_stored = s.ir.CreateExtractValue(old, 1);
+    old = s.ir.CreateExtractValue(old, 0);
+  }
+  if (mode.is_strong() && s.function.module.keeps_lockstep() && !is_in_frame(address.name)) {
+    note_poll(s, target, memory, old);
+  }
+  if (follows && mode.is_strong()) {
     end_followed(s, mode, has_stored);
   }
 }

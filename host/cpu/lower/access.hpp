@@ -7,7 +7,8 @@
 namespace ptxrt::cpu::lower {
 
 /// Gets the host memory behind an `[address]` operand, and lets `body` load, store or update it. A
-/// bad address ends the kernel. `body` returns null, or for a compare-and-swap whether it stored.
+/// bad address ends the kernel. `body` returns null, but for `atom` the first value that it read,
+/// and for a compare-and-swap the pair of that and whether it stored.
 void access_memory(step &s, const ptx::operand &address, uint32_t size, access_mode mode,
                    llvm::function_ref<value(value memory)> body);
 

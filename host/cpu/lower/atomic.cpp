@@ -99,7 +99,7 @@ void compare_and_swap(step &s, access_mode mode) {
     const value both =
         s.ir.CreateAtomicCmpXchg(memory, expected, desired, {}, host_order, host_order);
     old = s.ir.CreateExtractValue(both, 0);
-    return s.ir.CreateExtractValue(both, 1);
+    return both;
   });
   s.write(s.operands[0], old, s.type);
 }
@@ -132,7 +132,7 @@ template <bool Returns> void atomic(step &s) {
     for (size_t index = 0; index < count; ++index) {
       values[index] = apply(s.ir.offset(memory, index * s.type.size()), values[index]);
     }
-    return nullptr;
+    return values.front();
   });
   if (Returns && !is_sink(s.operands[0])) {
     for (const auto &[to, old] : llvm::zip(registers(0), values)) {

@@ -53,7 +53,7 @@ struct compiled_module::state {
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where)
     : functions(outline.functions.size()), state_(std::make_unique<state>()) {
   ptx::check_declarations(outline);
-  module_context context = {outline, where, *this, may_need_lockstep(outline.source())};
+  module_context context = {outline, where, *this, may_count_on_lockstep(outline.source())};
   declare_functions(context, state_->engine.module());
   survey_variables(context);
   for (const ptx::function &item : outline.functions) {
@@ -61,8 +61,7 @@ compiled_module::compiled_module(const ptx::outline &outline, const placement &w
       function_context(context, item).lower();
     }
   }
-  spin_exits =
-      std::vector<std::atomic<bool>>(place_convergence_points(context, state_->engine.module()));
+  convergence_points = place_convergence_points(context, state_->engine.module());
   for (const auto &[facts, lowered] : llvm::zip(functions, context.functions)) {
     if (lowered == nullptr) {
       facts.is_callable = false;

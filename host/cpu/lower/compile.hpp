@@ -1,6 +1,7 @@
 // PTX to native code. This header is free of LLVM.
 #pragma once
 
+#include "cpu/check/watch.hpp"
 #include "cpu/exec/loop_state.hpp"
 #include "ptx/outline.hpp"
 
@@ -54,8 +55,9 @@ public:
   std::vector<ptx::declaration> shared_variables;
   /// Whether a fence, or a strong access that may be to global memory, has that scope.
   bool has_block_scope = false;
-  /// One for each convergence point. Launches set them.
-  mutable std::vector<std::atomic<bool>> spin_exits;
+  uint32_t convergence_points = 0;
+  /// Under `--check`, by PTX line: what becomes of the result of a call.
+  std::unordered_map<uint32_t, watch::load_use> result_uses;
 
 private:
   struct state;

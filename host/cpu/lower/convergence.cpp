@@ -1,6 +1,5 @@
 #include "cpu/lower/convergence.hpp"
 
-#include "cpu/exec/modes.hpp"
 #include "cpu/exec/services.hpp"
 #include "cpu/lower/function.hpp"
 
@@ -13,6 +12,7 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 constexpr llvm::StringRef effect_marker = "marker.effect";
+constexpr llvm::StringRef poll_marker = "marker.poll";
 
 uint64_t constant_argument(const llvm::CallInst &mark, unsigned index) {
   return llvm::cast<llvm::ConstantInt>(mark.getArgOperand(index))->getZExtValue();
@@ -24,6 +24,12 @@ memory_effect marked_effect(const llvm::CallInst &mark) {
 
 bool is_volatile(memory_effect effect) {
   return effect == memory_effect::volatile_load || effect == memory_effect::volatile_store;
+}
+
+void erase_calls_of(llvm::Function &marker) {
+  for (llvm::User *mark : llvm::make_early_inc_range(marker.users())) {
+    llvm::cast<llvm::Instruction>(mark)->eraseFromParent();
+  }
 }
 
 /// Which functions can reach a volatile access.
@@ -264,13 +270,13 @@ private:
 
 } // namespace
 
-bool may_need_lockstep(std::string_view ptx) {
+bool may_count_on_lockstep(std::string_view ptx) {
   const llvm::StringRef text = ptx;
-  return !modes::get().seed && (text.contains(".volatile") || text.contains("membar.cta"));
+  return text.contains(".volatile") || text.contains("membar");
 }
 
 void mark_effect(function_context &function, memory_effect effect, size_t callee) {
-  if (!function.module.keeps_lockstep) {
+  if (!function.module.keeps_lockstep()) {
     return;
   }
   builder &ir = function.ir;
@@ -278,6 +284,14 @@ void mark_effect(function_context &function, memory_effect effect, size_t callee
   ir.CreateCall(
       unit.getOrInsertFunction(effect_marker, ir.getVoidTy(), ir.getInt8Ty(), ir.getInt64Ty()),
       {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee)});
+}
+
+llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size) {
+  builder &ir = function.ir;
+  llvm::Module &unit = *ir.GetInsertBlock()->getModule();
+  return ir.CreateCall(unit.getOrInsertFunction(poll_marker, ir.getVoidTy(), ir.getPtrTy(),
+                                                ir.getPtrTy(), ir.getInt32Ty()),
+                       {function.thread, word, ir.getInt32(size)});
 }
 
 uint32_t place_convergence_points(const module_context &module, llvm::Module &unit) {
@@ -292,8 +306,13 @@ uint32_t place_convergence_points(const module_context &module, llvm::Module &un
       point_placer(*function, *marker, reach, points).run();
     }
   }
-  for (llvm::User *mark : llvm::make_early_inc_range(marker->users())) {
-    llvm::cast<llvm::Instruction>(mark)->eraseFromParent();
+  erase_calls_of(*marker);
+  if (llvm::Function *polls = unit.getFunction(poll_marker); polls != nullptr && points != 0) {
+    polls->replaceAllUsesWith(
+        builder(unit.getContext())
+            .host_pointer(reinterpret_cast<const void *>(services::note_poll)));
+  } else if (polls != nullptr) {
+    erase_calls_of(*polls);
   }
   return points;
 }

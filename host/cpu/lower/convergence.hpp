@@ -26,11 +26,14 @@ enum class memory_effect : uint8_t {
   indirect_call,
 };
 
-/// False under `--seed`, which is free to break what PTX does not promise.
-bool may_need_lockstep(std::string_view ptx);
+bool may_count_on_lockstep(std::string_view ptx);
 
 /// Comes before the instruction's own code. `callee` is the index of a call's function.
 void mark_effect(function_context &function, memory_effect effect, size_t callee = 0);
+
+/// Follows a strong access, and becomes `services::note_poll` if the module has a point.
+llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size);
+inline constexpr unsigned polled_word_argument = 1;
 
 /// Replaces the marks, and returns the number of points.
 uint32_t place_convergence_points(const module_context &module, llvm::Module &unit);

@@ -23,12 +23,10 @@ void fence(step &s) {
 }
 
 void memory_barrier(step &s) {
-  const auto scope = static_cast<memory_scope>(s.require_one_of({".cta", ".gl", ".sys"}));
-  // Some old code has __threadfence_block() between the steps of a warp, in place of volatile.
-  if (scope == memory_scope::block) {
-    mark_effect(s.function, memory_effect::volatile_store);
-  }
-  order_memory(s, memory_order::seq_cst, scope);
+  // Some old code has a __threadfence between the steps of a warp, in place of volatile.
+  mark_effect(s.function, memory_effect::volatile_store);
+  order_memory(s, memory_order::seq_cst,
+               static_cast<memory_scope>(s.require_one_of({".cta", ".gl", ".sys"})));
 }
 
 void proxy_fence(step &s) {

@@ -1,6 +1,8 @@
 #include "cpu/lower/function.hpp"
 
+#include "cpu/exec/modes.hpp"
 #include "cpu/exec/services.hpp"
+#include "cpu/lower/load_uses.hpp"
 #include "cpu/lower/step.hpp"
 #include "cpu/lower/watch.hpp"
 #include "cpu/ptx/declarations.hpp"
@@ -13,6 +15,8 @@ constexpr size_t native_bytes_per_value = 32;
 constexpr size_t native_bytes_per_call = 256;
 
 } // namespace
+
+bool module_context::keeps_lockstep() const { return may_count_on_lockstep && !modes::get().seed; }
 
 void module_context::take_address_of(std::string_view name) const {
   if (const ptx::function *named = outline.find_function(name)) {
@@ -34,6 +38,9 @@ function_context::function_context(module_context &module, const ptx::function &
 void function_context::lower() {
   const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}), module.outline);
   survey(body);
+  if (module.may_count_on_lockstep) {
+    flow.emplace(source);
+  }
 
   llvm::Function *function = module.functions[module.index_of(source)];
   // The first block holds only allocations and their poison.
@@ -64,8 +71,11 @@ void function_context::lower() {
   }
   ir.set(thread, &thread_state::local_top, caller_top_);
   ir.CreateRetVoid();
-  if (uses) {
-    uses->classify(*function, source.is_kernel);
+  if (flow) {
+    flow->keep_deciding_polls();
+    if (modes::get().check) {
+      classify_reads(*flow, *function, module.result.result_uses);
+    }
   }
   follow_written_bits(*function);
 }
@@ -82,6 +92,9 @@ void function_context::lower_block(const ptx::block &body) {
       step::lower(*this, *instruction);
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement)) {
       declare(*item);
+      if (flow) {
+        flow->note_declaration(item->name);
+      }
     } else if (const auto *table = std::get_if<ptx::branch_targets>(&statement)) {
       for (const std::string_view name : table->targets) {
         if (names.find_as<jump_label>(name) == nullptr) {
@@ -133,7 +146,7 @@ void function_context::spend_fuel(uint32_t amount) {
   const value left = ir.CreateSub(ir.get(thread, &thread_state::fuel), ir.getInt32(amount));
   ir.set(thread, &thread_state::fuel, left);
   ir.when(ir.CreateIsNeg(left),
-          [&] { ir.call(services::yield, thread, amount)->addFnAttr(llvm::Attribute::Cold); });
+          [&] { ir.call(services::yield, thread)->addFnAttr(llvm::Attribute::Cold); });
 }
 
 void function_context::fail_when(value condition, services::fault what, uint32_t line) {

@@ -2,7 +2,7 @@
 
 #include "cpu/lower/compile.hpp"
 #include "cpu/lower/scope.hpp"
-#include "cpu/lower/volatile_uses.hpp"
+#include "cpu/lower/value_flow.hpp"
 
 #include <unordered_set>
 
@@ -16,11 +16,13 @@ struct module_context {
   const ptx::outline &outline;
   const placement &where;
   compiled_module &result;
-  bool keeps_lockstep;
+  bool may_count_on_lockstep;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
   std::unordered_set<std::string> available_spellings;
 
+  /// `--seed` is free to break what PTX does not promise.
+  bool keeps_lockstep() const;
   size_t index_of(const ptx::function &item) const { return &item - outline.functions.data(); }
   /// If that is a device function, a call through a pointer may now reach it.
   void take_address_of(std::string_view name) const;
@@ -68,7 +70,7 @@ public:
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
-  std::optional<volatile_uses> uses; ///< Under `--check`, if the function has a volatile access.
+  std::optional<value_flow> flow; ///< If the module may count on lockstep.
 
 private:
   void survey(const ptx::block &body);

@@ -48,8 +48,8 @@ void step::lower(function_context &function, const ptx::instruction &source) {
   note_annotation(self);
   builder &ir = function.ir;
   const value guard = source.guard ? decide_by(self, self.read(*source.guard, ptx::pred)) : nullptr;
-  if (function.uses) {
-    function.uses->note(source, self.operands, ir.GetInsertBlock());
+  if (function.flow) {
+    function.flow->note(source, self.operands, ir.GetInsertBlock());
   }
   if (guard != nullptr) {
     ir.when(guard, [&] { row.lower(self); });

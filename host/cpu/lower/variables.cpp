@@ -1,6 +1,5 @@
 // Where a function's parameters and variables lie.
 #include "cpu/exec/limits.hpp"
-#include "cpu/exec/modes.hpp"
 #include "cpu/exec/module_data.hpp"
 #include "cpu/lower/function.hpp"
 #include "cpu/ptx/declarations.hpp"
@@ -47,9 +46,6 @@ void function_context::survey(const ptx::block &body) {
       local_alignment_ = std::max(local_alignment_, item->alignment);
     } else if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
       facts.grows_frame |= instruction->opcode == "alloca";
-      if (modes::get().check && !uses && llvm::is_contained(instruction->modifiers, ".volatile")) {
-        uses.emplace();
-      }
       if (instruction->opcode == "mov" || instruction->opcode == "cvta") {
         for (const ptx::token &word : instruction->operand_tokens) {
           addresses_taken_.insert(word.text);

@@ -17,7 +17,8 @@ constexpr unsigned barrier_predicate = 3;
 
 bool has_stand_in(const llvm::CallInst &call) {
   return calls(call, services::translate, translate_global, services::barrier_sync, services::yield,
-               services::converge, services::bad_access, services::fail, services::exit_thread);
+               services::converge, services::note_poll, services::bad_access, services::fail,
+               services::exit_thread);
 }
 
 class stand_ins {
@@ -66,19 +67,21 @@ private:
   value own_lane() { return ir_.CreateAnd(number_, 31); }
   value own_bit() { return ir_.CreateShl(ir_.getInt32(1), own_lane()); }
 
-  void yield(value cost) {
+  void yield() {
     if (converges_) {
-      const value warp = warp_of(ir_, number_);
-      add_bits(ir_.field(warp, &loop_warp::yielded), own_bit());
-      add_bits(ir_.field(stops_in(warp), &lane_stops::yield_costs), cost);
+      add_bits(ir_.field(warp_of(ir_, number_), &loop_warp::yielded), own_bit());
     }
     suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
   }
 
-  value stops_in(value warp) { return ir_.field(warp, &loop_warp::together); }
+  void note_poll(value word, value size) {
+    if (converges_) {
+      ir_.call(loop_services::note_poll, warp_of(ir_, number_), own_lane(), word, size);
+    }
+  }
 
   void converge(value point) {
-    const value stops = stops_in(warp_of(ir_, number_));
+    const value stops = ir_.field(warp_of(ir_, number_), &loop_warp::together);
     const value depth = ir_.get(thread_, &thread_state::call_depth);
     add_bits(ir_.field(stops, &lane_stops::waiting), own_bit());
     ir_.CreateStore(
@@ -130,7 +133,9 @@ private:
     } else if (calls(call, services::barrier_sync)) {
       call.replaceAllUsesWith(wait_at_barrier(call.getArgOperand(barrier_predicate)));
     } else if (calls(call, services::yield)) {
-      yield(call.getArgOperand(1));
+      yield();
+    } else if (calls(call, services::note_poll)) {
+      note_poll(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::converge)) {
       converge(call.getArgOperand(1));
     } else if (calls(call, services::bad_access)) {
