@@ -1,5 +1,5 @@
-// Three kernels of a million threads, each with a bug that docs/printf-guide.md tracks down. Add
-// `-- -DFIXED` for the right results.
+// Three kernels of a million threads, each with a bug that docs/guides/debug-with-printf.md tracks
+// down. Add `-- -DFIXED` for the right results.
 #include <cassert>
 #include <cstdio>
 

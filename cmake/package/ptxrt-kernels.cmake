@@ -1,6 +1,6 @@
-# ptxrt_add_kernels, which docs/install.md describes. It runs clang itself, so that it needs neither
-# the ptxrt program nor LLVM's libraries. This file works from lib/cmake/ptxrt/ of a build tree or an
-# installation, and finds the headers and the bitcode from there.
+# ptxrt_add_kernels, which docs/reference/cmake.md describes. It runs clang itself, so that it needs
+# neither the ptxrt program nor LLVM's libraries. This file works from lib/cmake/ptxrt/ of a build
+# tree or an installation, and finds the headers and the bitcode from there.
 cmake_policy(VERSION 3.25)
 
 # Sets the cache variable PTXRT_CLANG. Another release could not read the bitcode, or write it.

@@ -1,4 +1,4 @@
-//! neighbours.cu in Rust. docs/languages.md has the commands that build it.
+//! neighbours.cu in Rust. docs/guides/link-the-bitcode.md has the commands that build it.
 #![no_std]
 #![feature(abi_ptx)]
 

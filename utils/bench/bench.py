@@ -1,6 +1,6 @@
 """Times malloc and free beside `--runtime driver`, on the device that PTXRT_DEVICE names.
 
-They are also timed beside a bare atomic bump. docs/speed.md gives the method.
+They are also timed beside a bare atomic bump. docs/reference/performance.md gives the method.
 """
 
 import sys

@@ -1,6 +1,7 @@
 """Times the CPU device beside PoCL, and measures --check, peak memory and load time.
 
-docs/cpu-speed.md gives the method. Each mode and each peak of memory needs a process of its own.
+docs/reference/performance.md gives the method. Each mode and each peak of memory needs a process
+of its own.
 """
 
 import ctypes

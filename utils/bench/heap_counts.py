@@ -1,6 +1,6 @@
 """Counts the heap's atomics and loads on the CPU device, and measures its space and registers.
 
-docs/heap.md gives the method. Nothing here is timed.
+docs/reference/performance.md gives the method. Nothing here is timed.
 """
 
 import re

@@ -1,6 +1,6 @@
 """Measures printf on the device that PTXRT_DEVICE names. A row's target is in its brackets.
 
-docs/speed.md gives the method.
+docs/reference/performance.md gives the method.
 """
 
 import math

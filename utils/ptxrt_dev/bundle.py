@@ -66,7 +66,7 @@ def add_examples(folder: Path) -> None:
     files = [f"examples/{name}.cu" for name in ("matmul", "word_count", "three_bugs")]
     files += [f"test/examples/{name}.test" for name in ("matmul", "word_count", "printf_guide")]
     files += [f"test/examples/Inputs/{name}.py" for name in ("matrices", "run_guide")]
-    for name in (*files, "docs/printf-guide.md"):
+    for name in (*files, "docs/guides/debug-with-printf.md"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
     shutil.copy("/usr/share/common-licenses/GPL-3", folder / "test/examples/Inputs")
