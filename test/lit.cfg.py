@@ -21,20 +21,13 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 lit_config.load_config(config, f"{config.ptxrt_prefix}/lib/ptxrt/ptxrt_lit.py")
 
-# The suites seed-1 to seed-3 run again those runtime tests that a schedule can break. The first
-# checks them too, but for those in which thousands of threads trade blocks: that takes a minute.
+# The suites seed-1 to seed-3 run again the tests that list their seed in a SEEDS line.
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(root / "support"))
+config.test_format = importlib.import_module("seeded_runs").SeededShTest(config.seed)
 if config.seed is not None:
-    light = ["assert", "barriers", "malloc_divergent", "output_before_failure", "printf_divergent"]
-    light += ["printf_every_lane", "printf_order", "printf_wrap"]
-    heavy = ["atomic_contention", "malloc_churn", "malloc_exhaustion", "malloc_when_full"]
-    chosen = light if config.seed == 1 else light + heavy
-    chosen += ["printf_lines"] if config.seed == 2 else []
     config.name = f"ptxrt-seed-{config.seed}"
-    config.test_source_root = str(root / "runtime")
-    config.excludes = [path.name for path in root.glob("runtime/*") if path.stem not in chosen]
     config.environment["PTXRT_DEVICE"] = "cpu"
-    config.environment["PTXRT_CPU_SEED"] = str(config.seed)
-    config.environment["PTXRT_CPU_CHECK"] = str(int(config.seed == 1))
 
 toolkit_bin = os.path.join(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "bin")
 for folder in (toolkit_bin, own_tools / "disassembler/bin"):

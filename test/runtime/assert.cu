@@ -1,4 +1,5 @@
 // The line is NVIDIA's, and follows the thread's earlier output.
+// SEEDS: 1 --check, 2, 3
 // RUN: %exits 1 %run %kernel --kernel one --grid 2,3 --block 8,4,2 --arg i32:5 2>&1 | FileCheck %s --check-prefixes ONE,OURS
 // RUN: %exits 1 %run %kernel{-O0} --kernel one --grid 2,3 --block 8,4,2 --arg i32:5 2>&1 | FileCheck %s --check-prefixes ONE,OURS
 // RUN: %exits 1 %run %kernel{--runtime driver} --kernel one --grid 2,3 --block 8,4,2 --arg i32:5 2>&1 | FileCheck %s --check-prefix ONE

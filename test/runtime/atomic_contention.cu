@@ -1,5 +1,7 @@
 // Atomics lose nothing when 2,000 threads share an object, and a lock built on them guards plain
 // data.
+// With this many threads, --check would take a minute.
+// SEEDS: 2, 3
 // RUN: %run %kernel --kernel contend --kernel report --grid 20 --block 100 | FileCheck %s --match-full-lines
 // RUN: %run %kernel{-O0} --kernel contend --kernel report --grid 20 --block 100 | FileCheck %s --match-full-lines
 #include <ptxrt/atomic.hpp>

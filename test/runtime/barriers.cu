@@ -1,3 +1,4 @@
+// SEEDS: 1 --check, 2, 3
 // RUN: %run %kernel --kernel reverse --block 200 --arg zeros:i32:200 --dump 0 > %t
 // RUN: %python %S/Inputs/expect.py exact %t "range(199, -1, -1)"
 // RUN: %run %kernel --kernel reduce --block 100 | FileCheck %s --match-full-lines

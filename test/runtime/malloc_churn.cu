@@ -1,5 +1,7 @@
 // Threads trade blocks of all sizes through a table, in a heap small enough to run out and to pass
 // its pages between classes all the time. Afterwards nearly all of it is one free run again.
+// With this many threads, --check would take a minute.
+// SEEDS: 2, 3
 // DEFINE: %{launches} = --kernel churn --kernel empty --kernel take_all --grid 16 --block 128 --arg zeros:u64:1024
 // RUN: %run %kernel %{launches} --heap 1M --arg u64:940000 | FileCheck %s --match-full-lines
 // RUN: %run %kernel %{launches} --heap 16M --arg u64:16000000 | FileCheck %s --match-full-lines

@@ -1,5 +1,6 @@
 // Divergent lanes allocate mixed sizes. The host checks that no two live blocks overlap. A later
 // launch checks their contents and frees them, each from another thread.
+// SEEDS: 1 --check, 2, 3
 // DEFINE: %{launches} = --kernel allocate --kernel release --kernel allocate --grid 8 --block 250 \
 // DEFINE:               --arg zeros:u64:4000 --dump 0
 // RUN: %run %kernel %{launches} | %python %S/Inputs/check_disjoint.py

@@ -1,5 +1,7 @@
 // Null means that nothing fits, and freed memory serves every size again. Each `fill` takes the
 // next size until every thread has met a null.
+// With this many threads, --check would take a minute.
+// SEEDS: 2, 3
 // RUN: %run %kernel --heap 8M --grid 8 --block 128 --arg zeros:u64:1024 --kernel fill --kernel release \
 // RUN:   --kernel fill --kernel release --kernel fill --kernel release --kernel fill --kernel release \
 // RUN:   --kernel fill --kernel thin --kernel fill --dump taken:u32 > %t

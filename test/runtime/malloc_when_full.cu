@@ -1,6 +1,8 @@
 // In a full heap, a thread that frees a block leaves room for one. Another thread may take that
 // very slot, but then the other's is free. So malloc must never answer null here.
 // The largest size is one page: runs of several can be split up, and null is right then.
+// With this many threads, --check would take a minute.
+// SEEDS: 2, 3
 // DEFINE: %{launches} = --kernel fill --kernel trade --heap 1M --grid 8 --block 64 --arg zeros:u64:512 --dump nulls:u32
 // RUN: %run %kernel %{launches} --arg u64:64 | FileCheck %s --match-full-lines
 // RUN: %run %kernel %{launches} --arg u64:2048 | FileCheck %s --match-full-lines

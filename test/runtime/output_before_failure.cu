@@ -1,5 +1,6 @@
 // Every call that returned is delivered, though the kernel fails while other warps are in
 // mid-record or wait for room.
+// SEEDS: 1 --check, 2, 3
 // DEFINE: %{shape} = --grid 4 --block 256 --buffer 64K
 // RUN: %exits 1 %run %kernel --kernel fail %{shape} --arg i32:0 --arg null > %t 2> %t.err
 // RUN: FileCheck %s --check-prefix TRAP < %t.err

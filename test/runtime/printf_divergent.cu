@@ -1,4 +1,5 @@
 // Lanes print from different branches, with different formats and strings, and unequally often.
+// SEEDS: 1 --check, 2, 3
 // RUN: %run %kernel --grid 3 --block 70 --buffer 64K > %t.O2
 // RUN: %run %kernel{-O0} --grid 3 --block 70 --buffer 64K > %t.O0
 // DEFINE: %{lines} = "(f'{t} ' + (f'one {i}', 'abcdefghij'[t % 11:], f'{i:x}!', f'own {t % 10}')[(t + i) % 4] \

@@ -1,4 +1,5 @@
 // The lanes of a warp call together, and no two have the same format, or the same string length.
+// SEEDS: 1 --check, 2, 3
 // RUN: %run %kernel --grid 2 --block 40 --arg zeros:u8:20000 > %t
 // RUN: %python %S/Inputs/expect.py by-first-word %t "(f'{t} ' + text for t in range(80) for text in ( \
 // RUN:   *['.' * (t % 40) + f'{t:{1 + t % 9}{chr(100 + t % 2 * 20)}}'] * 3, \

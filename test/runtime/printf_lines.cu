@@ -1,4 +1,5 @@
 // The options that find a line, on PTX that was not built for ptxrt.
+// SEEDS: 2
 // RUN: %ptxrt compile %kernel{--runtime driver} -o %t.ptx
 // DEFINE: %{expect} = %python %S/Inputs/expect.py
 

@@ -1,4 +1,5 @@
 // Calls keep their order across a barrier and across launches.
+// SEEDS: 1 --check, 2, 3
 // RUN: %run %kernel --kernel turns --kernel last --kernel turns --block 96 > %t
 // RUN: %python %S/Inputs/expect.py exact %t "[*range(95, -1, -1), 'between', *range(95, -1, -1)]"
 PTXRT_KERNEL void turns() {

@@ -1,5 +1,6 @@
 // Positions pass 2^32, while writers wait for a reader whose own output is read slowly. Every ring
 // starts just short of that, and the asserts show that this one crosses it.
+// SEEDS: 1 --check, 2, 3
 // RUN: %run %kernel --kernel before --kernel flood --kernel after --grid 4 --block 96 --buffer 64K \
 // RUN:   | %python %S/Inputs/slow_cat.py > %t
 // RUN: %python %S/Inputs/expect.py by-first-word %t \
