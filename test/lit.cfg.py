@@ -68,6 +68,7 @@ config.substitutions += [
     (r"%example\{(\w+) ?([^}]*)\}", SubstituteCaptures(example)),
     ("%licences", licences),
     ("%await-output", "%python " + shlex.quote(str(root / "support/await_output.py"))),
+    ("%expect-lines", "%python " + shlex.quote(str(root / "support/expect_lines.py"))),
     ("%exits", shlex.quote(str(root / "support/exits"))),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(str(root.parent))),

@@ -16,11 +16,11 @@ from ptxrt_dev.paths import BUILD, ROOT, llvm_tool
 RUNTIME = ROOT / "devicelib/include/ptxrt/runtime"
 # The first run the code. The others only pin its PTX, and so catch nearly any change.
 JUDGES = {
-    "caught when run": ["check/runtime-orders.cu", "check/checked-heap.cu"],
+    "caught when run": ["check/runtime_orders.cu", "check/checked_heap.cu"],
     "caught in the PTX": [
-        "codegen/checked_heap_order.test",
-        "codegen/heap_order.cu",
-        "codegen/ring_order.cu",
+        "codegen/memory_order/checked_heap.test",
+        "codegen/memory_order/heap.cu",
+        "codegen/memory_order/ring.cu",
     ],
 }
 WEAKENINGS = [

@@ -1,4 +1,4 @@
-#include "hostile_ring.hpp"
+#include "ring_target.hpp"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 

@@ -4,7 +4,7 @@
 
 // 2 MiB of text passes through a buffer of 64 KiB.
 // RUN: %run %t.ptx --kernel flood --grid 64 --block 128 --buffer 64K > %t
-// RUN: %python %S/Inputs/expect.py by-first-word %t \
+// RUN: %expect-lines by-first-word %t \
 // RUN:   "(f'{t} {n:60}' for t, n in product(range(8192), range(4)))"
 
 // What was printed survives a hang and a failed assert.

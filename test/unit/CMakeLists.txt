@@ -3,13 +3,8 @@ find_package(GTest REQUIRED)
 ptxrt_add_kernels(loader_kernels SOURCES loader_kernels.cu)
 get_target_property(kernels loader_kernels PTXRT_PTX_FILES)
 
-add_executable(
-  ptxrt_tests cpu_driver_contexts_test.cpp cpu_driver_streams_test.cpp cpu_driver_transfers_test.cpp
-  call_filter_test.cpp dim3_test.cpp driver_api_test.cpp format_test.cpp grid_view_test.cpp
-  heap_census_test.cpp heap_classes_test.cpp host_api_test.cpp host_concurrency_test.cpp
-  launch_for_test.cpp linearizer_test.cpp lines_test.cpp mutation_test.cpp narrow_float_test.cpp print_test.cpp
-  output_test.cpp ring_reader_test.cpp shared_ring_test.cpp
-  thread_context_test.cpp vector_clock_test.cpp ${PROJECT_SOURCE_DIR}/host/cpu/check/clock.cpp)
+file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(ptxrt_tests ${tests} ${PROJECT_SOURCE_DIR}/host/cpu/check/clock.cpp)
 ptxrt_precompile(ptxrt_tests <gtest/gtest.h> <random> <regex>)
 # Optimising these takes longer than running them.
 target_compile_options(ptxrt_tests PRIVATE -O0)

@@ -38,12 +38,21 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--json", type=Path, default=Path("results.json"), help="where the results go")
     add("--only", action="append", choices=SHARES, help="run this part; may be repeated")
-    add("--filter", default="", metavar="REGEX", help="run only the tests whose names match")
+    add("--filter", default="", metavar="REGEX", help="run only the tests whose paths match")
     add("--small", action="store_true", help="benchmark at sizes that prove only that it works")
     add("--seconds", type=float, default=450, help="the time allowed in all")
     add("--test-seconds", type=float, default=90, help="the time allowed for one test")
     add("--jobs", type=int, default=4, help="how many tests run at once")
     return parser.parse_args()
+
+
+def test_names() -> list[str]:
+    """A test is named by its path under test/."""
+    return sorted(
+        str(path.relative_to(HERE / "test"))
+        for path in HERE.glob("test/**/*")
+        if path.suffix in (".c", ".cu", ".test") and "Inputs" not in path.relative_to(HERE).parts
+    )
 
 
 def run_test(steps: Steps, test: Path, seconds: float) -> tuple[str, str]:
@@ -62,20 +71,17 @@ def run_test(steps: Steps, test: Path, seconds: float) -> tuple[str, str]:
 
 
 def run_tests(steps: Steps, options: argparse.Namespace, deadline: float) -> list[str]:
-    tests = [
-        path
-        for path in sorted(HERE.glob("test/*/*"))
-        if path.suffix in (".c", ".cu", ".test") and re.search(options.filter, path.name)
-    ]
-    codes = {test.name: "NOT RUN" for test in tests}
+    tests = [name for name in test_names() if re.search(options.filter, name)]
+    codes = dict.fromkeys(tests, "NOT RUN")
     logs = {}
 
-    def start(test: Path) -> tuple[str, str]:
-        return run_test(steps, test, min(options.test_seconds, deadline - time.monotonic()))
+    def start(name: str) -> tuple[str, str]:
+        seconds = min(options.test_seconds, deadline - time.monotonic())
+        return run_test(steps, HERE / "test" / name, seconds)
 
     save(options.json, {"tests": codes})
     with ThreadPoolExecutor(options.jobs) as pool:
-        names = {pool.submit(start, test): test.name for test in tests}
+        names = {pool.submit(start, name): name for name in tests}
         for done in as_completed(names):
             name = names[done]
             codes[name], log = done.result()

@@ -81,7 +81,7 @@ def precompile(folder: Path, source: Path, options: str) -> None:
 def ptx_to_build(folder: Path) -> set[tuple[Path, Path, str]]:
     """The arguments of `precompile` for each `%kernel` and `%example` of each test."""
     wanted = set()
-    for test in (folder / "test/runtime").glob("*.c*"):
+    for test in (folder / "test/runtime").rglob("*.c*"):
         for options in re.findall(r"%kernel(?:\{([^}]*)\})?", test.read_text()):
             wanted.add((test.parent, Path(test.name), options))
     for test in (folder / "test/examples").glob("*.test"):

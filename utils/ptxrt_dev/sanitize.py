@@ -23,16 +23,17 @@ OPTIONS = [
 # These load our libraries into a program that lacks the sanitizer's runtime.
 FOREIGN_HOST = re.compile(r"%cuda-python|%libcuda|%on_cpu_driver.*(%python|nvptx-none-run)")
 UNFIT = [
-    "cpu/differential.test",  # Python loads a library that the wrapped g++ has built
-    "check/global-races.cu",  # its lock takes minutes
-    "check/waiting.cu",  # a spin is proved by a stack that repeats, and an instrumented one may not
+    "cpu/instructions/differential.test",  # Python loads a library that the wrapped g++ has built
+    "check/global_races.cu",  # its lock takes minutes
+    # A livelock is detected by a stack that repeats, and an instrumented stack may not.
+    "check/synchronisation.cu",
 ]
 
 
 def tests_to_skip() -> str:
-    files = [path for suite in ("api", "cpu") for path in ROOT.glob(f"test/{suite}/*.*")]
+    files = [path for suite in ("api", "cpu") for path in ROOT.glob(f"test/{suite}/**/*.*")]
     chosen = [path for path in files if FOREIGN_HOST.search(path.read_text(errors="replace"))]
-    names = [f"{path.parent.name}/{path.name}" for path in chosen]
+    names = [str(path.relative_to(ROOT / "test")) for path in chosen]
     return "|".join(map(re.escape, names + UNFIT))
 
 
