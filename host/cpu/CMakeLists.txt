@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ptxrt_cpu SHARED ${sources})
-set_source_files_properties(exec/arithmetic.cpp PROPERTIES COMPILE_OPTIONS -frounding-math
+set_source_files_properties(abi/arithmetic.cpp PROPERTIES COMPILE_OPTIONS -frounding-math
                                                            SKIP_PRECOMPILE_HEADERS ON)
 ptxrt_precompile(ptxrt_cpu <llvm/IR/IRBuilder.h>)
 target_include_directories(ptxrt_cpu SYSTEM PRIVATE ${PTXRT_LLVM_INCLUDE_DIR})

@@ -3,7 +3,7 @@
 # plain build.
 
 # These need flags of their own.
-set(left_plain "^(bind_library|exec/arithmetic).cpp")
+set(left_plain "^(bind_library|abi/arithmetic).cpp")
 
 # Gives `target` those sources of `original` whose paths match, as one unit for each folder.
 function(take_sources target original pattern)
@@ -42,7 +42,7 @@ foreach(sanitizer IN ITEMS address thread)
   add_dependencies(${tests} ${driver} loader_kernels)
   add_dependencies(ptxrt_sanitized ${tests})
 
-  take_sources(${driver} ptxrt_cpu "driver/|exec/")
+  take_sources(${driver} ptxrt_cpu "abi/|driver/|exec/")
   take_sources(${tests} ptxrt_common format/)
   take_sources(${tests} ptxrt_loader .)
   take_sources(${tests} ptxrt_api .)

@@ -1,9 +1,9 @@
 // The path that every access takes under `--check`, and so most of its cost.
+#include "cpu/abi/instrumentation.hpp"
+#include "cpu/abi/modes.hpp"
+#include "cpu/abi/translation.hpp"
 #include "cpu/check/block_watch.hpp"
-#include "cpu/check/watch.hpp"
 #include "cpu/exec/block.hpp"
-#include "cpu/exec/modes.hpp"
-#include "cpu/exec/translation.hpp"
 
 #include <cstring>
 #include <thread>

@@ -1,8 +1,8 @@
 #include "cpu/check/context_watch.hpp"
 
 #include "blocking_write.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/check/report.hpp"
-#include "cpu/exec/modes.hpp"
 #include "cpu/ptx/link.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "cpu/check/lockstep_check.hpp"
 
+#include "cpu/abi/translation.hpp"
 #include "cpu/exec/lanes.hpp"
-#include "cpu/exec/translation.hpp"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 // that makes the later lane wait: no sync, no collective, and no read of a flag or a lock.
 #pragma once
 
+#include "cpu/abi/instrumentation.hpp"
 #include "cpu/check/ordering.hpp"
-#include "cpu/check/watch.hpp"
 
 #include <optional>
 

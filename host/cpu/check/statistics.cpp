@@ -1,6 +1,6 @@
 #include "cpu/check/statistics.hpp"
 
-#include "cpu/exec/translation.hpp"
+#include "cpu/abi/translation.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/exec/access.hpp"
+#include "cpu/abi/access.hpp"
 
 #include <string>
 #include <unordered_map>

@@ -1,9 +1,9 @@
-#include "cpu/check/watch.hpp"
+#include "cpu/abi/instrumentation.hpp"
 
+#include "cpu/abi/translation.hpp"
 #include "cpu/check/block_watch.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/block.hpp"
-#include "cpu/exec/translation.hpp"
 
 #include <fmt/core.h>
 

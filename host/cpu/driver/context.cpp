@@ -1,8 +1,8 @@
 #include "cpu/driver/context.hpp"
 
+#include "cpu/abi/limits.hpp"
 #include "cpu/check/context_watch.hpp"
 #include "cpu/driver/calling_thread.hpp"
-#include "cpu/exec/limits.hpp"
 #include "cpu/ptx/link.hpp"
 
 #include <algorithm>

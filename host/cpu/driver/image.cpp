@@ -1,7 +1,7 @@
 #include "cpu/driver/image.hpp"
 
 #include "binary_image.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
 #include "cpu/ptx/link.hpp"
 
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "cpu/driver/jit_options.hpp"
 
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
 
 #include <algorithm>
 #include <cstring>

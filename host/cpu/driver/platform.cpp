@@ -1,6 +1,6 @@
 #include "cpu/driver/platform.hpp"
 
-#include "cpu/exec/modes.hpp"
+#include "cpu/abi/modes.hpp"
 
 #include <algorithm>
 #include <cstdlib>

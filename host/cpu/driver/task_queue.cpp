@@ -1,6 +1,6 @@
 #include "cpu/driver/task_queue.hpp"
 
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/services.hpp"
 
 namespace ptxrt::cpu {
 

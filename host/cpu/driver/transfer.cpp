@@ -1,6 +1,6 @@
 #include "cpu/driver/transfer.hpp"
 
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,9 +1,9 @@
 #include "cpu/exec/address_space.hpp"
 
+#include "cpu/abi/limits.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/check/context_watch.hpp"
 #include "cpu/exec/failure.hpp"
-#include "cpu/exec/limits.hpp"
-#include "cpu/exec/modes.hpp"
 #include "ptx/declaration.hpp"
 
 #include <bitset>

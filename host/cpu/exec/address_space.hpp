@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/thread.hpp"
 #include "mapping.hpp"
 
 #include <atomic>

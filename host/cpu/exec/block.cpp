@@ -1,7 +1,7 @@
 #include "cpu/exec/block.hpp"
 
+#include "cpu/abi/modes.hpp"
 #include "cpu/check/block_watch.hpp"
-#include "cpu/exec/modes.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -35,7 +35,7 @@ void block::start(uint64_t index) {
   for (size_t each = 0; each < warps_.size(); ++each) {
     warps_[each].live = warps_[each].ready = first_bits(thread_indices_.size() - each * 32);
     warps_[each].started = 0;
-    warps_[each].together.spins.reset();
+    warps_[each].spins.reset();
   }
   live_warps_ = first_bits(warps_.size());
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](uint32_t id) { barriers_[id] = {}; });
@@ -61,7 +61,7 @@ block::progress block::run_round() {
   if (host_.stall.is_needed()) {
     host_.stall.has_progress |= live_warps_ == 0;
     for (warp &each : warps_) {
-      host_.stall.has_progress |= each.together.take_progress(each.ready | each.running());
+      host_.stall.has_progress |= each.take_progress(each.ready | each.running());
     }
   }
   if (live_warps_ == 0 || has_failed_) {
@@ -70,8 +70,8 @@ block::progress block::run_round() {
   uint32_t running = 0;
   uint32_t asleep = 0;
   for (const warp &each : warps_) {
-    running |= each.ready | each.yielded | (each.together.is_preempted() ? 1 : 0);
-    asleep |= each.asleep | each.at_active_mask | each.together.waiting;
+    running |= each.ready | each.yielded | (each.is_preempted() ? 1 : 0);
+    asleep |= each.asleep | each.at_active_mask | each.waiting;
   }
   if ((running | asleep) == 0) {
     if (!has_stranded_) {
@@ -225,7 +225,7 @@ void block::converge(fiber &thread, uint32_t point) {
     check::sample_spin(thread, host_.spin_period);
   }
   thread.fuel = fuel_after_convergence;
-  warps_[thread.warp].together.wait(thread.lane, convergence_place(thread.call_depth, point));
+  warps_[thread.warp].wait(thread.lane, convergence_place(thread.call_depth, point));
   suspend(thread);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cpu/abi/limits.hpp"
 #include "cpu/exec/barrier.hpp"
 #include "cpu/exec/launch.hpp"
-#include "cpu/exec/limits.hpp"
 
 namespace ptxrt::cpu {
 
@@ -63,7 +63,7 @@ public:
   /// Lets others run, because the thread has used up its turn.
   void yield(fiber &thread);
   void converge(fiber &thread, uint32_t point);
-  spin_tracker &spins_of(uint32_t warp_index) { return warps_[warp_index].together.spins; }
+  spin_tracker &spins_of(uint32_t warp_index) { return warps_[warp_index].spins; }
   /// Under `--seed`, others may run now.
   void offer_switch(fiber &thread);
   void join_collective(fiber &thread);

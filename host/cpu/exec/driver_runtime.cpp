@@ -1,10 +1,10 @@
 #include "cpu/exec/driver_runtime.hpp"
 
 #include "blocking_write.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/check/allocation_shadow.hpp"
 #include "cpu/exec/failure.hpp"
-#include "cpu/exec/limits.hpp"
-#include "cpu/exec/modes.hpp"
 #include "format/text_buffer.hpp"
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 #include "cpu/exec/engines.hpp"
 
+#include "cpu/abi/modes.hpp"
 #include "cpu/exec/failure.hpp"
-#include "cpu/exec/modes.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

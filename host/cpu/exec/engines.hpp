@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/exec/loop_state.hpp"
+#include "cpu/abi/loop_state.hpp"
 #include "cpu/lower/compile.hpp"
 
 #include <chrono>

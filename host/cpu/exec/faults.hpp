@@ -1,9 +1,9 @@
 // The words and the driver's result for each way in which a thread can fail.
 #pragma once
 
+#include "cpu/abi/services.hpp"
 #include "cpu/exec/address_space.hpp"
 #include "cpu/exec/failure.hpp"
-#include "cpu/exec/services.hpp"
 
 namespace ptxrt::cpu {
 

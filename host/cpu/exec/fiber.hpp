@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cpu/abi/services.hpp"
 #include "cpu/check/thread_notes.hpp"
 #include "cpu/exec/async_copies.hpp"
 #include "cpu/exec/sanitized_stack.hpp"
-#include "cpu/exec/services.hpp"
 #include "mapping.hpp"
 
 #include <deque>

@@ -1,7 +1,7 @@
 #include "cpu/exec/launch.hpp"
 
+#include "cpu/abi/limits.hpp"
 #include "cpu/exec/engines.hpp"
-#include "cpu/exec/limits.hpp"
 #include "cpu/exec/loops.hpp"
 #include "cpu/exec/scheduler.hpp"
 #include "cpu/exec/workers.hpp"

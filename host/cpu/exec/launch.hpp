@@ -1,10 +1,11 @@
 #pragma once
 
+#include "cpu/abi/loop_state.hpp"
 #include "cpu/exec/address_space.hpp"
 #include "cpu/exec/driver_runtime.hpp"
 #include "cpu/exec/failure.hpp"
-#include "cpu/exec/loop_state.hpp"
 #include "cpu/exec/module.hpp"
+#include "cpu/exec/stall.hpp"
 
 #include <atomic>
 #include <functional>

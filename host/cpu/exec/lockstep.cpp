@@ -1,7 +1,7 @@
 #include "cpu/exec/lockstep.hpp"
 
+#include "cpu/abi/services.hpp"
 #include "cpu/exec/lanes.hpp"
-#include "cpu/exec/services.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -114,7 +114,7 @@ bool lockstep::let_pass(uint32_t group, uint32_t running) {
   return true;
 }
 
-uint32_t lockstep::release_some(uint32_t running, uint32_t &yielded, stall_detector &stall) {
+uint32_t lockstep::release_some(uint32_t running, stall_detector &stall) {
   is_in_turn_ = true;
   if (const uint32_t group = next_group(running); group != 0) {
     return group;

@@ -10,27 +10,13 @@
 // that spin_tracker.hpp takes for work.
 #pragma once
 
+#include "cpu/abi/thread.hpp"
 #include "cpu/exec/spin_tracker.hpp"
 #include "cpu/exec/stall.hpp"
 
 namespace ptxrt::cpu {
 
-/// The lower, the earlier. A call is a convergence point too, so whoever is deeper in calls is
-/// behind the rest. Generated code computes the same.
-constexpr uint64_t convergence_place(uint32_t call_depth, uint32_t point) {
-  return uint64_t{~call_depth} << 32 | point;
-}
-
-/// A lane leaves a point with this much, so that it seldom yields with a lock in its hands.
-inline constexpr int32_t fuel_after_convergence = 2048;
-
-/// What lanes write as they stop.
-struct lane_stops {
-  uint32_t waiting = 0;
-  std::array<uint64_t, 32> places = {};
-};
-
-class lockstep : public lane_stops {
+class lockstep : public warp_state {
 public:
   void wait(uint32_t lane, uint64_t place) {
     waiting |= 1U << lane;
@@ -40,9 +26,8 @@ public:
   /// Call it when no lane is ready, until it returns none, which ends the warp's turn. Returns the
   /// lanes that go on now. `running` are those that will go on by themselves in a later turn. It
   /// may take lanes from those of them that have `yielded`.
-  uint32_t release(uint32_t running, uint32_t &yielded, stall_detector &stall) {
-    return (waiting | left_behind_) == 0 && !is_in_turn_ ? 0
-                                                         : release_some(running, yielded, stall);
+  uint32_t release(uint32_t running, stall_detector &stall) {
+    return (waiting | left_behind_) == 0 && !is_in_turn_ ? 0 : release_some(running, stall);
   }
 
   /// Whether lanes wait only because the last turn was used up.
@@ -56,7 +41,7 @@ private:
   /// For each turn, in lanes that are released.
   static constexpr int32_t full_budget = 256;
 
-  uint32_t release_some(uint32_t running, uint32_t &yielded, stall_detector &stall);
+  uint32_t release_some(uint32_t running, stall_detector &stall);
   uint32_t next_group(uint32_t running);
   uint32_t earliest_of(uint32_t lanes) const;
   /// Those that `group` waits for.

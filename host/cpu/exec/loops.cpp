@@ -25,8 +25,8 @@ public:
     random = static_cast<uint32_t>(index);
     std::ranges::fill(points_, start_point);
     outcome_ = 0;
-    for (loop_warp &each : warps_) {
-      each.together.spins.reset();
+    for (lockstep &each : warps_) {
+      each.spins.reset();
     }
   }
 
@@ -57,24 +57,24 @@ private:
 
   uint32_t run_in_lockstep(uint32_t least) {
     bool has_work = least == start_point;
-    for (loop_warp &each : warps_) {
+    for (lockstep &each : warps_) {
       has_work |= std::exchange(each.yielded, 0) != 0;
-      each.chosen = ~each.together.waiting;
+      each.ready = ~each.waiting;
     }
     first_thread = 0;
     end_thread = points_.size();
     uint32_t outcome = has_work ? run_from(least) : 0;
     uint32_t unfinished = 0;
-    for (loop_warp &each : warps_) {
-      const size_t first_lane = (&each - warps) * 32;
+    for (lockstep &each : warps_) {
+      const size_t first_lane = (&each - warps_.data()) * 32;
       while ((outcome & one_failed) == 0 &&
-             (each.chosen = each.together.release(each.yielded, each.yielded, stall_)) != 0) {
-        first_thread = first_lane + std::countr_zero(each.chosen);
-        end_thread = first_lane + std::bit_width(each.chosen);
+             (each.ready = each.release(each.yielded, stall_)) != 0) {
+        first_thread = first_lane + std::countr_zero(each.ready);
+        end_thread = first_lane + std::bit_width(each.ready);
         outcome |= run_from(code_.first_yield);
       }
-      unfinished |= each.yielded | each.together.waiting;
-      stall_.has_progress |= each.together.take_progress(each.yielded);
+      unfinished |= each.yielded | each.waiting;
+      stall_.has_progress |= each.take_progress(each.yielded);
     }
     stall_.has_progress |= unfinished == 0;
     return (outcome & ~some_yielded) | (unfinished != 0 ? some_yielded : 0);
@@ -85,7 +85,7 @@ private:
   const loop_code &code_;
   std::vector<std::byte> shared_;
   std::vector<resume_point> points_;
-  std::vector<loop_warp> warps_;
+  std::vector<lockstep> warps_;
   mapping memory_;
   uint32_t outcome_ = 0;
 };
@@ -115,9 +115,11 @@ void loop_services::bad_access(loop_state *block, uint32_t thread, uint32_t loca
                            wanted));
 }
 
-void loop_services::note_poll(loop_warp *warp, uint32_t lane, const std::byte *word,
+const size_t loop_services::warp_stride = sizeof(lockstep);
+
+void loop_services::note_poll(warp_state *warp, uint32_t lane, const std::byte *word,
                               uint32_t size) {
-  warp->together.spins.note_poll(lane, word, size);
+  static_cast<lockstep *>(warp)->spins.note_poll(lane, word, size);
 }
 
 void loop_services::fail(loop_state *block, uint32_t thread, uint32_t call_depth,

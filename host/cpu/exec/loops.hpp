@@ -8,8 +8,8 @@
 // alone, each with the lanes that exec/lockstep.hpp releases.
 #pragma once
 
+#include "cpu/abi/loop_state.hpp"
 #include "cpu/exec/launch.hpp"
-#include "cpu/exec/loop_state.hpp"
 
 namespace ptxrt::cpu {
 

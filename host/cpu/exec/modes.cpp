@@ -1,4 +1,4 @@
-#include "cpu/exec/modes.hpp"
+#include "cpu/abi/modes.hpp"
 
 #include "cpu/exec/failure.hpp"
 

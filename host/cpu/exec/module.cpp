@@ -1,8 +1,8 @@
 #include "cpu/exec/module.hpp"
 
+#include "cpu/abi/limits.hpp"
 #include "cpu/exec/engines.hpp"
 #include "cpu/exec/failure.hpp"
-#include "cpu/exec/limits.hpp"
 
 #include <algorithm>
 
@@ -148,7 +148,7 @@ kernel *module::find_kernel(std::string_view name) {
 }
 
 const lower::compiled_function *module::function_at(uint64_t address) const {
-  const size_t index = (address - data_.placement().code) / lower::placement::function_stride;
+  const size_t index = (address - data_.placement().code) / placement::function_stride;
   const bool is_valid = index < code_.functions.size() &&
                         address == data_.placement().function_address(index) &&
                         code_.functions[index].is_callable;

@@ -2,6 +2,7 @@
 
 #include "cpu/exec/module_data.hpp"
 #include "cpu/exec/shared_layout.hpp"
+#include "cpu/lower/compile.hpp"
 
 namespace ptxrt::cpu {
 

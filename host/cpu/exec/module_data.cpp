@@ -1,6 +1,6 @@
 #include "cpu/exec/module_data.hpp"
 
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
 #include "cpu/ptx/initializer.hpp"
 
 #include <algorithm>
@@ -11,10 +11,6 @@
 namespace ptxrt::cpu {
 
 using origin = address_space::origin;
-
-std::string inner_name(const ptx::outline &outline, const ptx::declaration &item) {
-  return fmt::format("{}@{}", item.name, item.name.data() - outline.source().data());
-}
 
 module_data::module_data(const ptx::outline &outline, address_space &memory) : memory_(memory) {
   static std::atomic<uint64_t> modules_loaded = 0;

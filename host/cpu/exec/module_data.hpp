@@ -1,15 +1,11 @@
 #pragma once
 
+#include "cpu/abi/placement.hpp"
 #include "cpu/exec/address_space.hpp"
-#include "cpu/lower/compile.hpp"
 
 #include <deque>
 
 namespace ptxrt::cpu {
-
-/// The name under which a function's global or constant variable is placed. Its own need not be
-/// unique.
-std::string inner_name(const ptx::outline &outline, const ptx::declaration &item);
 
 /// The memory of a module's global and constant variables.
 class module_data {
@@ -21,7 +17,7 @@ public:
 
   module_data(const ptx::outline &outline, address_space &memory);
 
-  const lower::placement &placement() const { return placement_; }
+  const cpu::placement &placement() const { return placement_; }
   std::optional<variable> find(std::string_view name) const;
 
 private:
@@ -39,7 +35,7 @@ private:
   address_space &memory_;
   std::vector<std::shared_ptr<void>> allocations_;
   std::deque<std::string> inner_names_;
-  lower::placement placement_;
+  cpu::placement placement_;
   std::unordered_map<std::string_view, variable> variables_;
 };
 

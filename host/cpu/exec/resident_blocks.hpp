@@ -4,8 +4,8 @@
 // the first may be waiting for it, or hanging while it has something to print.
 #pragma once
 
+#include "cpu/abi/limits.hpp"
 #include "cpu/exec/launch.hpp"
-#include "cpu/exec/limits.hpp"
 #include "cpu/exec/workers.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "cpu/exec/scheduler.hpp"
 
+#include "cpu/abi/modes.hpp"
 #include "cpu/check/block_watch.hpp"
 #include "cpu/exec/block.hpp"
-#include "cpu/exec/modes.hpp"
 #include "cpu/exec/resident_blocks.hpp"
 
 #include <chrono>

@@ -1,7 +1,7 @@
 #include "cpu/exec/shared_layout.hpp"
 
-#include "cpu/exec/modes.hpp"
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/modes.hpp"
+#include "cpu/abi/thread.hpp"
 
 namespace ptxrt::cpu {
 

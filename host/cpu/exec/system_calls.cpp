@@ -1,10 +1,10 @@
-#include "cpu/exec/system_calls.hpp"
+#include "cpu/abi/system_calls.hpp"
 
 #include "blocking_write.hpp"
+#include "cpu/abi/instrumentation.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/check/allocation_shadow.hpp"
-#include "cpu/check/watch.hpp"
 #include "cpu/exec/block.hpp"
-#include "cpu/exec/modes.hpp"
 #include "format/assertion.hpp"
 #include "format/parsed_format.hpp"
 

@@ -141,7 +141,7 @@ bool warp::try_complete(const fiber &waiter) {
     const uint64_t result = common_result(*this, members, *lanes[std::countr_zero(members)]);
     for_each_lane(members, [&](uint32_t lane) { lanes[lane]->result = result; });
   }
-  together.spins.note_collective(members);
+  spins.note_collective(members);
   at_collective &= ~members;
   ready |= members;
   return true;

@@ -10,24 +10,19 @@
 namespace ptxrt::cpu {
 
 /// The lanes of one warp, as masks by state. A live lane in none of them waits at a barrier.
-struct warp {
+struct warp : lockstep {
   std::array<fiber *, 32> lanes = {}; ///< Null until a lane starts, and after it exits.
   uint32_t live = 0;
   uint32_t started = 0;
-  uint32_t ready = 0;
-  uint32_t yielded = 0;
   uint32_t asleep = 0;
   uint32_t at_collective = 0;
   uint32_t at_active_mask = 0;
   uint32_t rounds_waited = 0;
-  lockstep together;
 
   /// The lanes that will go on by themselves in a later turn.
   uint32_t running() const { return yielded | asleep | at_active_mask; }
   /// The lanes that only another thread can ready.
-  uint32_t blocked() const {
-    return live & ~(ready | yielded | asleep | at_active_mask | together.waiting);
-  }
+  uint32_t blocked() const { return live & ~(ready | yielded | asleep | at_active_mask | waiting); }
 
   /// The lanes that `waiter`'s collective still waits for. Exited lanes count as come.
   uint32_t missing_from(const fiber &waiter) const;
@@ -41,7 +36,7 @@ struct warp {
   bool release_converged(hostility *chance);
   /// The same for lanes at a convergence point. No lane may be ready.
   bool release_in_lockstep(stall_detector &stall) {
-    ready = together.release(running(), yielded, stall);
+    ready = release(running(), stall);
     return ready != 0;
   }
 };

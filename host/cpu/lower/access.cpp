@@ -1,6 +1,6 @@
 #include "cpu/lower/access.hpp"
 
-#include "cpu/exec/modes.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/lower/address.hpp"
 #include "cpu/lower/convergence.hpp"
 #include "cpu/lower/watch.hpp"

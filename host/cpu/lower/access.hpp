@@ -1,7 +1,7 @@
 // Every instruction that touches or orders memory goes through these, so that the modes see it.
 #pragma once
 
-#include "cpu/exec/access.hpp"
+#include "cpu/abi/access.hpp"
 #include "cpu/lower/step.hpp"
 
 namespace ptxrt::cpu::lower {

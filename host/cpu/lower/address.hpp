@@ -1,7 +1,7 @@
 // From the names and addresses in PTX to host memory, with every access checked.
 #pragma once
 
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/step.hpp"
 
 namespace ptxrt::cpu::lower {

@@ -1,5 +1,5 @@
 // cp.async, from global to shared memory.
-#include "cpu/exec/async_copies.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/address.hpp"
 #include "cpu/lower/mbarrier.hpp"
 #include "cpu/lower/watch.hpp"

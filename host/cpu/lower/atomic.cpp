@@ -1,5 +1,5 @@
 // atom and red. A locked instruction on the host has every order.
-#include "cpu/exec/arithmetic.hpp"
+#include "cpu/abi/arithmetic.hpp"
 #include "cpu/lower/address.hpp"
 #include "cpu/lower/memory_modifiers.hpp"
 

@@ -1,5 +1,5 @@
 // Logic, shifts and bit fields. PTX defines every shift count, where LLVM gives poison.
-#include "cpu/exec/arithmetic.hpp"
+#include "cpu/abi/arithmetic.hpp"
 #include "cpu/lower/step.hpp"
 
 namespace ptxrt::cpu::lower {

@@ -1,7 +1,7 @@
 #include "cpu/lower/bounds.hpp"
 
-#include "cpu/exec/services.hpp"
-#include "cpu/exec/translation.hpp"
+#include "cpu/abi/services.hpp"
+#include "cpu/abi/translation.hpp"
 #include "cpu/lower/calls.hpp"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>

@@ -1,7 +1,7 @@
 // The check of bounds and alignment before an access, as IR.
 #pragma once
 
-#include "cpu/exec/access.hpp"
+#include "cpu/abi/access.hpp"
 #include "cpu/lower/builder.hpp"
 
 namespace ptxrt::cpu::lower {

@@ -1,7 +1,7 @@
 // Barriers and warp collectives.
-#include "cpu/exec/limits.hpp"
-#include "cpu/exec/modes.hpp"
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/abi/modes.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/convergence.hpp"
 #include "cpu/lower/watch.hpp"
 

@@ -1,25 +1,13 @@
 // PTX to native code. This header is free of LLVM.
 #pragma once
 
-#include "cpu/check/watch.hpp"
-#include "cpu/exec/loop_state.hpp"
-#include "ptx/outline.hpp"
+#include "cpu/abi/instrumentation.hpp"
+#include "cpu/abi/loop_state.hpp"
+#include "cpu/abi/placement.hpp"
 
 #include <atomic>
 
 namespace ptxrt::cpu::lower {
-
-/// Where a module's variables and functions lie. The code is compiled for these addresses.
-struct placement {
-  static constexpr uint64_t function_stride = 16;
-
-  /// Of each global and constant variable, within its state space.
-  std::unordered_map<std::string_view, uint64_t> addresses;
-  region constants = {};
-  uint64_t code = 0;
-
-  uint64_t function_address(size_t index) const { return code + index * function_stride; }
-};
 
 /// The quick one takes a fifth of the time, and its code takes about twice as long.
 enum class back_end : uint8_t { quick, optimizing };

@@ -1,6 +1,6 @@
 // Branches, calls, and the ways in which a thread ends or pauses.
-#include "cpu/exec/services.hpp"
-#include "cpu/exec/system_calls.hpp"
+#include "cpu/abi/services.hpp"
+#include "cpu/abi/system_calls.hpp"
 #include "cpu/lower/convergence.hpp"
 #include "cpu/lower/watch.hpp"
 #include "cpu/ptx/declarations.hpp"

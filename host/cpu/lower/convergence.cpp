@@ -1,6 +1,6 @@
 #include "cpu/lower/convergence.hpp"
 
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/function.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>

@@ -1,7 +1,7 @@
 #include "cpu/lower/function.hpp"
 
-#include "cpu/exec/modes.hpp"
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/modes.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/load_uses.hpp"
 #include "cpu/lower/step.hpp"
 #include "cpu/lower/watch.hpp"

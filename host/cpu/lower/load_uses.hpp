@@ -2,7 +2,7 @@
 // meet at a flag in any order, but to share data they need a sync. See check/lockstep_check.hpp.
 #pragma once
 
-#include "cpu/check/watch.hpp"
+#include "cpu/abi/instrumentation.hpp"
 #include "cpu/lower/value_flow.hpp"
 
 #include <unordered_map>

@@ -2,8 +2,8 @@
 // acquires.
 #include "cpu/lower/mbarrier.hpp"
 
-#include "cpu/exec/mbarrier.hpp"
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/mbarrier.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/address.hpp"
 #include "cpu/lower/watch.hpp"
 

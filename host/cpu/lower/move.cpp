@@ -1,5 +1,5 @@
 // mov, and the conversions between state spaces.
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
 #include "cpu/lower/address.hpp"
 #include "cpu/lower/special_registers.hpp"
 

@@ -1,7 +1,7 @@
 // Floating-point operands and results. LLVM computes on "reals": floats and doubles.
 #pragma once
 
-#include "cpu/exec/arithmetic.hpp"
+#include "cpu/abi/arithmetic.hpp"
 #include "cpu/lower/step.hpp"
 
 namespace ptxrt::cpu::lower {

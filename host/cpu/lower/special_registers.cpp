@@ -1,6 +1,6 @@
 #include "cpu/lower/special_registers.hpp"
 
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
 #include "cpu/lower/address.hpp"
 
 namespace ptxrt::cpu::lower {

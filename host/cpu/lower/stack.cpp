@@ -1,5 +1,5 @@
 // alloca, and the stack pointer that frees what it gave. The stack grows upward.
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/watch.hpp"
 
 namespace ptxrt::cpu::lower {

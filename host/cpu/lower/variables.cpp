@@ -1,6 +1,5 @@
 // Where a function's parameters and variables lie.
-#include "cpu/exec/limits.hpp"
-#include "cpu/exec/module_data.hpp"
+#include "cpu/abi/limits.hpp"
 #include "cpu/lower/function.hpp"
 #include "cpu/ptx/declarations.hpp"
 

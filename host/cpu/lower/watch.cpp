@@ -1,6 +1,6 @@
 #include "cpu/lower/watch.hpp"
 
-#include "cpu/exec/modes.hpp"
+#include "cpu/abi/modes.hpp"
 
 namespace ptxrt::cpu::lower {
 

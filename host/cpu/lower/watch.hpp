@@ -1,7 +1,7 @@
 // What `--check` adds to the code of any instruction. Otherwise these do nothing.
 #pragma once
 
-#include "cpu/check/watch.hpp"
+#include "cpu/abi/instrumentation.hpp"
 #include "cpu/lower/step.hpp"
 #include "cpu/lower/written_bits.hpp"
 

@@ -1,7 +1,7 @@
 #include "cpu/lower/written_bits.hpp"
 
-#include "cpu/check/watch.hpp"
-#include "cpu/exec/modes.hpp"
+#include "cpu/abi/instrumentation.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/lower/bit_twins.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>

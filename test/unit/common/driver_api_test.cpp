@@ -1,6 +1,6 @@
 // Our declarations of the driver API against the toolkit's.
 #include "cpu/driver/client_api.hpp"
-#include "cpu/driver/device_attributes.hpp"
+#include "cpu/driver/entries/device_attributes.hpp"
 
 #include <gtest/gtest.h>
 

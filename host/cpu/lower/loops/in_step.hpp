@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/exec/loop_state.hpp"
+#include "cpu/abi/loop_state.hpp"
 
 #include <llvm/IR/Instructions.h>
 

@@ -1,7 +1,7 @@
 // From a kernel's lowered IR to the code of the loop engine (exec/loops.hpp), in two steps.
 #pragma once
 
-#include "cpu/exec/loop_state.hpp"
+#include "cpu/abi/loop_state.hpp"
 #include "cpu/lower/builder.hpp"
 #include "cpu/lower/jit.hpp"
 

@@ -100,7 +100,7 @@ private:
       point = ir_.CreateSelect(ir_.CreateICmpUGE(point, least), point, ir_.getInt32(exited_point));
     }
     if (converges_) {
-      const value chosen = ir_.get(warp_of(ir_, thread_), &loop_warp::chosen);
+      const value chosen = ir_.get(warp_of(ir_, thread_), &warp_state::ready);
       const value own = ir_.CreateLShr(chosen, ir_.CreateAnd(ir_.resize(thread_, 32), 31));
       point = ir_.CreateSelect(ir_.resize(own, 1), point, ir_.getInt32(exited_point));
     }

@@ -69,7 +69,7 @@ private:
 
   void yield() {
     if (converges_) {
-      add_bits(ir_.field(warp_of(ir_, number_), &loop_warp::yielded), own_bit());
+      add_bits(ir_.field(warp_of(ir_, number_), &warp_state::yielded), own_bit());
     }
     suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
   }
@@ -81,12 +81,12 @@ private:
   }
 
   void converge(value point) {
-    const value stops = ir_.field(warp_of(ir_, number_), &loop_warp::together);
+    const value stops = warp_of(ir_, number_);
     const value depth = ir_.get(thread_, &thread_state::call_depth);
-    add_bits(ir_.field(stops, &lane_stops::waiting), own_bit());
+    add_bits(ir_.field(stops, &warp_state::waiting), own_bit());
     ir_.CreateStore(
         ir_.join({point, ir_.CreateNot(depth)}),
-        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &lane_stops::places), own_lane()));
+        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &warp_state::places), own_lane()));
     suspend(converge_marker);
     ir_.set(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
   }
@@ -190,7 +190,7 @@ value warp_of(builder &ir, value thread_number) {
   const value state = ir.GetInsertBlock()->getParent()->getArg(state_argument);
   const value index = ir.resize(ir.CreateLShr(thread_number, 5), 64);
   return ir.CreatePtrAdd(ir.get(state, &loop_state::warps),
-                         ir.CreateMul(index, ir.getInt64(sizeof(loop_warp))));
+                         ir.CreateMul(index, ir.getInt64(loop_services::warp_stride)));
 }
 
 /// Never with less than 4, so that LLVM drops the yield of a loop that has a barrier in it.

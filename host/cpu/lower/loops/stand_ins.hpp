@@ -13,7 +13,7 @@ bool suit_loops(llvm::ArrayRef<llvm::Function *> functions);
 /// launch.
 void stand_in_for_services(llvm::Function &body, value thread, const block_state &sample);
 
-/// A thread's `loop_warp`.
+/// A thread's `warp_state`.
 value warp_of(builder &ir, value thread_number);
 
 /// Starts a new turn for the thread, at `ir`'s place in a body.

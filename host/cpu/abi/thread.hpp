@@ -9,6 +9,7 @@
 // Host memory that the driver allocated keeps the host's address, which is in none of the windows.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <ptxrt/dim3.hpp>
 
@@ -85,6 +86,23 @@ struct thread_state {
   uint64_t unwritten_operand; ///< Of a warp collective.
   uint64_t unwritten_result;
 };
+
+/// Masks of a warp's lanes. On the loop engine, generated code writes them as lanes stop.
+struct warp_state {
+  uint32_t ready = 0;                   ///< May run now.
+  uint32_t yielded = 0;                 ///< Have used up their time slice.
+  uint32_t waiting = 0;                 ///< Wait at a convergence point.
+  std::array<uint64_t, 32> places = {}; ///< The `convergence_place` of each waiting lane.
+};
+
+/// Orders the lanes that wait: the lowest place goes first. A call is a convergence point too, so
+/// a lane that is deeper in calls is behind the rest. Generated code computes the same.
+constexpr uint64_t convergence_place(uint32_t call_depth, uint32_t point) {
+  return uint64_t{~call_depth} << 32 | point;
+}
+
+/// A lane leaves a convergence point with this much, so that it seldom yields while holding a lock.
+inline constexpr int32_t fuel_after_convergence = 2048;
 
 /// Every function takes its results and then its parameters in one frame, each at the next multiple
 /// of `frame_alignment`. A kernel's frame is null.

@@ -1,8 +1,8 @@
 // Entry points that say how many blocks an H100 would hold at once. Registers never limit that,
 // as there are none to count.
-#include "cpu/driver/device_attributes.hpp"
-#include "cpu/driver/entry.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/device_attributes.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 #include <algorithm>
 #include <bit>

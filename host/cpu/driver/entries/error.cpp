@@ -1,6 +1,6 @@
 // Entry points that put a result into words.
-#include "cpu/driver/entry.hpp"
-#include "cpu/driver/other_results.hpp"
+#include "cpu/driver/entries/entry.hpp"
+#include "cpu/driver/entries/other_results.hpp"
 
 using namespace ptxrt::cpu;
 

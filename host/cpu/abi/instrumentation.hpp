@@ -1,8 +1,8 @@
 // What generated code calls under `--check`, `--seed` or `--stats`.
 #pragma once
 
-#include "cpu/exec/access.hpp"
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/access.hpp"
+#include "cpu/abi/thread.hpp"
 
 namespace ptxrt::cpu::watch {
 

@@ -1,7 +1,7 @@
 // What cuDeviceGetAttribute says. Any other attribute is zero: the feature is absent.
 #pragma once
 
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
 
 namespace ptxrt::cpu {
 

@@ -1,6 +1,6 @@
 // Entry points that start the driver and describe its devices.
-#include "cpu/driver/device_attributes.hpp"
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/device_attributes.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 #include <cstdio>
 

@@ -1,5 +1,5 @@
 // Entry points for modules.
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/image.hpp"
 #include "cpu/driver/jit_options.hpp"
 

@@ -1,8 +1,8 @@
 // From a generic address to host memory.
 #pragma once
 
-#include "cpu/exec/access.hpp"
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/access.hpp"
+#include "cpu/abi/thread.hpp"
 
 namespace ptxrt::cpu {
 

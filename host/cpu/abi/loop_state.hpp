@@ -1,8 +1,7 @@
 // What the code of the loop engine sees of the device. See exec/loops.hpp.
 #pragma once
 
-#include "cpu/exec/lockstep.hpp"
-#include "cpu/exec/services.hpp"
+#include "cpu/abi/services.hpp"
 
 #include <span>
 
@@ -14,16 +13,9 @@ using resume_point = uint16_t;
 inline constexpr resume_point exited_point = 0;
 inline constexpr resume_point start_point = 1;
 
-/// Only a kernel with convergence points has these.
-struct loop_warp {
-  uint32_t chosen = 0; ///< The lanes that this round may run.
-  uint32_t yielded = 0;
-  lockstep together;
-};
-
 struct loop_state : block_state {
-  std::byte *local; ///< `local_stride` bytes for each thread.
-  loop_warp *warps;
+  std::byte *local;  ///< `local_stride` bytes for each thread.
+  warp_state *warps; ///< `loop_services::warp_stride` apart. Only with convergence points.
 
   // Only these change while the block runs.
   uint32_t random; ///< Makes the turns of this round uneven.
@@ -61,7 +53,10 @@ struct loop_shape {
 
 namespace loop_services {
 
-void note_poll(loop_warp *warp, uint32_t lane, const std::byte *word, uint32_t size);
+/// The executor keeps state of its own behind each `warp_state`.
+extern const size_t warp_stride;
+
+void note_poll(warp_state *warp, uint32_t lane, const std::byte *word, uint32_t size);
 
 // As `services::bad_access` and `services::fail`, but they return, and then so does the round.
 void bad_access(loop_state *block, uint32_t thread, uint32_t local_top, uint64_t address,

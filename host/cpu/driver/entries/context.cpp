@@ -1,6 +1,6 @@
 // Entry points for contexts, and for each thread's stack of them.
-#include "cpu/driver/entry.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 #include <bit>
 

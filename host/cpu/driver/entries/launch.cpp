@@ -1,6 +1,6 @@
 // Entry points that launch a kernel.
-#include "cpu/driver/entry.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 #include <cstring>
 

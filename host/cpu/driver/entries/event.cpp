@@ -1,5 +1,5 @@
 // Entry points for events.
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 using namespace ptxrt::cpu;
 

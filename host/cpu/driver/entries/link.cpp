@@ -1,9 +1,9 @@
 // Entry points that link PTX. What they give is PTX too, where NVIDIA's give a cubin.
-#include "cpu/driver/entry.hpp"
+#include "cpu/ptx/link.hpp"
+#include "cpu/abi/system_calls.hpp"
+#include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/image.hpp"
 #include "cpu/driver/jit_options.hpp"
-#include "cpu/exec/system_calls.hpp"
-#include "cpu/ptx/link.hpp"
 
 using namespace ptxrt;
 using namespace ptxrt::cpu;

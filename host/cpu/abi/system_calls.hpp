@@ -1,7 +1,7 @@
 // NVIDIA's system calls. Its printf takes 32 arguments, as its programming guide states.
 #pragma once
 
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/thread.hpp"
 
 #include <string_view>
 #include <vector>

@@ -1,6 +1,6 @@
-#include "cpu/exec/mbarrier.hpp"
+#include "cpu/abi/mbarrier.hpp"
 
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/thread.hpp"
 
 #include <bit>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 // Entry points for memory in two dimensions.
-#include "cpu/driver/device_attributes.hpp"
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/device_attributes.hpp"
+#include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/transfer.hpp"
 
 using namespace ptxrt::cpu;

@@ -1,8 +1,8 @@
 // Entry points that find the others by name and CUDA version.
-#include "cpu/driver/entry.hpp"
-#include "cpu/driver/first_versions.hpp"
-#include "cpu/driver/per_thread.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/entry.hpp"
+#include "cpu/driver/entries/first_versions.hpp"
+#include "cpu/driver/entries/per_thread.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 // Entry points that copy and fill one run of memory.
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/transfer.hpp"
 
 using namespace ptxrt::cpu;

@@ -1,8 +1,8 @@
 // What generated code calls. Each runs on its thread's fiber, and most may suspend or end it.
 #pragma once
 
-#include "cpu/exec/access.hpp"
-#include "cpu/exec/thread.hpp"
+#include "cpu/abi/access.hpp"
+#include "cpu/abi/thread.hpp"
 
 namespace ptxrt::cpu::services {
 
@@ -74,5 +74,12 @@ uint64_t barrier_sync(thread_state *thread, uint32_t id, uint32_t threads, uint3
                       uint32_t line, uint32_t is_aligned);
 void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line,
                     uint32_t is_aligned);
+
+/// `cp.async`. The addresses are generic.
+void start_copy(thread_state *thread, uint64_t to, uint64_t from, uint32_t size,
+                uint32_t source_size, uint32_t line);
+void commit_copies(thread_state *thread);
+/// Completes all committed groups but the last `groups_left`.
+void await_copies(thread_state *thread, uint32_t groups_left);
 
 } // namespace ptxrt::cpu::services

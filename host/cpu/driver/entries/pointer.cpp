@@ -1,5 +1,5 @@
 // Entry points that say what an address points at.
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 using namespace ptxrt::cpu;
 

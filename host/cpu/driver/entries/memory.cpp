@@ -1,6 +1,6 @@
 // Entry points that allocate and register memory.
-#include "cpu/driver/entry.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 using namespace ptxrt::cpu;
 using origin = address_space::origin;

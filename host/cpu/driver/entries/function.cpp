@@ -1,6 +1,6 @@
 // Entry points that describe and configure a kernel.
-#include "cpu/driver/entry.hpp"
-#include "cpu/exec/limits.hpp"
+#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 using namespace ptxrt;
 using namespace ptxrt::cpu;

@@ -1,6 +1,6 @@
-#include "cpu/driver/per_thread.hpp"
+#include "cpu/driver/entries/per_thread.hpp"
 
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 // X(entry point, its twin's suffix)
 #define PTXRT_TWINS(X)                                                                             \

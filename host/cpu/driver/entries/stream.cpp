@@ -1,5 +1,5 @@
 // Entry points for streams.
-#include "cpu/driver/entry.hpp"
+#include "cpu/driver/entries/entry.hpp"
 
 using namespace ptxrt::cpu;
 

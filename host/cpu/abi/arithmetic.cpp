@@ -1,4 +1,4 @@
-#include "cpu/exec/arithmetic.hpp"
+#include "cpu/abi/arithmetic.hpp"
 
 #include <array>
 #include <atomic>
