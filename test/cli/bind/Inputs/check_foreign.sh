@@ -17,7 +17,7 @@ seq 0 8191 |
 
 run --kernel allocate --heap 1M | grep -x 'aligned 1, reused 1, full 1'
 
-await=$(dirname "$0")/../../support/await_output.py
+await=$(dirname "$0")/../../../support/await_output.py
 { python3 "$await" timeout 1 waiting "$ptxrt" run "$ptx" --kernel hang 2>&1 || echo "exit $?"; } |
   tr '\n' '|' | grep -x 'waiting|ptxrt: .* timed out .*|exit 124|'
 
