@@ -1,8 +1,8 @@
 // Keeps the lanes of a warp together, for code that counts on that. Both engines use it.
 //
-// Lanes stop at convergence points, which lower/convergence.hpp puts around volatile accesses. Once
-// no lane of the warp is running, those at the earliest place go on. So lanes that skip a branch or
-// leave a loop wait for the rest, as on a GPU.
+// Lanes stop at convergence points, which lower/passes/convergence.hpp puts around volatile
+// accesses. Once no lane of the warp is running, those at the earliest place go on. So lanes that
+// skip a branch or leave a loop wait for the rest, as on a GPU.
 //
 // The rest may be spinning on those that wait. If they all spin and the launch has stalled, they
 // are left behind, as a set that takes its own turns until it catches up. The launch remembers the

@@ -1,9 +1,9 @@
 #include "cpu/lower/compile.hpp"
 
-#include "cpu/lower/convergence.hpp"
-#include "cpu/lower/function.hpp"
+#include "cpu/lower/core/function.hpp"
 #include "cpu/lower/jit.hpp"
 #include "cpu/lower/loops/loops.hpp"
+#include "cpu/lower/passes/convergence.hpp"
 #include "cpu/ptx/declarations.hpp"
 
 #include <mutex>

@@ -1,8 +1,8 @@
 #include "cpu/lower/jit.hpp"
 
-#include "cpu/lower/bounds.hpp"
-#include "cpu/lower/shortcuts.hpp"
-#include "cpu/lower/units.hpp"
+#include "cpu/lower/extract.hpp"
+#include "cpu/lower/passes/bounds_check.hpp"
+#include "cpu/lower/passes/simplify.hpp"
 #include "ptx/lexer.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>

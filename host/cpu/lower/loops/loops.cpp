@@ -1,8 +1,8 @@
 #include "cpu/lower/loops/loops.hpp"
 
-#include "cpu/lower/loops/stand_ins.hpp"
-#include "cpu/lower/shortcuts.hpp"
-#include "cpu/lower/units.hpp"
+#include "cpu/lower/extract.hpp"
+#include "cpu/lower/loops/inline_services.hpp"
+#include "cpu/lower/passes/simplify.hpp"
 
 namespace ptxrt::cpu::lower::loops {
 namespace {

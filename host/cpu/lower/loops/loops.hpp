@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cpu/abi/loop_state.hpp"
-#include "cpu/lower/builder.hpp"
 #include "cpu/lower/jit.hpp"
+#include "cpu/lower/support/builder.hpp"
 
 namespace ptxrt::cpu::lower::loops {
 

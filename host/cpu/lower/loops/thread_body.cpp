@@ -1,6 +1,6 @@
 // Inlines a kernel and its callees into one function, which sets up its thread's state itself.
+#include "cpu/lower/loops/inline_services.hpp"
 #include "cpu/lower/loops/loops.hpp"
-#include "cpu/lower/loops/stand_ins.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 

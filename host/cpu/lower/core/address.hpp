@@ -1,0 +1,40 @@
+// From the names and addresses in PTX to host memory, with every access checked.
+#pragma once
+
+#include "cpu/abi/services.hpp"
+#include "cpu/lower/core/instruction.hpp"
+
+namespace ptxrt::cpu::lower {
+
+/// A 64-bit address within a state space.
+struct located {
+  value address;
+  ptx::space where;
+};
+
+/// The address of the variable or function that an operand names, plus its offset.
+located locate_symbol(step &s, const ptx::operand &operand);
+
+/// The address in a register, or of a variable, as an address in `where`.
+value address_in(step &s, const ptx::operand &operand, ptx::space where);
+
+/// What is added to an address in `where` to make it generic.
+uint64_t generic_base(const step &s, ptx::space where);
+
+/// Whether a generic address lies in the window onto shared memory.
+value is_in_shared(builder &ir, value generic);
+
+/// An `[address]` operand. Only a parameter that is named directly has `host`, and needs no check.
+struct memory_operand {
+  access what;
+  value address = nullptr; ///< Within `what.mode.where`.
+  value host = nullptr;
+};
+
+memory_operand resolve_memory(step &s, const ptx::operand &operand, uint32_t size,
+                              access_mode mode);
+
+/// The host memory behind an address. A bad one ends the kernel.
+value host_memory(step &s, const memory_operand &target);
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,167 @@
+#include "cpu/lower/core/function.hpp"
+
+#include "cpu/abi/modes.hpp"
+#include "cpu/abi/services.hpp"
+#include "cpu/lower/core/instruction.hpp"
+#include "cpu/lower/core/instrumentation.hpp"
+#include "cpu/lower/passes/load_uses.hpp"
+#include "cpu/ptx/declarations.hpp"
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+/// Covers a register's spill slots, even after its function is inlined and its loops are peeled.
+constexpr size_t native_bytes_per_value = 32;
+constexpr size_t native_bytes_per_call = 256;
+
+} // namespace
+
+bool module_context::keeps_lockstep() const { return may_count_on_lockstep && !modes::get().seed; }
+
+void module_context::take_address_of(std::string_view name) const {
+  if (const ptx::function *named = outline.find_function(name)) {
+    result.functions[index_of(*named)].is_callable = !named->is_kernel;
+  }
+}
+
+void module_context::take_addresses_in(const ptx::declaration &initialized) const {
+  for (const ptx::token &word : initialized.initializer) {
+    ptx::require_declared_before(outline, word.text, initialized.name, word.line);
+    take_address_of(word.text);
+  }
+}
+
+function_context::function_context(module_context &module, const ptx::function &source)
+    : module(module), source(source), facts(module.result.functions[module.index_of(source)]),
+      ir(module.functions[module.index_of(source)]->getContext()) {}
+
+void function_context::lower() {
+  const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}), module.outline);
+  survey(body);
+  if (module.may_count_on_lockstep) {
+    flow.emplace(source);
+  }
+
+  llvm::Function *function = module.functions[module.index_of(source)];
+  // The first block holds only allocations and their poison.
+  auto *allocations = llvm::BasicBlock::Create(ir.getContext(), "", function);
+  ir.SetInsertPoint(allocations);
+  llvm::BasicBlock *start = ir.new_block();
+  ir.CreateBr(start);
+  ir.SetInsertPoint(start);
+  exit = ir.new_block();
+  thread = function->getArg(0);
+  block = ir.fixed(ir.get(thread, &thread_state::block));
+  facts.native_frame = native_bytes_per_call;
+
+  enter_local_frame();
+  // The parameters share a scope with the outermost block.
+  names.open();
+  if (source.is_kernel) {
+    declare_kernel_parameters();
+  } else {
+    declare_function_parameters(function->getArg(1));
+  }
+  lower_block(body);
+
+  ir.CreateBr(exit);
+  ir.SetInsertPoint(exit);
+  for (const auto &[to, from, size] : copies_at_exit_) {
+    ir.CreateMemCpy(to, {}, from, {}, size);
+  }
+  ir.set(thread, &thread_state::local_top, caller_top_);
+  ir.CreateRetVoid();
+  if (flow) {
+    flow->keep_deciding_polls();
+    if (modes::get().check) {
+      classify_reads(*flow, *function, module.result.result_uses);
+    }
+  }
+  follow_written_bits(*function);
+}
+
+void function_context::lower_block(const ptx::block &body) {
+  // Only a label may be used before its place.
+  for (const auto &statement : body.statements) {
+    if (const auto *item = std::get_if<ptx::label>(&statement)) {
+      names.add(item->line, item->name, jump_label{ir.new_block()});
+    }
+  }
+  for (const auto &statement : body.statements) {
+    if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
+      step::lower(*this, *instruction);
+    } else if (const auto *item = std::get_if<ptx::declaration>(&statement)) {
+      declare(*item);
+      if (flow) {
+        flow->note_declaration(item->name);
+      }
+    } else if (const auto *table = std::get_if<ptx::branch_targets>(&statement)) {
+      for (const std::string_view name : table->targets) {
+        if (names.find_as<jump_label>(name) == nullptr) {
+          throw ptx::error(table->self.line, "'{}' is not a label of this function", name);
+        }
+      }
+      names.add(table->self.line, table->self.name, table);
+    } else if (const auto *prototype = std::get_if<ptx::call_prototype>(&statement)) {
+      names.add(prototype->self.line, prototype->self.name, prototype);
+    } else if (const auto *inner = std::get_if<ptx::block>(&statement)) {
+      names.open();
+      lower_block(*inner);
+      names.close();
+    } else if (const auto *place = std::get_if<ptx::label>(&statement)) {
+      jump_label &here = *names.find_as<jump_label>(place->name);
+      here.is_placed = true;
+      ir.CreateBr(here.target);
+      ir.SetInsertPoint(here.target);
+    }
+  }
+}
+
+variable *function_context::find_variable(std::string_view name) {
+  auto *found = names.find_as<variable>(name);
+  if (found != nullptr && found->declared.where == ptx::space::reg && found->storage == nullptr) {
+    found->storage = allocate(ir.getIntNTy(found->declared.count * found->declared.element.width));
+  }
+  return found;
+}
+
+value function_context::allocate(llvm::Type *type, uint64_t count) {
+  const builder::InsertPointGuard restore(ir);
+  ir.SetInsertPoint(ir.GetInsertBlock()->getParent()->getEntryBlock().getTerminator());
+  llvm::AllocaInst *storage =
+      ir.CreateAlloca(count == 1 ? type : llvm::ArrayType::get(type, count));
+  storage->setAlignment(llvm::Align(frame_alignment));
+  const unsigned width = type->getIntegerBitWidth();
+  if (count == 1) {
+    ir.CreateStore(ir.getInt(llvm::APInt::getSplat(128, llvm::APInt(8, poison)).trunc(width)),
+                   storage);
+  } else {
+    ir.CreateMemSet(storage, ir.getInt8(poison), count, {});
+  }
+  facts.native_frame += native_bytes_per_value + (count == 1 ? 0 : 2 * count);
+  return storage;
+}
+
+void function_context::spend_fuel(uint32_t amount) {
+  const value left = ir.CreateSub(ir.get(thread, &thread_state::fuel), ir.getInt32(amount));
+  ir.set(thread, &thread_state::fuel, left);
+  ir.when(ir.CreateIsNeg(left),
+          [&] { ir.call(services::yield, thread)->addFnAttr(llvm::Attribute::Cold); });
+}
+
+void function_context::fail_when(value condition, services::fault what, uint32_t line) {
+  ir.when(condition, [&] { ir.leave_by(services::fail, thread, what, line); });
+}
+
+value function_context::local_top() {
+  return facts.grows_frame ? ir.get(thread, &thread_state::local_top) : frame_top_;
+}
+
+value function_context::carry_flag() {
+  if (carry_ == nullptr) {
+    carry_ = allocate(ir.getInt1Ty());
+  }
+  return carry_;
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "cpu/lower/compile.hpp"
+#include "cpu/lower/core/symbol_table.hpp"
+#include "cpu/lower/passes/value_flow.hpp"
+
+#include <unordered_set>
+
+namespace ptxrt::cpu::lower {
+
+/// How far a load may reach. LLVM reads three words with one `.v4` where their alignment allows.
+uint64_t padded_size(const ptx::declaration &item);
+
+/// What the functions of one module share while they are lowered.
+struct module_context {
+  const ptx::outline &outline;
+  const placement &where;
+  compiled_module &result;
+  bool may_count_on_lockstep;
+  std::vector<llvm::Function *> functions; ///< Null for one without a body.
+  std::unordered_map<std::string_view, size_t> shared_indices;
+  std::unordered_set<std::string> available_spellings;
+
+  /// `--seed` is free to break what PTX does not promise.
+  bool keeps_lockstep() const;
+  size_t index_of(const ptx::function &item) const { return &item - outline.functions.data(); }
+  /// If that is a device function, a call through a pointer may now reach it.
+  void take_address_of(std::string_view name) const;
+  void take_addresses_in(const ptx::declaration &initialized) const;
+};
+
+/// The offsets in a `device_function`'s frame.
+struct frame_layout {
+  frame_layout(const std::vector<ptx::declaration> &results,
+               const std::vector<ptx::declaration> &parameters);
+
+  std::vector<uint64_t> result_sizes;
+  std::vector<uint64_t> parameter_sizes;
+  std::vector<uint64_t> offsets; ///< Of the results, and then the parameters.
+  uint64_t size = 0;
+  uint64_t signature = 0;
+};
+
+/// Lowers one function: its frame, its declarations and its statements.
+class function_context {
+public:
+  function_context(module_context &module, const ptx::function &source);
+
+  void lower();
+
+  /// Null if no register, parameter or variable in the function has this name.
+  variable *find_variable(std::string_view name);
+  /// Host memory that lasts as long as the call.
+  value allocate(llvm::Type *type, uint64_t count = 1);
+  /// Lets other threads run once this one has used up its turn.
+  void spend_fuel(uint32_t amount);
+  /// Ends the kernel if `condition` holds.
+  void fail_when(value condition, services::fault what, uint32_t line);
+  value carry_flag();
+  /// How much local memory is in use, with this function's frame.
+  value local_top();
+  /// Where this function's fixed frame ends, and what alloca gives begins.
+  value frame_top() const { return frame_top_; }
+
+  module_context &module;
+  const ptx::function &source;
+  compiled_function &facts;
+  builder ir;
+  scopes names;
+  value thread = nullptr;
+  value block = nullptr;
+  llvm::BasicBlock *exit = nullptr;
+  std::optional<value_flow> flow; ///< If the module may count on lockstep.
+
+private:
+  void survey(const ptx::block &body);
+  void enter_local_frame();
+  void declare_kernel_parameters();
+  void declare_function_parameters(value frame);
+  void declare(const ptx::declaration &item);
+  value local_address(const ptx::declaration &item);
+  void lower_block(const ptx::block &body);
+
+  ptx::layout locals_;
+  uint32_t local_alignment_ = call_overhead;
+  std::unordered_map<const ptx::declaration *, uint64_t> local_offsets_;
+  ptx::name_set addresses_taken_;
+  value caller_top_ = nullptr;
+  value local_base_ = nullptr;
+  value frame_top_ = nullptr;
+  value carry_ = nullptr;
+  std::vector<std::tuple<value, value, uint64_t>> copies_at_exit_;
+};
+
+} // namespace ptxrt::cpu::lower

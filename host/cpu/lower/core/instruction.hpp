@@ -1,0 +1,113 @@
+#pragma once
+
+#include "cpu/lower/core/function.hpp"
+#include "narrow_float.hpp"
+
+namespace ptxrt::cpu::lower {
+
+class step;
+
+/// One row of the instruction table. An opcode may have several, for different types.
+struct rule {
+  std::string_view opcode; ///< It may include the first modifier, as `cvt.pack` does.
+  std::string_view types; ///< Those that its first type may be, run together. Empty if it has none.
+  uint32_t min_operands;
+  uint32_t max_operands;
+  void (*lower)(step &);
+};
+
+std::span<const rule> integer_rules();
+std::span<const rule> bit_rules();
+std::span<const rule> float_rules();
+std::span<const rule> comparison_rules();
+std::span<const rule> conversion_rules();
+std::span<const rule> video_rules();
+std::span<const rule> move_rules();
+std::span<const rule> memory_rules();
+std::span<const rule> atomic_rules();
+std::span<const rule> fence_rules();
+std::span<const rule> hint_rules();
+std::span<const rule> mbarrier_rules();
+std::span<const rule> async_copy_rules();
+std::span<const rule> control_rules();
+std::span<const rule> stack_rules();
+std::span<const rule> collective_rules();
+
+/// Whether a register may be wider than the type, as it may in loads, stores and conversions.
+enum class fit : uint8_t { exact, or_wider };
+
+inline bool is_sink(const ptx::operand &operand) {
+  return operand.form == ptx::operand::kind::name && operand.name == "_";
+}
+
+/// The lowering of one instruction. Its rule must take every modifier, or it is refused.
+///
+/// Values are LLVM integers of the type's width, but for .f32 and .f64, which are floats.
+class step {
+public:
+  static void lower(function_context &function, const ptx::instruction &source);
+
+  bool take(std::string_view modifier);
+  /// The index of the one that is present.
+  std::optional<size_t> take_one_of(std::initializer_list<std::string_view> modifiers);
+  size_t require_one_of(std::initializer_list<std::string_view> modifiers);
+  /// .rn, .rz, .rm or .rp.
+  std::optional<rounding> take_rounding();
+  rounding require_rounding();
+  /// Without clusters, .shared::cluster is the block's own shared memory.
+  ptx::space take_space();
+  /// The length that .v2, .v4 or .v8 gives, or one.
+  size_t take_vector();
+  /// The next type, after `type`. It must be one of `allowed`.
+  ptx::type take_type(std::string_view allowed);
+
+  void require_operands(size_t count) const;
+  void require_architecture(uint32_t since) const;
+  void require_version(uint32_t since) const;
+  /// The value of an operand that must be an integer constant from `least` to `most`.
+  uint64_t constant(size_t index, uint64_t least, uint64_t most) const;
+
+  value in(size_t index) { return read(operands[index], type); }
+  value in(size_t index, ptx::type as) { return read(operands[index], as); }
+  void out(value result) { out(result, type); }
+  void out(value result, ptx::type as, fit width = fit::exact);
+
+  value read(const ptx::operand &from, ptx::type as, fit width = fit::exact);
+  /// Unlike `out`, this accepts the sink, `_`.
+  void write(const ptx::operand &to, value result, ptx::type as, fit width = fit::exact);
+  /// Writes operand 0, which may be `d|p`.
+  void out_pair(value first, ptx::type as, value predicate);
+
+  /// What is in braces, or the components of a vector register. Otherwise the operand itself.
+  std::vector<ptx::operand> elements(const ptx::operand &operand);
+  /// There must be `count` of them.
+  std::vector<ptx::operand> elements(const ptx::operand &operand, size_t count);
+
+  /// The register that an operand names, or null.
+  variable *find_register(const ptx::operand &operand);
+  llvm::Type *type_of(ptx::type which);
+  uint32_t line() const { return source_.line; }
+  std::string spelling() const { return source_.spelling(); }
+
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<Args...> problem, Args &&...args) const {
+    throw ptx::error(line(), "'{}': {}", source_.spelling(),
+                     fmt::format(problem, std::forward<Args>(args)...));
+  }
+
+  function_context &function;
+  builder &ir;
+  ptx::type type;
+  std::vector<ptx::operand> operands;
+
+private:
+  step(function_context &function, const ptx::instruction &source);
+  const rule &find_rule();
+  /// The storage of a register or of its component, and the width of that.
+  std::pair<value, uint32_t> checked_register(const ptx::operand &operand, ptx::type as, fit width);
+
+  const ptx::instruction &source_;
+  std::vector<std::string_view> modifiers_;
+};
+
+} // namespace ptxrt::cpu::lower

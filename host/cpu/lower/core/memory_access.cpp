@@ -1,0 +1,121 @@
+#include "cpu/lower/core/memory_access.hpp"
+
+#include "cpu/abi/modes.hpp"
+#include "cpu/lower/core/address.hpp"
+#include "cpu/lower/core/instrumentation.hpp"
+#include "cpu/lower/passes/convergence.hpp"
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+/// Whether a mode needs to hear of the access. Constants and parameters never change.
+bool is_followed(access_mode mode) {
+  const modes &chosen = modes::get();
+  return chosen.is_watched() && mode.where != ptx::space::constant &&
+         mode.where != ptx::space::param &&
+         (chosen.check || mode.is_strong() || (chosen.stats && mode.kind == access_kind::store));
+}
+
+value begin_followed(step &s, const memory_operand &target) {
+  builder &ir = s.ir;
+  const bool checks = modes::get().check;
+  const value generic =
+      ir.CreateAdd(target.address, ir.getInt64(generic_base(s, target.what.mode.where)));
+  const value host = ir.call(watch::service_for(target.what), s.function.thread, generic,
+                             std::bit_cast<uint64_t>(target.what),
+                             checks ? unwritten_bits(ir, target.address) : ir.getInt64(0));
+  return checks ? with_written_bits_at(ir, host, ir.get(s.function.thread, &thread_state::written))
+                : host;
+}
+
+/// Lets other lanes and threads go first, where they should.
+void give_way(step &s, access_mode mode) {
+  using enum memory_effect;
+  const bool is_load = mode.kind == access_kind::load;
+  mark_effect(s.function, mode.is_volatile ? (is_load ? volatile_load : volatile_store)
+                                           : (is_load ? plain_load : plain_store));
+  // A warp in lockstep ends its turn as a whole.
+  if (mode.is_strong() && !(mode.is_volatile && s.function.module.keeps_lockstep())) {
+    s.function.spend_fuel(polling_cost);
+  }
+}
+
+/// A change to memory is work, and so is a wait for the host, which no lane can end. `old` is what
+/// an atomic has read.
+void note_poll(step &s, const memory_operand &target, value memory, value old) {
+  builder &ir = s.ir;
+  const access_kind kind = target.what.mode.kind;
+  const value none = llvm::ConstantPointerNull::get(ir.getPtrTy());
+  if (kind != access_kind::load && (kind != access_kind::atomic || old == nullptr)) {
+    mark_poll(s.function, none, 0);
+    return;
+  }
+  // Only the host's memory has the same address on both sides.
+  value is_work = ir.CreateICmpEQ(ir.CreateIntToPtr(target.address, ir.getPtrTy()), memory);
+  if (kind == access_kind::atomic) {
+    llvm::Type *bits = ir.getIntNTy(old->getType()->getPrimitiveSizeInBits());
+    is_work = ir.CreateOr(
+        is_work, ir.CreateICmpNE(ir.CreateBitCast(old, bits), ir.CreateLoad(bits, memory)));
+  }
+  s.function.flow->note_poll(
+      *mark_poll(s.function, ir.CreateSelect(is_work, none, memory), target.what.size),
+      kind == access_kind::atomic);
+}
+
+void end_followed(step &s, access_mode mode, value has_stored) {
+  llvm::CallInst *call =
+      s.ir.call(watch::end_access, s.function.thread,
+                has_stored != nullptr ? s.ir.resize(has_stored, 32) : s.ir.getInt32(1),
+                watch::load_use::poll);
+  if (s.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
+      mode.kind != access_kind::store) {
+    s.function.flow->note_load(*call);
+  }
+}
+
+} // namespace
+
+void access_memory(step &s, const ptx::operand &address, uint32_t size, access_mode mode,
+                   llvm::function_ref<value(value memory)> body) {
+  if (is_in_frame(address.name)) {
+    mode.is_volatile = false;
+  } else if (mode.where == ptx::space::generic || mode.where == ptx::space::global ||
+             mode.where == ptx::space::shared) {
+    give_way(s, mode);
+  }
+  s.function.module.result.has_block_scope |=
+      mode.is_strong() && mode.scope == memory_scope::block && mode.where != ptx::space::shared;
+  const memory_operand target = resolve_memory(s, address, size, mode);
+  if (target.host != nullptr) {
+    body(target.host);
+    return;
+  }
+  const bool follows = is_followed(target.what.mode);
+  if (!follows) {
+    address_by(s, target.address);
+  }
+  const value memory = follows ? begin_followed(s, target) : host_memory(s, target);
+  value old = body(memory);
+  value has_stored = nullptr;
+  if (old != nullptr && old->getType()->isStructTy()) {
+    has_stored = s.ir.CreateExtractValue(old, 1);
+    old = s.ir.CreateExtractValue(old, 0);
+  }
+  if (mode.is_strong() && s.function.module.keeps_lockstep() && !is_in_frame(address.name)) {
+    note_poll(s, target, memory, old);
+  }
+  if (follows && mode.is_strong()) {
+    end_followed(s, mode, has_stored);
+  }
+}
+
+void order_memory(step &s, memory_order order, memory_scope scope) {
+  s.function.module.result.has_block_scope |= scope == memory_scope::block;
+  if (modes::get().is_watched()) {
+    s.ir.call(watch::fence, s.function.thread, order, scope);
+  }
+  s.ir.CreateFence(order == memory_order::seq_cst ? llvm::AtomicOrdering::SequentiallyConsistent
+                                                  : llvm::AtomicOrdering::AcquireRelease);
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,35 @@
+// The modifiers that several kinds of memory instruction share.
+#pragma once
+
+#include "cpu/lower/core/memory_access.hpp"
+
+namespace ptxrt::cpu::lower {
+
+inline std::optional<memory_scope> take_scope(step &s) {
+  using enum memory_scope;
+  const std::optional<size_t> found = s.take_one_of({".cta", ".cluster", ".gpu", ".sys"});
+  return found ? std::optional(std::array{block, block, device, system}[*found]) : std::nullopt;
+}
+
+inline memory_scope require_scope(step &s) {
+  const std::optional<memory_scope> scope = take_scope(s);
+  if (!scope) {
+    s.fail("it needs a scope");
+  }
+  return *scope;
+}
+
+inline bool may_be_global(ptx::space where) {
+  return where == ptx::space::generic || where == ptx::space::global;
+}
+
+/// Requires `count` operands, and then a policy if there is .L2::cache_hint. It has no effect.
+inline void take_cache_hint(step &s, bool is_allowed, size_t count) {
+  const bool has_hint = is_allowed && s.take(".L2::cache_hint");
+  s.require_operands(count + (has_hint ? 1 : 0));
+  if (has_hint) {
+    s.in(count, ptx::u64);
+  }
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,161 @@
+// How a step reads and writes its operands, and which operands fit which types.
+#include "cpu/lower/core/instruction.hpp"
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+using kind = ptx::operand::kind;
+
+constexpr auto components =
+    std::to_array<std::string_view>({".x", ".y", ".z", ".w", ".r", ".g", ".b", ".a"});
+
+bool fits(ptx::type held, ptx::type as, fit width) {
+  if (held == ptx::pred || as == ptx::pred) {
+    return held == as;
+  }
+  const bool is_untyped = held.kind == ptx::type_kind::bits || as.kind == ptx::type_kind::bits;
+  const bool are_integers = held.is_integer() && as.is_integer() && as.lanes() == 1;
+  return (held == as || is_untyped || are_integers) &&
+         (held.width == as.width || (held.width > as.width && width == fit::or_wider));
+}
+
+bool has_constants(ptx::type type) {
+  return type.is_float() ? type == ptx::f32 || type == ptx::f64 : type.lanes() == 1;
+}
+
+/// The registers of a vector have one width, and it does not mix integers with floats.
+void check_alike(step &s, const std::vector<ptx::operand> &items) {
+  std::set<uint32_t> widths;
+  std::set<bool> are_floats;
+  for (const ptx::operand &item : items) {
+    if (const variable *named = s.find_register(item)) {
+      const ptx::type held = named->declared.element;
+      widths.insert(held.width);
+      if (held.kind != ptx::type_kind::bits) {
+        are_floats.insert(held.is_float());
+      }
+    } else if (item.is_constant()) {
+      are_floats.insert(item.form != kind::integer);
+    }
+  }
+  if (widths.size() > 1 || are_floats.size() > 1) {
+    s.fail("the elements of a vector differ in type");
+  }
+}
+
+} // namespace
+
+llvm::Type *step::type_of(ptx::type which) {
+  return which == ptx::f32   ? ir.getFloatTy()
+         : which == ptx::f64 ? ir.getDoubleTy()
+                             : ir.getIntNTy(which.width);
+}
+
+uint64_t step::constant(size_t index, uint64_t least, uint64_t most) const {
+  const ptx::operand &given = operands[index];
+  if (given.form != kind::integer || given.value < least || given.value > most) {
+    fail("operand {} must be a constant from {} to {}", index + 1, least, most);
+  }
+  return given.value;
+}
+
+variable *step::find_register(const ptx::operand &operand) {
+  variable *found = function.find_variable(operand.name);
+  return found != nullptr && found->declared.where == ptx::space::reg ? found : nullptr;
+}
+
+std::vector<ptx::operand> step::elements(const ptx::operand &operand) {
+  if (operand.form == kind::vector) {
+    check_alike(*this, operand.items);
+    return operand.items;
+  }
+  const variable *named = find_register(operand);
+  if (named == nullptr || !named->declared.is_aggregate || !operand.component.empty()) {
+    return {operand};
+  }
+  std::vector<ptx::operand> all(named->declared.count, operand);
+  for (size_t index = 0; index < all.size(); ++index) {
+    all[index].component = components[index];
+  }
+  return all;
+}
+
+std::vector<ptx::operand> step::elements(const ptx::operand &operand, size_t count) {
+  std::vector<ptx::operand> all = elements(operand);
+  if (all.size() != count) {
+    fail("an operand has {} element(s), and must have {}", all.size(), count);
+  }
+  return all;
+}
+
+std::pair<value, uint32_t> step::checked_register(const ptx::operand &operand, ptx::type as,
+                                                  fit width) {
+  if (operand.form != kind::name) {
+    fail("an operand must be a register of type {}", as.name);
+  }
+  const variable *found = find_register(operand);
+  const size_t place = std::ranges::find(components, operand.component) - components.begin();
+  if (found == nullptr || operand.value != 0 ||
+      (found->declared.is_aggregate
+           ? place == components.size() || place % 4 >= found->declared.count
+           : !operand.component.empty())) {
+    fail("'{}{}' is not a declared scalar register", operand.name, operand.component);
+  }
+  const ptx::type held = found->declared.element;
+  if (!fits(held, as, width) || (operand.is_negated && as != ptx::pred)) {
+    fail("'{}' is {}, and must fit {}", operand.name, held.name, as.name);
+  }
+  return {found->declared.is_aggregate ? ir.offset(found->storage, place % 4 * held.size())
+                                       : found->storage,
+          held.width};
+}
+
+value step::read(const ptx::operand &from, ptx::type as, fit width) {
+  value bits = nullptr;
+  if (from.is_constant()) {
+    const std::optional<uint64_t> constant = from.bits_as(as);
+    if (!constant || !has_constants(as)) {
+      fail("a constant is not of type {}", as.name);
+    }
+    bits =
+        as == ptx::pred ? ir.getInt1(*constant != 0) : ir.resize(ir.getInt64(*constant), as.width);
+  } else {
+    const auto [storage, held_width] = checked_register(from, as, width);
+    bits = ir.resize(ir.CreateLoad(ir.getIntNTy(held_width), storage), as.width);
+    bits = from.is_negated ? ir.CreateNot(bits) : bits;
+  }
+  return ir.CreateBitCast(bits, type_of(as));
+}
+
+void step::write(const ptx::operand &to, value result, ptx::type as, fit width) {
+  if (to.is_negated) {
+    fail("a result cannot be negated");
+  }
+  if (is_sink(to)) {
+    return;
+  }
+  const auto [storage, held_width] = checked_register(to, as, width);
+  const value bits = ir.CreateBitCast(result, ir.getIntNTy(as.width));
+  ir.CreateStore(ir.resize(bits, held_width, as.is_signed()), storage);
+}
+
+void step::out(value result, ptx::type as, fit width) {
+  if (is_sink(operands[0])) {
+    fail("its result cannot be discarded");
+  }
+  write(operands[0], result, as, width);
+}
+
+void step::out_pair(value first, ptx::type as, value predicate) {
+  if (operands[0].form != kind::pair) {
+    write(operands[0], first, as);
+    return;
+  }
+  if (std::ranges::all_of(operands[0].items, is_sink)) {
+    fail("only one of its results can be discarded");
+  }
+  write(operands[0].items[0], first, as);
+  write(operands[0].items[1], predicate, ptx::pred);
+}
+
+} // namespace ptxrt::cpu::lower

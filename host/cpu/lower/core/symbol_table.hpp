@@ -1,0 +1,55 @@
+#pragma once
+
+#include "cpu/lower/support/builder.hpp"
+#include "cpu/ptx/body.hpp"
+
+#include <deque>
+#include <unordered_map>
+
+namespace ptxrt::cpu::lower {
+
+/// The parameters of a kernel and the inputs of a function are only read, and results only written.
+enum class parameter_use : uint8_t { any, of_kernel, input, result };
+
+/// A register, a parameter or a variable.
+struct variable {
+  ptx::declaration declared;
+  value storage = nullptr; ///< The host memory of a register or a parameter.
+  value address = nullptr; ///< In `address_space`, where that is known when it is declared.
+  ptx::space address_space = ptx::space::generic;
+  size_t shared_index = 0;
+  parameter_use use = parameter_use::any;
+};
+
+struct jump_label {
+  llvm::BasicBlock *target;
+  bool is_placed = false; ///< A jump to it now is a jump backward.
+};
+
+using symbol =
+    std::variant<variable, jump_label, const ptx::branch_targets *, const ptx::call_prototype *>;
+
+/// The names of a function's nested blocks.
+class scopes {
+public:
+  void open() { levels_.emplace_back(); }
+  void close() { levels_.pop_back(); }
+
+  symbol &add(uint32_t line, std::string_view name, symbol meaning);
+  /// A numbered register such as `%r7` has no storage until the caller gives it some.
+  symbol *find(std::string_view name);
+
+  template <class Kind> Kind *find_as(std::string_view name) {
+    return std::get_if<Kind>(find(name));
+  }
+
+private:
+  struct level {
+    std::unordered_map<std::string_view, symbol> names;
+    std::unordered_map<std::string_view, symbol> numbered; ///< By prefix.
+  };
+
+  std::deque<level> levels_;
+};
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,137 @@
+// Loads and stores.
+#include "cpu/lower/core/memory_modifiers.hpp"
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+constexpr std::string_view storable = ".b8.b16.b32.b64.b128.u8.u16.u32.u64.s8.s16.s32.s64.f32.f64";
+
+/// Device registers are not modelled, so this is an access that the whole system sees.
+access_mode take_mmio_mode(step &s, access_mode mode) {
+  s.require_one_of({".relaxed"});
+  s.require_one_of({".sys"});
+  s.require_operands(2);
+  if (s.take_vector() != 1) {
+    s.fail(".mmio takes no vector");
+  }
+  mode.order = memory_order::relaxed;
+  return mode;
+}
+
+/// Returns whether the load fetches again each time, with .cv, which is how old code polls.
+bool take_caching(step &s, access_mode mode, bool is_non_coherent, bool is_volatile) {
+  const bool is_load = mode.kind == access_kind::load;
+  std::optional<size_t> caching;
+  if (is_non_coherent) {
+    caching = s.take_one_of({".ca", ".cg", ".cs"});
+  } else if (!mode.is_strong()) {
+    s.take(".weak");
+    caching = is_load ? s.take_one_of({".ca", ".cg", ".cs", ".lu", ".cv"})
+                      : s.take_one_of({".wb", ".cg", ".cs", ".wt"});
+  }
+  const bool may_hint = may_be_global(mode.where) && !is_volatile;
+  if (may_hint && !caching) {
+    s.take_one_of({".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first",
+                   ".L1::evict_last", ".L1::no_allocate"});
+  }
+  if (may_be_global(mode.where) && is_load) {
+    s.take_one_of({".L2::64B", ".L2::128B", ".L2::256B"});
+  }
+  take_cache_hint(s, may_hint, 2);
+  return caching == 4;
+}
+
+/// Takes a modifier only where PTX allows it beside the others, so that it is refused elsewhere.
+access_mode take_access_mode(step &s, bool is_load) {
+  access_mode mode = {s.take_space(), is_load ? access_kind::load : access_kind::store};
+  if (may_be_global(mode.where) && s.take(".mmio")) {
+    return take_mmio_mode(s, mode);
+  }
+  const bool is_non_coherent = is_load && mode.where == ptx::space::global && s.take(".nc");
+  const bool may_order =
+      !is_non_coherent && (may_be_global(mode.where) || mode.where == ptx::space::shared);
+  const std::optional<size_t> order =
+      may_order ? s.take_one_of({".volatile", ".relaxed", is_load ? ".acquire" : ".release"})
+                : std::nullopt;
+  if (order) {
+    mode.order = order != 2 ? memory_order::relaxed
+                 : is_load  ? memory_order::acquire
+                            : memory_order::release;
+    mode.scope = order == 0 ? memory_scope::system : require_scope(s);
+    mode.is_volatile = order == 0;
+  }
+  if (take_caching(s, mode, is_non_coherent, order == 0) && may_order) {
+    mode.order = memory_order::relaxed;
+  }
+  return mode;
+}
+
+/// Calls `visit` with each register of a scalar or vector access, and its host memory.
+void for_each_element(step &s, const ptx::operand &data, const ptx::operand &address,
+                      access_mode mode,
+                      llvm::function_ref<void(const ptx::operand &, value)> visit) {
+  const std::vector<ptx::operand> elements = s.elements(data, s.take_vector());
+  if (elements.size() > 4 || elements.size() * s.type.size() > 16) {
+    s.fail("a vector has 2 or 4 elements, of at most 16 bytes in all");
+  }
+  if (std::ranges::all_of(elements, is_sink)) {
+    s.fail("it needs a register");
+  }
+  if (const variable *named = s.function.find_variable(address.name);
+      named != nullptr && named->declared.where == ptx::space::param &&
+      mode.where != ptx::space::param) {
+    s.fail("'{}' lies in .param", address.name);
+  }
+  access_memory(s, address, elements.size() * s.type.size(), mode, [&](value memory) {
+    for (size_t index = 0; index < elements.size(); ++index) {
+      visit(elements[index], s.ir.offset(memory, index * s.type.size()));
+    }
+    return nullptr;
+  });
+}
+
+/// Only atomic accesses state their alignment, which was checked. A parameter's may be less.
+llvm::Align alignment(const step &s, access_mode mode) {
+  return llvm::Align(mode.is_strong() ? s.type.size() : 1);
+}
+
+llvm::AtomicOrdering host_ordering(access_mode mode) {
+  using enum llvm::AtomicOrdering;
+  return std::array{NotAtomic, Monotonic, Acquire, Release}[static_cast<size_t>(mode.order)];
+}
+
+void load(step &s, access_mode mode) {
+  for_each_element(s, s.operands[0], s.operands[1], mode,
+                   [&](const ptx::operand &target, value memory) {
+                     llvm::LoadInst *loaded =
+                         s.ir.CreateAlignedLoad(s.type_of(s.type), memory, alignment(s, mode));
+                     loaded->setAtomic(host_ordering(mode));
+                     s.write(target, loaded, s.type, fit::or_wider);
+                   });
+}
+
+void load_uniform(step &s) {
+  load(s, {s.take(".global") ? ptx::space::global : ptx::space::generic, access_kind::load});
+}
+
+void store(step &s) {
+  const access_mode mode = take_access_mode(s, false);
+  for_each_element(
+      s, s.operands[1], s.operands[0], mode, [&](const ptx::operand &source, value memory) {
+        s.ir.CreateAlignedStore(s.read(source, s.type, fit::or_wider), memory, alignment(s, mode))
+            ->setAtomic(host_ordering(mode));
+      });
+}
+
+} // namespace
+
+std::span<const rule> memory_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"ld", storable, 2, 3, [](step &s) { load(s, take_access_mode(s, true)); }},
+      {"ldu", storable, 2, 2, load_uniform},
+      {"st", storable, 2, 3, store},
+  });
+  return rules;
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,180 @@
+#include "cpu/lower/instructions/special_registers.hpp"
+
+#include "cpu/abi/limits.hpp"
+#include "cpu/lower/core/address.hpp"
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+value of_thread(step &s, uint32_t thread_state::*member) {
+  return s.ir.fixed(s.ir.get(s.function.thread, member));
+}
+
+template <auto Member> value of_block(step &s) {
+  return s.ir.fixed(s.ir.get(s.function.block, Member));
+}
+
+/// `Bits` shifted up to this lane, and inverted if asked.
+template <uint32_t Bits, bool Inverted> value lane_mask(step &s) {
+  const value mask = s.ir.CreateShl(s.ir.getInt32(Bits), of_thread(s, &thread_state::lane));
+  return Inverted ? s.ir.CreateNot(mask) : mask;
+}
+
+/// The clocks tick once a nanosecond.
+value time(step &s) { return s.ir.call(services::read_clock); }
+value high_time(step &s) { return s.ir.CreateLShr(time(s), 32); }
+
+constexpr uint32_t reserved_size = 512;
+
+/// Where cooperative groups keep their scratch space. Here it is one more shared variable.
+value reserved_shared(step &s) {
+  constexpr ptx::declaration scratch = {.name = "%reserved_smem_offset_1",
+                                        .where = ptx::space::shared,
+                                        .element = ptx::b64,
+                                        .count = reserved_size / 8,
+                                        .alignment = 16};
+  module_context &module = s.function.module;
+  if (module.shared_indices.try_emplace(scratch.name, module.result.shared_variables.size())
+          .second) {
+    module.result.shared_variables.push_back(scratch);
+  }
+  return locate_symbol(s, {.name = scratch.name}).address;
+}
+
+value reserved_end(step &s) {
+  return s.ir.CreateAdd(reserved_shared(s), s.ir.getInt64(reserved_size));
+}
+
+template <uint32_t Number> value always(step &s) { return s.ir.getInt32(Number); }
+
+struct special_register {
+  std::string_view name;
+  value (*read)(step &);
+  uint32_t architecture = 0;
+  uint32_t version = 0;
+  uint32_t width = 32;
+  uint32_t least_width = width; ///< Old code reads some with a narrower type than they now have.
+};
+
+// Each block is a cluster of its own, as in a launch without clusters.
+constexpr auto scalars = std::to_array<special_register>({
+    {"%laneid", [](step &s) { return of_thread(s, &thread_state::lane); }},
+    {"%warpid", [](step &s) { return of_thread(s, &thread_state::warp); }},
+    {"%nwarpid", always<limits::multiprocessor_threads / 32>},
+    {"%smid", of_block<&block_state::multiprocessor>},
+    {"%nsmid", always<limits::multiprocessors>},
+    {"%gridid", of_block<&block_state::grid_id>, 0, 0, 64, 16},
+    {"%dynamic_smem_size", of_block<&block_state::dynamic_shared_size>, 0, 41},
+    {"%total_smem_size", of_block<&block_state::total_shared_size>, 0, 41},
+    {"%aggr_smem_size", of_block<&block_state::total_shared_size>, 90, 81},
+    {"%reserved_smem_offset_begin", reserved_shared, 80, 76},
+    {"%reserved_smem_offset_0", reserved_shared, 80, 76},
+    {"%reserved_smem_offset_1", reserved_shared, 80, 76},
+    {"%reserved_smem_offset_end", reserved_end, 80, 76},
+    {"%reserved_smem_offset_cap", always<reserved_size>, 80, 76},
+    {"%lanemask_eq", lane_mask<1, false>},
+    {"%lanemask_ge", lane_mask<~0U, false>},
+    {"%lanemask_gt", lane_mask<~1U, false>},
+    {"%lanemask_lt", lane_mask<~0U, true>},
+    {"%lanemask_le", lane_mask<~1U, true>},
+    {"%clock", time},
+    {"%clock_hi", high_time, 0, 50},
+    {"%clock64", time, 0, 0, 64},
+    {"%globaltimer", time, 30, 31, 64},
+    {"%globaltimer_lo", time, 30, 31},
+    {"%globaltimer_hi", high_time, 30, 31},
+    {"%cluster_ctarank", always<0>, 90, 78},
+    {"%cluster_nctarank", always<1>, 90, 78},
+    {"%is_explicit_cluster", always<0>, 90, 78, 1},
+    {"%current_graph_exec", always<0>, 50, 80, 64},
+});
+
+/// The performance counters count nothing, and the driver passes nothing in %envreg.
+std::optional<special_register> find_numbered(llvm::StringRef name) {
+  const bool is_counter = name.consume_front("%pm");
+  const bool is_long = is_counter && name.consume_back("_64");
+  unsigned number = 0;
+  if ((!is_counter && !name.consume_front("%envreg")) || name.getAsInteger(10, number) ||
+      name != std::to_string(number) || number >= (is_counter ? 8 : 32)) {
+    return std::nullopt;
+  }
+  return is_long ? special_register{{}, always<0>, 50, 40, 64}
+                 : special_register{{}, always<0>, 0, is_counter && number >= 4 ? 30U : 0U};
+}
+
+struct special_vector {
+  std::string_view name;
+  value (*axes)(step &); ///< The address of a `dim3`, or the value of every axis.
+  bool is_of_clusters = false;
+};
+
+template <auto Member> value in_block(step &s) { return s.ir.field(s.function.block, Member); }
+
+constexpr auto vectors = std::to_array<special_vector>({
+    {"%tid", [](step &s) { return s.ir.field(s.function.thread, &thread_state::thread_idx); }},
+    {"%ntid", in_block<&block_state::block_dim>},
+    {"%ctaid", in_block<&block_state::block_idx>},
+    {"%nctaid", in_block<&block_state::grid_dim>},
+    {"%clusterid", in_block<&block_state::block_idx>, true},
+    {"%nclusterid", in_block<&block_state::grid_dim>, true},
+    {"%cluster_ctaid", always<0>, true},
+    {"%cluster_nctaid", always<1>, true},
+});
+
+constexpr auto axis_names = std::to_array<std::string_view>({".x", ".y", ".z", ".w"});
+
+value read_as(step &s, const ptx::operand &from, const special_register &source, value whole,
+              ptx::type as, fit width) {
+  s.require_architecture(source.architecture);
+  s.require_version(source.version);
+  if (as.is_float() || (as.width < source.least_width && width == fit::exact) ||
+      as.width > source.width || from.is_negated || from.value != 0) {
+    s.fail("'{}{}' has {} bits, and must fit {}", from.name, from.component, source.width, as.name);
+  }
+  return s.ir.resize(whole, as.width);
+}
+
+value read_axis(step &s, const ptx::operand &from, ptx::type as, fit width) {
+  const auto *found = std::ranges::find(vectors, from.name, &special_vector::name);
+  const size_t axis = std::ranges::find(axis_names, from.component) - axis_names.begin();
+  if (found == vectors.end() || axis == axis_names.size()) {
+    return nullptr;
+  }
+  value whole = axis == 3 ? s.ir.getInt32(0) : found->axes(s);
+  if (whole->getType()->isPointerTy()) {
+    whole = s.ir.fixed(s.ir.get(whole, std::array{&dim3::x, &dim3::y, &dim3::z}[axis]));
+  }
+  return read_as(s, from,
+                 found->is_of_clusters ? special_register{.architecture = 90, .version = 78}
+                                       : special_register{.least_width = 16},
+                 whole, as, width);
+}
+
+} // namespace
+
+value read_special_register(step &s, const ptx::operand &from, ptx::type as, fit width) {
+  if (from.form != ptx::operand::kind::name || s.find_register(from) != nullptr) {
+    return nullptr;
+  }
+  if (!from.component.empty()) {
+    return read_axis(s, from, as, width);
+  }
+  const auto *named = std::ranges::find(scalars, from.name, &special_register::name);
+  const std::optional found = named == scalars.end() ? find_numbered(from.name) : *named;
+  return found ? read_as(s, from, *found, found->read(s), as, width) : nullptr;
+}
+
+ptx::operand as_axes(const ptx::operand &from) {
+  if (!from.component.empty() ||
+      std::ranges::find(vectors, from.name, &special_vector::name) == vectors.end()) {
+    return from;
+  }
+  ptx::operand axes = {.form = ptx::operand::kind::vector};
+  for (const std::string_view axis : axis_names) {
+    axes.items.push_back(from);
+    axes.items.back().component = axis;
+  }
+  return axes;
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,207 @@
+// The video instructions: on one, two or four parts of a word, each widened so that it is exact.
+#include "cpu/lower/core/instruction.hpp"
+
+#include <utility>
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+namespace id = llvm::Intrinsic;
+
+enum class video_operation : uint8_t {
+  add,
+  subtract,
+  average,
+  distance,
+  min,
+  max,
+  left,
+  right,
+  compare
+};
+
+constexpr std::string_view video_words = ".u32.s32";
+
+/// The types, and the operation on two parts of 64 bits. A comparison's result is unsigned.
+class video_step {
+public:
+  video_step(step &s, video_operation what) : s_(s), what_(what) {
+    const bool compares = what == video_operation::compare;
+    const bool shifts = what == video_operation::left || what == video_operation::right;
+    result_is_signed = !compares && s.type.is_signed();
+    is_signed[0] = (compares ? s.type : s.take_type(video_words)).is_signed();
+    is_signed[1] = s.take_type(shifts ? ".u32" : video_words).is_signed();
+    if (s.operands.size() == 4 && !s.operands[3].component.empty()) {
+      s.fail("its last operand takes no selector");
+    }
+    saturates = !compares && s.take(".sat");
+    if (compares) {
+      variant_ = s.require_one_of({".eq", ".ne", ".lt", ".le", ".gt", ".ge"});
+    } else if (shifts) {
+      variant_ = s.require_one_of({".wrap", ".clamp"});
+    }
+  }
+
+  /// `width` is that of the result.
+  value apply(value a, value b, unsigned width) const {
+    const value exact = compute(a, b);
+    return saturates ? s_.ir.clamp(exact, width, result_is_signed) : exact;
+  }
+
+  bool result_is_signed;
+  std::array<bool, 2> is_signed = {};
+  bool saturates;
+
+private:
+  value compute(value a, value b) const {
+    using enum llvm::CmpInst::Predicate;
+    builder &ir = s_.ir;
+    switch (what_) {
+    case video_operation::add:
+      return ir.CreateAdd(a, b);
+    case video_operation::subtract:
+      return ir.CreateSub(a, b);
+    case video_operation::average: {
+      const value sum = ir.CreateAdd(a, b);
+      return ir.CreateAShr(ir.CreateAdd(sum, ir.resize(ir.CreateIsNotNeg(sum), 64)), 1);
+    }
+    case video_operation::distance:
+      return ir.CreateBinaryIntrinsic(id::abs, ir.CreateSub(a, b), ir.getFalse());
+    case video_operation::min:
+    case video_operation::max:
+      return ir.CreateBinaryIntrinsic(what_ == video_operation::min ? id::smin : id::smax, a, b);
+    case video_operation::compare: {
+      constexpr std::array predicates = {ICMP_EQ, ICMP_NE, ICMP_SLT, ICMP_SLE, ICMP_SGT, ICMP_SGE};
+      return ir.resize(ir.CreateICmp(predicates[variant_], a, b), 64);
+    }
+    default:
+      const value count = variant_ == 0 ? ir.CreateAnd(b, 31)
+                                        : ir.CreateBinaryIntrinsic(id::umin, b, ir.getInt64(32));
+      // The manual gives the intermediate result 34 bits.
+      return what_ == video_operation::right
+                 ? ir.CreateAShr(a, count)
+                 : ir.resize(ir.resize(ir.CreateShl(a, count), 34), 64, true);
+    }
+  }
+
+  step &s_;
+  video_operation what_;
+  size_t variant_ = 0;
+};
+
+/// Removes a selector such as `.b3210` from an operand. Returns its digits, the last first.
+std::vector<unsigned> take_selector(step &s, size_t index, unsigned width, unsigned limit) {
+  const std::string_view text = std::exchange(s.operands[index].component, {});
+  std::vector<unsigned> digits;
+  for (const char digit : llvm::reverse(text.substr(std::min<size_t>(text.size(), 2)))) {
+    digits.push_back(digit - '0');
+  }
+  if (!text.empty() && (text[1] != (width == 8 ? 'b' : 'h') || digits.empty() ||
+                        std::ranges::max(digits) >= limit)) {
+    s.fail("{} is not one of its selectors", text);
+  }
+  return digits;
+}
+
+value replace_part(builder &ir, value word, size_t index, unsigned width, value part) {
+  const uint32_t mask = ((1U << width) - 1) << index * width;
+  return ir.CreateOr(ir.CreateAnd(word, ~mask),
+                     ir.CreateAnd(ir.CreateShl(ir.resize(part, 32), index * width), mask));
+}
+
+template <video_operation What, unsigned Lanes> void on_lanes(step &s) {
+  builder &ir = s.ir;
+  constexpr unsigned width = 32 / Lanes;
+  const video_step video(s, What);
+  const bool accumulates = !video.saturates && s.take(".add");
+  const std::vector<unsigned> written = take_selector(s, 0, width, Lanes);
+  const std::array chosen = {take_selector(s, 1, width, 2 * Lanes),
+                             take_selector(s, 2, width, 2 * Lanes)};
+  if (std::ranges::adjacent_find(written, std::greater_equal()) != written.end() ||
+      llvm::any_of(chosen,
+                   [](const auto &each) { return !each.empty() && each.size() != Lanes; })) {
+    s.fail("its mask must name parts in falling order, and a selector {} of them", Lanes);
+  }
+
+  if (llvm::any_of(s.operands, std::mem_fn(&ptx::operand::is_constant))) {
+    s.fail("it takes only registers");
+  }
+
+  const value both = ir.join({s.in(1), s.in(2)});
+  value result = s.in(3);
+  for (unsigned lane = 0; lane < Lanes; ++lane) {
+    if (!written.empty() && !llvm::is_contained(written, lane)) {
+      continue;
+    }
+    const auto source = [&](size_t side) {
+      const size_t index = chosen[side].empty() ? side * Lanes + lane : chosen[side][lane];
+      return ir.resize(ir.part(both, index, width), 64, video.is_signed[side]);
+    };
+    const value part = video.apply(source(0), source(1), width);
+    result = accumulates ? ir.CreateAdd(result, ir.resize(part, 32))
+                         : replace_part(ir, result, lane, width, part);
+  }
+  s.out(result);
+}
+
+/// The byte or half that a scalar instruction's operand selects, or else the whole word.
+std::pair<unsigned, unsigned> take_part(step &s, size_t index) {
+  const unsigned width = s.operands[index].component.starts_with(".b") ? 8 : 16;
+  const std::vector<unsigned> digits = take_selector(s, index, width, 32 / width);
+  if (digits.size() > 1) {
+    s.fail("a selector must name one part");
+  }
+  return digits.empty() ? std::pair(0U, 32U) : std::pair(digits[0], width);
+}
+
+template <video_operation What> void on_scalars(step &s) {
+  builder &ir = s.ir;
+  const video_step video(s, What);
+  const auto source = [&](size_t side) {
+    const auto [index, width] = take_part(s, 1 + side);
+    return ir.resize(ir.part(s.in(1 + side), index, width), 64, video.is_signed[side]);
+  };
+  const auto [index, width] = take_part(s, 0);
+  value result = video.apply(source(0), source(1), width);
+  const std::optional<size_t> second =
+      width == 32 ? s.take_one_of({".add", ".min", ".max"}) : std::nullopt;
+  s.require_operands(second || width != 32 ? 4 : 3);
+  if (second) {
+    const value c = ir.resize(s.in(3), 64, video.result_is_signed);
+    result = second == 0 ? ir.CreateAdd(result, c)
+                         : ir.CreateBinaryIntrinsic(second == 1 ? id::smin : id::smax, result, c);
+  }
+  s.out(width == 32 ? ir.resize(result, 32) : replace_part(ir, s.in(3), index, width, result));
+}
+
+} // namespace
+
+std::span<const rule> video_rules() {
+  static constexpr auto rules = std::to_array<rule>({
+      {"vadd", video_words, 3, 4, on_scalars<video_operation::add>},
+      {"vsub", video_words, 3, 4, on_scalars<video_operation::subtract>},
+      {"vabsdiff", video_words, 3, 4, on_scalars<video_operation::distance>},
+      {"vmin", video_words, 3, 4, on_scalars<video_operation::min>},
+      {"vmax", video_words, 3, 4, on_scalars<video_operation::max>},
+      {"vshl", video_words, 3, 4, on_scalars<video_operation::left>},
+      {"vshr", video_words, 3, 4, on_scalars<video_operation::right>},
+      {"vset", video_words, 3, 4, on_scalars<video_operation::compare>},
+      {"vadd2", video_words, 4, 4, on_lanes<video_operation::add, 2>},
+      {"vsub2", video_words, 4, 4, on_lanes<video_operation::subtract, 2>},
+      {"vavrg2", video_words, 4, 4, on_lanes<video_operation::average, 2>},
+      {"vabsdiff2", video_words, 4, 4, on_lanes<video_operation::distance, 2>},
+      {"vmin2", video_words, 4, 4, on_lanes<video_operation::min, 2>},
+      {"vmax2", video_words, 4, 4, on_lanes<video_operation::max, 2>},
+      {"vset2", video_words, 4, 4, on_lanes<video_operation::compare, 2>},
+      {"vadd4", video_words, 4, 4, on_lanes<video_operation::add, 4>},
+      {"vsub4", video_words, 4, 4, on_lanes<video_operation::subtract, 4>},
+      {"vavrg4", video_words, 4, 4, on_lanes<video_operation::average, 4>},
+      {"vabsdiff4", video_words, 4, 4, on_lanes<video_operation::distance, 4>},
+      {"vmin4", video_words, 4, 4, on_lanes<video_operation::min, 4>},
+      {"vmax4", video_words, 4, 4, on_lanes<video_operation::max, 4>},
+      {"vset4", video_words, 4, 4, on_lanes<video_operation::compare, 4>},
+  });
+  return rules;
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,81 @@
+#include "cpu/lower/loops/speculative_bounds.hpp"
+
+#include <cstring>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace ptxrt::cpu::lower::loops {
+namespace {
+
+constexpr size_t most_values_to_search = 64;
+
+/// The offset of the kernel's parameter that a value seems to be.
+std::optional<uint64_t> parameter_offset(const llvm::Value *candidate, const block_state &sample) {
+  int64_t offset = 0;
+  const auto source_of = [&](const llvm::Value *loaded) -> const llvm::Value * {
+    const auto *load = llvm::dyn_cast_or_null<llvm::LoadInst>(loaded);
+    return load == nullptr ? nullptr
+                           : llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(),
+                                                                    offset, load->getDataLayout());
+  };
+  const llvm::Value *parameters = source_of(candidate);
+  const int64_t within = offset;
+  const bool is_parameter = source_of(parameters) != nullptr &&
+                            offset == offsetof(block_state, parameters) && within >= 0 &&
+                            within + sizeof(uint64_t) <= sample.parameter_size;
+  return is_parameter ? std::optional(within) : std::nullopt;
+}
+
+/// An address in the allocation, computed afresh. Null if there is no guess.
+value guess_base(builder &ir, value block, const block_state &sample, value address) {
+  const auto is_pointer = [&](uint64_t bits) {
+    const region &memory = sample.regions[region_index(bits)];
+    return bits - memory.start < memory.readable;
+  };
+  llvm::SetVector<value> terms;
+  terms.insert(address);
+  for (size_t next = 0; next < std::min(terms.size(), most_values_to_search); ++next) {
+    const value term = terms[next];
+    if (const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(term)) {
+      if (constant->getBitWidth() == 64 && is_pointer(constant->getZExtValue())) {
+        return term;
+      }
+    } else if (const std::optional<uint64_t> offset = parameter_offset(term, sample)) {
+      uint64_t bits = 0;
+      std::memcpy(&bits, sample.parameters + *offset, sizeof bits);
+      if (is_pointer(bits)) {
+        return ir.CreateAlignedLoad(ir.getInt64Ty(),
+                                    ir.offset(ir.get(block, &block_state::parameters), *offset),
+                                    llvm::Align(1));
+      }
+    } else if (auto *made = llvm::dyn_cast<llvm::Instruction>(term);
+               made != nullptr && (made->getOpcode() == llvm::Instruction::Add ||
+                                   llvm::isa<llvm::PHINode, llvm::SelectInst>(made))) {
+      terms.insert_range(made->operand_values());
+    }
+  }
+  return nullptr;
+}
+
+} // namespace
+
+std::optional<checked_access> check_by_guess(builder &ir, value block, const block_state &sample,
+                                             value address, access what) {
+  const value base = guess_base(ir, block, sample, address);
+  if (base == nullptr) {
+    return std::nullopt;
+  }
+  const window memory = global_window_at(ir, block, base, what.mode.kind);
+  const uint64_t shift = std::countr_zero(what.size);
+  const value count = ir.CreateSelect(ir.CreateIsNull(ir.CreateAnd(memory.start, what.size - 1)),
+                                      ir.CreateLShr(memory.size, shift), ir.getInt64(0));
+  // The rotation turns a misaligned offset into a huge index. The freeze keeps `instcombine` from
+  // taking the uniform count apart.
+  const value offset = ir.CreateSub(address, memory.start);
+  const value index = ir.CreateIntrinsic(llvm::Intrinsic::fshr, {ir.getInt64Ty()},
+                                         {offset, offset, ir.getInt64(shift)});
+  return checked_access{ir.CreateICmpUGE(index, ir.CreateFreeze(count)),
+                        ir.CreatePtrAdd(memory.host, offset)};
+}
+
+} // namespace ptxrt::cpu::lower::loops

@@ -1,0 +1,101 @@
+#include "cpu/lower/loops/spills.hpp"
+
+#include "cpu/lower/loops/loops.hpp"
+
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/CFG.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+namespace ptxrt::cpu::lower::loops {
+namespace {
+
+constexpr size_t cache_line = 64;
+
+/// A phi uses its operand at the end of the block that it comes from.
+llvm::BasicBlock *block_of(const llvm::Use &use) {
+  auto *user = llvm::cast<llvm::Instruction>(use.getUser());
+  auto *phi = llvm::dyn_cast<llvm::PHINode>(user);
+  return phi != nullptr ? phi->getIncomingBlock(use) : user->getParent();
+}
+
+/// The blocks at whose start a value is live.
+llvm::SetVector<llvm::BasicBlock *> live_range(llvm::Instruction &made) {
+  llvm::SetVector<llvm::BasicBlock *> range;
+  const auto reach = [&](llvm::BasicBlock *block) {
+    if (block != made.getParent()) {
+      range.insert(block);
+    }
+  };
+  for (const llvm::Use &use : made.uses()) {
+    reach(block_of(use));
+  }
+  for (size_t next = 0; next < range.size();) {
+    llvm::for_each(llvm::predecessors(range[next++]), reach);
+  }
+  return range;
+}
+
+} // namespace
+
+saved_values::saved_values(llvm::Function &body, llvm::ArrayRef<cut> cuts) {
+  llvm::DenseMap<llvm::BasicBlock *, cut> by_stop;
+  for (const cut &each : cuts) {
+    by_stop[each.stop] = each;
+  }
+  for (auto component = llvm::scc_begin(&body); !component.isAtEnd(); ++component) {
+    for (llvm::BasicBlock *block : *component) {
+      if (block->isEntryBlock()) {
+        continue;
+      }
+      for (llvm::Instruction &made : *block) {
+        for (llvm::BasicBlock *inside : live_range(made)) {
+          if (const auto found = by_stop.find(inside); found != by_stop.end()) {
+            live_[&made].cuts.push_back(found->second);
+            live_[&made].is_in_cycle = component.hasCycle();
+          }
+        }
+      }
+    }
+  }
+}
+
+size_t saved_values::save_and_restore(llvm::Instruction *thread, uint32_t threads) const {
+  llvm::Function &body = *thread->getFunction();
+  builder ir(body.getContext());
+  size_t size = 0;
+  for (const auto &[made, across] : live_) {
+    llvm::Type *type = made->getType();
+    const auto element = [&] {
+      return ir.CreateInBoundsGEP(type, ir.offset(body.getArg(saved_argument), size), thread);
+    };
+    std::vector<llvm::Use *> uses(llvm::pointer_iterator(made->use_begin()),
+                                  llvm::pointer_iterator(made->use_end()));
+
+    // What is made once is saved once. What a loop makes is saved only when the thread stops.
+    if (!across.is_in_cycle) {
+      ir.SetInsertPoint(made->getParent()->getTerminator());
+      ir.CreateStore(made, element());
+    }
+    llvm::SSAUpdater versions;
+    versions.Initialize(type, "");
+    versions.AddAvailableValue(made->getParent(), made);
+    for (const cut &each : across.cuts) {
+      if (across.is_in_cycle) {
+        ir.SetInsertPoint(each.stop->getTerminator());
+        uses.push_back(&ir.CreateStore(made, element())->getOperandUse(0));
+      }
+      ir.SetInsertPoint(each.resume->begin());
+      versions.AddAvailableValue(each.resume, ir.CreateLoad(type, element()));
+    }
+    for (llvm::Use *use : uses) {
+      versions.RewriteUseAfterInsertions(*use);
+    }
+    // The extra line keeps the arrays out of each other's cache sets.
+    size += ptx::align_up(body.getDataLayout().getTypeAllocSize(type) * threads, cache_line) +
+            cache_line;
+  }
+  return size;
+}
+
+} // namespace ptxrt::cpu::lower::loops

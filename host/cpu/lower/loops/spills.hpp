@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cpu/lower/support/builder.hpp"
+
+#include <llvm/ADT/MapVector.h>
+
+namespace ptxrt::cpu::lower::loops {
+
+/// A place where a thread may stop. Both blocks are its own, and `stop` starts out empty.
+struct cut {
+  llvm::BasicBlock *stop;
+  llvm::BasicBlock *resume;
+};
+
+/// The values that a thread needs across cuts. Each has an array with an element for each thread.
+class saved_values {
+public:
+  /// While each `stop` still leads to its `resume`. The entry block's values are never saved.
+  saved_values(llvm::Function &body, llvm::ArrayRef<cut> cuts);
+
+  /// Once the cuts are made. Returns the size of the arrays.
+  size_t save_and_restore(llvm::Instruction *thread, uint32_t threads) const;
+
+private:
+  struct crossing {
+    std::vector<cut> cuts;
+    bool is_in_cycle = false;
+  };
+
+  llvm::MapVector<llvm::Instruction *, crossing> live_;
+};
+
+} // namespace ptxrt::cpu::lower::loops

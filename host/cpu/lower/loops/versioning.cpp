@@ -1,0 +1,60 @@
+#include "cpu/lower/loops/versioning.hpp"
+
+#include "cpu/lower/loops/loops.hpp"
+
+#include <cstring>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace ptxrt::cpu::lower::loops {
+namespace {
+
+// The copies are only faster, so a long kernel goes without some or all.
+constexpr unsigned most_instructions_with_copies = 3000;
+constexpr resume_point most_copies = 32;
+
+uint32_t common_point(const resume_point *points, uint32_t threads) {
+  const bool are_equal = std::memcmp(points, points + 1, (threads - 1) * sizeof *points) == 0;
+  return are_equal ? points[0] : exited_point;
+}
+
+llvm::Function *copy_for(llvm::SwitchInst &dispatch, llvm::ConstantInt *point) {
+  llvm::ValueToValueMapTy copies;
+  llvm::Function *copy = llvm::CloneFunction(dispatch.getFunction(), copies);
+  llvm::cast<llvm::SwitchInst>(copies[&dispatch])->setCondition(point);
+  llvm::removeUnreachableBlocks(*copy);
+  return copy;
+}
+
+} // namespace
+
+void add_loops_in_step(llvm::SwitchInst &dispatch, resume_point first_yield, uint32_t threads) {
+  llvm::Function &round = *dispatch.getFunction();
+  builder ir(round.getContext());
+  std::vector<llvm::Function *> copies;
+  unsigned size = round.getInstructionCount();
+  for (resume_point point = start_point;
+       point < first_yield && point <= most_copies && size < most_instructions_with_copies;
+       ++point) {
+    copies.push_back(copy_for(dispatch, ir.getInt32(point)));
+    size += copies.back()->getInstructionCount();
+  }
+
+  llvm::BasicBlock *general = &round.getEntryBlock();
+  ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", &round, general));
+  const value points = round.getArg(points_argument);
+  llvm::SwitchInst *choice = ir.CreateSwitch(ir.call(common_point, points, threads), general);
+  const std::vector<value> arguments(llvm::pointer_iterator(round.arg_begin()),
+                                     llvm::pointer_iterator(round.arg_end()));
+  for (llvm::Function *copy : copies) {
+    ir.SetInsertPoint(ir.new_block());
+    choice->addCase(ir.getInt32(start_point + choice->getNumCases()), ir.GetInsertBlock());
+    llvm::CallInst *call = ir.CreateCall(copy, arguments);
+    ir.CreateRet(call);
+    llvm::InlineFunctionInfo inlined;
+    llvm::InlineFunction(*call, inlined);
+    copy->eraseFromParent();
+  }
+}
+
+} // namespace ptxrt::cpu::lower::loops

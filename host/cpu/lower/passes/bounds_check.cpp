@@ -1,0 +1,102 @@
+#include "cpu/lower/passes/bounds_check.hpp"
+
+#include "cpu/abi/services.hpp"
+#include "cpu/abi/translation.hpp"
+#include "cpu/lower/support/calls.hpp"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace ptxrt::cpu::lower {
+
+window small_window(builder &ir, value thread, value block, value local_top, ptx::space where) {
+  const value origin = ir.getInt64(space_origin);
+  switch (where) {
+  case ptx::space::shared:
+    return {origin, ir.fixed(ir.get(block, &block_state::shared_size)),
+            ir.fixed(ir.get(block, &block_state::shared))};
+  case ptx::space::local:
+    return {origin, local_top, ir.fixed(ir.get(thread, &thread_state::local))};
+  default:
+    return {origin, ir.fixed(ir.get(block, &block_state::parameter_size)),
+            ir.fixed(ir.get(block, &block_state::parameters))};
+  }
+}
+
+window global_window_at(builder &ir, value block, value address, access_kind kind) {
+  const value index = ir.CreateAnd(ir.CreateLShr(address, region_shift), region_mask);
+  const value entry = ir.CreatePtrAdd(ir.fixed(ir.get(block, &block_state::regions)),
+                                      ir.CreateMul(index, ir.getInt64(sizeof(region))));
+  return {
+      ir.fixed(ir.get(entry, &region::start)),
+      ir.fixed(ir.get(entry, kind == access_kind::load ? &region::readable : &region::writable)),
+      ir.fixed(ir.get(entry, &region::host))};
+}
+
+window window_at(builder &ir, value thread, value address, access what) {
+  const value block = ir.fixed(ir.get(thread, &thread_state::block));
+  window memory = global_window_at(ir, block, address, what.mode.kind);
+  if (what.mode.where == ptx::space::global) {
+    return memory;
+  }
+  // No allocation lies in a window, so an access that a window forbids fails as a global one.
+  const value local_top = ir.get(thread, &thread_state::local_top);
+  const auto allow = [&](ptx::space where, uint64_t base) {
+    const window other = small_window(ir, thread, block, local_top, where);
+    const value is_inside = ir.CreateICmpEQ(ir.CreateLShr(address, 32), ir.getInt64(base >> 32));
+    memory = {ir.CreateSelect(is_inside, ir.getInt64(base + space_origin), memory.start),
+              ir.CreateSelect(is_inside, ir.resize(other.size, 64), memory.size),
+              ir.CreateSelect(is_inside, other.host, memory.host)};
+  };
+  allow(ptx::space::shared, shared_window);
+  if (!what.mode.is_update()) {
+    allow(ptx::space::local, local_window);
+  }
+  if (what.mode.kind == access_kind::load) {
+    allow(ptx::space::param, parameter_window);
+  }
+  return memory;
+}
+
+checked_access check_bounds(builder &ir, const window &memory, value address, uint32_t size) {
+  const value offset = ir.CreateSub(address, memory.start);
+  const value limit = ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat,
+                                               ir.resize(memory.size, 64), ir.getInt64(size - 1));
+  return {ir.CreateOr(ir.CreateICmpUGE(offset, limit),
+                      ir.CreateIsNotNull(ir.CreateAnd(address, size - 1))),
+          ir.CreatePtrAdd(memory.host, offset)};
+}
+
+std::byte *translate_global(thread_state *thread, uint64_t address, uint64_t what) {
+  const region &memory = thread->block->regions[region_index(address)];
+  if (!fits(memory, address, std::bit_cast<access>(what))) {
+    services::bad_access(thread, address, what);
+  }
+  return memory.host + (address - memory.start);
+}
+
+access access_of(const llvm::CallInst &translation) {
+  return std::bit_cast<access>(
+      llvm::cast<llvm::ConstantInt>(translation.getArgOperand(2))->getZExtValue());
+}
+
+void inline_global_checks(llvm::Function &function) {
+  // From the end, as a split takes time for all that follows it in its block.
+  const std::vector<llvm::CallInst *> all = calls_in(function);
+  for (llvm::CallInst *call : llvm::reverse(all)) {
+    if (calls(*call, translate_global)) {
+      builder ir(call);
+      const value thread = call->getArgOperand(0);
+      const value address = call->getArgOperand(1);
+      const access what = access_of(*call);
+      const auto [is_bad, host] =
+          check_bounds(ir, window_at(ir, thread, address, what), address, what.size);
+      ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, call, true));
+      ir.call(services::bad_access, thread, address, call->getArgOperand(2))
+          ->addFnAttr(llvm::Attribute::Cold);
+      call->replaceAllUsesWith(host);
+      call->eraseFromParent();
+    }
+  }
+}
+
+} // namespace ptxrt::cpu::lower

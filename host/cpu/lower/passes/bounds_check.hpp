@@ -1,0 +1,37 @@
+// The check of bounds and alignment before an access, as IR.
+#pragma once
+
+#include "cpu/abi/access.hpp"
+#include "cpu/lower/support/builder.hpp"
+
+namespace ptxrt::cpu::lower {
+
+/// The memory that an address may lie in.
+struct window {
+  value start;
+  value size;
+  value host;
+};
+
+/// Of shared, local or parameter memory. Only local memory needs `local_top`.
+window small_window(builder &ir, value thread, value block, value local_top, ptx::space where);
+window global_window_at(builder &ir, value block, value address, access_kind kind);
+/// For a generic address too. `what.mode.where` says which it is.
+window window_at(builder &ir, value thread, value address, access what);
+
+struct checked_access {
+  value is_bad;
+  value host;
+};
+
+checked_access check_bounds(builder &ir, const window &memory, value address, uint32_t size);
+
+/// As `services::translate`, for a global address. Lowering leaves these checks as calls, which
+/// are quick to compile, and which each engine may replace in its own way.
+std::byte *translate_global(thread_state *thread, uint64_t address, uint64_t what);
+/// The `what` of a call to either.
+access access_of(const llvm::CallInst &translation);
+
+void inline_global_checks(llvm::Function &function);
+
+} // namespace ptxrt::cpu::lower

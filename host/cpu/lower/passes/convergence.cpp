@@ -1,0 +1,322 @@
+#include "cpu/lower/passes/convergence.hpp"
+
+#include "cpu/abi/services.hpp"
+#include "cpu/lower/core/function.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CycleInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+constexpr llvm::StringRef effect_marker = "marker.effect";
+constexpr llvm::StringRef poll_marker = "marker.poll";
+
+uint64_t constant_argument(const llvm::CallInst &mark, unsigned index) {
+  return llvm::cast<llvm::ConstantInt>(mark.getArgOperand(index))->getZExtValue();
+}
+
+memory_effect marked_effect(const llvm::CallInst &mark) {
+  return static_cast<memory_effect>(constant_argument(mark, 0));
+}
+
+bool is_volatile(memory_effect effect) {
+  return effect == memory_effect::volatile_load || effect == memory_effect::volatile_store;
+}
+
+void erase_calls_of(llvm::Function &marker) {
+  for (llvm::User *mark : llvm::make_early_inc_range(marker.users())) {
+    llvm::cast<llvm::Instruction>(mark)->eraseFromParent();
+  }
+}
+
+/// Which functions can reach a volatile access.
+class volatile_reach {
+public:
+  volatile_reach(const module_context &module, const llvm::Function &marker) {
+    llvm::DenseSet<const llvm::Function *> direct;
+    for (const llvm::User *user : marker.users()) {
+      if (const auto &mark = llvm::cast<llvm::CallInst>(*user); is_volatile(marked_effect(mark))) {
+        direct.insert(mark.getFunction());
+      }
+    }
+    by_function_.resize(module.functions.size());
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+      for (const auto &[index, facts] : llvm::enumerate(module.result.functions)) {
+        if (!by_function_[index] &&
+            (direct.contains(module.functions[index]) || (facts.calls_indirectly && by_pointer_) ||
+             llvm::any_of(facts.callees, [&](size_t callee) { return from(callee); }))) {
+          by_function_[index] = has_grown = true;
+          by_pointer_ |= facts.is_callable;
+        }
+      }
+    }
+  }
+
+  bool from(size_t function) const { return by_function_[function]; }
+
+  /// A call counts as the most that it may do.
+  memory_effect effect_of(const llvm::CallInst &mark) const {
+    const memory_effect effect = marked_effect(mark);
+    if (effect != memory_effect::call && effect != memory_effect::indirect_call) {
+      return effect;
+    }
+    return (effect == memory_effect::call ? from(constant_argument(mark, 1)) : by_pointer_)
+               ? memory_effect::volatile_store
+               : memory_effect::plain_store;
+  }
+
+private:
+  std::vector<bool> by_function_;
+  bool by_pointer_ = false;
+};
+
+/// What some lane may have done, or have yet to do, since the last point: a bit for each effect.
+class pending_effects {
+public:
+  pending_effects() = default;
+  explicit pending_effects(memory_effect effect) { add(effect); }
+
+  void add(memory_effect effect) { bits_ |= 1U << static_cast<unsigned>(effect); }
+  void operator|=(pending_effects other) { bits_ |= other.bits_; }
+
+  /// Whether `next` must wait for the other lanes. Loads commute, and plain accesses are promised
+  /// no order among themselves.
+  bool conflicts_with(memory_effect next) const {
+    using enum memory_effect;
+    switch (next) {
+    case plain_load:
+      return has(volatile_store);
+    case plain_store:
+      return has(volatile_store) || has(volatile_load);
+    case volatile_load:
+      return has(volatile_store) || has(plain_store);
+    default:
+      return next == volatile_store;
+    }
+  }
+
+private:
+  bool has(memory_effect effect) const { return (bits_ >> static_cast<unsigned>(effect) & 1) != 0; }
+
+  uint32_t bits_ = 0;
+};
+
+/// Places the points of one function, in one pass over its blocks in the order of the points.
+class point_placer {
+public:
+  point_placer(llvm::Function &function, const llvm::Function &marker, const volatile_reach &reach,
+               uint32_t &next_point)
+      : function_(function), marker_(marker), reach_(reach), next_point_(next_point),
+        ir_(function.getContext()) {
+    cycles_.compute(function);
+    order_blocks();
+    survey();
+  }
+
+  void run() {
+    blocks_.front().pending.add(memory_effect::plain_store);
+    for (block_facts &each : blocks_) {
+      enter(each);
+      for (llvm::CallInst *mark : each.marks) {
+        visit(*mark, each.pending);
+      }
+      for (llvm::BasicBlock *next : llvm::successors(each.block)) {
+        follow(each, facts_of(next));
+      }
+      close_loops(each);
+    }
+    for (const auto &[edge, point] : edge_points_) {
+      converge_before(*llvm::SplitEdge(edge.first, edge.second)->getTerminator(), point);
+    }
+  }
+
+private:
+  using edge = std::pair<llvm::BasicBlock *, llvm::BasicBlock *>;
+
+  struct block_facts {
+    llvm::BasicBlock *block;
+    std::vector<llvm::CallInst *> marks;
+    size_t volatile_before = 0; ///< In the blocks that come earlier.
+    size_t volatile_through = 0;
+    pending_effects pending;
+    /// For the first block of a loop with no point in it: ways in that need one.
+    std::vector<edge> entries;
+  };
+
+  block_facts &facts_of(const llvm::BasicBlock *block) { return blocks_[positions_.at(block)]; }
+
+  /// Reverse postorder, with the blocks of each loop drawn together behind its first.
+  void order_blocks() {
+    std::vector<std::pair<llvm::SmallVector<size_t, 4>, llvm::BasicBlock *>> keyed;
+    llvm::DenseMap<const llvm::Cycle *, size_t> starts;
+    for (llvm::BasicBlock *block : llvm::ReversePostOrderTraversal(&function_)) {
+      llvm::SmallVector<size_t, 4> key = {keyed.size()};
+      for (const llvm::Cycle *loop = cycles_.getCycle(block); loop != nullptr;
+           loop = loop->getParentCycle()) {
+        key.insert(key.begin(), starts.try_emplace(loop, keyed.size()).first->second);
+      }
+      keyed.emplace_back(std::move(key), block);
+    }
+    llvm::sort(keyed, llvm::less_first());
+    for (llvm::BasicBlock *block : llvm::make_second_range(keyed)) {
+      positions_[block] = blocks_.size();
+      blocks_.push_back({block});
+    }
+  }
+
+  void survey() {
+    size_t count = 0;
+    for (block_facts &each : blocks_) {
+      each.volatile_before = count;
+      for (llvm::Instruction &instruction : *each.block) {
+        if (auto *mark = llvm::dyn_cast<llvm::CallInst>(&instruction);
+            mark != nullptr && mark->getCalledOperand() == &marker_) {
+          each.marks.push_back(mark);
+          count += is_volatile(reach_.effect_of(*mark)) ? 1 : 0;
+        }
+      }
+      each.volatile_through = count;
+      for (const llvm::Cycle *loop = cycles_.getCycle(each.block);
+           loop != nullptr && count != each.volatile_before; loop = loop->getParentCycle()) {
+        back_edges_.try_emplace(loop);
+      }
+    }
+  }
+
+  bool has_volatile(const llvm::Cycle *loop) const { return back_edges_.contains(loop); }
+
+  void enter(block_facts &here) {
+    if (!here.entries.empty()) {
+      put_point_on(here.entries);
+    }
+  }
+
+  void visit(llvm::CallInst &mark, pending_effects &pending) {
+    const memory_effect effect = reach_.effect_of(mark);
+    if (pending.conflicts_with(effect)) {
+      converge_before(mark, next_point_++);
+      pending = {};
+    } else if (effect == memory_effect::barrier) {
+      pending = {};
+    }
+    pending.add(effect);
+  }
+
+  void follow(const block_facts &from, block_facts &to) {
+    const llvm::Cycle *loop = cycles_.getCycle(from.block);
+    bool leaves_others = to.volatile_before > from.volatile_through;
+    for (; loop != nullptr && !loop->contains(to.block); loop = loop->getParentCycle()) {
+      leaves_others |= has_volatile(loop);
+    }
+    if (&to <= &from) {
+      // Without this point, a lane that skips the rest of a round would join the next too early.
+      if (has_volatile(loop)) {
+        back_edges_[loop].emplace_back(from.block, to.block);
+      }
+      return;
+    }
+    pending_effects carried = from.pending;
+    if (leaves_others) {
+      carried.add(memory_effect::volatile_store);
+    }
+    // A point within a plain loop would be paid for in every round.
+    if (const llvm::Cycle *entered = cycles_.getCycle(to.block);
+        entered != loop && !has_volatile(entered)) {
+      if (carried.conflicts_with(memory_effect::plain_store)) {
+        to.entries.emplace_back(from.block, to.block);
+      }
+      carried = pending_effects(memory_effect::plain_store);
+    }
+    to.pending |= carried;
+  }
+
+  void close_loops(const block_facts &last) {
+    for (const llvm::Cycle *loop = cycles_.getCycle(last.block);
+         loop != nullptr && (&last == &blocks_.back() || !loop->contains((&last + 1)->block));
+         loop = loop->getParentCycle()) {
+      if (has_volatile(loop)) {
+        put_point_on(back_edges_[loop]);
+      }
+    }
+  }
+
+  void put_point_on(llvm::ArrayRef<edge> edges) {
+    for (const edge &each : edges) {
+      edge_points_.emplace_back(each, next_point_);
+    }
+    ++next_point_;
+  }
+
+  void converge_before(llvm::Instruction &place, uint32_t point) {
+    ir_.SetInsertPoint(&place);
+    ir_.call(services::converge, function_.getArg(0), point);
+  }
+
+  llvm::Function &function_;
+  const llvm::Function &marker_;
+  const volatile_reach &reach_;
+  uint32_t &next_point_;
+  builder ir_;
+  llvm::CycleInfo cycles_;
+  std::vector<block_facts> blocks_;
+  llvm::DenseMap<const llvm::BasicBlock *, size_t> positions_;
+  /// Has an entry for each loop with a volatile access.
+  llvm::DenseMap<const llvm::Cycle *, std::vector<edge>> back_edges_;
+  std::vector<std::pair<edge, uint32_t>> edge_points_;
+};
+
+} // namespace
+
+bool may_count_on_lockstep(std::string_view ptx) {
+  const llvm::StringRef text = ptx;
+  return text.contains(".volatile") || text.contains("membar");
+}
+
+void mark_effect(function_context &function, memory_effect effect, size_t callee) {
+  if (!function.module.keeps_lockstep()) {
+    return;
+  }
+  builder &ir = function.ir;
+  llvm::Module &unit = *ir.GetInsertBlock()->getModule();
+  ir.CreateCall(
+      unit.getOrInsertFunction(effect_marker, ir.getVoidTy(), ir.getInt8Ty(), ir.getInt64Ty()),
+      {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee)});
+}
+
+llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size) {
+  builder &ir = function.ir;
+  llvm::Module &unit = *ir.GetInsertBlock()->getModule();
+  return ir.CreateCall(unit.getOrInsertFunction(poll_marker, ir.getVoidTy(), ir.getPtrTy(),
+                                                ir.getPtrTy(), ir.getInt32Ty()),
+                       {function.thread, word, ir.getInt32(size)});
+}
+
+uint32_t place_convergence_points(const module_context &module, llvm::Module &unit) {
+  llvm::Function *marker = unit.getFunction(effect_marker);
+  if (marker == nullptr) {
+    return 0;
+  }
+  const volatile_reach reach(module, *marker);
+  uint32_t points = 0;
+  for (const auto &[index, function] : llvm::enumerate(module.functions)) {
+    if (reach.from(index)) {
+      point_placer(*function, *marker, reach, points).run();
+    }
+  }
+  erase_calls_of(*marker);
+  if (llvm::Function *polls = unit.getFunction(poll_marker); polls != nullptr && points != 0) {
+    polls->replaceAllUsesWith(
+        builder(unit.getContext())
+            .host_pointer(reinterpret_cast<const void *>(services::note_poll)));
+  } else if (polls != nullptr) {
+    erase_calls_of(*polls);
+  }
+  return points;
+}
+
+bool is_in_frame(std::string_view base_register) { return base_register == "%SP"; }
+
+} // namespace ptxrt::cpu::lower

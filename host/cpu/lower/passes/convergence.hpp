@@ -1,0 +1,44 @@
+// Where the lanes of a warp must wait for one another, so that code that shares volatile memory
+// among them gets the result of lockstep. exec/lockstep.hpp does the waiting.
+//
+// Lowering marks what each instruction may do to the memory that lanes share. Once all functions
+// are lowered, a mark becomes a convergence point if a lane could otherwise pass another's volatile
+// access there. The other marks go, so code with no volatile access gets no point.
+//
+// Points are numbered in an order in which every edge but a loop's back edge leads forward, and a
+// loop comes before its exits. The order of the PTX text has neither property.
+#pragma once
+
+#include "cpu/lower/support/builder.hpp"
+
+namespace ptxrt::cpu::lower {
+
+class function_context;
+struct module_context;
+
+enum class memory_effect : uint8_t {
+  plain_load,
+  plain_store, ///< Or anything else that should not pass a volatile access.
+  volatile_load,
+  volatile_store,
+  barrier,
+  call,
+  indirect_call,
+};
+
+bool may_count_on_lockstep(std::string_view ptx);
+
+/// Comes before the instruction's own code. `callee` is the index of a call's function.
+void mark_effect(function_context &function, memory_effect effect, size_t callee = 0);
+
+/// Follows a strong access, and becomes `services::note_poll` if the module has a point.
+llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size);
+inline constexpr unsigned polled_word_argument = 1;
+
+/// Replaces the marks, and returns the number of points.
+uint32_t place_convergence_points(const module_context &module, llvm::Module &unit);
+
+/// Whether the address is in the frame that clang and nvcc call %SP. No other thread sees that.
+bool is_in_frame(std::string_view base_register);
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,142 @@
+#include "cpu/lower/passes/load_uses.hpp"
+
+#include <llvm/IR/CycleInfo.h>
+#include <llvm/IR/Dominators.h>
+
+namespace ptxrt::cpu::lower {
+namespace {
+
+class read_classifier {
+public:
+  read_classifier(const value_flow &flow, llvm::Function &function)
+      : flow_(flow), stored_(flow.feeding(flow.stored)), addressing_(flow.feeding(flow.addresses)),
+        tested_(flow.feeding_guards([](llvm::BasicBlock *) { return true; })),
+        returned_(flow.feeding_caller()), dominators_(function) {
+    cycles_.compute(function);
+    // Compilers move the first try of a wait in front of its loop.
+    llvm::DenseSet<const llvm::BasicBlock *> before_polls;
+    for (const value_flow::read &each : flow.reads) {
+      const llvm::DomTreeNode *above = dominators_[each.block];
+      if (use_in_loop(each) == watch::load_use::poll) {
+        while (above != nullptr && before_polls.insert(above->getBlock()).second) {
+          above = above->getIDom();
+        }
+      }
+    }
+    first_tries_ = flow.feeding_guards([&](llvm::BasicBlock *block) {
+      return llvm::any_of(llvm::successors(block), [&](const llvm::BasicBlock *next) {
+        return next->getSinglePredecessor() != nullptr && before_polls.contains(next);
+      });
+    });
+  }
+
+  watch::load_use use_of(const value_flow::read &each) {
+    using enum watch::load_use;
+    if (!each.reaches(flow_.used)) {
+      return unused;
+    }
+    if (const std::optional<watch::load_use> found = use_in_loop(each)) {
+      return *found;
+    }
+    if (each.reaches(first_tries_)) {
+      return poll;
+    }
+    if (each.reaches(returned_)) {
+      return returned;
+    }
+    return each.reaches(tested_) && !each.reaches(stored_) ? test : data;
+  }
+
+private:
+  using node_set = value_flow::node_set;
+
+  struct loop_facts {
+    node_set deciding; ///< What may decide whether it goes on.
+    // Of its volatile stores:
+    bool stores = false;
+    node_set always_stored;   ///< What reaches one that is made in every round.
+    node_set varying_targets; ///< The addresses of those that store no constant.
+  };
+
+  const loop_facts &facts_of(const llvm::Cycle *loop) {
+    const auto [found, is_new] = loops_.try_emplace(loop);
+    loop_facts &facts = found->second;
+    if (!is_new) {
+      return facts;
+    }
+    const auto is_inside = [&](const llvm::BasicBlock *block) { return loop->contains(block); };
+    value_flow::nodes always_stored;
+    for (const value_flow::volatile_store &store : flow_.volatile_stores) {
+      if (!is_inside(store.block)) {
+        continue;
+      }
+      facts.stores = true;
+      if (llvm::all_of(llvm::predecessors(loop->getHeader()), [&](const llvm::BasicBlock *from) {
+            return !is_inside(from) || dominators_.dominates(store.block, from);
+          })) {
+        llvm::append_range(always_stored, store.values);
+      }
+      if (!llvm::all_of(store.values, [&](auto each) { return flow_.is_constant(each); })) {
+        facts.varying_targets.insert(store.address);
+      }
+    }
+    facts.always_stored = flow_.feeding(always_stored);
+    // In a loop that only reads, any branch may set the variable that ends it.
+    facts.deciding = flow_.feeding_guards([&](llvm::BasicBlock *block) {
+      return is_inside(block) &&
+             (!facts.stores || !llvm::all_of(llvm::successors(block), is_inside));
+    });
+    return facts;
+  }
+
+  /// Null unless the value may decide whether a loop around the read goes on.
+  std::optional<watch::load_use> use_in_loop(const value_flow::read &each) {
+    for (const llvm::Cycle *loop = cycles_.getCycle(each.block); loop != nullptr;
+         loop = loop->getParentCycle()) {
+      const loop_facts &facts = facts_of(loop);
+      if (!each.reaches(facts.deciding)) {
+        continue;
+      }
+      // An update that is tried until it sticks waits for nobody.
+      if (each.reaches(facts.always_stored)) {
+        return watch::load_use::data;
+      }
+      // In a loop over a work queue, one lane stores the next index and all read it back.
+      const bool is_index = (facts.stores && each.reaches(addressing_)) ||
+                            (each.address && facts.varying_targets.contains(*each.address));
+      return is_index ? watch::load_use::test : watch::load_use::poll;
+    }
+    return std::nullopt;
+  }
+
+  const value_flow &flow_;
+  const node_set stored_;
+  const node_set addressing_;
+  const node_set tested_;
+  const node_set returned_;
+  node_set first_tries_;
+  const llvm::DominatorTree dominators_;
+  llvm::CycleInfo cycles_;
+  llvm::DenseMap<const llvm::Cycle *, loop_facts> loops_;
+};
+
+} // namespace
+
+void classify_reads(const value_flow &flow, llvm::Function &function,
+                    std::unordered_map<uint32_t, watch::load_use> &of_calls) {
+  if (flow.reads.empty()) {
+    return;
+  }
+  read_classifier classifier(flow, function);
+  for (const value_flow::read &each : flow.reads) {
+    const watch::load_use use = classifier.use_of(each);
+    if (each.end_access == nullptr) {
+      of_calls[each.line] = use;
+    } else {
+      llvm::Use &argument = each.end_access->getArgOperandUse(2);
+      argument = builder::like(argument, static_cast<uint64_t>(use));
+    }
+  }
+}
+
+} // namespace ptxrt::cpu::lower

@@ -1,0 +1,84 @@
+// Where the values that a function reads from memory go. That tells a poll from a load of data,
+// for exec/spin_tracker.hpp and, through load_uses.hpp, for check/lockstep_check.hpp.
+#pragma once
+
+#include "cpu/lower/support/builder.hpp"
+#include "cpu/ptx/body.hpp"
+
+#include <llvm/ADT/StringMap.h>
+
+namespace ptxrt::cpu::lower {
+
+/// A graph of the registers, parameters and stack slots of one function. It ignores order.
+class value_flow {
+public:
+  using node = uint32_t;
+  using nodes = llvm::SmallVector<node, 4>;
+  using node_set = llvm::DenseSet<node>;
+
+  /// An instruction that reads memory, or a call.
+  struct read {
+    nodes results;
+    std::optional<node> address;
+    llvm::BasicBlock *block = nullptr;
+    uint32_t line = 0;
+    llvm::CallInst *end_access = nullptr; ///< Null for a call.
+
+    bool reaches(const node_set &sinks) const {
+      return llvm::any_of(results, [&](node result) { return sinks.contains(result); });
+    }
+  };
+  struct volatile_store {
+    node address;
+    nodes values;
+    llvm::BasicBlock *block;
+  };
+
+  explicit value_flow(const ptx::function &source);
+
+  /// From here on, the name is another variable's.
+  void note_declaration(std::string_view name) { numbers_.erase(name); }
+  /// `block` ends in the test of the instruction's guard, if it has one.
+  void note(const ptx::instruction &source, std::span<const ptx::operand> operands,
+            llvm::BasicBlock *block);
+  // These are about the instruction that was noted last.
+  void note_load(llvm::CallInst &end_access);
+  void note_poll(llvm::CallInst &mark, bool is_atomic);
+
+  /// Drops the marks of loads that decide nothing. Such an atomic is work.
+  void keep_deciding_polls() const;
+
+  /// Those whose values reach any of `sinks`.
+  node_set feeding(llvm::ArrayRef<node> sinks) const;
+  node_set feeding_guards(llvm::function_ref<bool(llvm::BasicBlock *)> is_chosen) const;
+  /// Those that a caller may get, as a result or through a pointer, if this function only reads.
+  node_set feeding_caller() const;
+  bool is_constant(node which) const { return sources_[which].empty(); }
+
+  std::vector<read> reads;
+  std::vector<volatile_store> volatile_stores;
+  node_set used; ///< By any instruction.
+  nodes stored;
+  nodes addresses;
+
+private:
+  struct poll {
+    read source;
+    llvm::CallInst *mark;
+    bool is_atomic;
+  };
+
+  node node_of(llvm::StringRef name);
+  void add_names(const ptx::operand &operand, nodes &to);
+  node slot_of(const ptx::operand &address);
+
+  bool is_kernel_;
+  llvm::StringMap<node> numbers_;
+  std::vector<nodes> sources_; ///< By node.
+  nodes function_results_;
+  read last_;
+  std::vector<std::pair<node, llvm::BasicBlock *>> guards_;
+  std::vector<poll> polls_;
+};
+
+} // namespace ptxrt::cpu::lower
