@@ -1,6 +1,6 @@
 #include "api/c_structs.hpp"
 
-#include "loader/error.hpp"
+#include "loader/support/error.hpp"
 #include <ptxrt/abi/heap.hpp>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 #include "api/device_state.hpp"
-#include "loader/device_choice.hpp"
+#include "loader/driver/device_choice.hpp"
 
 #include <dlfcn.h>
 

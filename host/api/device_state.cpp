@@ -1,6 +1,6 @@
 #include "api/device_state.hpp"
 
-#include "loader/bind.hpp"
+#include "loader/rewrite/bind.hpp"
 
 namespace ptxrt::detail {
 

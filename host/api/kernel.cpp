@@ -1,5 +1,5 @@
 #include "api/device_state.hpp"
-#include "loader/parameters.hpp"
+#include "loader/program/parameters.hpp"
 
 namespace ptxrt {
 

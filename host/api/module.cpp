@@ -1,5 +1,5 @@
 #include "api/device_state.hpp"
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 #include <fstream>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "api/sinks.hpp"
 
-#include "loader/error.hpp"
+#include "loader/support/error.hpp"
 
 namespace ptxrt::detail {
 namespace {

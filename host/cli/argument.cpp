@@ -4,7 +4,7 @@
 #include "cli/file_format.hpp"
 #include "cli/files.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/parameters.hpp"
+#include "loader/program/parameters.hpp"
 
 #include <cstring>
 

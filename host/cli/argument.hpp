@@ -2,7 +2,7 @@
 
 #include "cli/loader.hpp"
 #include "cli/placement.hpp"
-#include "loader/memory.hpp"
+#include "loader/driver/memory.hpp"
 
 namespace ptxrt::cli {
 

@@ -3,7 +3,7 @@
 #include "cli/files.hpp"
 #include "cli/installation.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/bind.hpp"
+#include "loader/rewrite/bind.hpp"
 #include "ptx/text.hpp"
 
 namespace ptxrt::cli {

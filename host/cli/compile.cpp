@@ -5,7 +5,7 @@
 #include "cli/libdevice.hpp"
 #include "cli/nvcc.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 namespace ptxrt::cli {
 namespace {

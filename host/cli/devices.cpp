@@ -2,7 +2,7 @@
 #include "cli/loader.hpp"
 #include "cli/options.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/device_choice.hpp"
+#include "loader/driver/device_choice.hpp"
 
 namespace ptxrt::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/signals.hpp"
 #include "cli/standard_streams.hpp"
 #include "format/text_buffer.hpp"
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 #include <cstring>
 

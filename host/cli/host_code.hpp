@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/loader.hpp"
-#include "loader/program.hpp"
+#include "loader/program/program.hpp"
 
 #include <filesystem>
 

@@ -5,9 +5,9 @@
 #include "cli/loader.hpp"
 #include "cli/process.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/checked_code.hpp"
-#include "loader/names.hpp"
-#include "loader/parameters.hpp"
+#include "loader/program/names.hpp"
+#include "loader/program/parameters.hpp"
+#include "loader/rewrite/checked_heap.hpp"
 
 #include <boost/algorithm/string/join.hpp>
 #include <regex>

@@ -4,7 +4,7 @@
 #include "cli/host_code.hpp"
 #include "cli/loader.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 #include <regex>
 

@@ -3,7 +3,7 @@
 
 #include "cli/installation.hpp"
 #include "cli/loader.hpp"
-#include "loader/program.hpp"
+#include "loader/program/program.hpp"
 
 namespace ptxrt::cli {
 

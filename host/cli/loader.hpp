@@ -1,7 +1,7 @@
 // The command works on the loader's internals, and not through the public API.
 #pragma once
 
-#include "loader/error.hpp"
+#include "loader/support/error.hpp"
 
 namespace ptxrt::cli {
 

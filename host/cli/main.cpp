@@ -4,7 +4,7 @@
 #include "cli/options.hpp"
 #include "cli/signals.hpp"
 #include "cli/standard_streams.hpp"
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 #include <cstdio>
 #include <llvm/Demangle/Demangle.h>

@@ -10,9 +10,9 @@
 #include "cli/standard_streams.hpp"
 #include "cli/terminal.hpp"
 #include "cli/watchdog.hpp"
-#include "loader/call_filter.hpp"
-#include "loader/device_choice.hpp"
-#include "loader/names.hpp"
+#include "loader/driver/device_choice.hpp"
+#include "loader/printf/call_filter.hpp"
+#include "loader/program/names.hpp"
 
 #include <ptxrt/std_support.hpp>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "cli/run_data.hpp"
 
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 #include <algorithm>
 

@@ -3,10 +3,10 @@ add_library(ptxrt_loader STATIC ${sources})
 ptxrt_precompile(ptxrt_loader)
 target_link_libraries(ptxrt_loader PUBLIC ptxrt_common PRIVATE ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
 # It is slow enough to need a core of its own.
-set_source_files_properties(lines/json_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(printf/lines/json_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The assembler embeds the device library's PTX, for binding.
 set(library_ptx ${PROJECT_BINARY_DIR}/lib/ptxrt/ptxrt.ptx)
-set_source_files_properties(bind_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${library_ptx}
+set_source_files_properties(rewrite/library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${library_ptx}
                             COMPILE_DEFINITIONS PTXRT_LIBRARY_PTX="${library_ptx}")
 add_dependencies(ptxrt_loader ptxrt_devicelib)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "loader/context.hpp"
+#include "loader/driver/context.hpp"
 #include "ptx/outline.hpp"
 
 #include <ptxrt/host/launch_shape.hpp>

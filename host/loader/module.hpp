@@ -1,8 +1,8 @@
 #pragma once
 
+#include "loader/driver/memory.hpp"
 #include "loader/kernel.hpp"
-#include "loader/memory.hpp"
-#include "loader/program.hpp"
+#include "loader/program/program.hpp"
 
 namespace ptxrt::loader {
 

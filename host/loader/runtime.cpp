@@ -1,8 +1,8 @@
 #include "loader/runtime.hpp"
 
-#include "loader/call_filter.hpp"
-#include "loader/checked_code.hpp"
-#include "loader/stack.hpp"
+#include "loader/driver/stack.hpp"
+#include "loader/printf/call_filter.hpp"
+#include "loader/rewrite/checked_heap.hpp"
 
 #include <ptxrt/abi/state.hpp>
 #include <utility>

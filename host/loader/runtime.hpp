@@ -1,10 +1,10 @@
 #pragma once
 
-#include "loader/heap_watch.hpp"
-#include "loader/launch_log.hpp"
+#include "loader/heap/heap_watch.hpp"
 #include "loader/module.hpp"
-#include "loader/ring.hpp"
-#include "loader/spool.hpp"
+#include "loader/printf/ring.hpp"
+#include "loader/printf/spool.hpp"
+#include "loader/running_kernels.hpp"
 
 #include <ptxrt/host/options.hpp>
 

@@ -1,5 +1,5 @@
 // The part of `runtime` that checks the heap and reports on it.
-#include "loader/checked_code.hpp"
+#include "loader/rewrite/checked_heap.hpp"
 #include "loader/runtime.hpp"
 
 #include <ptxrt/abi/state.hpp>

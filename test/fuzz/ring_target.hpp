@@ -10,7 +10,7 @@
 // - a byte that JSON must escape.
 #pragma once
 
-#include "loader/ring_reader.hpp"
+#include "loader/printf/ring_reader.hpp"
 
 #include <cstring>
 #include <ptxrt/host/options.hpp>

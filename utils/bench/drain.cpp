@@ -2,10 +2,10 @@
 // printf_kernels.cu write to a ring, and times the loader's reader and printer over that, beside
 // snprintf on the same values. Each line of its output is a kernel, a measure, and the nanoseconds
 // of this thread's CPU time for each line.
-#include "loader/device_choice.hpp"
-#include "loader/error.hpp"
+#include "loader/driver/device_choice.hpp"
 #include "loader/module.hpp"
-#include "loader/ring_reader.hpp"
+#include "loader/printf/ring_reader.hpp"
+#include "loader/support/error.hpp"
 #include "printf_lines.hpp"
 
 #include <cstring>

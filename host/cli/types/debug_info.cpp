@@ -1,7 +1,7 @@
 #include "cli/types/debug_info.hpp"
 
 #include "cli/loader.hpp"
-#include "loader/names.hpp"
+#include "loader/program/names.hpp"
 
 #include <algorithm>
 #include <ranges>

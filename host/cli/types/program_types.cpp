@@ -2,8 +2,8 @@
 
 #include "cli/loader.hpp"
 #include "cli/numbers.hpp"
-#include "loader/names.hpp"
-#include "loader/parameters.hpp"
+#include "loader/program/names.hpp"
+#include "loader/program/parameters.hpp"
 
 #include <regex>
 

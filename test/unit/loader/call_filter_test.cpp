@@ -1,6 +1,6 @@
-#include "loader/call_filter.hpp"
+#include "loader/printf/call_filter.hpp"
 
-#include "loader/error.hpp"
+#include "loader/support/error.hpp"
 
 #include <gtest/gtest.h>
 

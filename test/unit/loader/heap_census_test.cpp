@@ -1,6 +1,6 @@
 // The census of a heap that is built by hand, and its audit of each kind of damage.
 
-#include "loader/heap_census.hpp"
+#include "loader/heap/stats.hpp"
 
 #include <gtest/gtest.h>
 #include <ptxrt/runtime/heap/descriptor.hpp>

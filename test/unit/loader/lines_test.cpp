@@ -1,6 +1,6 @@
 // The line options: on made-up records against a plain model, and through the host API.
 #include "../host_fixture.hpp"
-#include "loader/record_printer.hpp"
+#include "loader/printf/record_printer.hpp"
 
 #include <fstream>
 #include <numeric>

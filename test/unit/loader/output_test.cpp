@@ -1,6 +1,6 @@
 // The sinks that write to files, and the spool.
 #include "../host_fixture.hpp"
-#include "loader/spool.hpp"
+#include "loader/printf/spool.hpp"
 
 #include <fstream>
 #include <future>

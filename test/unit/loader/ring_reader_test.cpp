@@ -1,5 +1,5 @@
 // The reader, on rings that the test writes as <ptxrt/abi/ring.hpp> specifies.
-#include "loader/ring_reader.hpp"
+#include "loader/printf/ring_reader.hpp"
 
 #include <cstring>
 #include <gtest/gtest.h>

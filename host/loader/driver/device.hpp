@@ -1,0 +1,35 @@
+#pragma once
+
+#include "loader/driver/driver.hpp"
+
+#include <vector>
+
+namespace ptxrt::loader {
+
+/// NVIDIA's driver, wherever the dynamic linker finds it.
+inline constexpr const char *gpu_driver_library = "libcuda.so.1";
+
+class device {
+public:
+  /// Every device behind a driver library. Throws if there is none.
+  static std::vector<device> all(const std::string &library);
+  /// That of the calling thread's current context.
+  static device current(const std::shared_ptr<const driver> &api);
+
+  const driver &api() const { return *api_; }
+  int handle() const { return handle_; }
+
+  std::string name() const;
+  size_t memory() const;
+  uint32_t attribute(cu::device_attribute which) const;
+  /// 90 for sm_90.
+  uint32_t architecture() const;
+
+private:
+  device(std::shared_ptr<const driver> api, int handle) : api_(std::move(api)), handle_(handle) {}
+
+  std::shared_ptr<const driver> api_;
+  int handle_;
+};
+
+} // namespace ptxrt::loader

@@ -1,0 +1,76 @@
+#include "loader/driver/device_choice.hpp"
+
+#include <charconv>
+#include <dlfcn.h>
+
+namespace ptxrt::loader {
+namespace {
+
+/// The CPU device has the same library name as NVIDIA's driver, and answers to it once it is
+/// loaded. So whether there is a real one is settled first, and for good.
+const std::string &why_no_gpu_driver() {
+  static const auto *const problem = new std::string(
+      dlopen(gpu_driver_library, RTLD_NOW | RTLD_LOCAL) == nullptr ? dlerror() : "");
+  return *problem;
+}
+
+std::vector<device> find(const char *what, const std::string &library) {
+  try {
+    if (!why_no_gpu_driver().empty() && library == gpu_driver_library) {
+      throw error("{}", why_no_gpu_driver());
+    }
+    return device::all(library);
+  } catch (const forked_error &) {
+    throw;
+  } catch (const error &problem) {
+    throw error(PTXRT_ERROR_DRIVER, "no {} is available: {}", what, problem.what());
+  }
+}
+
+/// The N of gpu:N or cpu:N.
+size_t index_in(std::string_view name, std::string_view origin) {
+  size_t index = 0;
+  const bool is_known = name.starts_with("gpu") || name.starts_with("cpu");
+  if (is_known && (name.size() == 3 ||
+                   (name[3] == ':' && std::from_chars(name.begin() + 4, name.end(), index) ==
+                                          std::from_chars_result{name.end(), {}}))) {
+    return index;
+  }
+  throw error("{}: '{}' is not auto, gpu, gpu:N or cpu", origin, name);
+}
+
+} // namespace
+
+std::vector<device> gpu_devices() { return find("GPU", gpu_driver_library); }
+
+std::vector<device> cpu_devices(const std::filesystem::path &cpu_driver_dir) {
+  return find("CPU device", cpu_driver_dir / gpu_driver_library);
+}
+
+device_choice choose_device(std::string_view name, const std::filesystem::path &cpu_driver_dir,
+                            std::string_view origin) {
+  if (name == "auto") {
+    try {
+      return {gpu_devices().front()};
+    } catch (const forked_error &) {
+      throw;
+    } catch (const error &no_gpu) {
+      try {
+        return {cpu_devices(cpu_driver_dir).front(),
+                "no GPU is available, so this runs on the CPU device"};
+      } catch (const error &no_cpu) {
+        throw error(PTXRT_ERROR_DRIVER, "{}; and {}", no_gpu.what(), no_cpu.what());
+      }
+    }
+  }
+  const size_t index = index_in(name, origin);
+  const bool is_gpu = name.starts_with("gpu");
+  const std::vector<device> found = is_gpu ? gpu_devices() : cpu_devices(cpu_driver_dir);
+  if (index >= found.size()) {
+    throw error("there is no {}: this machine has {} {}(s), counted from 0", name, found.size(),
+                is_gpu ? "GPU" : "CPU device");
+  }
+  return {found[index]};
+}
+
+} // namespace ptxrt::loader

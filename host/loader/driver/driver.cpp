@@ -1,0 +1,54 @@
+#include "loader/driver/driver.hpp"
+
+#include <dlfcn.h>
+
+namespace ptxrt::loader {
+namespace {
+
+template <class Function> void bind(Function &pointer, void *library, const char *symbol) {
+  pointer = reinterpret_cast<Function>(dlsym(library, symbol));
+  if (pointer == nullptr) {
+    throw error(PTXRT_ERROR_DRIVER, "the CUDA driver lacks {}; update it", symbol);
+  }
+}
+
+} // namespace
+
+driver::driver(const std::string &library) {
+  void *handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) {
+    throw error(PTXRT_ERROR_DRIVER, "{}", dlerror());
+  }
+#define PTXRT_BIND(symbol, ...) bind(symbol, handle, #symbol);
+  PTXRT_DRIVER_FUNCTIONS(PTXRT_BIND)
+#undef PTXRT_BIND
+
+  const cu::result status = cuInit(0);
+  if (status == cu::result::stub_library) {
+    throw error(PTXRT_ERROR_DRIVER, "{} is the toolkit's stub, not a driver", library);
+  }
+  check(status, "start the CUDA driver");
+}
+
+void driver::fail(cu::result status, std::string_view action) const {
+  // The constructor has called cuInit, so this result has no other known cause.
+  if (status == cu::result::not_initialized) {
+    throw forked_error(PTXRT_ERROR_DRIVER,
+                       "cannot {}: {}; CUDA does not work in the child of a fork whose parent has "
+                       "used it, so fork earlier or start a new program",
+                       action, describe(status));
+  }
+  throw error(PTXRT_ERROR_DRIVER, "cannot {}: {}", action, describe(status));
+}
+
+std::string driver::describe(cu::result status) const {
+  const char *name = nullptr;
+  const char *text = nullptr;
+  if (cuGetErrorName(status, &name) != cu::result::success ||
+      cuGetErrorString(status, &text) != cu::result::success) {
+    return fmt::format("driver error {}", static_cast<int>(status));
+  }
+  return fmt::format("{} ({}, {})", text, name, static_cast<int>(status));
+}
+
+} // namespace ptxrt::loader

@@ -1,0 +1,169 @@
+#include "loader/heap/stats.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fmt/format.h>
+#include <ptxrt/runtime/heap/descriptor.hpp>
+#include <ptxrt/runtime/heap/hint.hpp>
+
+namespace ptxrt::loader {
+namespace {
+
+using devicelib::heap::descriptor;
+
+class census_taker {
+public:
+  census_taker(const abi::heap_state &state, std::span<const std::byte> metadata)
+      : heap_(state), metadata_(metadata), marks_(read(state.marks)) {}
+
+  heap_stats take() && {
+    for (uint32_t page = 0; page < heap_.page_count; ++page) {
+      visit(page);
+    }
+    if (tails_due_ != 0) {
+      report(heap_.page_count - 1, "its run passes the end of the heap");
+    }
+    check_hints();
+    std::ranges::copy_if(classes_, std::back_inserter(census_.classes),
+                         [](const ptxrt_heap_class &use) { return use.slabs != 0; });
+    return std::move(census_);
+  }
+
+private:
+  /// Reads the copy of what lies at a device address.
+  template <class T> T read(const T *address) const {
+    const size_t offset =
+        reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(heap_.descriptors);
+    T value;
+    std::memcpy(&value, metadata_.subspan(offset, sizeof(T)).data(), sizeof(T));
+    return value;
+  }
+
+  bool bit(const uint32_t *words, uint32_t index) const {
+    return (read(words + index / 32) >> index % 32 & 1) != 0;
+  }
+
+  void report(uint32_t page, std::string_view what) {
+    census_.damage.push_back(fmt::format("page {}: {}", page, what));
+  }
+
+  void visit(uint32_t page) {
+    const descriptor owner = {read(heap_.descriptors + page)};
+    const bool is_owned = owner.kind() != descriptor::unowned;
+    if (bit(heap_.used_pages, page) != is_owned) {
+      report(page, is_owned ? "it has an owner, but is marked free"
+                            : "it has no owner, but is marked used");
+    }
+    check_run(page, owner);
+    check_verdicts(page, owner);
+    uint64_t live = 0;
+    if (owner.is_slab()) {
+      live = visit_slab(page, owner);
+    } else {
+      check_freed_slots(page, 0, 0);
+      live = is_owned ? heap_.page_size() : 0;
+      census_.large_bytes += live;
+      census_.free_bytes += heap_.page_size() - live;
+    }
+    census_.live_bytes += live;
+    free_run_ = live == 0 ? free_run_ + heap_.page_size() : 0;
+    census_.largest_free_run = std::max(census_.largest_free_run, free_run_);
+  }
+
+  void check_run(uint32_t page, descriptor owner) {
+    const bool is_tail = owner.kind() == descriptor::run_tail;
+    if (is_tail != (tails_due_ != 0)) {
+      report(page, is_tail ? "it continues no run" : "it lies within a run, but is no part of it");
+    }
+    tails_due_ = is_tail && tails_due_ != 0 ? tails_due_ - 1 : 0;
+    if (owner.kind() == descriptor::run_head) {
+      ++census_.large_blocks;
+      if (owner.pages() == 0) {
+        report(page, "its run has no pages");
+      }
+      tails_due_ = std::max(owner.pages(), 1U) - 1;
+    }
+  }
+
+  /// A verdict that still stands makes malloc give null without a look at the pages.
+  void check_verdicts(uint32_t page, descriptor owner) {
+    const bool is_free = owner.kind() == descriptor::unowned;
+    for (uint32_t size_class = 1; size_class < abi::class_count; ++size_class) {
+      const abi::class_marks &own = marks_.classes[size_class];
+      const bool stands = own.verdict != 0 &&
+                          own.verdict == devicelib::join_words(marks_.page_epoch, own.slot_epoch);
+      if (stands && (is_free || owner.has_room(heap_, size_class))) {
+        report(page, fmt::format("it has room, but slots of {} bytes are recorded as exhausted",
+                                 abi::slot_size(size_class)));
+      }
+    }
+    unowned_pages_ = is_free ? unowned_pages_ + 1 : 0;
+    if (is_free && marks_.run_verdict == devicelib::join_words(marks_.page_epoch, unowned_pages_)) {
+      report(page, fmt::format("it ends {} free pages, but such runs are recorded as exhausted",
+                               unowned_pages_));
+    }
+  }
+
+  void check_hints() {
+    for (uint32_t index = 0; index < abi::class_count * heap_.breadth(); ++index) {
+      const devicelib::heap::hint seen = {read(heap_.hints + index)};
+      if (seen.is_opening() || seen.page() >= heap_.page_count) {
+        report(seen.page(), seen.is_opening() ? "a hint to it is still locked"
+                                              : "a hint names it, but there is no such page");
+      }
+    }
+  }
+
+  /// Returns the live bytes.
+  uint64_t visit_slab(uint32_t page, descriptor slab) {
+    if (slab.kind() > abi::size_class(heap_.page_size() / 2)) {
+      report(page, fmt::format("there is no size class {}", slab.kind()));
+      return heap_.page_size();
+    }
+    const uint32_t handed_out = slab.handed_out(heap_);
+    check_freed_slots(page, slab.count(), handed_out);
+    const uint64_t live = handed_out - std::min(slab.count(), handed_out);
+    ptxrt_heap_class &use = classes_[slab.kind()];
+    use.slot_size = abi::slot_size(slab.kind());
+    ++use.slabs;
+    use.live_blocks += live;
+    // An empty slab is as good as a free page, with the end that holds no whole slot.
+    census_.free_bytes +=
+        live == 0 ? heap_.page_size() : (slab.capacity(heap_) - live) * use.slot_size;
+    return live * use.slot_size;
+  }
+
+  void check_freed_slots(uint32_t page, uint32_t counted, uint32_t handed_out) {
+    uint32_t marked = 0;
+    uint32_t end = 0;
+    for (uint32_t word = 0; word < heap_.slot_words(); ++word) {
+      const uint32_t bits = read(heap_.freed_slots + uint64_t{page} * heap_.slot_words() + word);
+      marked += devicelib::count_bits(bits);
+      end = bits == 0 ? end : word * 32 + devicelib::highest_bit(bits) + 1;
+    }
+    if (marked != counted) {
+      report(page, fmt::format("{} slots are marked freed, but {} are counted", marked, counted));
+    }
+    if (end > handed_out) {
+      report(page, fmt::format("slot {} is marked freed, but was never handed out", end - 1));
+    }
+  }
+
+  const abi::heap_state &heap_;
+  std::span<const std::byte> metadata_;
+  abi::heap_marks marks_;
+  heap_stats census_;
+  std::array<ptxrt_heap_class, abi::class_count> classes_ = {};
+  uint64_t free_run_ = 0;
+  uint32_t unowned_pages_ = 0;
+  uint32_t tails_due_ = 0;
+};
+
+} // namespace
+
+heap_stats take_census(const abi::heap_state &state, std::span<const std::byte> metadata) {
+  return census_taker(state, metadata).take();
+}
+
+} // namespace ptxrt::loader

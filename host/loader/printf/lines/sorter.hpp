@@ -1,0 +1,50 @@
+// Orders calls by their origin, and keeps each thread's in the order in which they came.
+//
+// Calls arrive a warp at a time, so only stretches of one warp's calls are indexed and sorted. That
+// keeps the memory close to the size of the text:
+//
+//   text:   | lane, length, bytes | lane, length, bytes | end | lane, length, bytes | end | ...
+//   index:    ^ stretch                                         ^ stretch
+#pragma once
+
+#include "loader/printf/lines/joiner.hpp"
+#include "mapping.hpp"
+
+#include <deque>
+
+namespace ptxrt::loader {
+
+class call_sorter {
+public:
+  static constexpr int offset_bits = 35;
+
+  /// `limit` is at most 2^offset_bits.
+  explicit call_sorter(size_t limit) : text_(limit) {}
+
+  /// Returns false, and keeps nothing, if the call would pass the limit.
+  bool add(const origin &from, std::string_view text);
+  /// Passes all calls on, and forgets them. `ends_lines` says that no thread will go on.
+  void pass_on(line_joiner &next, bool ends_lines);
+
+private:
+  static constexpr int launch_bits = 24;
+
+  struct stretch {
+    uint64_t block;
+    uint64_t launch : launch_bits; ///< An index into `launches_`.
+    uint64_t warp : 5;
+    uint64_t offset : offset_bits;
+  };
+
+  origin first_lane_of(const stretch &calls) const;
+  /// Calls `visit` with each call's lane and text.
+  template <class Visit> void for_each_call(const stretch &calls, Visit visit) const;
+
+  mapping text_;
+  size_t used_ = 0;
+  /// A vector would hold two copies while it grows.
+  std::deque<stretch> stretches_;
+  std::deque<launch_identity> launches_;
+};
+
+} // namespace ptxrt::loader

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "format/digits.hpp"
+#include "format/text_buffer.hpp"
+#include "loader/printf/launch_table.hpp"
+#include "loader/printf/lines/thread_set.hpp"
+
+#include <memory>
+#include <ptxrt/host/assertion.hpp>
+#include <ptxrt/host/options.hpp>
+#include <span>
+
+namespace ptxrt::loader {
+
+/// Gives lines their final form. Their text comes without a newline.
+class line_writer {
+public:
+  virtual ~line_writer() = default;
+  virtual void write(const origin &from, std::string_view text) = 0;
+  /// A line that `threads` printed `count` times in all.
+  virtual void write_collapsed(const launch_identity &launch, uint64_t count,
+                               std::span<const thread_box> threads, std::string_view text) = 0;
+  /// This is beside its line in the diagnostics.
+  virtual void write_assertion(const origin & /*from*/, const assertion & /*failed*/) {}
+};
+
+std::unique_ptr<line_writer> make_text_writer(format::text_buffer &out,
+                                              const line_options &settings);
+std::unique_ptr<line_writer> make_json_writer(format::text_buffer &out, launch_table &launches);
+
+/// Appends `x,y,z`.
+inline void append_index(format::text_buffer &out, dim3 index) {
+  char *end = out.room_for(3 * format::number_room);
+  for (const uint32_t axis : {index.x, index.y, index.z}) {
+    end = format::write_decimal(end, axis);
+    *end++ = ',';
+  }
+  out.keep_up_to(end - 1);
+}
+
+} // namespace ptxrt::loader

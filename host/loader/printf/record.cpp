@@ -1,0 +1,181 @@
+#include "loader/printf/record.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace ptxrt::loader {
+namespace {
+
+/// Formats that a kernel builds at run time must not fill the host's memory.
+constexpr size_t max_format_bytes = size_t{4} << 20;
+/// A warp's copies of such a text still make a small piece of output.
+constexpr size_t longest_repeated = 2048;
+
+/// One lane's column of a record's arguments.
+class lane_arguments {
+public:
+  lane_arguments(std::string_view record, size_t first, size_t stride)
+      : record_(record), next_(record.data() + first), stride_(stride), unread_(record.size()) {}
+
+  lane_arguments beside(uint32_t columns) const {
+    lane_arguments other = *this;
+    other.next_ += columns * sizeof(uint32_t);
+    return other;
+  }
+
+  uint32_t word() {
+    uint32_t value = 0;
+    std::memcpy(&value, next_, sizeof value);
+    next_ += stride_;
+    return value;
+  }
+
+  uint64_t double_word() {
+    const uint64_t low = word();
+    return low | uint64_t{word()} << 32;
+  }
+
+  format::string_value string(const abi::conversion & /*spec*/) {
+    const uint32_t first = word();
+    const auto [offset, length] = abi::string_place::from_words(first, word());
+    const size_t readable = record_.size() - std::min<size_t>(offset, record_.size());
+    const size_t size = std::min({size_t{length & abi::string_length_mask}, readable, unread_});
+    unread_ -= size;
+    return {{record_.end() - readable, size},
+            (length & abi::string_is_null) != 0,
+            size != (length & ~abi::string_is_null),
+            readable};
+  }
+
+  std::string whole_string() {
+    const format::string_value value = string({});
+    return value.is_null ? "(null)"
+                         : std::string(value.text).append(value.is_cut ? format::cut_mark : "");
+  }
+
+private:
+  std::string_view record_;
+  const char *next_;
+  size_t stride_;
+  /// A call's strings do not overlap, so a damaged one cannot print the record over and over.
+  size_t unread_;
+};
+
+size_t arguments_offset(const abi::record_header &header) {
+  return sizeof header + (size_t{header.format_size} + 3) / 4 * 4;
+}
+
+size_t row_size(const abi::record_header &header) {
+  return std::popcount(header.lanes) * sizeof(uint32_t);
+}
+
+lane_arguments first_column_of(const abi::record_header &header, std::string_view bytes) {
+  return {bytes, arguments_offset(header), row_size(header)};
+}
+
+format::grammar grammar_of(const abi::record_header &header) {
+  using enum format::grammar;
+  return (header.flags & abi::record_has_no_arguments) != 0     ? no_arguments
+         : (header.flags & abi::record_format_is_extended) != 0 ? extended
+                                                                : basic;
+}
+
+} // namespace
+
+bool record::print(uint32_t rank, format::text_buffer &out) const {
+  return print_ranks(rank, rank + 1, out) == 0;
+}
+
+uint32_t record::print_all(format::text_buffer &out) const {
+  const uint32_t count = std::popcount(header_.lanes);
+  const std::string_view text = parsed_->literals();
+  if (header_.words_per_lane != 0 || is_format_cut() || text.size() > longest_repeated) {
+    return print_ranks(0, count, out);
+  }
+  // Every call prints the same, so each copy doubles the lines.
+  const size_t size = count * text.size();
+  char *const start = out.room_for(size);
+  for (size_t done = text.copy(start, size); done < size; done *= 2) {
+    std::memcpy(start + done, start, std::min(done, size - done));
+  }
+  out.keep_up_to(start + size);
+  out.flush_if_full();
+  return 0;
+}
+
+uint32_t record::print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const {
+  const format::parsed_format &parsed = *parsed_;
+  const lane_arguments first_column = first_column_of(header_, bytes_);
+  const bool is_cut = is_format_cut();
+  uint32_t cut = 0;
+  for (uint32_t rank = first; rank < last; ++rank) {
+    lane_arguments arguments = first_column.beside(rank);
+    cut += parsed.print(out, arguments) && !is_cut ? 0 : 1;
+    if (is_cut) [[unlikely]] {
+      out.append(format::cut_mark);
+      out.append("\n");
+    }
+    out.flush_if_full();
+  }
+  return cut;
+}
+
+assertion record::read_assertion(uint32_t rank) const {
+  lane_arguments arguments = first_column_of(header_, bytes_).beside(rank);
+  return {.file = arguments.whole_string(),
+          .function = arguments.whole_string(),
+          .expression = arguments.whole_string(),
+          .line = arguments.word()};
+}
+
+std::optional<abi::record_header> read_header(std::string_view bytes) {
+  constexpr uint32_t max_threads = 1024;
+  abi::record_header header = {};
+  if (bytes.size() < sizeof header) {
+    return std::nullopt;
+  }
+  std::memcpy(&header, bytes.data(), sizeof header);
+  const uint32_t plane = uint32_t{header.block_dim_x} * header.block_dim_y;
+  if (header.lanes == 0 || plane == 0 || plane > max_threads || header.first_thread % 32 != 0 ||
+      header.first_thread >= max_threads || header.kind > abi::record_kind::assertion ||
+      arguments_offset(header) + header.words_per_lane * row_size(header) > bytes.size()) {
+    return std::nullopt;
+  }
+  return header;
+}
+
+const format::parsed_format &record_decoder::parse(std::string_view text, format::grammar rules) {
+  auto &[all, last] = formats_[static_cast<size_t>(rules)];
+  if (last != nullptr && last->text() == text) {
+    return *last;
+  }
+  if (const auto found = all.find(text); found != all.end()) {
+    last = found->second.get();
+    return *last;
+  }
+  if (format_bytes_ > max_format_bytes) {
+    formats_ = {};
+    format_bytes_ = 0;
+  }
+  auto parsed = std::make_unique<format::parsed_format>(std::string(text), rules);
+  format_bytes_ += parsed->footprint();
+  const std::string_view key = parsed->text();
+  // A kernel may have changed `text` since the search, to one that is known. That one then serves.
+  last = all.emplace(key, std::move(parsed)).first->second.get();
+  return *last;
+}
+
+std::optional<record> record_decoder::decode(const abi::record_header &header,
+                                             std::string_view bytes) {
+  const format::parsed_format &parsed =
+      parse(bytes.substr(sizeof header, header.format_size), grammar_of(header));
+  if (parsed.word_count() != header.words_per_lane ||
+      (header.kind == abi::record_kind::assertion &&
+       (parsed.text() != abi::assertion_format || parsed.word_count() == 0))) {
+    return std::nullopt;
+  }
+  return record(header, bytes, parsed);
+}
+
+} // namespace ptxrt::loader

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "loader/printf/lines/pipeline.hpp"
+#include "loader/printf/lines/tail.hpp"
+#include "loader/printf/record.hpp"
+
+namespace ptxrt::loader {
+
+/// Where a kernel's text goes.
+struct output {
+  format::text_sink text;        ///< What kernels print.
+  format::text_sink diagnostics; ///< Failed asserts, and reports of what was cut or damaged.
+};
+
+/// Turns ring records into text, as the options ask.
+class record_printer {
+public:
+  static constexpr uint64_t max_assertions_shown = 16;
+
+  explicit record_printer(
+      output sinks, const line_options &settings = {},
+      std::shared_ptr<launch_table> launches = std::make_shared<launch_table>());
+  record_printer(const record_printer &) = delete;
+  record_printer &operator=(const record_printer &) = delete;
+
+  void print(std::span<const std::byte> record);
+  void note_damage() { ++damaged_; }
+  /// Delivers the text that no option holds back.
+  void flush() { text_.flush(); }
+  /// Delivers all text, and reports what has been cut, damaged or not shown since the last report.
+  void report();
+  /// Writes a line of ptxrt's own to the diagnostics.
+  void notify(std::string_view sentence);
+
+  const std::optional<assertion> &first_assertion() const { return first_assertion_; }
+
+private:
+  void print_calls(const abi::record_header &header, const std::string *kernel,
+                   std::string_view bytes, uint32_t first_rank);
+  void take_assertion(const origin &from, assertion failed);
+  void show_assertions();
+  void show_tail();
+
+  const line_options settings_;
+  std::shared_ptr<launch_table> launches_;
+  format::text_buffer text_;
+  format::text_sink diagnostics_;
+  record_decoder decoder_;
+  std::optional<call_tail> tail_;
+  std::optional<line_pipeline> lines_;
+  /// Feeds `lines_` with the text of the call that `caller_` made.
+  format::text_buffer call_text_;
+  origin caller_;
+
+  std::optional<assertion> first_assertion_;
+  std::vector<std::pair<origin, assertion>> held_assertions_;
+  uint64_t assertions_shown_ = 0;
+  uint64_t assertions_hidden_ = 0;
+  uint64_t cut_ = 0;
+  uint64_t damaged_ = 0;
+};
+
+} // namespace ptxrt::loader

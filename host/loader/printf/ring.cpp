@@ -1,0 +1,120 @@
+#include "loader/printf/ring.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ptxrt::loader {
+
+ring::ring(const context &owner, const options &settings, std::shared_ptr<launch_table> launches)
+    : owner_(owner), printer_({guarded(std::cref(settings.output), text_problem_),
+                               guarded(std::cref(settings.diagnostics), diagnostics_problem_)},
+                              settings.lines, std::move(launches)),
+      reader_(std::bit_ceil(settings.buffer_size)),
+      counters_(owner, sizeof(abi::ring_counters), "the printf ring") {
+  // Memory that the driver allocated would die with the context, under the reader.
+  try {
+    registration_ = pin(owner, reader_.memory(), "the printf ring");
+  } catch (const error &problem) {
+    throw error(problem.status(),
+                "{}; lower its size with --buffer, or buffer_size in the host API", problem.what());
+  }
+  counters_.span().write(std::as_bytes(std::span(&abi::fresh_counters, 1)));
+  state_ = reader_.view_from(device_address(owner, registration_));
+  state_.counters = counters_.span().pointer<abi::ring_counters>();
+  drain_ = std::jthread([this](const std::stop_token &stop) { drain(stop); });
+}
+
+ring::~ring() {
+  owner_.call(owner_.api().cuCtxSynchronize);
+  salvage();
+}
+
+format::text_sink ring::guarded(format::text_sink sink, std::exception_ptr &problem) {
+  // Writers wait for the reader, so it must go on reading even when it can deliver nothing.
+  return [sink = std::move(sink), &problem](std::string_view text) {
+    try {
+      if (!problem) {
+        sink(text);
+      }
+    } catch (...) {
+      problem = std::current_exception();
+    }
+  };
+}
+
+void ring::drain(const std::stop_token &stop) {
+  using namespace std::chrono_literals;
+  constexpr auto shortest = 10us;
+  constexpr auto longest = 1000us;
+  auto last_recovery = std::chrono::steady_clock::now();
+  for (auto pause = shortest; !stop.stop_requested();) {
+    bool found = false;
+    if (waiting_ == 0) {
+      const std::scoped_lock lock(mutex_);
+      found = reader_.read_committed(printer_, waiting_);
+      printer_.flush();
+      if (std::chrono::steady_clock::now() - last_recovery > ring_reader::period) {
+        reader_.recover(printer_);
+        last_recovery = std::chrono::steady_clock::now();
+      }
+    }
+    if (!found) {
+      std::this_thread::sleep_for(pause);
+    }
+    pause = found ? shortest : std::min(pause * 2, longest);
+  }
+}
+
+std::unique_lock<std::mutex> ring::interrupt_drain() {
+  // A busy drain would otherwise take the mutex again at once, for ever.
+  ++waiting_;
+  std::unique_lock lock(mutex_);
+  --waiting_;
+  return lock;
+}
+
+void ring::flush(const std::function<void()> &while_waiting) {
+  using namespace std::chrono_literals;
+  const auto patience = reader_.patience() * ring_reader::period;
+  auto lock = interrupt_drain();
+  reader_.read_committed(printer_);
+  const uint64_t goal = reader_.end_of_committed(printer_);
+  for (auto since = std::chrono::steady_clock::now();;) {
+    const uint64_t before = reader_.position();
+    reader_.read_committed(printer_);
+    if (reader_.has_reached(goal)) {
+      break;
+    }
+    lock.unlock();
+    while_waiting();
+    std::this_thread::sleep_for(20us);
+    lock = interrupt_drain();
+    if (reader_.position() != before) {
+      since = std::chrono::steady_clock::now();
+    } else if (std::chrono::steady_clock::now() - since > patience) {
+      reader_.lose_place(printer_);
+    }
+  }
+  // After an assert the caller salvages, and what is held back must be sorted with that.
+  if (!printer_.first_assertion()) {
+    printer_.report();
+  }
+}
+
+void ring::salvage() {
+  const auto lock = interrupt_drain();
+  reader_.salvage(printer_);
+  printer_.report();
+}
+
+std::exception_ptr ring::sink_problem() {
+  const auto lock = interrupt_drain();
+  return text_problem_ ? text_problem_ : diagnostics_problem_;
+}
+
+std::optional<assertion> ring::first_assertion() {
+  const auto lock = interrupt_drain();
+  return printer_.first_assertion();
+}
+
+} // namespace ptxrt::loader

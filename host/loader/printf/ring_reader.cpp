@@ -1,0 +1,183 @@
+#include "loader/printf/ring_reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+#include <ranges>
+#include <utility>
+
+namespace ptxrt::loader {
+namespace {
+
+constexpr size_t commits_offset = 4096;
+
+constexpr size_t records_offset(uint32_t capacity) {
+  return commits_offset + capacity / abi::ring_granule * sizeof(uint32_t);
+}
+
+} // namespace
+
+ring_reader::ring_reader(uint32_t capacity)
+    : capacity_(capacity), memory_(records_offset(capacity) + capacity + capacity / 2),
+      view_(view_from(reinterpret_cast<uint64_t>(memory_.data()))) {
+  view_.mailbox->consumed = position_;
+  std::fill_n(view_.commits, capacity / abi::ring_granule, abi::commit_key);
+}
+
+abi::ring_state ring_reader::view_from(uint64_t base) const {
+  return {.counters = nullptr,
+          .mailbox = reinterpret_cast<abi::ring_mailbox *>(base),
+          .commits = reinterpret_cast<uint32_t *>(base + commits_offset),
+          .records = reinterpret_cast<uint32_t *>(base + records_offset(capacity_)),
+          .capacity = capacity_};
+}
+
+uint32_t &ring_reader::commit_word(uint64_t position) const {
+  return view_.commits[(position & (capacity_ - 1)) / abi::ring_granule];
+}
+
+uint32_t ring_reader::committed_size(record_printer &printer, uint64_t position) {
+  const std::atomic_ref word(commit_word(position));
+  uint32_t seen = word.load(std::memory_order_acquire);
+  const uint32_t size = seen ^ abi::commit_key;
+  if (size == 0 || (size >= sizeof(abi::record_header) && size <= capacity_ / 2 && size % 4 == 0)) {
+    return size;
+  }
+  lose_place(printer);
+  // A writer may commit here at any moment.
+  word.compare_exchange_strong(seen, abi::commit_key, std::memory_order_relaxed);
+  return 0;
+}
+
+uint64_t ring_reader::last_set_before(uint64_t end) const {
+  // Every flush comes here, and nearly all words are unset, so they are skipped in blocks. One that
+  // changes meanwhile belongs to a later record, and may be seen or missed.
+  static constexpr auto unset = [] {
+    std::array<uint32_t, 256> words = {};
+    words.fill(abi::commit_key);
+    return words;
+  }();
+  constexpr uint64_t block = unset.size() * abi::ring_granule;
+  while (end != position_) {
+    if (end % block == 0 && end - position_ >= block &&
+        std::memcmp(&commit_word(end - block), unset.data(), sizeof unset) == 0) {
+      end -= block;
+    } else if (std::atomic_ref(commit_word(end - abi::ring_granule))
+                   .load(std::memory_order_relaxed) == abi::commit_key) {
+      end -= abi::ring_granule;
+    } else {
+      break;
+    }
+  }
+  return end;
+}
+
+void ring_reader::take(record_printer &printer, uint64_t position, uint32_t size) {
+  printer.print(
+      {reinterpret_cast<const std::byte *>(view_.records) + (position & (capacity_ - 1)), size});
+  std::atomic_ref(commit_word(position)).store(abi::commit_key, std::memory_order_relaxed);
+  ++records_taken_;
+}
+
+void ring_reader::move_to(record_printer &printer, uint64_t position) {
+  const std::atomic_ref consumed(view_.mailbox->consumed);
+  if (consumed.load(std::memory_order_relaxed) != position_) {
+    lose_place(printer);
+  }
+  position_ = position;
+  consumed.store(position_, std::memory_order_release);
+}
+
+bool ring_reader::read_committed(record_printer &printer, const std::atomic<int> &waiting) {
+  const uint64_t before = records_taken_;
+  // A stray store may have changed the word that writers wait on.
+  move_to(printer, position_);
+  for (const uint64_t lap = position_ + capacity_;
+       state_ == state::in_step && position_ < lap && waiting == 0;) {
+    const uint32_t size = committed_size(printer, position_);
+    if (size == 0) {
+      break;
+    }
+    take(printer, position_, size);
+    move_to(printer, position_ + abi::record_stride(size));
+  }
+  if (state_ == state::lost) {
+    sweep(printer);
+  }
+  return records_taken_ != before;
+}
+
+uint64_t ring_reader::end_of_committed(record_printer &printer) {
+  read_mailbox(printer);
+  const uint64_t end = last_set_before(position_ + capacity_);
+  return end != position_ && committed_size(printer, end - abi::ring_granule) != 0 ? end
+                                                                                   : position_;
+}
+
+void ring_reader::sweep(record_printer &printer) {
+  // The kernel may still be running. A thread commits its records in order, so looking from the far
+  // end back never finds a call without the calls before it.
+  std::vector<std::pair<uint64_t, uint32_t>> found;
+  for (uint64_t end = position_ + capacity_; (end = last_set_before(end)) != position_;) {
+    end -= abi::ring_granule;
+    if (const uint32_t size = committed_size(printer, end)) {
+      found.emplace_back(end, size);
+    }
+  }
+  // Records never overlap. Those that stray words make up would take time without bound.
+  for (uint64_t free = 0; const auto [start, size] : std::views::reverse(found)) {
+    if (start < free) {
+      lose_place(printer);
+      std::atomic_ref(commit_word(start)).store(abi::commit_key, std::memory_order_relaxed);
+    } else {
+      take(printer, start, size);
+      free = start + size;
+    }
+  }
+}
+
+void ring_reader::salvage(record_printer &printer) {
+  if (std::exchange(state_, state::salvaged) != state::salvaged) {
+    read_mailbox(printer);
+    sweep(printer);
+  }
+}
+
+void ring_reader::lose_place(record_printer &printer) {
+  state_ = std::max(state_, state::lost);
+  if (!std::exchange(is_damaged_, true)) {
+    printer.notify("the printf ring was overwritten, so output may be missing; a kernel probably "
+                   "wrote out of bounds");
+  }
+}
+
+uint64_t ring_reader::read_mailbox(record_printer &printer) {
+  if (std::atomic_ref(view_.mailbox->alarm).exchange(0, std::memory_order_relaxed) != 0) {
+    lose_place(printer);
+  }
+  const uint64_t start =
+      std::atomic_ref(view_.mailbox->waiting).exchange(0, std::memory_order_relaxed);
+  // A waiter is at most a lap ahead of a position that it was told, rightly or not.
+  if (start == 0 || (start % abi::ring_granule == 0 && start >= abi::first_position &&
+                     start <= position_ + uint64_t{capacity_} * 2)) {
+    return start;
+  }
+  lose_place(printer);
+  return 0;
+}
+
+void ring_reader::recover(record_printer &printer) {
+  const uint64_t waiter = read_mailbox(printer);
+  const bool still_waits = std::exchange(earlier_waiter_, waiter) == waiter && waiter != 0;
+  const bool is_quiet = std::exchange(earlier_records_, records_taken_) == records_taken_;
+  stalls_ = still_waits && is_quiet ? stalls_ + 1 : 0;
+  if (state_ != state::salvaged && stalls_ != 0 && (is_damaged_ || stalls_ > patience())) {
+    lose_place(printer);
+    sweep(printer);
+    move_to(printer, waiter);
+    state_ = state::in_step;
+  }
+}
+
+} // namespace ptxrt::loader

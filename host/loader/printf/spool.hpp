@@ -1,0 +1,54 @@
+// Keeps kernels from waiting for a slow sink, on a GPU whose watchdog would end them for it.
+//
+//   drain  ->  temporary file  ->  memory  ->  a thread of its own  ->  sinks
+//
+// Text skips the file while the sinks keep up. The sinks get the same pieces in the same order as
+// without a spool, one call at a time. If the file has no room, the drain waits after all.
+#pragma once
+
+#include "loader/printf/spool_file.hpp"
+
+#include <array>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <ptxrt/host/options.hpp>
+#include <thread>
+
+namespace ptxrt::loader {
+
+class spool {
+public:
+  /// Takes the options' two sinks, and leaves its own in their place. Those never throw.
+  explicit spool(options &settings);
+  /// Delivers all that is left.
+  ~spool();
+  spool(const spool &) = delete;
+  spool &operator=(const spool &) = delete;
+
+  /// Waits until the text so far is delivered. Returns what a sink threw, if one did; its later
+  /// text is discarded.
+  std::exception_ptr flush();
+
+private:
+  struct destination {
+    sink deliver;
+    std::exception_ptr problem = nullptr;
+  };
+
+  void push(uint8_t to, std::string_view text);
+  void deliver_next(std::unique_lock<std::mutex> &lock);
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::array<destination, 2> destinations_;
+  /// Each is older than all in the file.
+  std::deque<std::pair<uint8_t, std::string>> in_memory_;
+  size_t bytes_in_memory_ = 0;
+  spool_file file_;
+  uint64_t pushed_ = 0;
+  uint64_t delivered_ = 0;
+  std::jthread thread_;
+};
+
+} // namespace ptxrt::loader

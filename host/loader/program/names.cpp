@@ -1,0 +1,158 @@
+#include "loader/program/names.hpp"
+
+#include "loader/support/error.hpp"
+
+#include <array>
+#include <cxxabi.h>
+#include <ptxrt/abi/state.hpp>
+#include <regex>
+
+namespace ptxrt::loader {
+namespace {
+
+/// Drops a closing bracket at the end, and all back to its opener.
+std::string without_tail(std::string name, char opener, char closer) {
+  if (!name.ends_with(closer)) {
+    return name;
+  }
+  int depth = 0;
+  do {
+    depth += name.back() == closer ? 1 : name.back() == opener ? -1 : 0;
+    name.pop_back();
+  } while (depth != 0 && !name.empty());
+  return name;
+}
+
+/// Without spaces and the suffixes of literals.
+std::string normalized(std::string_view name) {
+  // Never destroyed, because a static object's destructor may look for a kernel.
+  static const auto *const noise = new std::regex(R"(\s|\b(\d{1,20})[uUlL]{1,3}\b)");
+  return std::regex_replace(std::string(name), *noise, "$1");
+}
+
+/// Prefers an exact symbol, then a name in full, and then one that leaves more and more out.
+template <class Item>
+std::vector<const Item *> match(const std::vector<const Item *> &items, std::string_view name) {
+  const bool is_rooted = name.starts_with("::");
+  const std::string wanted = normalized(name.substr(is_rooted ? 2 : 0));
+  std::array<std::vector<const Item *>, 4> by_closeness;
+  for (const Item *item : items) {
+    const std::string brief = normalized(short_name(item->name));
+    const std::array forms = {normalized(full_name(item->name)), brief,
+                              without_tail(brief, '<', '>')};
+    for (size_t form = 0; form < forms.size(); ++form) {
+      if (item->name == name || forms[form] == wanted ||
+          (!is_rooted && forms[form].ends_with("::" + wanted))) {
+        by_closeness[item->name == name      ? 0
+                     : forms[form] != wanted ? 3
+                     : form < 2              ? 1
+                                             : 2]
+            .push_back(item);
+        break;
+      }
+    }
+  }
+  for (const std::vector<const Item *> &found : by_closeness) {
+    if (!found.empty()) {
+      return found;
+    }
+  }
+  return {};
+}
+
+template <class Item> std::string listed(const std::vector<const Item *> &items) {
+  std::string text;
+  for (const Item *item : items) {
+    text.append("\n  ").append(full_name(item->name));
+  }
+  return text;
+}
+
+template <class Item>
+const Item &select(const program &code, const std::vector<const Item *> &items,
+                   std::string_view what, std::string_view name) {
+  const std::vector<const Item *> found = match(items, name);
+  if (found.empty()) {
+    throw error("{} has no {} '{}'{}{}", code.name(), what, name,
+                items.empty() ? "" : "; it has:", listed(items));
+  }
+  if (found.size() > 1) {
+    throw error("'{}' could be any of these {}s:{}", name, what, listed(found));
+  }
+  return *found[0];
+}
+
+std::string standard_demangle(std::string_view symbol) {
+  std::string name(symbol);
+  // It would take a short C name, such as `f`, for the name of a type.
+  const std::unique_ptr<char, void (*)(void *)> text(
+      symbol.starts_with("_Z") ? ::abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                               : nullptr,
+      std::free);
+  return text ? text.get() : name;
+}
+
+} // namespace
+
+std::string (*demangle)(std::string_view) = standard_demangle;
+
+std::string full_name(std::string_view symbol) {
+  std::string name = demangle(symbol);
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+std::string short_name(std::string_view symbol) {
+  return without_tail(full_name(symbol), '(', ')');
+}
+
+std::vector<const ptx::function *> match_kernels(const program &code, std::string_view name) {
+  return match(code.outline().kernels(), name);
+}
+
+const ptx::function &named_kernel(const program &code, std::string_view name) {
+  return select(code, code.outline().kernels(), "kernel", name);
+}
+
+const ptx::function &select_kernel(const program &code, std::string_view name) {
+  if (!name.empty()) {
+    return named_kernel(code, name);
+  }
+  std::vector<const ptx::function *> kernels = code.outline().kernels();
+  // Merely including CUB adds this kernel to a file.
+  std::erase_if(kernels, [](const ptx::function *each) {
+    const std::string brief = short_name(each->name);
+    return brief.starts_with("cub::") && brief.ends_with("::EmptyKernel<void>");
+  });
+  if (kernels.empty()) {
+    throw error("{} has no kernel; mark one __global__ or PTXRT_KERNEL, or instantiate a template "
+                "with --kernel 'name<int>'",
+                code.name());
+  }
+  if (kernels.size() > 1) {
+    throw error("{} has {} kernels; choose with --kernel:{}", code.name(), kernels.size(),
+                listed(kernels));
+  }
+  return *kernels[0];
+}
+
+std::vector<const ptx::declaration *> user_variables(const program &code) {
+  std::vector<const ptx::declaration *> found;
+  for (const ptx::declaration &item : code.outline().variables) {
+    const bool is_generated = item.name == abi::state_symbol || item.name.starts_with("__") ||
+                              item.name == "_ZSt7nothrow" ||
+                              item.name.find('$') != std::string_view::npos;
+    if (item.where != ptx::space::shared && !item.is_extern && !is_generated) {
+      found.push_back(&item);
+    }
+  }
+  return found;
+}
+
+const ptx::declaration &select_variable(const program &code, std::string_view name) {
+  const ptx::declaration *exact = code.outline().find_variable(name);
+  return exact != nullptr && exact->where != ptx::space::shared
+             ? *exact
+             : select(code, user_variables(code), "variable", name);
+}
+
+} // namespace ptxrt::loader
