@@ -13,7 +13,8 @@ from collections.abc import Iterator
 
 from ptxrt_dev.paths import BUILD, ROOT, llvm_tool
 
-RUNTIME = ROOT / "devicelib/include/ptxrt/runtime"
+DETAIL = ROOT / "devicelib/include/ptxrt/detail"
+FOLDERS = [DETAIL / "printf", DETAIL / "heap", ROOT / "devicelib/src/checked_heap"]
 # The first run the code. The others only pin its PTX, and so catch nearly any change.
 JUDGES = {
     "caught when run": ["check/runtime_orders.cu", "check/checked_heap.cu"],
@@ -56,11 +57,11 @@ def verdict() -> str:
 def main(wanted: str = "") -> None:
     if verdict() != "SURVIVED":
         sys.exit("the tests fail with nothing weakened")
-    for header in sorted(RUNTIME.rglob("*.hpp")):
+    for header in sorted(header for folder in FOLDERS for header in folder.glob("*.hpp")):
         original = header.read_text()
         try:
             for change, text in mutants(original):
-                if wanted in (name := f"{header.relative_to(RUNTIME)}:{change}"):
+                if wanted in (name := f"{header.parent.name}/{header.name}:{change}"):
                     header.write_text(text)
                     print(f"{name}: {verdict()}", flush=True)
         finally:

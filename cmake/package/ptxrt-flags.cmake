@@ -22,9 +22,10 @@ set(ptxrt_flags_no_noundef -Xclang -no-enable-noundef-analysis)
 # compensated sums. This fuses the same operations, but only those that came from source.
 set(ptxrt_flags_cuda -xcuda --cuda-device-only -std=c++20 -include {include}/ptxrt/prelude.h
                      -ffp-contract=fast-honor-pragmas ${ptxrt_flags_no_noundef})
-set(ptxrt_flags_own_headers -nocudainc -nocudalib -isystem {include}/ptxrt/no_toolkit)
-set(ptxrt_flags_toolkit_headers -isystem {toolkit}/include/cccl -idirafter {include}/ptxrt/toolkit
-                                -isystem {include}/ptxrt/before_toolkit)
+set(ptxrt_flags_own_headers -nocudainc -nocudalib -isystem {include}/ptxrt/detail/shims/no_toolkit)
+set(ptxrt_flags_toolkit_headers -isystem {toolkit}/include/cccl
+                                -idirafter {include}/ptxrt/detail/shims/after_toolkit
+                                -isystem {include}/ptxrt/detail/shims/before_toolkit)
 
 set(ptxrt_flags_nvptx --target=nvptx64-nvidia-cuda -march={arch})
 set(ptxrt_flags_c -xc -nostdlibinc -isystem {include}/ptxrt/libc ${ptxrt_flags_no_noundef})

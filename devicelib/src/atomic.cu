@@ -1,7 +1,7 @@
 // The C forms of <ptxrt/atomic.hpp>. Each chooses among all its orders and scopes, and the choice
 // folds away once it is inlined with constants.
 #include <ptxrt/atomic.hpp>
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 
 using namespace ptxrt;
 

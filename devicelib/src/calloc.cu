@@ -1,1 +1,1 @@
-#include <ptxrt/runtime/calloc.hpp>
+#include <ptxrt/detail/heap/calloc.hpp>

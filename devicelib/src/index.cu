@@ -1,4 +1,4 @@
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/thread.hpp>
 
 PTXRT_INLINE_API uint32_t ptxrt_thread_idx_x() { return ptxrt::thread_idx(0); }

@@ -1,5 +1,5 @@
 // Names from C's library that NVIDIA's runtime lacks.
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 
 PTXRT_INLINE_API __attribute__((weak)) void *calloc(size_t count, size_t size) {
   return ptxrt_calloc(count, size);

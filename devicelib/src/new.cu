@@ -1,5 +1,5 @@
 // Every replaceable form of operator new and operator delete.
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 
 // The device has no <new>, and the mangled names need only these.
 // NOLINTBEGIN(bugprone-std-namespace-modification)

@@ -1,5 +1,5 @@
 // NVIDIA's four system calls, defined on our runtime. ptxrt-driver.bc leaves this file out.
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 
 PTXRT_INLINE_API __attribute__((weak)) int vprintf(const char *format, const void *packed) {
   return ptxrt_vprintf(format, packed);

@@ -1,5 +1,5 @@
 // The C forms of <ptxrt/thread.hpp>, apart from the indices.
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/thread.hpp>
 
 PTXRT_INLINE_API void ptxrt_syncthreads() { ptxrt::syncthreads(); }

@@ -1,5 +1,5 @@
 // The C forms of <ptxrt/warp.hpp>.
-#include <ptxrt/runtime/linkage.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/warp.hpp>
 
 using namespace ptxrt;

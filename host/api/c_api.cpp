@@ -4,7 +4,7 @@
 #include "binary_image.hpp"
 
 #include <map>
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 namespace {
 

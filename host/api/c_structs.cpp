@@ -1,7 +1,7 @@
 #include "api/c_structs.hpp"
 
 #include "loader/support/error.hpp"
-#include <ptxrt/abi/heap.hpp>
+#include <ptxrt/detail/abi/heap.hpp>
 
 #include <algorithm>
 

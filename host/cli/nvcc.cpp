@@ -16,7 +16,8 @@ std::vector<std::string> flags_for(const build_options &build) {
   std::vector<std::string> flags = {"-ptx", "-x", "cu", "-arch=compute_" + target.substr(3)};
   flags.insert(flags.end(), {"-std=c++20", "-isystem", include_dir()});
   // These stand in for the prelude, which only clang can read.
-  flags.insert(flags.end(), {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h,ptxrt/prelude/nothrow.h"});
+  flags.insert(flags.end(),
+               {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h,ptxrt/detail/prelude/nothrow.h"});
   // nvcc's own -O is for host code. Its -G alone means -O0, and refuses to be told so twice.
   const std::string level = fmt::format("-Xcicc=-O{}", build.optimization);
   if (!build.debug) {

@@ -4,7 +4,7 @@
 #include "loader/printf/call_filter.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 #include <utility>
 
 namespace ptxrt::loader {

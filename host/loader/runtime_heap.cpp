@@ -2,7 +2,7 @@
 #include "loader/rewrite/checked_heap.hpp"
 #include "loader/runtime.hpp"
 
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 namespace ptxrt::loader {
 

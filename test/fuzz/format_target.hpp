@@ -10,7 +10,7 @@
 #include <cstdio>
 #include <optional>
 #include <printf.h>
-#include <ptxrt/abi/extended_format.hpp>
+#include <ptxrt/detail/abi/extended_format.hpp>
 #include <stdexcept>
 #include <tuple>
 

@@ -12,7 +12,7 @@
 #include <ctime>
 #include <fstream>
 #include <map>
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 #include <ptxrt/host/options.hpp>
 #include <sstream>
 

@@ -1,6 +1,6 @@
 // What limits printf on the device: each record ends in a store to the host and a system fence.
-#include <ptxrt/abi/state.hpp>
 #include <ptxrt/atomic.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 extern "C" __device__ ptxrt::abi::module_state ptxrt_state;
 

@@ -19,7 +19,8 @@ def commands() -> dict[str, Command]:
     nvcc: Command = [home / "bin/nvcc", "-arch=compute_75", "-code=sm_90,compute_75", *common]
     clang: Command = [llvm_tool("clang++"), "--cuda-gpu-arch=sm_75", "--cuda-include-ptx=all"]
     clang += [f"--cuda-path={root}", f"-B{home}/bin", "-Wno-unknown-cuda-version", *common]
-    clang += ["-idirafter", BUILD / "include/ptxrt/toolkit", f"-L{root}/lib64", f"-L{root}/lib"]
+    clang += ["-idirafter", BUILD / "include/ptxrt/detail/shims/after_toolkit"]
+    clang += [f"-L{root}/lib64", f"-L{root}/lib"]
     clang += ["-Xarch_device", "-ffp-contract=fast-honor-pragmas"]
     clang += ["-Xclang", "-no-enable-noundef-analysis"]
     example = sorted((ROOT / "examples/cuda_program").glob("*.cu"))

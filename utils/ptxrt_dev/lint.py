@@ -84,7 +84,8 @@ def tidy_flags(name: str) -> Command:
     return [
         *("--", "-xcuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "-std=c++20"),
         *(f"--cuda-path={root}", "-Wno-unknown-cuda-version", "-isystem", root / "include/cccl"),
-        *("-idirafter", include / "ptxrt/toolkit", f"-I{include}", "-include", "ptxrt/prelude.h"),
+        *("-idirafter", include / "ptxrt/detail/shims/after_toolkit"),
+        *(f"-I{include}", "-include", "ptxrt/prelude.h"),
         f"-I{ROOT}/host/include",
     ]
 

@@ -8,7 +8,7 @@
 #pragma once
 
 #include <ptxrt/detail/atomic_access.hpp>
-#include <ptxrt/memory_model.hpp>
+#include <ptxrt/detail/memory_model.hpp>
 
 #if PTXRT_CUDA
 

@@ -14,11 +14,11 @@
 #error "<ptxrt/cuda.hpp> needs sm_70 or later; choose one with -arch or --cuda-gpu-arch"
 #else
 
-#include <ptxrt/cuda/init.hpp>
-#include <ptxrt/cuda/unit.hpp>
+#include <ptxrt/detail/cuda/init.hpp>
+#include <ptxrt/detail/cuda/translation_unit.hpp>
 
 #ifdef __CUDA_ARCH__
-#include <ptxrt/cuda/system_calls.hpp>
+#include <ptxrt/detail/cuda/system_calls.hpp>
 #endif
 
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <ptxrt/detail/bounds.hpp>
-#include <ptxrt/element_ref.hpp>
+#include <ptxrt/detail/grid/bounds.hpp>
+#include <ptxrt/detail/grid/element_ref.hpp>
 #include <ptxrt/launch_for.hpp>
 #include <ptxrt/linearizer.hpp>
 

@@ -3,23 +3,23 @@
 #pragma once
 #pragma clang system_header
 
-#include <ptxrt/prelude/hide_letters.h>
+#include <ptxrt/detail/prelude/push_letter_macros.h>
 #include <ptxrt/ptxrt.h>
 
 #ifndef __CLANG_CUDA_RUNTIME_WRAPPER_H__
-#include <ptxrt/prelude/keywords.h>
+#include <ptxrt/detail/prelude/keywords.h>
 
-#include <ptxrt/prelude/atomics.h>
-#include <ptxrt/prelude/indices.h>
-#include <ptxrt/prelude/libc.h>
-#include <ptxrt/prelude/math.h>
-#include <ptxrt/prelude/runtime_api.h>
-#include <ptxrt/prelude/sync.h>
-#include <ptxrt/prelude/vectors.h>
-#include <ptxrt/prelude/warp.h>
+#include <ptxrt/detail/prelude/atomics.h>
+#include <ptxrt/detail/prelude/indices.h>
+#include <ptxrt/detail/prelude/libc.h>
+#include <ptxrt/detail/prelude/math.h>
+#include <ptxrt/detail/prelude/runtime_api.h>
+#include <ptxrt/detail/prelude/sync.h>
+#include <ptxrt/detail/prelude/vectors.h>
+#include <ptxrt/detail/prelude/warp.h>
 #else
 #include <assert.h>
-#include <ptxrt/prelude/nothrow.h>
+#include <ptxrt/detail/prelude/nothrow.h>
 #endif
 
 // As under nvcc, host code may call these too. It is never run, so nothing defines them.

@@ -1,8 +1,8 @@
 // A type-safe printf with `{}` fields. On the device, a call is one ordinary printf record.
 #pragma once
 
-#include <ptxrt/detail/print_on_host.hpp>
-#include <ptxrt/print_format.hpp>
+#include <ptxrt/detail/typed_print/format.hpp>
+#include <ptxrt/detail/typed_print/on_host.hpp>
 
 namespace ptxrt {
 namespace detail::printing {

@@ -5,6 +5,6 @@
 //   if (hit) { total = ptxrt::warp_reduce(hits, weight); }
 #pragma once
 
-#include <ptxrt/warp/collectives.hpp>
-#include <ptxrt/warp/lanes.hpp>
-#include <ptxrt/warp/reduce.hpp>
+#include <ptxrt/detail/warp/collectives.hpp>
+#include <ptxrt/detail/warp/lanes.hpp>
+#include <ptxrt/detail/warp/reduce.hpp>

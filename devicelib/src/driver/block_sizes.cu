@@ -2,9 +2,9 @@
 // keeps the sizes in a hash table. The blocks stay as NVIDIA's malloc gave them, so that any other
 // module may still free one. interpose.ll leads the module's calls here.
 #include <ptxrt/atomic.hpp>
-#include <ptxrt/runtime/back_off.hpp>
-#include <ptxrt/runtime/block_bytes.hpp>
-#include <ptxrt/runtime/memory_terms.hpp>
+#include <ptxrt/detail/heap/fill_block.hpp>
+#include <ptxrt/detail/runtime/back_off.hpp>
+#include <ptxrt/detail/runtime/memory_terms.hpp>
 
 // The prefix keeps these apart from interpose.ll's functions, and PTX never gets it.
 PTXRT_DEVICE void *nvidia_malloc(size_t size) asm("\01malloc");

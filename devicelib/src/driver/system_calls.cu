@@ -1,6 +1,6 @@
 // The C ABI on NVIDIA's system calls: ptxrt-driver.bc's stand-in for our ring and heap.
+#include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/ptxrt.h>
-#include <ptxrt/runtime/linkage.hpp>
 
 extern "C" {
 PTXRT_DEVICE int vprintf(const char *format, const void *packed);

@@ -3,7 +3,7 @@
 
 #include "format/text_buffer.hpp"
 
-#include <ptxrt/abi/format.hpp>
+#include <ptxrt/detail/abi/format.hpp>
 
 namespace ptxrt::format {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <ptxrt/abi/extended_format.hpp>
-#include <ptxrt/abi/utf8.hpp>
+#include <ptxrt/detail/abi/extended_format.hpp>
+#include <ptxrt/detail/abi/utf8.hpp>
 
 namespace ptxrt::format {
 namespace {

@@ -24,7 +24,7 @@ struct string_value {
 enum class grammar : uint8_t {
   no_arguments, ///< Every conversion but `%%` prints as written.
   basic,
-  extended ///< That of <ptxrt/abi/extended_format.hpp>.
+  extended ///< That of <ptxrt/detail/abi/extended_format.hpp>.
 };
 
 /// Gives the arguments of each conversion of one call in turn. A string has at most

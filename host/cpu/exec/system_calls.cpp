@@ -11,8 +11,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
-#include <ptxrt/abi/extended_format.hpp>
-#include <ptxrt/abi/utf8.hpp>
+#include <ptxrt/detail/abi/extended_format.hpp>
+#include <ptxrt/detail/abi/utf8.hpp>
 
 namespace ptxrt::cpu {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <optional>
-#include <ptxrt/abi/heap_watch.hpp>
+#include <ptxrt/detail/abi/heap_diagnostics.hpp>
 #include <ptxrt/host/assertion.hpp>
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include "loader/driver/memory.hpp"
 
-#include <ptxrt/abi/heap.hpp>
+#include <ptxrt/detail/abi/heap.hpp>
 
 namespace ptxrt::loader {
 

@@ -3,7 +3,7 @@
 #include "loader/heap/heap.hpp"
 
 #include <optional>
-#include <ptxrt/abi/heap_watch.hpp>
+#include <ptxrt/detail/abi/heap_diagnostics.hpp>
 #include <ptxrt/host/assertion.hpp>
 #include <ptxrt/host/heap_stats.hpp>
 

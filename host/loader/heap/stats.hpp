@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ptxrt/abi/heap.hpp>
+#include <ptxrt/detail/abi/heap.hpp>
 #include <ptxrt/host/heap_stats.hpp>
 #include <span>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ptxrt/abi/filter.hpp>
+#include <ptxrt/detail/abi/filter.hpp>
 #include <ptxrt/host/launch_shape.hpp>
 #include <string_view>
 

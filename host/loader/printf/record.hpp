@@ -1,5 +1,5 @@
-// Reads the records that <ptxrt/abi/ring.hpp> specifies. It trusts nothing in them: a kernel can
-// write anywhere, even while a record is read.
+// Reads the records that <ptxrt/detail/abi/ring.hpp> specifies. It trusts nothing in them: a kernel
+// can write anywhere, even while a record is read.
 #pragma once
 
 #include "format/parsed_format.hpp"
@@ -7,7 +7,7 @@
 #include <array>
 #include <memory>
 #include <optional>
-#include <ptxrt/abi/ring.hpp>
+#include <ptxrt/detail/abi/ring.hpp>
 #include <ptxrt/host/assertion.hpp>
 #include <unordered_map>
 

@@ -1,4 +1,4 @@
-// The host's half of the ring that <ptxrt/abi/ring.hpp> specifies. It makes no driver call.
+// The host's half of the ring that <ptxrt/detail/abi/ring.hpp> specifies. It makes no driver call.
 //
 //   in step ──an impossible word──> lost ──a writer says twice that it waits──> in step, at that
 //   writer

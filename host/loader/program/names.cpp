@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cxxabi.h>
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 #include <regex>
 
 namespace ptxrt::loader {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 namespace ptxrt::loader {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "ptx/text.hpp"
 
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 asm(R"(
   .pushsection .rodata

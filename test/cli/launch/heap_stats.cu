@@ -27,7 +27,7 @@ PTXRT_KERNEL void use_null() { *static_cast<volatile int *>(malloc(1 << 30)) = 1
 // A stray store damages the metadata, and the audit says so.
 // RUN: %exits 1 %{run} scribble --heap-stats 2>&1 | FileCheck %s --check-prefix DAMAGE
 #ifndef NO_STATE
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 extern "C" __device__ ptxrt::abi::module_state ptxrt_state;
 
 PTXRT_KERNEL void scribble() {

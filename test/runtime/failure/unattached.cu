@@ -3,7 +3,7 @@
 // RUN: %exits 1 %run %kernel --kernel prints 2>&1 | FileCheck %s --implicit-check-not lost
 // RUN: %exits 1 %run %kernel --kernel allocates 2>&1 | FileCheck %s
 // CHECK: ptxrt: kernel '{{.*}}' trapped
-#include <ptxrt/abi/state.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 extern "C" __device__ ptxrt::abi::module_state ptxrt_state;
 __device__ void *kept;

@@ -1,5 +1,5 @@
 #include <gtest/gtest.h>
-#include <ptxrt/abi/heap.hpp>
+#include <ptxrt/detail/abi/heap.hpp>
 
 namespace ptxrt::abi {
 namespace {

@@ -1,4 +1,4 @@
-// The reader, on rings that the test writes as <ptxrt/abi/ring.hpp> specifies.
+// The reader, on rings that the test writes as <ptxrt/detail/abi/ring.hpp> specifies.
 #include "loader/printf/ring_reader.hpp"
 
 #include <cstring>

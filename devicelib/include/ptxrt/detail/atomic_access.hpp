@@ -6,8 +6,8 @@
 // A type that the public function has refused must add no second error here.
 #pragma once
 
+#include <ptxrt/detail/memory_model.hpp>
 #include <ptxrt/detail/ptx.hpp>
-#include <ptxrt/memory_model.hpp>
 
 #include <type_traits>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ptxrt/abi/ring.hpp>
+#include <ptxrt/detail/abi/ring.hpp>
 #include <ptxrt/dim3.hpp>
 #include <string>
 #include <tuple>

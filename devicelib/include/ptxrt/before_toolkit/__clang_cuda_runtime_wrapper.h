@@ -1,9 +1,0 @@
-// clang reads its header of this name before every .cu file, and through it more of the toolkit
-// than nvcc does.
-#pragma once
-
-#include <ptxrt/prelude/hide_letters.h>
-
-#include_next <__clang_cuda_runtime_wrapper.h>
-
-PTXRT_RESTORE_LETTERS

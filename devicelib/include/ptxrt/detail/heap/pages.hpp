@@ -1,0 +1,109 @@
+// The page bitmap. Setting a page's bit makes it ours; its descriptor is written after that, and
+// cleared before the bit is. Slabs come from the low end and runs from the high end.
+#pragma once
+
+#include <ptxrt/detail/heap/descriptor.hpp>
+#include <ptxrt/detail/heap/epoch.hpp>
+#include <ptxrt/detail/runtime/no_hoist.hpp>
+#include <ptxrt/thread.hpp>
+#include <ptxrt/warp.hpp>
+
+namespace ptxrt::devicelib::heap {
+
+/// Differs between resident warps. Its high bits are the good ones.
+PTXRT_DEVICE_INLINE uint32_t warp_hash() { return (sm_id() * 64 + warp_slot()) * 0x9E3779B9U; }
+
+/// Differs between rivals, and from one try to the next.
+PTXRT_DEVICE_INLINE uint32_t try_hash() {
+  const uint32_t mixed = (clock32() * 32 + lane_id()) * 0x85EBCA6BU ^ warp_hash();
+  return (mixed ^ mixed >> 16) * 0x9E3779B9U;
+}
+
+PTXRT_DEVICE_INLINE char *page_address(const abi::heap_state &heap, uint32_t page) {
+  return heap.pages + (uint64_t{page} << heap.page_shift);
+}
+
+PTXRT_DEVICE_INLINE descriptor read_descriptor(const abi::heap_state &heap, uint32_t page) {
+  return {atomic_load<relaxed, device, global>(&heap.descriptors[page])};
+}
+
+PTXRT_DEVICE_INLINE uint32_t free_pages(const abi::heap_state &heap, uint32_t word) {
+  return ~atomic_load<relaxed, device, global>(&heap.used_pages[word]) &
+         range_bits(word, 0, heap.page_count);
+}
+
+PTXRT_DEVICE_INLINE void lower_mark(uint32_t *mark, uint32_t words) {
+  if (words < atomic_load<relaxed, device, global>(mark)) {
+    atomic_store<relaxed, device, global>(mark, words);
+  }
+}
+
+/// Notes where a search ended, unless there is fresher news. A mark is only a hint, and not worth
+/// an atomic that every rival would repeat.
+PTXRT_DEVICE_INLINE void move_mark(uint32_t *mark, uint32_t from, uint32_t to) {
+  if (from != to && atomic_load<relaxed, device, global>(mark) == from) {
+    atomic_store<relaxed, device, global>(mark, to);
+  }
+}
+
+/// One of the lowest free pages, at random within `window` so that rivals choose different ones.
+/// It may be taken by the time this returns.
+PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_t window) {
+  uint32_t word = atomic_load<relaxed, device, global>(&heap.marks->low_water);
+  uint32_t free = free_pages(heap, word);
+  if (free == 0) {
+    const uint32_t water = word;
+#pragma unroll 1
+    for (uint32_t left = heap.page_words(); free == 0; free = free_pages(heap, word)) {
+      if (--left == 0) {
+        return no_page;
+      }
+      word = word + 1 == heap.page_words() ? 0 : word + 1;
+    }
+    move_mark(&heap.marks->low_water, water, word);
+  }
+  const uint32_t chosen = word * 32 + lowest_bit(free) + scale_hash(try_hash(), window);
+  if (chosen / 32 != word && chosen < heap.page_count) {
+    if (const uint32_t there = free_pages(heap, chosen / 32); there != 0) {
+      word = chosen / 32;
+      free = there;
+    }
+  }
+  return word * 32 + next_bit(free, chosen);
+}
+
+/// Takes `page`, or else another free one. Each lost race shows more rivals, and widens the choice.
+PTXRT_DEVICE_INLINE uint32_t claim_page(const abi::heap_state &heap, uint32_t page) {
+  for (uint32_t window = heap.breadth(); page != no_page; page = find_free_page(heap, window)) {
+    const uint32_t bit = 1U << page % 32;
+    if ((atomic_or<acquire, device, global>(&heap.used_pages[page / 32], bit) & bit) == 0) {
+      break;
+    }
+    window = min(window * 2, heap.page_count / 8);
+  }
+  return page;
+}
+
+/// Gives up the pages [first, last), whose descriptors are clear. Returns whether all were in use.
+PTXRT_DEVICE_INLINE bool unclaim_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
+  uint32_t unused = 0;
+#pragma unroll 1
+  for (uint32_t page = first; page < last; page = (page | 31) + 1) {
+    const uint32_t bits = bits_from(page, last);
+    unused |= bits & ~atomic_and<release, device, global>(&heap.used_pages[page / 32], ~bits);
+  }
+  return unused == 0;
+}
+
+/// Frees the pages [first, last) of a slab or a run, whose descriptors were just cleared. Returns
+/// whether all were in use.
+PTXRT_DEVICE_INLINE bool release_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
+  // First, or a verdict could outlive the opening of a slab with room on one of these pages.
+  end_epoch(&heap.marks->page_epoch);
+  const bool were_used = unclaim_pages(heap, first, last);
+  lower_mark(&heap.marks->low_water, afresh(first) / 32);
+  lower_mark(&heap.marks->high_water, heap.page_words() - (afresh(last) + 31) / 32);
+  return were_used;
+}
+
+} // namespace ptxrt::devicelib::heap

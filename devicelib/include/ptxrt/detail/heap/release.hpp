@@ -1,0 +1,104 @@
+// What starts from a block's address.
+//
+// A free of anything but a live block traps. The descriptor tells whether the address starts a slot
+// or a run, and the atomic that frees it returns whether it was free already.
+#pragma once
+
+#include <ptxrt/annotate.hpp>
+#include <ptxrt/detail/heap/run.hpp>
+#include <ptxrt/detail/runtime/state.hpp>
+#include <ptxrt/warp.hpp>
+
+namespace ptxrt::devicelib::heap {
+
+struct located_block {
+  uint32_t page;
+  uint32_t slot; ///< Zero for a run.
+  descriptor owner;
+};
+
+/// The trap's fence takes the address to the host.
+[[noreturn]] PTXRT_DEVICE_INLINE void reject(const void *block) {
+  atomic_store<relaxed, system, global>(&ptxrt_state.watch.alarm->stray_pointer,
+                                        reinterpret_cast<uint64_t>(block));
+  trap();
+}
+
+/// Traps unless the address starts a run, or a slot that has been handed out.
+PTXRT_DEVICE_INLINE located_block locate(const abi::heap_state &heap, void *block) {
+  const uint64_t distance =
+      reinterpret_cast<uint64_t>(block) - reinterpret_cast<uint64_t>(heap.pages);
+  const uint64_t page = distance >> heap.page_shift;
+  const uint32_t offset = static_cast<uint32_t>(distance) & (heap.page_size() - 1);
+  const descriptor owner =
+      page < heap.page_count ? read_descriptor(heap, static_cast<uint32_t>(page)) : descriptor{0};
+  uint32_t slot = 0;
+  bool starts_block = owner.kind() == descriptor::run_head && offset == 0;
+  if (owner.is_slab()) {
+    slot = offset / abi::slot_size(owner.kind());
+    starts_block = slot * abi::slot_size(owner.kind()) == offset && slot < owner.handed_out(heap);
+  }
+  if (!starts_block) {
+    reject(block);
+  }
+  return {static_cast<uint32_t>(page), slot, owner};
+}
+
+/// The leader's part of a free. `bits` names the group's slots, and `block` is the leader's own.
+PTXRT_DEVICE_INLINE void release_slots(const abi::heap_state &heap, void *block,
+                                       located_block place, uint32_t bits) {
+  const auto [page, slot, owner] = place;
+  if (const uint32_t again = mark_freed(heap, page, slot / 32, bits) & bits; again != 0) {
+    const int distance = static_cast<int>(lowest_bit(again)) - static_cast<int>(slot % 32);
+    reject(static_cast<char *>(block) + ptrdiff_t{distance} * abi::slot_size(owner.kind()));
+  }
+  const descriptor before = count_freed(heap, page, bits);
+  // An earlier free of the block has emptied the slab since `locate`, and cleared its bitmap.
+  if (before.kind() != owner.kind() || slot >= before.handed_out(heap)) {
+    reject(block);
+  }
+  offer_freed(heap, page, before, bits);
+}
+
+PTXRT_DEVICE_INLINE void release(void *block) {
+  const abi::heap_state &heap = attached_heap();
+  annotate::freed(block);
+  const lane_mask lanes = active_mask();
+  const located_block place = locate(heap, block);
+  const lane_mask group = match_any(lanes, uint64_t{place.page} << 32 | place.slot / 32);
+  if (!place.owner.is_slab()) {
+    if (count_bits(group) != 1 || !release_run(heap, place.page, place.owner.pages())) {
+      reject(block);
+    }
+    return;
+  }
+  if (count_bits(match_any(group, place.slot)) != 1) {
+    reject(block);
+  }
+  // The slots differ, so 32 of them fill the word.
+  const uint32_t bits =
+      group == full_mask ? ~0U : warp_reduce(group, 1U << place.slot % 32, op::bit_or{});
+  // The leader's release must cover what the other lanes did to their blocks.
+  syncwarp(group);
+  if (lane_rank(group) == 0) {
+    release_slots(heap, block, place, bits);
+  }
+  // A lane's next malloc must find the room that it made.
+  syncwarp(group);
+}
+
+/// Traps unless the block is live, because `realloc` may keep it and so never free it.
+PTXRT_DEVICE_INLINE size_t usable_size(void *block) {
+  const abi::heap_state &heap = attached_heap();
+  const auto [page, slot, owner] = locate(heap, block);
+  if (!owner.is_slab()) {
+    return size_t{owner.pages()} << heap.page_shift;
+  }
+  const uint32_t freed = atomic_load<relaxed, device, global>(&freed_words(heap, page)[slot / 32]);
+  if ((freed >> slot % 32 & 1) != 0) {
+    reject(block);
+  }
+  return abi::slot_size(owner.kind());
+}
+
+} // namespace ptxrt::devicelib::heap

@@ -1,0 +1,170 @@
+// A block larger than half a page takes a run of whole pages, from the heap's far end.
+#pragma once
+
+#include <ptxrt/detail/heap/slab.hpp>
+#include <ptxrt/detail/runtime/back_off.hpp>
+
+namespace ptxrt::devicelib::heap {
+
+struct run_request {
+  uint32_t pages;
+  uint32_t page_mask; ///< The alignment in pages, less one.
+};
+
+/// The last suitably aligned run that ends at or below `top`.
+PTXRT_DEVICE_INLINE uint32_t run_below(const abi::heap_state &heap, run_request self,
+                                       uint32_t top) {
+  if (top < self.pages) {
+    return no_page;
+  }
+  const uint32_t first = top - self.pages;
+  const auto base =
+      static_cast<uint32_t>(reinterpret_cast<uint64_t>(heap.pages) >> heap.page_shift);
+  const uint32_t excess = (base + first) & self.page_mask;
+  return excess > first ? no_page : first - excess;
+}
+
+/// The start of the highest stretch of used pages that touches [first, last), within its word.
+PTXRT_DEVICE_INLINE uint32_t find_obstacle(const abi::heap_state &heap, uint32_t first,
+                                           uint32_t last) {
+#pragma unroll 1
+  for (uint32_t word = (last - 1) / 32 + 1; word-- > first / 32;) {
+    const uint32_t used = atomic_load<relaxed, device, global>(&heap.used_pages[word]);
+    if (const uint32_t inside = used & range_bits(word, first, last); inside != 0) {
+      const uint32_t free_below = ~used & low_bits(lowest_bit(inside));
+      return word * 32 + (free_below == 0 ? 0 : highest_bit(free_below) + 1);
+    }
+  }
+  return no_page;
+}
+
+/// The highest free run that ends at or below `top`, if it starts in the same word of the bitmap as
+/// a run that ends there.
+PTXRT_DEVICE_INLINE uint32_t find_run_near(const abi::heap_state &heap, run_request self,
+                                           uint32_t top) {
+  for (const uint32_t word = (top - self.pages) / 32;;) {
+    const uint32_t first = run_below(heap, self, top);
+    if (first / 32 != word) {
+      return no_page;
+    }
+    top = find_obstacle(heap, first, first + self.pages);
+    if (top == no_page) {
+      return first;
+    }
+  }
+}
+
+/// The highest free run below the high-water mark, so that a run costs the same however many there
+/// are, or else the highest of all.
+PTXRT_DEVICE_INLINE uint32_t find_top_run(const abi::heap_state &heap, run_request self) {
+  bool heeds_mark = true;
+  for (uint32_t top = heap.page_count;;) {
+    // Read at each step, or a slow thread would chase its rivals through all that they take.
+    const uint32_t water = atomic_load<relaxed, device, global>(&heap.marks->high_water);
+    const uint32_t first =
+        run_below(heap, self, heeds_mark ? min(top, (heap.page_words() - water) * 32) : top);
+    if (first == no_page) {
+      if (!heeds_mark) {
+        return no_page;
+      }
+      heeds_mark = false;
+      top = heap.page_count;
+    } else if (top = find_obstacle(heap, first, first + self.pages); top == no_page) {
+      move_mark(&heap.marks->high_water, water, heap.page_words() - (first + self.pages + 31) / 32);
+      return first;
+    }
+  }
+}
+
+/// Takes all of [first, last) or none of it. Takers go the same way, so one of two rivals wins.
+PTXRT_DEVICE_INLINE bool claim_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
+#pragma unroll 1
+  for (uint32_t word = first / 32; word * 32 < last; ++word) {
+    const uint32_t bits = range_bits(word, first, last);
+    const uint32_t lost = atomic_or<acquire, device, global>(&heap.used_pages[word], bits) & bits;
+    if (lost != 0) {
+      if (lost != bits) {
+        atomic_and<relaxed, device, global>(&heap.used_pages[word], ~bits | lost);
+      }
+      if (word * 32 > first) {
+        unclaim_pages(heap, first, word * 32);
+      }
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Retires empty slabs until the descriptors show room for the run. Pages in transit count as room.
+PTXRT_DEVICE_INLINE bool make_room(const abi::heap_state &heap, run_request self) {
+#pragma unroll 1
+  for (uint32_t passes = 0; passes < max_passes; ++passes) {
+    const uint32_t epoch = begin_epoch(&heap.marks->page_epoch);
+    uint32_t first = run_below(heap, self, heap.page_count);
+#pragma unroll 1
+    for (uint32_t page = heap.page_count; first != no_page && page > first;) {
+      if (const descriptor seen = watch(heap, page - 1); seen.is_empty_slab(heap)) {
+        retire_if_empty(heap, page - 1, seen);
+      } else if (--page; seen.kind() != descriptor::unowned) {
+        first = run_below(heap, self, page);
+      }
+    }
+    if (first != no_page) {
+      return true;
+    }
+    if (has_lasted(&heap.marks->page_epoch, epoch)) {
+      // A run that failed for its alignment says nothing of others.
+      if (self.page_mask == 0) {
+        atomic_store<relaxed, device, global>(&heap.marks->run_verdict,
+                                              join_words(epoch, self.pages));
+      }
+      break;
+    }
+  }
+  return false;
+}
+
+/// A thread leaves room above for `rivals` runs like its own, so that they do not all race for the
+/// top pages. At first those are its siblings; each lost race widens a random guess.
+PTXRT_DEVICE_INLINE void *allocate_run(const abi::heap_state &heap, run_request self,
+                                       uint32_t rivals) {
+  uint32_t window = 32;
+  for (back_off pause; !is_known_too_long(*heap.marks, self.pages);) {
+    uint32_t first = find_top_run(heap, self);
+    if (first == no_page) {
+      if (!make_room(heap, self)) {
+        break;
+      }
+      pause.wait();
+      continue;
+    }
+    // Staying within the top quarter of what is left keeps the rest in one piece.
+    if (const uint32_t skip = rivals % (first / 4 / self.pages + 1) * self.pages; skip != 0) {
+      const uint32_t lower = find_run_near(heap, self, first - skip + self.pages);
+      first = lower == no_page ? first : lower;
+    }
+    if (claim_pages(heap, first, first + self.pages)) {
+#pragma unroll 1
+      for (uint32_t page = first; page < first + self.pages; ++page) {
+        const uint32_t kind = page == first ? descriptor::run_head : descriptor::run_tail;
+        atomic_store<relaxed, device, global>(&heap.descriptors[page],
+                                              descriptor::run(kind, self.pages).word);
+      }
+      return page_address(heap, first);
+    }
+    window = min(window * 4, heap.page_count);
+    rivals = scale_hash(try_hash(), window);
+  }
+  return nullptr;
+}
+
+/// Returns false if another thread has freed the run meanwhile.
+PTXRT_DEVICE_INLINE bool release_run(const abi::heap_state &heap, uint32_t first, uint32_t pages) {
+#pragma unroll 1
+  for (uint32_t page = first; page < first + pages; ++page) {
+    atomic_store<relaxed, device, global>(&heap.descriptors[page], uint64_t{0});
+  }
+  return release_pages(heap, first, first + pages);
+}
+
+} // namespace ptxrt::devicelib::heap

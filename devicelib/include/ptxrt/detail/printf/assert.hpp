@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ptxrt/detail/printf/printf.hpp>
+
+PTXRT_OUTLINE_API void ptxrt_assert_fail(const char *expr, const char *file, uint32_t line,
+                                         const char *function) {
+  const struct {
+    const char *file;
+    const char *function;
+    const char *expr;
+    uint32_t line;
+  } packed = {file, function, expr, line};
+  ptxrt::devicelib::ptxrt_ring_write(ptxrt::abi::assertion_format, &packed,
+                                     ptxrt::devicelib::request::assertion);
+  ptxrt::trap();
+}

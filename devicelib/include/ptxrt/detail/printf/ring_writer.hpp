@@ -1,0 +1,62 @@
+// The writer's side of the ring that <ptxrt/detail/abi/ring.hpp> specifies.
+#pragma once
+
+#include <ptxrt/atomic.hpp>
+#include <ptxrt/detail/abi/ring.hpp>
+#include <ptxrt/detail/runtime/back_off.hpp>
+#include <ptxrt/detail/runtime/memory_terms.hpp>
+
+namespace ptxrt::devicelib {
+
+/// How far `start` lies past what the reader is known to have left. It traps if the counters are
+/// damaged, because the reader makes no driver call and so cannot repair device memory.
+PTXRT_DEVICE_INLINE int64_t lead_over_reader(const abi::ring_state &ring, uint64_t start) {
+  // More than all resident threads can reserve.
+  constexpr uint64_t impossible = uint64_t{1} << 50;
+  const uint64_t lead =
+      start - abi::unseal(~atomic_load<acquire, device, global>(&ring.counters->consumed));
+  if (((lead + impossible) & ~(2 * impossible - abi::ring_granule)) != 0) {
+    atomic_store<relaxed, system, global>(&ring.mailbox->alarm, 1);
+    trap();
+  }
+  return static_cast<int64_t>(lead);
+}
+
+/// Asks the host across PCIe whether it has moved, and passes the answer on to the other writers.
+PTXRT_DEVICE_INLINE bool ask_reader(const abi::ring_state &ring, uint64_t start, uint32_t lead) {
+  const uint64_t fresh = atomic_load<acquire, system, global>(&ring.mailbox->consumed);
+  // The reader cannot be past `start`. It soon restores a word that a stray store has changed.
+  if (start - fresh < lead && fresh % abi::ring_granule == 0) {
+    atomic_store<release, device, global>(&ring.counters->consumed, ~abi::seal(fresh));
+    return true;
+  }
+  atomic_store<relaxed, system, global>(&ring.mailbox->waiting, start);
+  return false;
+}
+
+/// Takes room for a record, waits until the reader has left it, and returns its byte offset.
+PTXRT_DEVICE_INLINE uint32_t reserve_record(const abi::ring_state &ring, uint32_t size) {
+  const uint32_t stride = abi::record_stride(size);
+  const uint64_t start =
+      abi::unseal(atomic_add<relaxed, device, global>(&ring.counters->reserved, abi::seal(stride)));
+  for (back_off pause;;) {
+    const int64_t lead = lead_over_reader(ring, start);
+    if (lead <= ring.capacity - stride) {
+      return static_cast<uint32_t>(start) & (ring.capacity - 1);
+    }
+    // Exactly one record straddles the known limit, and its writer alone asks.
+    if (lead > ring.capacity || !ask_reader(ring, start, static_cast<uint32_t>(lead))) {
+      pause.wait();
+    }
+  }
+}
+
+PTXRT_DEVICE_INLINE void commit_record(const abi::ring_state &ring, uint32_t offset,
+                                       uint32_t size) {
+  // The host trusts the payload once it sees the commit word, so the fence must reach across PCIe.
+  fence<acq_rel, system>();
+  atomic_store<relaxed, system, global>(&ring.commits[offset / abi::ring_granule],
+                                        size ^ abi::commit_key);
+}
+
+} // namespace ptxrt::devicelib

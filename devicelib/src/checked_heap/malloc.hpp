@@ -1,0 +1,108 @@
+// The checked heap: a layer over the allocator that gives each block a header and a red zone, as
+// <ptxrt/detail/abi/heap_diagnostics.hpp> lays out. No compiled code calls it; the loader merges it
+// into a module from ptxrt.ptx, as <ptxrt/detail/heap/malloc.hpp> describes.
+#pragma once
+
+#include "quarantine.hpp"
+#include <ptxrt/detail/heap/allocation_failure.hpp>
+#include <ptxrt/detail/heap/fill_block.hpp>
+
+namespace ptxrt::devicelib::checked {
+
+/// As a pointer it is outside any GPU's memory, and as a float it is huge.
+inline constexpr uint64_t poison = 0xDDDD'DDDD'DDDD'DDDD;
+
+PTXRT_HOST_DEVICE constexpr uint64_t round_up(uint64_t size, uint64_t alignment) {
+  return (size + alignment - 1) & ~(alignment - 1);
+}
+
+PTXRT_DEVICE_INLINE void *dress(char *block, uint64_t size, uint64_t lead) {
+  abi::block_header header = {size, this_thread(),
+                              static_cast<uint32_t>(__builtin_popcountl(lead - 1)), 0};
+  header.seal = header.seal_at(reinterpret_cast<uint64_t>(block));
+  // The allocator announced all that it gave, and only the user's bytes may be touched.
+  annotate::allocated(block - lead, 0);
+  annotate::copying(true);
+  *header_of(block) = header;
+#pragma unroll 1
+  for (uint64_t at = size; at < abi::guarded_size(size); ++at) {
+    block[at] = abi::red_zone_byte;
+  }
+  annotate::copying(false);
+  mark_live(block, size);
+  return annotate::allocated(block, size);
+}
+
+PTXRT_DEVICE_INLINE void check_red_zone(char *block, uint64_t size) {
+  annotate::allocated(block, abi::guarded_size(size));
+#pragma unroll 1
+  for (uint64_t at = size; at < abi::guarded_size(size); ++at) {
+    if (block[at] != abi::red_zone_byte) {
+      fail(abi::heap_fault::overrun, block, block, at);
+    }
+  }
+}
+
+/// Checks the red zone, and poisons the block.
+PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
+  check_red_zone(block, size);
+  if (ptxrt_state.watch.poisons != 0) {
+#pragma unroll 1
+    for (uint64_t at = 0; at < size; at += sizeof(block_chunk)) {
+      *reinterpret_cast<block_chunk *>(block + at) = {poison, poison};
+    }
+  }
+  annotate::freed(annotate::allocated(block, size));
+}
+
+/// `size` is not zero.
+PTXRT_DEVICE_INLINE void *try_allocate(size_t size, size_t alignment) {
+  const uint64_t lead =
+      alignment > sizeof(abi::block_header) ? alignment : sizeof(abi::block_header);
+  const uint64_t room = attached_heap().page_bytes();
+  char *start =
+      size < room && lead < room
+          ? take_at_any_cost(round_up(lead + abi::guarded_size(size), alignment), alignment)
+          : nullptr;
+  return start == nullptr ? nullptr : dress(start + lead, size, lead);
+}
+
+PTXRT_OUTLINE_API void *ptxrt_checked_allocate(size_t size, size_t alignment) {
+  void *block = try_allocate(size, alignment);
+  if (block == nullptr) {
+    note_refusal(size);
+  }
+  return block;
+}
+
+/// Every mark passes two operands.
+PTXRT_OUTLINE_API void ptxrt_checked_release(char *block, size_t /*unused*/) {
+  undress(block, live_size(block, true));
+  quarantine(block);
+}
+
+/// It moves a block whenever it can, so that a pointer which is kept across it goes stale.
+PTXRT_OUTLINE_API void *ptxrt_checked_realloc(char *block, size_t size) {
+  const uint64_t old_size = block == nullptr ? 0 : live_size(block, false);
+  void *moved = size == 0 ? nullptr : try_allocate(size, abi::heap_alignment);
+  if (moved == nullptr && size > old_size) {
+    note_refusal(size);
+    return nullptr;
+  }
+  if (moved == nullptr && size != 0) {
+    check_red_zone(block, old_size);
+    // First, as shrinking makes the bytes of the new red zone unwritten.
+    annotate::allocated(block, size);
+    return dress(block, size, uint64_t{1} << read_header(block).lead_shift);
+  }
+  if (block != nullptr) {
+    fill_block(moved, block, min(size, old_size));
+    ptxrt_checked_release(block, 0);
+  }
+  return moved;
+}
+
+/// The host runs this before it takes a census.
+PTXRT_OUTLINE_API void ptxrt_heap_empty_quarantine() { empty_quarantine(); }
+
+} // namespace ptxrt::devicelib::checked
