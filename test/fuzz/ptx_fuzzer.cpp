@@ -80,7 +80,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       check_line(problem, text);
       continue;
     }
-    parse_all(with_stand_ins(inputs.back().code, is_provided));
+    parse_all(with_stubs(inputs.back().code, is_provided));
   }
   if (inputs.empty()) {
     return 0;
@@ -88,7 +88,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   try {
     const std::string image = link(inputs, is_provided);
     parse_all(image);
-    cite_inputs(fmt::format("PTX line {}", size % 100), image);
+    with_input_lines(fmt::format("PTX line {}", size % 100), image);
   } catch (const link_error &problem) {
     if (*problem.what() != '\'') {
       std::abort();

@@ -17,7 +17,7 @@ void print(const std::string &text) { write_blocking(stderr, text); }
 
 void print_report(const launch &work, std::string_view what, std::string_view details) {
   print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,
-                    ptx::cite_inputs(details, work.code().owner->outline().source())));
+                    ptx::with_input_lines(details, work.code().owner->outline().source())));
 }
 
 } // namespace

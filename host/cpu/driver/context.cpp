@@ -68,7 +68,7 @@ void context::submit(cu::stream stream, launch::plan plan) {
   submit(stream, [this, work = std::make_shared<launch>(std::move(plan), memory, runtime)] {
     if (const std::optional<failure> failed = work->run(has_failed_)) {
       fail({failed->status,
-            ptx::cite_inputs(failed->detail, work->code().owner->outline().source())});
+            ptx::with_input_lines(failed->detail, work->code().owner->outline().source())});
     }
   });
 }

@@ -37,7 +37,7 @@ std::shared_ptr<module> compile_image(context &owner, std::string_view text) {
     return std::make_shared<module>(std::string(text), owner.memory);
   } catch (const ptx::error &problem) {
     throw failure{cu::result::invalid_ptx,
-                  ptx::cite_inputs(fmt::format("PTX {}", problem.what()), text)};
+                  ptx::with_input_lines(fmt::format("PTX {}", problem.what()), text)};
   } catch (failure &failed) {
     if (failed.status == cu::result::unsupported_ptx_version && failed.detail.empty()) {
       failed.detail = fmt::format("the CPU device runs PTX up to .version {}.{}",

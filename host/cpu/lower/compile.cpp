@@ -14,7 +14,7 @@ namespace {
 /// The quick back end gives a slot of its own to each value that outlives a branch or a call.
 constexpr size_t native_bytes_per_instruction = 8;
 
-void declare_functions(module_context &context, llvm::Module &module) {
+void declare_functions(module_lowering &context, llvm::Module &module) {
   builder ir(module.getContext());
   auto *type = llvm::FunctionType::get(ir.getVoidTy(), {ir.getPtrTy(), ir.getPtrTy()}, false);
   for (const ptx::function &item : context.outline.functions) {
@@ -31,7 +31,7 @@ void declare_functions(module_context &context, llvm::Module &module) {
   }
 }
 
-void survey_variables(module_context &context) {
+void scan_variables(module_lowering &context) {
   for (const ptx::declaration &item : context.outline.variables) {
     if (item.where == ptx::space::shared) {
       context.shared_indices[item.name] = context.result.shared_variables.size();
@@ -53,20 +53,20 @@ struct compiled_module::state {
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where)
     : functions(outline.functions.size()), state_(std::make_unique<state>()) {
   ptx::check_declarations(outline);
-  module_context context = {outline, where, *this, may_count_on_lockstep(outline.source())};
+  module_lowering context = {outline, where, *this, may_rely_on_lockstep(outline.source())};
   declare_functions(context, state_->engine.module());
-  survey_variables(context);
+  scan_variables(context);
   for (const ptx::function &item : outline.functions) {
     if (item.body) {
-      function_context(context, item).lower();
+      function_lowering(context, item).lower();
     }
   }
   convergence_points = place_convergence_points(context, state_->engine.module());
-  for (const auto &[facts, lowered] : llvm::zip(functions, context.functions)) {
+  for (const auto &[info, lowered] : llvm::zip(functions, context.functions)) {
     if (lowered == nullptr) {
-      facts.is_callable = false;
+      info.is_callable = false;
     } else {
-      facts.native_frame += native_bytes_per_instruction * lowered->getInstructionCount();
+      info.native_frame += native_bytes_per_instruction * lowered->getInstructionCount();
     }
   }
   jit::verify(state_->engine.module());

@@ -7,9 +7,9 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 /// Gives a copied function its own declaration of each function and variable that it names.
-class declarer final : public llvm::ValueMaterializer {
+class declaration_materializer final : public llvm::ValueMaterializer {
 public:
-  explicit declarer(llvm::Module &unit) : unit_(unit) {}
+  explicit declaration_materializer(llvm::Module &unit) : unit_(unit) {}
 
   llvm::Value *materialize(llvm::Value *named) override {
     if (const auto *function = llvm::dyn_cast<llvm::Function>(named)) {
@@ -32,30 +32,30 @@ private:
 
 } // namespace
 
-std::vector<llvm::Function *> newly_reached(llvm::ArrayRef<llvm::Function *> roots,
-                                            llvm::DenseSet<llvm::Function *> &known) {
+std::vector<llvm::Function *> reachable_functions(llvm::ArrayRef<llvm::Function *> roots,
+                                                  llvm::DenseSet<llvm::Function *> &known) {
   std::vector<llvm::Function *> found;
-  const auto reach = [&](llvm::Value *named) {
+  const auto visit = [&](llvm::Value *named) {
     auto *function = llvm::dyn_cast<llvm::Function>(named);
     if (function != nullptr && !function->isDeclaration() && known.insert(function).second) {
       found.push_back(function);
     }
   };
-  llvm::for_each(roots, reach);
+  llvm::for_each(roots, visit);
   for (size_t next = 0; next < found.size();) {
     for (llvm::Instruction &instruction : llvm::instructions(*found[next++])) {
-      llvm::for_each(instruction.operand_values(), reach);
+      llvm::for_each(instruction.operand_values(), visit);
     }
   }
   return found;
 }
 
-std::unique_ptr<llvm::Module> copy_to_unit(llvm::ArrayRef<llvm::Function *> functions) {
+std::unique_ptr<llvm::Module> extract_functions(llvm::ArrayRef<llvm::Function *> functions) {
   const llvm::Module &whole = *functions.front()->getParent();
   auto unit = std::make_unique<llvm::Module>("unit", whole.getContext());
   unit->setDataLayout(whole.getDataLayout());
   unit->setTargetTriple(whole.getTargetTriple());
-  declarer names(*unit);
+  declaration_materializer names(*unit);
   for (llvm::Function *source : functions) {
     auto *target = llvm::cast<llvm::Function>(names.materialize(source));
     llvm::ValueToValueMapTy copies;

@@ -23,15 +23,15 @@ constexpr const char *clean_up = "simplifycfg,instcombine<no-verify-fixpoint>,si
                                  "loop-mssa(licm),early-cse<memssa>,adce";
 
 /// Most of those passes take quadratic time in the end, so a longer function gets only this one.
-constexpr unsigned most_instructions_to_clean_up = 12000;
+constexpr unsigned max_instructions_to_clean_up = 12000;
 constexpr const char *linear_clean_up = "early-cse";
 
 /// Parts of the optimising back end take quadratic time, which in a longer function is seconds.
 /// Marking that function `optnone` is no cure, as it keeps the slow register allocator.
-constexpr unsigned most_instructions_to_optimize = 8000;
-constexpr size_t most_loops_to_optimize = 64;
+constexpr unsigned max_instructions_to_optimize = 8000;
+constexpr size_t max_loops_to_optimize = 64;
 
-template <class T> T take(llvm::Expected<T> result) {
+template <class T> T value_or_throw(llvm::Expected<T> result) {
   if (!result) {
     throw ptx::error(1, "LLVM cannot compile this for the host: {}",
                      llvm::toString(result.takeError()));
@@ -43,7 +43,7 @@ llvm::orc::JITTargetMachineBuilder host_machine() {
   [[maybe_unused]] static const bool is_registered =
       !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
   llvm::orc::JITTargetMachineBuilder machine =
-      take(llvm::orc::JITTargetMachineBuilder::detectHost());
+      value_or_throw(llvm::orc::JITTargetMachineBuilder::detectHost());
   machine.setCodeModel(llvm::CodeModel::Small).setRelocationModel(llvm::Reloc::PIC_);
   return machine;
 }
@@ -78,16 +78,16 @@ struct jit::state {
 
   tier &tier_of(back_end effort) {
     if (engine == nullptr) {
-      engine = take(llvm::orc::LLJITBuilder()
-                        .setJITTargetMachineBuilder(host)
-                        .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                        .create());
+      engine = value_or_throw(llvm::orc::LLJITBuilder()
+                                  .setJITTargetMachineBuilder(host)
+                                  .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+                                  .create());
     }
     const bool is_quick = effort == back_end::quick;
     tier &self = is_quick ? quick : optimizing;
     if (self.library == nullptr) {
       host.setCodeGenOptLevel(is_quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
-      self.machine = take(host.createTargetMachine());
+      self.machine = value_or_throw(host.createTargetMachine());
       self.library = &llvm::cantFail(engine->createJITDylib(is_quick ? "quick" : "optimizing"));
     }
     return self;
@@ -103,7 +103,7 @@ struct jit::state {
 };
 
 jit::jit() : state_(std::make_unique<state>()) {
-  module().setDataLayout(take(state_->host.getDefaultDataLayoutForTarget()));
+  module().setDataLayout(value_or_throw(state_->host.getDefaultDataLayoutForTarget()));
   module().setTargetTriple(state_->host.getTargetTriple());
 }
 
@@ -121,15 +121,15 @@ void jit::verify(const llvm::Module &unit) {
 
 void jit::compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort) {
   const std::vector<llvm::Function *> functions =
-      newly_reached(roots, state_->tier_of(effort).compiled);
+      reachable_functions(roots, state_->tier_of(effort).compiled);
   if (functions.empty()) {
     return;
   }
-  const std::unique_ptr<llvm::Module> unit = copy_to_unit(functions);
+  const std::unique_ptr<llvm::Module> unit = extract_functions(functions);
   for (const llvm::Function *source : functions) {
     llvm::Function &function = *unit->getFunction(source->getName());
-    promote_simple_registers(function);
-    if (function.getInstructionCount() > most_instructions_to_clean_up) {
+    promote_single_store_registers(function);
+    if (function.getInstructionCount() > max_instructions_to_clean_up) {
       optimize(function, linear_clean_up);
       continue;
     }
@@ -137,7 +137,7 @@ void jit::compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort) {
       inline_global_checks(function);
     }
     optimize(function, promote);
-    skip_inner_nan_fixes(function);
+    elide_nan_canonicalisation(function);
     optimize(function, clean_up);
   }
   add(*unit, effort);
@@ -145,7 +145,7 @@ void jit::compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort) {
 
 void *jit::code_of(const llvm::Function &compiled, back_end effort) {
   llvm::orc::JITDylib &library = *state_->tier_of(effort).library;
-  return take(state_->engine->lookup(library, compiled.getName())).toPtr<void *>();
+  return value_or_throw(state_->engine->lookup(library, compiled.getName())).toPtr<void *>();
 }
 
 void jit::optimize(llvm::Function &function, llvm::StringRef pipeline) {
@@ -173,7 +173,7 @@ void jit::add(llvm::Module &unit, back_end effort) {
   llvm::orc::JITDylib &library = *state_->tier_of(effort).library;
   const auto generate = [&](llvm::Module &part, back_end by) {
     llvm::orc::SimpleCompiler compiler(*state_->tier_of(by).machine);
-    llvm::cantFail(state_->engine->addObjectFile(library, take(compiler(part))));
+    llvm::cantFail(state_->engine->addObjectFile(library, value_or_throw(compiler(part))));
   };
   for (llvm::Function &function : unit) {
     if (effort == back_end::quick || function.isDeclaration()) {
@@ -181,9 +181,9 @@ void jit::add(llvm::Module &unit, back_end effort) {
     }
     const llvm::DominatorTree dominators(function);
     const llvm::LoopInfo loops(dominators);
-    if (function.getInstructionCount() > most_instructions_to_optimize ||
-        loops.getLoopsInPreorder().size() > most_loops_to_optimize) {
-      generate(*copy_to_unit(&function), back_end::quick);
+    if (function.getInstructionCount() > max_instructions_to_optimize ||
+        loops.getLoopsInPreorder().size() > max_loops_to_optimize) {
+      generate(*extract_functions(&function), back_end::quick);
       function.deleteBody();
     } else {
       hide_starting_values(loops);

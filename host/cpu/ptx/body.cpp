@@ -44,7 +44,7 @@ operand parse_operand(cursor &tokens, bool takes_lists) {
   }
   if (tokens.accept("[")) {
     operand result = parse_scalar(tokens);
-    if (result.form == kind::single || result.form == kind::real || result.is_negated ||
+    if (result.form == kind::f32 || result.form == kind::f64 || result.is_negated ||
         !result.component.empty()) {
       throw error(tokens.line(), "an address is a name, an integer or their sum");
     }
@@ -170,7 +170,7 @@ std::optional<uint64_t> operand::bits_as(type wanted) const {
   if (form == kind::integer) {
     return wanted.is_float() ? std::nullopt : std::optional(value);
   }
-  const uint32_t own_width = form == kind::single ? 32 : 64;
+  const uint32_t own_width = form == kind::f32 ? 32 : 64;
   if (wanted.width == own_width && !wanted.is_integer()) {
     return value;
   }

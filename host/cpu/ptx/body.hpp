@@ -11,8 +11,8 @@ struct operand {
   enum class kind : uint8_t {
     name,    ///< `%r1`, `!%p`, `%tid.x`, `table+8`
     integer, ///< `-1`
-    single,  ///< `0f3F800000`
-    real,    ///< `0d3FF0000000000000`, `1.5`
+    f32,     ///< `0f3F800000`
+    f64,     ///< `0d3FF0000000000000`, `1.5`
     address, ///< `[%rd1+8]`, `[64]`
     vector,  ///< `{%r1, %r2}`
     list,    ///< `(param0, param1)`
@@ -27,7 +27,7 @@ struct operand {
   std::vector<operand> items;
 
   bool is_constant() const {
-    return form == kind::integer || form == kind::single || form == kind::real;
+    return form == kind::integer || form == kind::f32 || form == kind::f64;
   }
   /// A constant's bits as `wanted`. Null if a constant of this form cannot have that type.
   std::optional<uint64_t> bits_as(type wanted) const;

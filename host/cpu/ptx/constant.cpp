@@ -11,7 +11,7 @@ using kind = operand::kind;
 
 using value = constant_value;
 
-value need_integer(value given, uint32_t line) {
+value require_integer(value given, uint32_t line) {
   if (given.form != kind::integer) {
     throw error(line, "this part of a constant expression must be an integer");
   }
@@ -27,7 +27,7 @@ value parse_literal(cursor &tokens) {
   }
   const std::string_view text = tokens.peek().text;
   const char prefix = text.size() > 2 && text[0] == '0' ? static_cast<char>(text[1] | 32) : '\0';
-  value result = {.form = prefix == 'f' ? kind::single : kind::real};
+  value result = {.form = prefix == 'f' ? kind::f32 : kind::f64};
   std::from_chars_result parsed = {};
   if (prefix == 'f' || prefix == 'd') {
     if (text.size() == (prefix == 'f' ? 10 : 18)) {
@@ -36,7 +36,7 @@ value parse_literal(cursor &tokens) {
   } else if (prefix != 'x' && text.find_first_of(".eE") != std::string_view::npos) {
     double number = 0;
     parsed = std::from_chars(text.begin(), text.end(), number);
-    result = value::real(number);
+    result = value::from_double(number);
   } else {
     const uint64_t bits = tokens.expect_integer();
     return {bits, text.ends_with('U') || bits > INT64_MAX};
@@ -95,20 +95,20 @@ value parse_unary(cursor &tokens, size_t depth) {
   if (depth > max_nesting) {
     throw error(line, "a constant expression is nested more than {} deep", max_nesting);
   }
-  const auto integer = [&] { return need_integer(parse_unary(tokens, depth + 1), line).bits; };
+  const auto integer = [&] { return require_integer(parse_unary(tokens, depth + 1), line).bits; };
   if (tokens.at("+") || tokens.at("-")) {
     const bool is_minus = tokens.next().text == "-";
     value result = parse_unary(tokens, depth + 1);
-    if (result.form == kind::single) {
+    if (result.form == kind::f32) {
       throw error(line, "a constant that starts with 0f cannot take a sign");
     }
     if (is_minus) {
-      result.bits = result.form == kind::real ? result.bits ^ uint64_t{1} << 63 : -result.bits;
+      result.bits = result.form == kind::f64 ? result.bits ^ uint64_t{1} << 63 : -result.bits;
     }
     return result;
   }
   if (tokens.accept("!")) {
-    return value::truth(integer() == 0);
+    return value::from_bool(integer() == 0);
   }
   if (tokens.accept("~")) {
     return {~integer(), true};
@@ -126,16 +126,15 @@ value parse_unary(cursor &tokens, size_t depth) {
   return inner;
 }
 
-value parse_binary(cursor &tokens, int least_precedence, size_t depth) {
+value parse_binary(cursor &tokens, int min_precedence, size_t depth) {
   value left = parse_unary(tokens, depth);
-  for (const binary_operator *sign = find_operator(tokens);
-       sign != nullptr && sign->precedence >= least_precedence; sign = find_operator(tokens)) {
+  for (const binary_operator *op = find_operator(tokens);
+       op != nullptr && op->precedence >= min_precedence; op = find_operator(tokens)) {
     const uint32_t line = tokens.next().line;
-    if (sign->text.size() == 2) {
+    if (op->text.size() == 2) {
       tokens.next();
     }
-    left =
-        apply_operator(sign->text, left, parse_binary(tokens, sign->precedence + 1, depth), line);
+    left = apply_operator(op->text, left, parse_binary(tokens, op->precedence + 1, depth), line);
   }
   return left;
 }
@@ -146,11 +145,11 @@ value parse_expression(cursor &tokens, size_t depth) {
   if (!tokens.accept("?")) {
     return condition;
   }
-  const value yes = need_integer(parse_expression(tokens, depth + 1), line);
+  const value yes = require_integer(parse_expression(tokens, depth + 1), line);
   tokens.expect(":");
-  const value no = need_integer(parse_expression(tokens, depth + 1), line);
+  const value no = require_integer(parse_expression(tokens, depth + 1), line);
   // Unlike in C, the one that is chosen keeps its own type.
-  return need_integer(condition, line).bits != 0 ? yes : no;
+  return require_integer(condition, line).bits != 0 ? yes : no;
 }
 
 } // namespace
@@ -169,7 +168,7 @@ operand parse_constant(cursor &tokens) {
 
 uint64_t parse_integer(cursor &tokens) {
   const uint32_t line = tokens.line();
-  return need_integer(parse_expression(tokens, 0), line).bits;
+  return require_integer(parse_expression(tokens, 0), line).bits;
 }
 
 uint64_t parse_offset(cursor &tokens) { return tokens.accept("+") ? parse_integer(tokens) : 0; }

@@ -35,9 +35,9 @@ uint64_t parse_masked(cursor &tokens, const address_lookup &address_of) {
   return (value & mask) >> shift;
 }
 
-class evaluation {
+class initializer_parser {
 public:
-  evaluation(const declaration &variable, const address_lookup &address_of)
+  initializer_parser(const declaration &variable, const address_lookup &address_of)
       : variable_(variable), address_of_(address_of), tokens_(variable.initializer) {}
 
   std::vector<std::byte> run() && {
@@ -117,7 +117,7 @@ private:
 
 std::vector<std::byte> evaluate_initializer(const declaration &variable,
                                             const address_lookup &address_of) {
-  return evaluation(variable, address_of).run();
+  return initializer_parser(variable, address_of).run();
 }
 
 } // namespace ptxrt::ptx

@@ -24,7 +24,7 @@ std::string printable(std::string_view name) {
 }
 
 /// Gives a declared function a body that traps.
-void add_stand_in(const function &item, std::vector<text_edit> &edits) {
+void add_stub(const function &item, std::vector<text_edit> &edits) {
   if (item.linked == linkage::external) {
     edits.push_back({item.text.substr(0, std::string_view(".extern").size()), ""});
   }
@@ -62,7 +62,7 @@ std::string common_header(std::span<const link_input> inputs) {
                      newest->target, newest->address_size);
 }
 
-std::string cite_input(size_t line, std::string_view image) {
+std::string input_line(size_t line, std::string_view image) {
   std::string_view input;
   size_t first_line = 1;
   for (size_t at = 1; at < line && !image.empty(); ++at) {
@@ -100,11 +100,11 @@ std::string link(std::span<const link_input> inputs, const provided_functions &i
     std::vector<text_edit> edits = renamings(tokens, changes[index].clashing, suffix);
     edits.push_back({header, std::string(std::ranges::count(header, '\n'), '\n')});
     // Such a definition stays under another name, as in nvlink, and its uses go to the winner.
-    for (const std::string_view name : changes[index].overruled) {
+    for (const std::string_view name : changes[index].overridden) {
       edits.push_back({name.substr(name.size()), suffix});
     }
-    for (const function *item : changes[index].unneeded) {
-      add_stand_in(*item, edits);
+    for (const function *item : changes[index].unreferenced) {
+      add_stub(*item, edits);
     }
     next_file = renumber_files(tokens, next_file, edits);
     image += fmt::format("{}{}\n{}\n", input_mark, printable(inputs[index].name),
@@ -113,14 +113,14 @@ std::string link(std::span<const link_input> inputs, const provided_functions &i
   return image;
 }
 
-bool is_image(std::string_view text) { return text.starts_with(image_mark); }
+bool is_linked_image(std::string_view text) { return text.starts_with(image_mark); }
 
-std::string with_stand_ins(const outline &code, const provided_functions &is_provided) {
+std::string with_stubs(const outline &code, const provided_functions &is_provided) {
   std::vector<text_edit> edits;
   for (const function &item : code.functions) {
     if (!item.body && !item.is_kernel && code.find_function(item.name) == &item &&
         !is_provided(item.name)) {
-      add_stand_in(item, edits);
+      add_stub(item, edits);
     }
   }
   // A definition may follow an `.extern`, and so these go at the end, where they move no line.
@@ -137,15 +137,15 @@ std::string with_stand_ins(const outline &code, const provided_functions &is_pro
   return text;
 }
 
-std::string cite_inputs(std::string_view message, std::string_view image) {
+std::string with_input_lines(std::string_view message, std::string_view image) {
   constexpr std::string_view lead = "PTX line ";
   std::string result;
-  while (is_image(image) && message.find(lead) != std::string_view::npos) {
+  while (is_linked_image(image) && message.find(lead) != std::string_view::npos) {
     const size_t start = message.find(lead) + lead.size();
     size_t line = 0;
     const auto [end, problem] = std::from_chars(message.begin() + start, message.end(), line);
     result.append(message.substr(0, start))
-        .append(problem == std::errc() ? cite_input(line, image) : "");
+        .append(problem == std::errc() ? input_line(line, image) : "");
     message.remove_prefix(problem == std::errc() ? end - message.begin() : start);
   }
   return result.append(message);

@@ -28,13 +28,13 @@ using provided_functions = std::function<bool(std::string_view name)>;
 std::string link(std::span<const link_input> inputs, const provided_functions &is_provided);
 
 /// Whether `link` made this text.
-bool is_image(std::string_view text);
+bool is_linked_image(std::string_view text);
 
 /// The text of one input with a stand-in for all that it imports, so that it can be compiled alone.
-std::string with_stand_ins(const outline &code, const provided_functions &is_provided);
+std::string with_stubs(const outline &code, const provided_functions &is_provided);
 
 /// Turns each "PTX line 120" of a message about `image` into "PTX line 7 of b.ptx". It changes
 /// nothing if `link` did not make the image.
-std::string cite_inputs(std::string_view message, std::string_view image);
+std::string with_input_lines(std::string_view message, std::string_view image);
 
 } // namespace ptxrt::ptx

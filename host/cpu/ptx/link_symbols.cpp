@@ -20,7 +20,7 @@ struct symbol {
   bool is_live = false;
 
   /// A function that is only declared, and without `.extern`, is not looked for elsewhere.
-  bool is_shared() const {
+  bool is_visible() const {
     return is_defined ? linked != linkage::internal : linked == linkage::external;
   }
   int strength() const {
@@ -45,8 +45,8 @@ symbol_table symbols_of(const outline &code, size_t input) {
   for (const token &alias : code.aliases) {
     const function &original = *code.find_function(alias.text);
     // nvlink shows an alias to other inputs only if it shows the original too.
-    const bool is_shown = all.contains(alias.text) && original.linked != linkage::internal;
-    const linkage linked = is_shown ? all[alias.text].linked : linkage::internal;
+    const bool is_exported = all.contains(alias.text) && original.linked != linkage::internal;
+    const linkage linked = is_exported ? all[alias.text].linked : linkage::internal;
     all[alias.text] = {input, alias.text, alias.line, linked,
                        true,  &original,  nullptr,    original.body.value_or(token_span{})};
   }
@@ -79,9 +79,9 @@ const char *conflict(const symbol &chosen, const symbol &other) {
              : "has two sizes";
 }
 
-class resolution {
+class symbol_resolver {
 public:
-  explicit resolution(std::span<const link_input> inputs)
+  explicit symbol_resolver(std::span<const link_input> inputs)
       : inputs_(inputs), changes_(inputs.size()) {
     for (size_t input = 0; input < inputs.size(); ++input) {
       tables_.push_back(symbols_of(inputs[input].code, input));
@@ -90,11 +90,11 @@ public:
 
   std::vector<link_changes> run(const provided_functions &is_provided) && {
     for_each_symbol([&](symbol &each) { choose(each); });
-    for_each_symbol([&](symbol &each) { give_way(each); });
+    for_each_symbol([&](symbol &each) { check_clashes(each); });
     mark_live();
     for_each_symbol([&](symbol &each) { check_defined(each, is_provided); });
-    if (!faults_.empty()) {
-      throw link_error(faults_.substr(1));
+    if (!errors_.empty()) {
+      throw link_error(errors_.substr(1));
     }
     return std::move(changes_);
   }
@@ -112,13 +112,11 @@ private:
     return fmt::format("line {} of {}", item.line, inputs_[item.input].name);
   }
 
-  symbol &meaning_of(symbol &item) const {
-    return item.is_shared() ? *chosen_.at(item.name) : item;
-  }
+  symbol &resolve(symbol &item) const { return item.is_visible() ? *chosen_.at(item.name) : item; }
 
   /// The first of the strongest wins, but for the largest among common ones.
   void choose(symbol &item) {
-    if (item.is_shared()) {
+    if (item.is_visible()) {
       symbol *&chosen = chosen_.try_emplace(item.name, &item).first->second;
       const auto rank = [](const symbol &each) {
         const bool goes_by_size = !each.is_defined || each.linked == linkage::common;
@@ -128,19 +126,19 @@ private:
     }
   }
 
-  void give_way(symbol &item) {
+  void check_clashes(symbol &item) {
     link_changes &changes = changes_[item.input];
-    if (!item.is_shared()) {
+    if (!item.is_visible()) {
       // The first keeps its name, so that the host can find a static variable or kernel.
       if (chosen_.contains(item.name) || !internal_names_.insert(item.name).second) {
         changes.clashing.insert(item.name);
       }
-    } else if (const symbol &chosen = meaning_of(item); &chosen != &item) {
-      if (const char *fault = conflict(chosen, item)) {
-        faults_ += fmt::format("\n'{}' {}: on {}, and on {}", item.name, fault, place_of(chosen),
+    } else if (const symbol &chosen = resolve(item); &chosen != &item) {
+      if (const char *problem = conflict(chosen, item)) {
+        errors_ += fmt::format("\n'{}' {}: on {}, and on {}", item.name, problem, place_of(chosen),
                                place_of(item));
       } else if (item.is_defined) {
-        changes.overruled.push_back(item.name);
+        changes.overridden.push_back(item.name);
       }
     }
   }
@@ -148,15 +146,15 @@ private:
   /// Kernels and variables are live, and so is all that they mention.
   void mark_live() {
     std::vector<const symbol *> pending;
-    const auto reach = [&](symbol &item) {
-      if (symbol &meaning = meaning_of(item); !std::exchange(meaning.is_live, true)) {
-        pending.push_back(&meaning);
+    const auto mark = [&](symbol &item) {
+      if (symbol &resolved = resolve(item); !std::exchange(resolved.is_live, true)) {
+        pending.push_back(&resolved);
       }
       item.is_live = true;
     };
     for_each_symbol([&](symbol &each) {
       if (each.data != nullptr || (each.code->is_kernel && each.is_defined)) {
-        reach(each);
+        mark(each);
       }
     });
     while (!pending.empty()) {
@@ -167,24 +165,24 @@ private:
         const auto found =
             user.uses[at].kind == token_kind::name ? table.find(user.uses[at].text) : table.end();
         if (found != table.end() && !is_opcode(user.uses, at)) {
-          reach(found->second);
+          mark(found->second);
         }
       }
     }
   }
 
   void check_defined(symbol &item, const provided_functions &is_provided) {
-    if (item.is_defined || &meaning_of(item) != &item ||
-        (item.code != nullptr ? item.is_shared() && is_provided(item.name)
+    if (item.is_defined || &resolve(item) != &item ||
+        (item.code != nullptr ? item.is_visible() && is_provided(item.name)
                               : is_dynamic_shared(*item.data))) {
       return;
     }
     if (item.is_live) {
-      faults_ += fmt::format("\n'{}' is declared on {}, and {}", item.name, place_of(item),
-                             item.is_shared() ? "no input defines it as visible"
-                                              : "is neither .extern nor defined there");
+      errors_ += fmt::format("\n'{}' is declared on {}, and {}", item.name, place_of(item),
+                             item.is_visible() ? "no input defines it as visible"
+                                               : "is neither .extern nor defined there");
     } else if (!item.code->is_kernel) {
-      changes_[item.input].unneeded.push_back(item.code);
+      changes_[item.input].unreferenced.push_back(item.code);
     }
   }
 
@@ -193,14 +191,14 @@ private:
   std::vector<symbol_table> tables_;
   std::map<std::string_view, symbol *> chosen_;
   name_set internal_names_;
-  std::string faults_;
+  std::string errors_;
 };
 
 } // namespace
 
 std::vector<link_changes> resolve_symbols(std::span<const link_input> inputs,
                                           const provided_functions &is_provided) {
-  return resolution(inputs).run(is_provided);
+  return symbol_resolver(inputs).run(is_provided);
 }
 
 } // namespace ptxrt::ptx

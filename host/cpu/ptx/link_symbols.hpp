@@ -7,9 +7,9 @@ namespace ptxrt::ptx {
 
 /// What must change in an input's text.
 struct link_changes {
-  name_set clashing;                       ///< Internal names that another input has too.
-  std::vector<std::string_view> overruled; ///< The names in definitions that gave way to another.
-  std::vector<const function *> unneeded;  ///< Nothing defines them, and nothing live uses them.
+  name_set clashing;                        ///< Internal names that another input has too.
+  std::vector<std::string_view> overridden; ///< The names in definitions that gave way to another.
+  std::vector<const function *> unreferenced; ///< Nothing defines them, and nothing live uses them.
 };
 
 /// One for each input. Throws `link_error`.

@@ -50,7 +50,7 @@ void check_input(cu::input_type type, unsigned count, cu::jit_option *keys, void
 void add_input(link_state &state, context &owner, std::string name, std::string_view text) {
   try {
     ptx::outline code{std::string(text)};
-    compile_image(owner, ptx::with_stand_ins(code, is_system_call));
+    compile_image(owner, ptx::with_stubs(code, is_system_call));
     state.inputs.push_back({std::move(name), std::move(code)});
   } catch (const ptx::error &problem) {
     throw failure{cu::result::invalid_ptx, fmt::format("{}: PTX {}", name, problem.what())};

@@ -7,19 +7,19 @@
 namespace ptxrt::cpu::lower {
 
 /// A 64-bit address within a state space.
-struct located {
+struct symbol_address {
   value address;
   ptx::space where;
 };
 
 /// The address of the variable or function that an operand names, plus its offset.
-located locate_symbol(step &s, const ptx::operand &operand);
+symbol_address address_of_symbol(instruction_lowering &op, const ptx::operand &operand);
 
 /// The address in a register, or of a variable, as an address in `where`.
-value address_in(step &s, const ptx::operand &operand, ptx::space where);
+value address_in(instruction_lowering &op, const ptx::operand &operand, ptx::space where);
 
 /// What is added to an address in `where` to make it generic.
-uint64_t generic_base(const step &s, ptx::space where);
+uint64_t generic_base(const instruction_lowering &op, ptx::space where);
 
 /// Whether a generic address lies in the window onto shared memory.
 value is_in_shared(builder &ir, value generic);
@@ -31,10 +31,10 @@ struct memory_operand {
   value host = nullptr;
 };
 
-memory_operand resolve_memory(step &s, const ptx::operand &operand, uint32_t size,
+memory_operand resolve_memory(instruction_lowering &op, const ptx::operand &operand, uint32_t size,
                               access_mode mode);
 
 /// The host memory behind an address. A bad one ends the kernel.
-value host_memory(step &s, const memory_operand &target);
+value host_memory(instruction_lowering &op, const memory_operand &target);
 
 } // namespace ptxrt::cpu::lower

@@ -18,8 +18,8 @@ narrow_float format_of(ptx::type type) {
                              : narrow_float{5, 2};
 }
 
-value bits_of(builder &ir, value real) {
-  return ir.CreateBitCast(real, ir.getIntNTy(real->getType()->getScalarSizeInBits()));
+value bits_of(builder &ir, value number) {
+  return ir.CreateBitCast(number, ir.getIntNTy(number->getType()->getScalarSizeInBits()));
 }
 
 value flush_subnormal(builder &ir, value raw, ptx::type type) {
@@ -41,15 +41,15 @@ value widen_byte(builder &ir, value byte, ptx::type type) {
   }
   const value small = widen_half(ir, ir.CreateAnd(ir.CreateAShr(high, 1), 0xBFFF));
   return ir.CreateSelect(ir.CreateICmpEQ(ir.CreateAnd(byte, 0x7F), ir.getInt8(0x7F)),
-                         real_like(small, NAN), ir.CreateFMul(small, real_like(small, 256)));
+                         float_like(small, NAN), ir.CreateFMul(small, float_like(small, 256)));
 }
 
 /// What `narrow_float::encode` does, for a double that is not NaN. The bits are in 32.
-value encode(builder &ir, value real, ptx::type type, result_mode how) {
+value encode(builder &ir, value number, ptx::type type, float_modifiers mods) {
   const narrow_float format = format_of(type);
-  const value is_negative = ir.CreateIsNeg(bits_of(ir, real));
-  const value size = ir.CreateUnaryIntrinsic(id::fabs, real);
-  const value too_large = real_like(real, std::ldexp(1.0, 3 - format.min_exponent()));
+  const value is_negative = ir.CreateIsNeg(bits_of(ir, number));
+  const value size = ir.CreateUnaryIntrinsic(id::fabs, number);
+  const value too_large = float_like(number, std::ldexp(1.0, 3 - format.min_exponent()));
   const value bounded = ir.CreateSelect(ir.CreateFCmpOLT(size, too_large), size, too_large);
 
   constexpr int bias = 1023;
@@ -59,10 +59,10 @@ value encode(builder &ir, value real, ptx::type type, result_mode how) {
   const value scale =
       ir.CreateShl(ir.CreateSub(ir.getInt64(2 * bias + format.fraction_bits), exponent), 52);
   const value units = ir.CreateFMul(bounded, ir.CreateBitCast(scale, ir.getDoubleTy()));
-  const bool is_nearest = how.direction == rounding::nearest;
-  const value is_away = how.direction == rounding::down ? is_negative
-                        : how.direction == rounding::up ? ir.CreateNot(is_negative)
-                                                        : ir.getInt1(is_nearest);
+  const bool is_nearest = mods.direction == rounding::nearest;
+  const value is_away = mods.direction == rounding::down ? is_negative
+                        : mods.direction == rounding::up ? ir.CreateNot(is_negative)
+                                                         : ir.getInt1(is_nearest);
   const value rounded = is_nearest
                             ? ir.CreateUnaryIntrinsic(id::roundeven, units)
                             : ir.CreateSelect(is_away, ir.CreateUnaryIntrinsic(id::ceil, units),
@@ -72,44 +72,45 @@ value encode(builder &ir, value real, ptx::type type, result_mode how) {
                    ir.CreateFPToSI(rounded, ir.getInt32Ty()));
 
   value limit = ir.getInt32(type == e4m3 ? format.sign_bit() - 2 : format.infinity() - 1);
-  if (!how.stays_finite) {
-    const value overflows = ir.CreateOr(is_away, ir.CreateFCmpOEQ(size, real_like(size, INFINITY)));
+  if (!mods.satfinite) {
+    const value overflows =
+        ir.CreateOr(is_away, ir.CreateFCmpOEQ(size, float_like(size, INFINITY)));
     limit = ir.CreateAdd(limit, ir.resize(overflows, 32));
   }
   return ir.CreateOr(ir.CreateBinaryIntrinsic(id::umin, magnitude, limit),
                      ir.CreateSelect(is_negative, ir.getInt32(format.sign_bit()), ir.getInt32(0)));
 }
 
-value narrow(builder &ir, value real, ptx::type type, result_mode how) {
-  const bool is_plain = how.direction == rounding::nearest && !how.stays_finite;
-  const value is_nan = ir.CreateFCmpUNO(real, real);
+value narrow(builder &ir, value number, ptx::type type, float_modifiers mods) {
+  const bool is_plain = mods.direction == rounding::nearest && !mods.satfinite;
+  const value is_nan = ir.CreateFCmpUNO(number, number);
   const value nan = ir.getIntN(type.width, format_of(type).sign_bit() - 1);
-  if (type == ptx::f32 && (is_plain || real->getType()->isFloatTy())) {
+  if (type == ptx::f32 && (is_plain || number->getType()->isFloatTy())) {
     return ir.CreateSelect(is_nan, ir.CreateBitCast(nan, ir.getFloatTy()),
-                           ir.CreateFPCast(real, ir.getFloatTy()));
+                           ir.CreateFPCast(number, ir.getFloatTy()));
   }
-  const value rounded = type == ptx::f16 && is_plain && real->getType()->isFloatTy()
-                            ? bits_of(ir, ir.CreateFPTrunc(real, ir.getHalfTy()))
-                            : encode(ir, ir.CreateFPCast(real, ir.getDoubleTy()), type, how);
+  const value rounded = type == ptx::f16 && is_plain && number->getType()->isFloatTy()
+                            ? bits_of(ir, ir.CreateFPTrunc(number, ir.getHalfTy()))
+                            : encode(ir, ir.CreateFPCast(number, ir.getDoubleTy()), type, mods);
   const value bits = ir.CreateSelect(is_nan, nan, ir.resize(rounded, type.width));
   return type == ptx::tf32  ? ir.CreateShl(bits, 13)
          : type == ptx::f32 ? ir.CreateBitCast(bits, ir.getFloatTy())
                             : bits;
 }
 
-value from_real(builder &ir, value real, ptx::type type, result_mode how) {
-  const value zero = real_like(real, 0);
-  const value one = real_like(real, 1);
-  if (how.saturates) {
-    real = ir.CreateSelect(ir.CreateFCmpOGT(real, zero),
-                           ir.CreateSelect(ir.CreateFCmpOLT(real, one), real, one), zero);
+value from_host_float(builder &ir, value number, ptx::type type, float_modifiers mods) {
+  const value zero = float_like(number, 0);
+  const value one = float_like(number, 1);
+  if (mods.sat) {
+    number = ir.CreateSelect(ir.CreateFCmpOGT(number, zero),
+                             ir.CreateSelect(ir.CreateFCmpOLT(number, one), number, one), zero);
   }
-  if (how.rectifies) {
-    real = ir.CreateSelect(ir.CreateFCmpUGT(real, zero), real, zero);
+  if (mods.relu) {
+    number = ir.CreateSelect(ir.CreateFCmpUGT(number, zero), number, zero);
   }
   const value raw =
-      type == ptx::f64 ? ir.CreateFPCast(real, ir.getDoubleTy()) : narrow(ir, real, type, how);
-  return how.flushes ? flush_subnormal(ir, raw, type) : raw;
+      type == ptx::f64 ? ir.CreateFPCast(number, ir.getDoubleTy()) : narrow(ir, number, type, mods);
+  return mods.ftz ? flush_subnormal(ir, raw, type) : raw;
 }
 
 /// A sum of doubles whose last bit is set if it is inexact, so that rounding it again is harmless.
@@ -120,7 +121,7 @@ value sum_rounded_to_odd(builder &ir, value a, value b, rounding direction) {
   const value from_b = ir.CreateFSub(sum, a);
   const value error =
       ir.CreateFAdd(ir.CreateFSub(a, ir.CreateFSub(sum, from_b)), ir.CreateFSub(b, from_b));
-  const value is_inexact = ir.resize(ir.CreateFCmpONE(error, real_like(error, 0)), 64);
+  const value is_inexact = ir.resize(ir.CreateFCmpONE(error, float_like(error, 0)), 64);
   const value bits = bits_of(ir, sum);
   const value overshoots =
       ir.CreateAnd(ir.CreateLShr(ir.CreateXor(bits, bits_of(ir, error)), 63), is_inexact);
@@ -140,33 +141,35 @@ value to_nearest(builder &ir, operation what, llvm::ArrayRef<value> x) {
   default:
     // LLVM would drop the step that makes NaN canonical, if it saw the root of a negative number.
     const value root = ir.CreateUnaryIntrinsic(id::sqrt, ir.CreateUnaryIntrinsic(id::fabs, x[0]));
-    return ir.CreateSelect(ir.CreateFCmpOLT(x[0], real_like(root, 0)), real_like(root, NAN),
+    return ir.CreateSelect(ir.CreateFCmpOLT(x[0], float_like(root, 0)), float_like(root, NAN),
                            ir.CreateCopySign(root, x[0]));
   }
 }
 
 } // namespace
 
-value to_real(builder &ir, value raw, ptx::type type, bool flushes) {
-  raw = flushes ? flush_subnormal(ir, raw, type) : raw;
+value to_host_float(builder &ir, value raw, ptx::type type, bool ftz) {
+  raw = ftz ? flush_subnormal(ir, raw, type) : raw;
   if (type == ptx::bf16) {
     return ir.CreateBitCast(ir.CreateShl(ir.resize(raw, 32), 16), ir.getFloatTy());
   }
   return type == ptx::f16 ? widen_half(ir, raw) : type.width == 8 ? widen_byte(ir, raw, type) : raw;
 }
 
-llvm::SmallVector<value, 2> to_reals(builder &ir, value raw, ptx::type type, bool flushes) {
+llvm::SmallVector<value, 2> to_host_floats(builder &ir, value raw, ptx::type type, bool ftz) {
   if (type.lanes() == 1) {
-    return {to_real(ir, raw, type, flushes)};
+    return {to_host_float(ir, raw, type, ftz)};
   }
   const ptx::type lane = type.lane();
-  return {to_real(ir, ir.part(raw, 0, lane.width), lane, flushes),
-          to_real(ir, ir.part(raw, 1, lane.width), lane, flushes)};
+  return {to_host_float(ir, ir.part(raw, 0, lane.width), lane, ftz),
+          to_host_float(ir, ir.part(raw, 1, lane.width), lane, ftz)};
 }
 
-value from_reals(builder &ir, llvm::ArrayRef<value> reals, ptx::type type, result_mode how) {
-  const value low = from_real(ir, reals[0], type.lane(), how);
-  return type.lanes() == 1 ? low : ir.join({low, from_real(ir, reals[1], type.lane(), how)});
+value from_host_floats(builder &ir, llvm::ArrayRef<value> floats, ptx::type type,
+                       float_modifiers mods) {
+  const value low = from_host_float(ir, floats[0], type.lane(), mods);
+  return type.lanes() == 1 ? low
+                           : ir.concat({low, from_host_float(ir, floats[1], type.lane(), mods)});
 }
 
 // Twice a format's bits and two more are enough for one operation to be rounded twice, but not for

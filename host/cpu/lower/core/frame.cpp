@@ -34,17 +34,17 @@ frame_layout::frame_layout(const std::vector<ptx::declaration> &results,
 }
 
 /// Places the local variables of every nested block, and notes whose address is taken.
-void function_context::survey(const ptx::block &body) {
+void function_lowering::scan(const ptx::block &body) {
   for (const auto &statement : body.statements) {
     if (const auto *inner = std::get_if<ptx::block>(&statement)) {
-      survey(*inner);
+      scan(*inner);
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement);
                item != nullptr && item->where == ptx::space::local) {
       check_size(*item);
       local_offsets_[item] = locals_.place(*item);
       local_alignment_ = std::max(local_alignment_, item->alignment);
     } else if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
-      facts.grows_frame |= instruction->opcode == "alloca";
+      info.grows_frame |= instruction->opcode == "alloca";
       if (instruction->opcode == "mov" || instruction->opcode == "cvta") {
         for (const ptx::token &word : instruction->operand_tokens) {
           addresses_taken_.insert(word.text);
@@ -54,7 +54,7 @@ void function_context::survey(const ptx::block &body) {
   }
 }
 
-void function_context::enter_local_frame() {
+void function_lowering::enter_local_frame() {
   // Taking the address of a function's parameter moves it to local memory.
   for (const auto *list : {&source.results, &source.parameters}) {
     for (const ptx::declaration &item : *list) {
@@ -78,41 +78,42 @@ void function_context::enter_local_frame() {
     size = std::max(size, offset + padded_size(*item));
   }
   const uint32_t overhead = source.is_kernel ? 0 : call_overhead;
-  facts.local_frame = size + overhead + (source.is_kernel || size == 0 ? 0 : local_alignment_ - 1);
-  caller_top_ = source.is_kernel ? value{ir.getInt32(0)} : ir.get(thread, &thread_state::local_top);
+  info.local_frame = size + overhead + (source.is_kernel || size == 0 ? 0 : local_alignment_ - 1);
+  caller_top_ =
+      source.is_kernel ? value{ir.getInt32(0)} : ir.load(thread, &thread_state::local_top);
   const uint32_t slack = size == 0 ? 0 : local_alignment_ - 1;
   local_base_ = ir.CreateAnd(ir.CreateAdd(caller_top_, ir.getInt32(overhead + slack)), ~slack);
   frame_top_ = ir.CreateAdd(local_base_, ir.getInt32(size));
   if (!source.is_kernel) {
-    fail_when(ir.CreateICmpUGT(frame_top_, ir.fixed(ir.get(block, &block_state::local_limit))),
-              services::fault::stack_overflow, source.line);
+    fail_if(ir.CreateICmpUGT(frame_top_, ir.load_invariant(block, &block_state::local_limit)),
+            services::fault::stack_overflow, source.line);
   }
-  ir.set(thread, &thread_state::local_top, frame_top_);
-  ir.CreateMemSet(ir.CreatePtrAdd(ir.fixed(ir.get(thread, &thread_state::local)), local_base_),
+  ir.store(thread, &thread_state::local_top, frame_top_);
+  ir.CreateMemSet(ir.CreatePtrAdd(ir.load_invariant(thread, &thread_state::local), local_base_),
                   ir.getInt8(poison), size, {});
 }
 
-value function_context::local_address(const ptx::declaration &item) {
+value function_lowering::local_address(const ptx::declaration &item) {
   return ir.CreateAdd(ir.resize(local_base_, 64),
                       ir.getInt64(space_origin + local_offsets_.at(&item)));
 }
 
-void function_context::declare_kernel_parameters() {
+void function_lowering::declare_kernel_parameters() {
   ptx::layout layout;
-  const value packed = ir.fixed(ir.get(block, &block_state::parameters));
+  const value packed = ir.load_invariant(block, &block_state::parameters);
   for (const ptx::declaration &item : source.parameters) {
     check_size(item);
     const uint64_t offset = layout.place(item);
-    names.add(item.line, item.name,
-              variable{.declared = item,
-                       .storage = ir.offset(packed, offset),
-                       .address = ir.getInt64(space_origin + offset),
-                       .address_space = ptx::space::param,
-                       .use = parameter_use::of_kernel});
+    symbols.add(item.line, item.name,
+                variable{.declared = item,
+                         .storage = ir.offset(packed, offset),
+                         .address = ir.getInt64(space_origin + offset),
+                         .address_space = ptx::space::param,
+                         .use = parameter_use::of_kernel});
   }
 }
 
-void function_context::declare_function_parameters(value frame) {
+void function_lowering::declare_function_parameters(value frame) {
   const frame_layout layout(source.results, source.parameters);
   const uint64_t *offset = layout.offsets.data();
   for (const auto *list : {&source.results, &source.parameters}) {
@@ -124,7 +125,7 @@ void function_context::declare_function_parameters(value frame) {
       if (local_offsets_.contains(&item)) {
         result.address = local_address(item);
         result.address_space = ptx::space::local;
-        const value local = ir.fixed(ir.get(thread, &thread_state::local));
+        const value local = ir.load_invariant(thread, &thread_state::local);
         const value copy = ir.offset(ir.CreatePtrAdd(local, local_base_), local_offsets_.at(&item));
         ir.CreateMemCpy(copy, {}, result.storage, {}, item.size());
         if (list == &source.results) {
@@ -132,12 +133,12 @@ void function_context::declare_function_parameters(value frame) {
         }
         result.storage = copy;
       }
-      names.add(item.line, item.name, result);
+      symbols.add(item.line, item.name, result);
     }
   }
 }
 
-void function_context::declare(const ptx::declaration &item) {
+void function_lowering::declare(const ptx::declaration &item) {
   variable result = {.declared = item, .address_space = item.where};
   ptx::check_inner_variable(item);
   if (ptx::is_static(item)) {
@@ -157,7 +158,7 @@ void function_context::declare(const ptx::declaration &item) {
     result.shared_index = module.result.shared_variables.size();
     module.result.shared_variables.push_back(item);
   }
-  names.add(item.line, item.name, result);
+  symbols.add(item.line, item.name, result);
 }
 
 } // namespace ptxrt::cpu::lower

@@ -16,29 +16,29 @@ constexpr size_t native_bytes_per_call = 256;
 
 } // namespace
 
-bool module_context::keeps_lockstep() const { return may_count_on_lockstep && !modes::get().seed; }
+bool module_lowering::keeps_lockstep() const { return may_rely_on_lockstep && !modes::get().seed; }
 
-void module_context::take_address_of(std::string_view name) const {
+void module_lowering::take_address_of(std::string_view name) const {
   if (const ptx::function *named = outline.find_function(name)) {
     result.functions[index_of(*named)].is_callable = !named->is_kernel;
   }
 }
 
-void module_context::take_addresses_in(const ptx::declaration &initialized) const {
+void module_lowering::take_addresses_in(const ptx::declaration &initialized) const {
   for (const ptx::token &word : initialized.initializer) {
     ptx::require_declared_before(outline, word.text, initialized.name, word.line);
     take_address_of(word.text);
   }
 }
 
-function_context::function_context(module_context &module, const ptx::function &source)
-    : module(module), source(source), facts(module.result.functions[module.index_of(source)]),
+function_lowering::function_lowering(module_lowering &module, const ptx::function &source)
+    : module(module), source(source), info(module.result.functions[module.index_of(source)]),
       ir(module.functions[module.index_of(source)]->getContext()) {}
 
-void function_context::lower() {
+void function_lowering::lower() {
   const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}), module.outline);
-  survey(body);
-  if (module.may_count_on_lockstep) {
+  scan(body);
+  if (module.may_rely_on_lockstep) {
     flow.emplace(source);
   }
 
@@ -51,12 +51,12 @@ void function_context::lower() {
   ir.SetInsertPoint(start);
   exit = ir.new_block();
   thread = function->getArg(0);
-  block = ir.fixed(ir.get(thread, &thread_state::block));
-  facts.native_frame = native_bytes_per_call;
+  block = ir.load_invariant(thread, &thread_state::block);
+  info.native_frame = native_bytes_per_call;
 
   enter_local_frame();
   // The parameters share a scope with the outermost block.
-  names.open();
+  symbols.open();
   if (source.is_kernel) {
     declare_kernel_parameters();
   } else {
@@ -69,47 +69,47 @@ void function_context::lower() {
   for (const auto &[to, from, size] : copies_at_exit_) {
     ir.CreateMemCpy(to, {}, from, {}, size);
   }
-  ir.set(thread, &thread_state::local_top, caller_top_);
+  ir.store(thread, &thread_state::local_top, caller_top_);
   ir.CreateRetVoid();
   if (flow) {
-    flow->keep_deciding_polls();
+    flow->prune_polls();
     if (modes::get().check) {
       classify_reads(*flow, *function, module.result.result_uses);
     }
   }
-  follow_written_bits(*function);
+  instrument_shadow(*function);
 }
 
-void function_context::lower_block(const ptx::block &body) {
+void function_lowering::lower_block(const ptx::block &body) {
   // Only a label may be used before its place.
   for (const auto &statement : body.statements) {
     if (const auto *item = std::get_if<ptx::label>(&statement)) {
-      names.add(item->line, item->name, jump_label{ir.new_block()});
+      symbols.add(item->line, item->name, jump_label{ir.new_block()});
     }
   }
   for (const auto &statement : body.statements) {
     if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
-      step::lower(*this, *instruction);
+      instruction_lowering::lower(*this, *instruction);
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement)) {
       declare(*item);
       if (flow) {
-        flow->note_declaration(item->name);
+        flow->redeclare(item->name);
       }
     } else if (const auto *table = std::get_if<ptx::branch_targets>(&statement)) {
       for (const std::string_view name : table->targets) {
-        if (names.find_as<jump_label>(name) == nullptr) {
+        if (symbols.find_as<jump_label>(name) == nullptr) {
           throw ptx::error(table->self.line, "'{}' is not a label of this function", name);
         }
       }
-      names.add(table->self.line, table->self.name, table);
+      symbols.add(table->self.line, table->self.name, table);
     } else if (const auto *prototype = std::get_if<ptx::call_prototype>(&statement)) {
-      names.add(prototype->self.line, prototype->self.name, prototype);
+      symbols.add(prototype->self.line, prototype->self.name, prototype);
     } else if (const auto *inner = std::get_if<ptx::block>(&statement)) {
-      names.open();
+      symbols.open();
       lower_block(*inner);
-      names.close();
+      symbols.close();
     } else if (const auto *place = std::get_if<ptx::label>(&statement)) {
-      jump_label &here = *names.find_as<jump_label>(place->name);
+      jump_label &here = *symbols.find_as<jump_label>(place->name);
       here.is_placed = true;
       ir.CreateBr(here.target);
       ir.SetInsertPoint(here.target);
@@ -117,15 +117,15 @@ void function_context::lower_block(const ptx::block &body) {
   }
 }
 
-variable *function_context::find_variable(std::string_view name) {
-  auto *found = names.find_as<variable>(name);
+variable *function_lowering::find_variable(std::string_view name) {
+  auto *found = symbols.find_as<variable>(name);
   if (found != nullptr && found->declared.where == ptx::space::reg && found->storage == nullptr) {
     found->storage = allocate(ir.getIntNTy(found->declared.count * found->declared.element.width));
   }
   return found;
 }
 
-value function_context::allocate(llvm::Type *type, uint64_t count) {
+value function_lowering::allocate(llvm::Type *type, uint64_t count) {
   const builder::InsertPointGuard restore(ir);
   ir.SetInsertPoint(ir.GetInsertBlock()->getParent()->getEntryBlock().getTerminator());
   llvm::AllocaInst *storage =
@@ -138,26 +138,26 @@ value function_context::allocate(llvm::Type *type, uint64_t count) {
   } else {
     ir.CreateMemSet(storage, ir.getInt8(poison), count, {});
   }
-  facts.native_frame += native_bytes_per_value + (count == 1 ? 0 : 2 * count);
+  info.native_frame += native_bytes_per_value + (count == 1 ? 0 : 2 * count);
   return storage;
 }
 
-void function_context::spend_fuel(uint32_t amount) {
-  const value left = ir.CreateSub(ir.get(thread, &thread_state::fuel), ir.getInt32(amount));
-  ir.set(thread, &thread_state::fuel, left);
-  ir.when(ir.CreateIsNeg(left),
-          [&] { ir.call(services::yield, thread)->addFnAttr(llvm::Attribute::Cold); });
+void function_lowering::spend_fuel(uint32_t amount) {
+  const value left = ir.CreateSub(ir.load(thread, &thread_state::fuel), ir.getInt32(amount));
+  ir.store(thread, &thread_state::fuel, left);
+  ir.if_then(ir.CreateIsNeg(left),
+             [&] { ir.call(services::yield, thread)->addFnAttr(llvm::Attribute::Cold); });
 }
 
-void function_context::fail_when(value condition, services::fault what, uint32_t line) {
-  ir.when(condition, [&] { ir.leave_by(services::fail, thread, what, line); });
+void function_lowering::fail_if(value condition, services::fault what, uint32_t line) {
+  ir.if_then(condition, [&] { ir.call_noreturn(services::fail, thread, what, line); });
 }
 
-value function_context::local_top() {
-  return facts.grows_frame ? ir.get(thread, &thread_state::local_top) : frame_top_;
+value function_lowering::local_top() {
+  return info.grows_frame ? ir.load(thread, &thread_state::local_top) : frame_top_;
 }
 
-value function_context::carry_flag() {
+value function_lowering::carry_flag() {
   if (carry_ == nullptr) {
     carry_ = allocate(ir.getInt1Ty());
   }

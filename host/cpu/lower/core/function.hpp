@@ -12,11 +12,11 @@ namespace ptxrt::cpu::lower {
 uint64_t padded_size(const ptx::declaration &item);
 
 /// What the functions of one module share while they are lowered.
-struct module_context {
+struct module_lowering {
   const ptx::outline &outline;
   const placement &where;
   compiled_module &result;
-  bool may_count_on_lockstep;
+  bool may_rely_on_lockstep;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
   std::unordered_set<std::string> available_spellings;
@@ -42,9 +42,9 @@ struct frame_layout {
 };
 
 /// Lowers one function: its frame, its declarations and its statements.
-class function_context {
+class function_lowering {
 public:
-  function_context(module_context &module, const ptx::function &source);
+  function_lowering(module_lowering &module, const ptx::function &source);
 
   void lower();
 
@@ -55,25 +55,25 @@ public:
   /// Lets other threads run once this one has used up its turn.
   void spend_fuel(uint32_t amount);
   /// Ends the kernel if `condition` holds.
-  void fail_when(value condition, services::fault what, uint32_t line);
+  void fail_if(value condition, services::fault what, uint32_t line);
   value carry_flag();
   /// How much local memory is in use, with this function's frame.
   value local_top();
   /// Where this function's fixed frame ends, and what alloca gives begins.
   value frame_top() const { return frame_top_; }
 
-  module_context &module;
+  module_lowering &module;
   const ptx::function &source;
-  compiled_function &facts;
+  compiled_function &info;
   builder ir;
-  scopes names;
+  symbol_table symbols;
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
   std::optional<value_flow> flow; ///< If the module may count on lockstep.
 
 private:
-  void survey(const ptx::block &body);
+  void scan(const ptx::block &body);
   void enter_local_frame();
   void declare_kernel_parameters();
   void declare_function_parameters(value frame);

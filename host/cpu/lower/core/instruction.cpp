@@ -34,25 +34,27 @@ bool is_type(std::string_view modifier) { return ptx::find_instruction_type(modi
 
 } // namespace
 
-step::step(function_context &function, const ptx::instruction &source)
+instruction_lowering::instruction_lowering(function_lowering &function,
+                                           const ptx::instruction &source)
     : function(function), ir(function.ir), source_(source), modifiers_(source.modifiers) {}
 
-void step::lower(function_context &function, const ptx::instruction &source) {
-  step self(function, source);
+void instruction_lowering::lower(function_lowering &function, const ptx::instruction &source) {
+  instruction_lowering self(function, source);
   check_availability(self);
   const rule &row = self.find_rule();
   self.operands = source.parse_operands();
   self.require_operands(
       std::clamp<size_t>(self.operands.size(), row.min_operands, row.max_operands));
 
-  note_annotation(self);
+  instrument_annotation(self);
   builder &ir = function.ir;
-  const value guard = source.guard ? decide_by(self, self.read(*source.guard, ptx::pred)) : nullptr;
+  const value guard =
+      source.guard ? initialised_condition(self, self.read(*source.guard, ptx::pred)) : nullptr;
   if (function.flow) {
-    function.flow->note(source, self.operands, ir.GetInsertBlock());
+    function.flow->add_instruction(source, self.operands, ir.GetInsertBlock());
   }
   if (guard != nullptr) {
-    ir.when(guard, [&] { row.lower(self); });
+    ir.if_then(guard, [&] { row.lower(self); });
   } else {
     row.lower(self);
     if (ir.GetInsertBlock()->getTerminator() != nullptr) {
@@ -64,7 +66,7 @@ void step::lower(function_context &function, const ptx::instruction &source) {
   }
 }
 
-const rule &step::find_rule() {
+const rule &instruction_lowering::find_rule() {
   std::string name(source_.opcode);
   if (!modifiers_.empty() && all_rules().contains(name + std::string(modifiers_.front()))) {
     name += modifiers_.front();
@@ -82,7 +84,7 @@ const rule &step::find_rule() {
                    source_.spelling());
 }
 
-bool step::take(std::string_view modifier) {
+bool instruction_lowering::take(std::string_view modifier) {
   const auto found = std::ranges::find(modifiers_, modifier);
   if (found == modifiers_.end()) {
     return false;
@@ -91,34 +93,35 @@ bool step::take(std::string_view modifier) {
   return true;
 }
 
-std::optional<size_t> step::take_one_of(std::initializer_list<std::string_view> modifiers) {
+std::optional<size_t>
+instruction_lowering::take_one_of(std::initializer_list<std::string_view> modifiers) {
   const auto *found =
       std::ranges::find_if(modifiers, [&](std::string_view each) { return take(each); });
   return found == modifiers.end() ? std::nullopt : std::optional<size_t>(found - modifiers.begin());
 }
 
-size_t step::require_one_of(std::initializer_list<std::string_view> modifiers) {
+size_t instruction_lowering::require_one_of(std::initializer_list<std::string_view> modifiers) {
   if (const std::optional<size_t> found = take_one_of(modifiers)) {
     return *found;
   }
   fail("it needs one of {}", llvm::join(modifiers, " "));
 }
 
-std::optional<rounding> step::take_rounding() {
+std::optional<rounding> instruction_lowering::take_rounding() {
   const std::optional<size_t> found = take_one_of({".rn", ".rz", ".rm", ".rp"});
   return found ? std::optional(static_cast<rounding>(*found)) : std::nullopt;
 }
 
-rounding step::require_rounding() {
+rounding instruction_lowering::require_rounding() {
   return static_cast<rounding>(require_one_of({".rn", ".rz", ".rm", ".rp"}));
 }
 
-size_t step::take_vector() {
+size_t instruction_lowering::take_vector() {
   const std::optional<size_t> found = take_one_of({".v2", ".v4", ".v8"});
   return found ? 2 << *found : 1;
 }
 
-ptx::space step::take_space() {
+ptx::space instruction_lowering::take_space() {
   if (take(".shared::cluster")) {
     return ptx::space::shared;
   }
@@ -132,7 +135,7 @@ ptx::space step::take_space() {
   return ptx::space::generic;
 }
 
-ptx::type step::take_type(std::string_view allowed) {
+ptx::type instruction_lowering::take_type(std::string_view allowed) {
   const auto found = std::ranges::find_if(modifiers_, is_type);
   if (found == modifiers_.end() || !lists(allowed, *found)) {
     fail("it needs one of the types {}", allowed);
@@ -142,19 +145,19 @@ ptx::type step::take_type(std::string_view allowed) {
   return result;
 }
 
-void step::require_operands(size_t count) const {
+void instruction_lowering::require_operands(size_t count) const {
   if (operands.size() != count) {
     fail("it has {} operands, and takes {}", operands.size(), count);
   }
 }
 
-void step::require_architecture(uint32_t since) const {
+void instruction_lowering::require_architecture(uint32_t since) const {
   if (function.module.outline.architecture < since) {
     fail("it needs .target sm_{} or later", since);
   }
 }
 
-void step::require_version(uint32_t since) const {
+void instruction_lowering::require_version(uint32_t since) const {
   if (function.module.outline.version < since) {
     fail("it needs .version {}.{} or later", since / 10, since % 10);
   }

@@ -5,7 +5,7 @@
 
 namespace ptxrt::cpu::lower {
 
-class step;
+class instruction_lowering;
 
 /// One row of the instruction table. An opcode may have several, for different types.
 struct rule {
@@ -13,7 +13,7 @@ struct rule {
   std::string_view types; ///< Those that its first type may be, run together. Empty if it has none.
   uint32_t min_operands;
   uint32_t max_operands;
-  void (*lower)(step &);
+  void (*lower)(instruction_lowering &);
 };
 
 std::span<const rule> integer_rules();
@@ -34,7 +34,7 @@ std::span<const rule> stack_rules();
 std::span<const rule> collective_rules();
 
 /// Whether a register may be wider than the type, as it may in loads, stores and conversions.
-enum class fit : uint8_t { exact, or_wider };
+enum class type_check : uint8_t { strict, relaxed };
 
 inline bool is_sink(const ptx::operand &operand) {
   return operand.form == ptx::operand::kind::name && operand.name == "_";
@@ -43,9 +43,9 @@ inline bool is_sink(const ptx::operand &operand) {
 /// The lowering of one instruction. Its rule must take every modifier, or it is refused.
 ///
 /// Values are LLVM integers of the type's width, but for .f32 and .f64, which are floats.
-class step {
+class instruction_lowering {
 public:
-  static void lower(function_context &function, const ptx::instruction &source);
+  static void lower(function_lowering &function, const ptx::instruction &source);
 
   bool take(std::string_view modifier);
   /// The index of the one that is present.
@@ -70,11 +70,12 @@ public:
   value in(size_t index) { return read(operands[index], type); }
   value in(size_t index, ptx::type as) { return read(operands[index], as); }
   void out(value result) { out(result, type); }
-  void out(value result, ptx::type as, fit width = fit::exact);
+  void out(value result, ptx::type as, type_check check = type_check::strict);
 
-  value read(const ptx::operand &from, ptx::type as, fit width = fit::exact);
+  value read(const ptx::operand &from, ptx::type as, type_check check = type_check::strict);
   /// Unlike `out`, this accepts the sink, `_`.
-  void write(const ptx::operand &to, value result, ptx::type as, fit width = fit::exact);
+  void write(const ptx::operand &to, value result, ptx::type as,
+             type_check check = type_check::strict);
   /// Writes operand 0, which may be `d|p`.
   void out_pair(value first, ptx::type as, value predicate);
 
@@ -95,16 +96,17 @@ public:
                      fmt::format(problem, std::forward<Args>(args)...));
   }
 
-  function_context &function;
+  function_lowering &function;
   builder &ir;
   ptx::type type;
   std::vector<ptx::operand> operands;
 
 private:
-  step(function_context &function, const ptx::instruction &source);
+  instruction_lowering(function_lowering &function, const ptx::instruction &source);
   const rule &find_rule();
   /// The storage of a register or of its component, and the width of that.
-  std::pair<value, uint32_t> checked_register(const ptx::operand &operand, ptx::type as, fit width);
+  std::pair<value, uint32_t> checked_register(const ptx::operand &operand, ptx::type as,
+                                              type_check check);
 
   const ptx::instruction &source_;
   std::vector<std::string_view> modifiers_;

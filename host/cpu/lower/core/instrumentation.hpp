@@ -8,19 +8,19 @@
 namespace ptxrt::cpu::lower {
 
 /// Returns `operand`, and fails the check if a bit of it is unwritten.
-value require_written(step &s, value operand, watch::use what);
+value require_initialised(instruction_lowering &op, value operand, watch::use what);
 
 /// Returns `choice`, which decides where the thread goes next.
-inline value decide_by(step &s, value choice) {
-  return require_written(s, choice, watch::use::branch);
+inline value initialised_condition(instruction_lowering &op, value choice) {
+  return require_initialised(op, choice, watch::use::branch);
 }
-inline value address_by(step &s, value part) {
-  return require_written(s, part, watch::use::address);
+inline value initialised_address(instruction_lowering &op, value part) {
+  return require_initialised(op, part, watch::use::address);
 }
 
-void note_return(step &s);
+void instrument_return(instruction_lowering &op);
 
 /// Passes on what a program says about its memory, if the instruction is such an annotation.
-void note_annotation(step &s);
+void instrument_annotation(instruction_lowering &op);
 
 } // namespace ptxrt::cpu::lower

@@ -9,45 +9,46 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 /// Whether a mode needs to hear of the access. Constants and parameters never change.
-bool is_followed(access_mode mode) {
+bool is_instrumented(access_mode mode) {
   const modes &chosen = modes::get();
   return chosen.is_watched() && mode.where != ptx::space::constant &&
          mode.where != ptx::space::param &&
          (chosen.check || mode.is_strong() || (chosen.stats && mode.kind == access_kind::store));
 }
 
-value begin_followed(step &s, const memory_operand &target) {
-  builder &ir = s.ir;
+value begin_instrumented(instruction_lowering &op, const memory_operand &target) {
+  builder &ir = op.ir;
   const bool checks = modes::get().check;
   const value generic =
-      ir.CreateAdd(target.address, ir.getInt64(generic_base(s, target.what.mode.where)));
-  const value host = ir.call(watch::service_for(target.what), s.function.thread, generic,
+      ir.CreateAdd(target.address, ir.getInt64(generic_base(op, target.what.mode.where)));
+  const value host = ir.call(watch::service_for(target.what), op.function.thread, generic,
                              std::bit_cast<uint64_t>(target.what),
-                             checks ? unwritten_bits(ir, target.address) : ir.getInt64(0));
-  return checks ? with_written_bits_at(ir, host, ir.get(s.function.thread, &thread_state::written))
+                             checks ? get_shadow(ir, target.address) : ir.getInt64(0));
+  return checks ? with_shadow_memory(ir, host, ir.load(op.function.thread, &thread_state::written))
                 : host;
 }
 
 /// Lets other lanes and threads go first, where they should.
-void give_way(step &s, access_mode mode) {
+void let_others_run(instruction_lowering &op, access_mode mode) {
   using enum memory_effect;
   const bool is_load = mode.kind == access_kind::load;
-  mark_effect(s.function, mode.is_volatile ? (is_load ? volatile_load : volatile_store)
-                                           : (is_load ? plain_load : plain_store));
+  mark_effect(op.function, mode.is_volatile ? (is_load ? volatile_load : volatile_store)
+                                            : (is_load ? plain_load : plain_store));
   // A warp in lockstep ends its turn as a whole.
-  if (mode.is_strong() && !(mode.is_volatile && s.function.module.keeps_lockstep())) {
-    s.function.spend_fuel(polling_cost);
+  if (mode.is_strong() && !(mode.is_volatile && op.function.module.keeps_lockstep())) {
+    op.function.spend_fuel(polling_cost);
   }
 }
 
 /// A change to memory is work, and so is a wait for the host, which no lane can end. `old` is what
 /// an atomic has read.
-void note_poll(step &s, const memory_operand &target, value memory, value old) {
-  builder &ir = s.ir;
+void mark_polling_access(instruction_lowering &op, const memory_operand &target, value memory,
+                         value old) {
+  builder &ir = op.ir;
   const access_kind kind = target.what.mode.kind;
   const value none = llvm::ConstantPointerNull::get(ir.getPtrTy());
   if (kind != access_kind::load && (kind != access_kind::atomic || old == nullptr)) {
-    mark_poll(s.function, none, 0);
+    mark_poll(op.function, none, 0);
     return;
   }
   // Only the host's memory has the same address on both sides.
@@ -57,65 +58,65 @@ void note_poll(step &s, const memory_operand &target, value memory, value old) {
     is_work = ir.CreateOr(
         is_work, ir.CreateICmpNE(ir.CreateBitCast(old, bits), ir.CreateLoad(bits, memory)));
   }
-  s.function.flow->note_poll(
-      *mark_poll(s.function, ir.CreateSelect(is_work, none, memory), target.what.size),
+  op.function.flow->add_poll(
+      *mark_poll(op.function, ir.CreateSelect(is_work, none, memory), target.what.size),
       kind == access_kind::atomic);
 }
 
-void end_followed(step &s, access_mode mode, value has_stored) {
+void end_instrumented(instruction_lowering &op, access_mode mode, value has_stored) {
   llvm::CallInst *call =
-      s.ir.call(watch::end_access, s.function.thread,
-                has_stored != nullptr ? s.ir.resize(has_stored, 32) : s.ir.getInt32(1),
-                watch::load_use::poll);
-  if (s.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
+      op.ir.call(watch::end_access, op.function.thread,
+                 has_stored != nullptr ? op.ir.resize(has_stored, 32) : op.ir.getInt32(1),
+                 watch::load_use::poll);
+  if (op.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
       mode.kind != access_kind::store) {
-    s.function.flow->note_load(*call);
+    op.function.flow->add_load(*call);
   }
 }
 
 } // namespace
 
-void access_memory(step &s, const ptx::operand &address, uint32_t size, access_mode mode,
-                   llvm::function_ref<value(value memory)> body) {
+void access_memory(instruction_lowering &op, const ptx::operand &address, uint32_t size,
+                   access_mode mode, llvm::function_ref<value(value memory)> body) {
   if (is_in_frame(address.name)) {
     mode.is_volatile = false;
   } else if (mode.where == ptx::space::generic || mode.where == ptx::space::global ||
              mode.where == ptx::space::shared) {
-    give_way(s, mode);
+    let_others_run(op, mode);
   }
-  s.function.module.result.has_block_scope |=
+  op.function.module.result.has_block_scope |=
       mode.is_strong() && mode.scope == memory_scope::block && mode.where != ptx::space::shared;
-  const memory_operand target = resolve_memory(s, address, size, mode);
+  const memory_operand target = resolve_memory(op, address, size, mode);
   if (target.host != nullptr) {
     body(target.host);
     return;
   }
-  const bool follows = is_followed(target.what.mode);
-  if (!follows) {
-    address_by(s, target.address);
+  const bool instruments = is_instrumented(target.what.mode);
+  if (!instruments) {
+    initialised_address(op, target.address);
   }
-  const value memory = follows ? begin_followed(s, target) : host_memory(s, target);
+  const value memory = instruments ? begin_instrumented(op, target) : host_memory(op, target);
   value old = body(memory);
   value has_stored = nullptr;
   if (old != nullptr && old->getType()->isStructTy()) {
-    has_stored = s.ir.CreateExtractValue(old, 1);
-    old = s.ir.CreateExtractValue(old, 0);
+    has_stored = op.ir.CreateExtractValue(old, 1);
+    old = op.ir.CreateExtractValue(old, 0);
   }
-  if (mode.is_strong() && s.function.module.keeps_lockstep() && !is_in_frame(address.name)) {
-    note_poll(s, target, memory, old);
+  if (mode.is_strong() && op.function.module.keeps_lockstep() && !is_in_frame(address.name)) {
+    mark_polling_access(op, target, memory, old);
   }
-  if (follows && mode.is_strong()) {
-    end_followed(s, mode, has_stored);
+  if (instruments && mode.is_strong()) {
+    end_instrumented(op, mode, has_stored);
   }
 }
 
-void order_memory(step &s, memory_order order, memory_scope scope) {
-  s.function.module.result.has_block_scope |= scope == memory_scope::block;
+void order_memory(instruction_lowering &op, memory_order order, memory_scope scope) {
+  op.function.module.result.has_block_scope |= scope == memory_scope::block;
   if (modes::get().is_watched()) {
-    s.ir.call(watch::fence, s.function.thread, order, scope);
+    op.ir.call(watch::fence, op.function.thread, order, scope);
   }
-  s.ir.CreateFence(order == memory_order::seq_cst ? llvm::AtomicOrdering::SequentiallyConsistent
-                                                  : llvm::AtomicOrdering::AcquireRelease);
+  op.ir.CreateFence(order == memory_order::seq_cst ? llvm::AtomicOrdering::SequentiallyConsistent
+                                                   : llvm::AtomicOrdering::AcquireRelease);
 }
 
 } // namespace ptxrt::cpu::lower

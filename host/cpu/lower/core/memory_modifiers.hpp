@@ -5,16 +5,16 @@
 
 namespace ptxrt::cpu::lower {
 
-inline std::optional<memory_scope> take_scope(step &s) {
+inline std::optional<memory_scope> take_scope(instruction_lowering &op) {
   using enum memory_scope;
-  const std::optional<size_t> found = s.take_one_of({".cta", ".cluster", ".gpu", ".sys"});
+  const std::optional<size_t> found = op.take_one_of({".cta", ".cluster", ".gpu", ".sys"});
   return found ? std::optional(std::array{block, block, device, system}[*found]) : std::nullopt;
 }
 
-inline memory_scope require_scope(step &s) {
-  const std::optional<memory_scope> scope = take_scope(s);
+inline memory_scope require_scope(instruction_lowering &op) {
+  const std::optional<memory_scope> scope = take_scope(op);
   if (!scope) {
-    s.fail("it needs a scope");
+    op.fail("it needs a scope");
   }
   return *scope;
 }
@@ -24,11 +24,11 @@ inline bool may_be_global(ptx::space where) {
 }
 
 /// Requires `count` operands, and then a policy if there is .L2::cache_hint. It has no effect.
-inline void take_cache_hint(step &s, bool is_allowed, size_t count) {
-  const bool has_hint = is_allowed && s.take(".L2::cache_hint");
-  s.require_operands(count + (has_hint ? 1 : 0));
+inline void take_cache_hint(instruction_lowering &op, bool is_allowed, size_t count) {
+  const bool has_hint = is_allowed && op.take(".L2::cache_hint");
+  op.require_operands(count + (has_hint ? 1 : 0));
   if (has_hint) {
-    s.in(count, ptx::u64);
+    op.in(count, ptx::u64);
   }
 }
 

@@ -9,14 +9,16 @@ using kind = ptx::operand::kind;
 constexpr auto components =
     std::to_array<std::string_view>({".x", ".y", ".z", ".w", ".r", ".g", ".b", ".a"});
 
-bool fits(ptx::type held, ptx::type as, fit width) {
-  if (held == ptx::pred || as == ptx::pred) {
-    return held == as;
+bool is_compatible(ptx::type declared_type, ptx::type as, type_check check) {
+  if (declared_type == ptx::pred || as == ptx::pred) {
+    return declared_type == as;
   }
-  const bool is_untyped = held.kind == ptx::type_kind::bits || as.kind == ptx::type_kind::bits;
-  const bool are_integers = held.is_integer() && as.is_integer() && as.lanes() == 1;
-  return (held == as || is_untyped || are_integers) &&
-         (held.width == as.width || (held.width > as.width && width == fit::or_wider));
+  const bool is_untyped =
+      declared_type.kind == ptx::type_kind::bits || as.kind == ptx::type_kind::bits;
+  const bool are_integers = declared_type.is_integer() && as.is_integer() && as.lanes() == 1;
+  return (declared_type == as || is_untyped || are_integers) &&
+         (declared_type.width == as.width ||
+          (declared_type.width > as.width && check == type_check::relaxed));
 }
 
 bool has_constants(ptx::type type) {
@@ -24,34 +26,34 @@ bool has_constants(ptx::type type) {
 }
 
 /// The registers of a vector have one width, and it does not mix integers with floats.
-void check_alike(step &s, const std::vector<ptx::operand> &items) {
+void check_element_types(instruction_lowering &op, const std::vector<ptx::operand> &items) {
   std::set<uint32_t> widths;
   std::set<bool> are_floats;
   for (const ptx::operand &item : items) {
-    if (const variable *named = s.find_register(item)) {
-      const ptx::type held = named->declared.element;
-      widths.insert(held.width);
-      if (held.kind != ptx::type_kind::bits) {
-        are_floats.insert(held.is_float());
+    if (const variable *named = op.find_register(item)) {
+      const ptx::type declared_type = named->declared.element;
+      widths.insert(declared_type.width);
+      if (declared_type.kind != ptx::type_kind::bits) {
+        are_floats.insert(declared_type.is_float());
       }
     } else if (item.is_constant()) {
       are_floats.insert(item.form != kind::integer);
     }
   }
   if (widths.size() > 1 || are_floats.size() > 1) {
-    s.fail("the elements of a vector differ in type");
+    op.fail("the elements of a vector differ in type");
   }
 }
 
 } // namespace
 
-llvm::Type *step::type_of(ptx::type which) {
+llvm::Type *instruction_lowering::type_of(ptx::type which) {
   return which == ptx::f32   ? ir.getFloatTy()
          : which == ptx::f64 ? ir.getDoubleTy()
                              : ir.getIntNTy(which.width);
 }
 
-uint64_t step::constant(size_t index, uint64_t least, uint64_t most) const {
+uint64_t instruction_lowering::constant(size_t index, uint64_t least, uint64_t most) const {
   const ptx::operand &given = operands[index];
   if (given.form != kind::integer || given.value < least || given.value > most) {
     fail("operand {} must be a constant from {} to {}", index + 1, least, most);
@@ -59,14 +61,14 @@ uint64_t step::constant(size_t index, uint64_t least, uint64_t most) const {
   return given.value;
 }
 
-variable *step::find_register(const ptx::operand &operand) {
+variable *instruction_lowering::find_register(const ptx::operand &operand) {
   variable *found = function.find_variable(operand.name);
   return found != nullptr && found->declared.where == ptx::space::reg ? found : nullptr;
 }
 
-std::vector<ptx::operand> step::elements(const ptx::operand &operand) {
+std::vector<ptx::operand> instruction_lowering::elements(const ptx::operand &operand) {
   if (operand.form == kind::vector) {
-    check_alike(*this, operand.items);
+    check_element_types(*this, operand.items);
     return operand.items;
   }
   const variable *named = find_register(operand);
@@ -80,7 +82,8 @@ std::vector<ptx::operand> step::elements(const ptx::operand &operand) {
   return all;
 }
 
-std::vector<ptx::operand> step::elements(const ptx::operand &operand, size_t count) {
+std::vector<ptx::operand> instruction_lowering::elements(const ptx::operand &operand,
+                                                         size_t count) {
   std::vector<ptx::operand> all = elements(operand);
   if (all.size() != count) {
     fail("an operand has {} element(s), and must have {}", all.size(), count);
@@ -88,8 +91,8 @@ std::vector<ptx::operand> step::elements(const ptx::operand &operand, size_t cou
   return all;
 }
 
-std::pair<value, uint32_t> step::checked_register(const ptx::operand &operand, ptx::type as,
-                                                  fit width) {
+std::pair<value, uint32_t> instruction_lowering::checked_register(const ptx::operand &operand,
+                                                                  ptx::type as, type_check check) {
   if (operand.form != kind::name) {
     fail("an operand must be a register of type {}", as.name);
   }
@@ -101,16 +104,16 @@ std::pair<value, uint32_t> step::checked_register(const ptx::operand &operand, p
            : !operand.component.empty())) {
     fail("'{}{}' is not a declared scalar register", operand.name, operand.component);
   }
-  const ptx::type held = found->declared.element;
-  if (!fits(held, as, width) || (operand.is_negated && as != ptx::pred)) {
-    fail("'{}' is {}, and must fit {}", operand.name, held.name, as.name);
+  const ptx::type declared_type = found->declared.element;
+  if (!is_compatible(declared_type, as, check) || (operand.is_negated && as != ptx::pred)) {
+    fail("'{}' is {}, and must fit {}", operand.name, declared_type.name, as.name);
   }
-  return {found->declared.is_aggregate ? ir.offset(found->storage, place % 4 * held.size())
+  return {found->declared.is_aggregate ? ir.offset(found->storage, place % 4 * declared_type.size())
                                        : found->storage,
-          held.width};
+          declared_type.width};
 }
 
-value step::read(const ptx::operand &from, ptx::type as, fit width) {
+value instruction_lowering::read(const ptx::operand &from, ptx::type as, type_check check) {
   value bits = nullptr;
   if (from.is_constant()) {
     const std::optional<uint64_t> constant = from.bits_as(as);
@@ -120,33 +123,34 @@ value step::read(const ptx::operand &from, ptx::type as, fit width) {
     bits =
         as == ptx::pred ? ir.getInt1(*constant != 0) : ir.resize(ir.getInt64(*constant), as.width);
   } else {
-    const auto [storage, held_width] = checked_register(from, as, width);
-    bits = ir.resize(ir.CreateLoad(ir.getIntNTy(held_width), storage), as.width);
+    const auto [storage, register_width] = checked_register(from, as, check);
+    bits = ir.resize(ir.CreateLoad(ir.getIntNTy(register_width), storage), as.width);
     bits = from.is_negated ? ir.CreateNot(bits) : bits;
   }
   return ir.CreateBitCast(bits, type_of(as));
 }
 
-void step::write(const ptx::operand &to, value result, ptx::type as, fit width) {
+void instruction_lowering::write(const ptx::operand &to, value result, ptx::type as,
+                                 type_check check) {
   if (to.is_negated) {
     fail("a result cannot be negated");
   }
   if (is_sink(to)) {
     return;
   }
-  const auto [storage, held_width] = checked_register(to, as, width);
+  const auto [storage, register_width] = checked_register(to, as, check);
   const value bits = ir.CreateBitCast(result, ir.getIntNTy(as.width));
-  ir.CreateStore(ir.resize(bits, held_width, as.is_signed()), storage);
+  ir.CreateStore(ir.resize(bits, register_width, as.is_signed()), storage);
 }
 
-void step::out(value result, ptx::type as, fit width) {
+void instruction_lowering::out(value result, ptx::type as, type_check check) {
   if (is_sink(operands[0])) {
     fail("its result cannot be discarded");
   }
-  write(operands[0], result, as, width);
+  write(operands[0], result, as, check);
 }
 
-void step::out_pair(value first, ptx::type as, value predicate) {
+void instruction_lowering::out_pair(value first, ptx::type as, value predicate) {
   if (operands[0].form != kind::pair) {
     write(operands[0], first, as);
     return;

@@ -4,19 +4,19 @@
 
 namespace ptxrt::cpu::lower {
 
-symbol &scopes::add(uint32_t line, std::string_view name, symbol meaning) {
-  const auto *item = std::get_if<variable>(&meaning);
-  auto &table = item != nullptr && item->declared.numbered != 0 ? levels_.back().numbered
-                                                                : levels_.back().names;
-  const auto [entry, is_new] = table.emplace(name, meaning);
+symbol &symbol_table::add(uint32_t line, std::string_view name, symbol entry) {
+  const auto *item = std::get_if<variable>(&entry);
+  auto &table = item != nullptr && item->declared.numbered != 0 ? scopes_.back().numbered
+                                                                : scopes_.back().names;
+  const auto [place, is_new] = table.emplace(name, entry);
   if (!is_new) {
     throw ptx::error(line, "'{}' is declared twice", name);
   }
-  return entry->second;
+  return place->second;
 }
 
-symbol *scopes::find(std::string_view name) {
-  for (level &each : llvm::reverse(levels_)) {
+symbol *symbol_table::find(std::string_view name) {
+  for (scope &each : llvm::reverse(scopes_)) {
     if (const auto found = each.names.find(name); found != each.names.end()) {
       return &found->second;
     }

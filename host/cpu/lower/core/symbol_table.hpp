@@ -30,12 +30,12 @@ using symbol =
     std::variant<variable, jump_label, const ptx::branch_targets *, const ptx::call_prototype *>;
 
 /// The names of a function's nested blocks.
-class scopes {
+class symbol_table {
 public:
-  void open() { levels_.emplace_back(); }
-  void close() { levels_.pop_back(); }
+  void open() { scopes_.emplace_back(); }
+  void close() { scopes_.pop_back(); }
 
-  symbol &add(uint32_t line, std::string_view name, symbol meaning);
+  symbol &add(uint32_t line, std::string_view name, symbol entry);
   /// A numbered register such as `%r7` has no storage until the caller gives it some.
   symbol *find(std::string_view name);
 
@@ -44,12 +44,12 @@ public:
   }
 
 private:
-  struct level {
+  struct scope {
     std::unordered_map<std::string_view, symbol> names;
     std::unordered_map<std::string_view, symbol> numbered; ///< By prefix.
   };
 
-  std::deque<level> levels_;
+  std::deque<scope> scopes_;
 };
 
 } // namespace ptxrt::cpu::lower

@@ -7,73 +7,75 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-value generic_address(step &s, size_t index, uint32_t size, access_mode mode) {
-  const value address = resolve_memory(s, s.operands[index], size, mode).address;
-  return s.ir.CreateAdd(address_by(s, address), s.ir.getInt64(generic_base(s, mode.where)));
+value generic_address(instruction_lowering &op, size_t index, uint32_t size, access_mode mode) {
+  const value address = resolve_memory(op, op.operands[index], size, mode).address;
+  return op.ir.CreateAdd(initialised_address(op, address),
+                         op.ir.getInt64(generic_base(op, mode.where)));
 }
 
 /// The optional operand is a count of bytes, or a predicate that means none.
-value source_size(step &s, uint32_t size) {
-  const variable *named = s.find_register(s.operands[3]);
+value source_size(instruction_lowering &op, uint32_t size) {
+  const variable *named = op.find_register(op.operands[3]);
   if (named != nullptr && named->declared.element == ptx::pred) {
-    s.require_version(75);
-    return s.ir.CreateSelect(s.in(3, ptx::pred), s.ir.getInt32(0), s.ir.getInt32(size));
+    op.require_version(75);
+    return op.ir.CreateSelect(op.in(3, ptx::pred), op.ir.getInt32(0), op.ir.getInt32(size));
   }
-  if (s.operands[3].is_constant()) {
-    s.constant(3, 0, size);
+  if (op.operands[3].is_constant()) {
+    op.constant(3, 0, size);
   }
-  return s.in(3, ptx::u32);
+  return op.in(3, ptx::u32);
 }
 
-void start(step &s) {
-  const bool skips_l1 = s.require_one_of({".ca", ".cg"}) == 1;
-  s.require_one_of({".shared", ".shared::cta"});
-  s.require_one_of({".global"});
-  s.take_one_of({".L2::64B", ".L2::128B", ".L2::256B"});
-  const bool has_policy = s.take(".L2::cache_hint");
-  const size_t count = std::clamp<size_t>(s.operands.size() - (has_policy ? 1 : 0), 3, 4);
-  s.require_operands(count + (has_policy ? 1 : 0));
+void start(instruction_lowering &op) {
+  const bool skips_l1 = op.require_one_of({".ca", ".cg"}) == 1;
+  op.require_one_of({".shared", ".shared::cta"});
+  op.require_one_of({".global"});
+  op.take_one_of({".L2::64B", ".L2::128B", ".L2::256B"});
+  const bool has_policy = op.take(".L2::cache_hint");
+  const size_t count = std::clamp<size_t>(op.operands.size() - (has_policy ? 1 : 0), 3, 4);
+  op.require_operands(count + (has_policy ? 1 : 0));
   if (has_policy) {
-    s.in(count, ptx::u64);
+    op.in(count, ptx::u64);
   }
-  const uint32_t size = s.constant(2, 4, 16);
+  const uint32_t size = op.constant(2, 4, 16);
   if (size != 16 && (skips_l1 || (size != 4 && size != 8))) {
-    s.fail("it copies {}16 bytes", skips_l1 ? "" : "4, 8 or ");
+    op.fail("it copies {}16 bytes", skips_l1 ? "" : "4, 8 or ");
   }
-  const value to = generic_address(s, 0, size, {ptx::space::shared, access_kind::store});
-  const value from = generic_address(s, 1, size, {ptx::space::global, access_kind::load});
-  const value taken = count == 3 ? s.ir.getInt32(size) : address_by(s, source_size(s, size));
-  s.ir.call(services::start_copy, s.function.thread, to, from, size, taken, s.line());
+  const value to = generic_address(op, 0, size, {ptx::space::shared, access_kind::store});
+  const value from = generic_address(op, 1, size, {ptx::space::global, access_kind::load});
+  const value taken =
+      count == 3 ? op.ir.getInt32(size) : initialised_address(op, source_size(op, size));
+  op.ir.call(services::start_copy, op.function.thread, to, from, size, taken, op.line());
 }
 
-void commit(step &s) { s.ir.call(services::commit_copies, s.function.thread); }
+void commit(instruction_lowering &op) { op.ir.call(services::commit_copies, op.function.thread); }
 
-void wait_all(step &s) {
-  commit(s);
-  s.ir.call(services::await_copies, s.function.thread, 0);
+void wait_all(instruction_lowering &op) {
+  commit(op);
+  op.ir.call(services::await_copies, op.function.thread, 0);
 }
 
 /// The copies end now. Without .noinc the barrier first awaits one more arrival, which cancels out.
-void arrive(step &s) {
-  s.require_one_of({".mbarrier"});
-  s.require_one_of({".arrive"});
-  wait_all(s);
-  change_mbarrier(s, s.operands[0], take_shared(s),
-                  {.arrivals = s.ir.getInt32(s.take(".noinc") ? 1 : 0)});
+void arrive(instruction_lowering &op) {
+  op.require_one_of({".mbarrier"});
+  op.require_one_of({".arrive"});
+  wait_all(op);
+  change_mbarrier(op, op.operands[0], take_shared(op),
+                  {.arrivals = op.ir.getInt32(op.take(".noinc") ? 1 : 0)});
 }
 
-void without_type(step &s) {
-  if (s.take(".commit_group")) {
-    s.require_operands(0);
-    commit(s);
-  } else if (s.take(".wait_all")) {
-    s.require_operands(0);
-    wait_all(s);
-  } else if (s.take(".wait_group")) {
-    s.require_operands(1);
-    s.ir.call(services::await_copies, s.function.thread, s.constant(0, 0, INT32_MAX));
+void without_type(instruction_lowering &op) {
+  if (op.take(".commit_group")) {
+    op.require_operands(0);
+    commit(op);
+  } else if (op.take(".wait_all")) {
+    op.require_operands(0);
+    wait_all(op);
+  } else if (op.take(".wait_group")) {
+    op.require_operands(1);
+    op.ir.call(services::await_copies, op.function.thread, op.constant(0, 0, INT32_MAX));
   } else {
-    start(s);
+    start(op);
   }
 }
 

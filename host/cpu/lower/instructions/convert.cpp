@@ -10,48 +10,49 @@ namespace id = llvm::Intrinsic;
 constexpr std::string_view convertible = ".u8.u16.u32.u64.s8.s16.s32.s64.f16.bf16.f32.f64";
 
 /// .sat is illegal where it could change nothing, and with .bf16.
-bool take_saturation(step &s, ptx::type from) {
-  const bool always_fits =
-      from.is_integer() && s.type.is_integer() &&
-      (from == s.type || (from.width < s.type.width && (s.type.is_signed() || !from.is_signed())));
-  return !always_fits && from != ptx::bf16 && s.type != ptx::bf16 && s.take(".sat");
+bool take_saturation(instruction_lowering &op, ptx::type from) {
+  const bool always_fits = from.is_integer() && op.type.is_integer() &&
+                           (from == op.type || (from.width < op.type.width &&
+                                                (op.type.is_signed() || !from.is_signed())));
+  return !always_fits && from != ptx::bf16 && op.type != ptx::bf16 && op.take(".sat");
 }
 
-value between_integers(step &s, value source, ptx::type from) {
-  builder &ir = s.ir;
-  if (take_saturation(s, from)) {
-    const unsigned room = 2 * std::max(from.width, s.type.width);
-    source = ir.clamp(ir.resize(source, room, from.is_signed()), s.type.width, s.type.is_signed());
+value between_integers(instruction_lowering &op, value source, ptx::type from) {
+  builder &ir = op.ir;
+  if (take_saturation(op, from)) {
+    const unsigned room = 2 * std::max(from.width, op.type.width);
+    source =
+        ir.clamp(ir.resize(source, room, from.is_signed()), op.type.width, op.type.is_signed());
   }
-  return ir.resize(source, s.type.width, from.is_signed());
+  return ir.resize(source, op.type.width, from.is_signed());
 }
 
-value round_to_integral(step &s, value real, size_t mode) {
+value round_to_integral(instruction_lowering &op, value number, size_t mode) {
   constexpr std::array functions = {id::roundeven, id::trunc, id::floor, id::ceil};
-  return s.ir.CreateUnaryIntrinsic(functions[mode], real);
+  return op.ir.CreateUnaryIntrinsic(functions[mode], number);
 }
 
-value real_to_integer(step &s, value real, ptx::type from) {
-  builder &ir = s.ir;
-  take_saturation(s, from); // The result is clamped with or without it.
+value float_to_integer(instruction_lowering &op, value number, ptx::type from) {
+  builder &ir = op.ir;
+  take_saturation(op, from); // The result is clamped with or without it.
   const value integral =
-      round_to_integral(s, real, s.require_one_of({".rni", ".rzi", ".rmi", ".rpi"}));
-  const value clamped = ir.CreateIntrinsic(s.type.is_signed() ? id::fptosi_sat : id::fptoui_sat,
-                                           {s.type_of(s.type), real->getType()}, {integral});
-  if (from != ptx::f64 && s.type.width != 64) {
+      round_to_integral(op, number, op.require_one_of({".rni", ".rzi", ".rmi", ".rpi"}));
+  const value clamped = ir.CreateIntrinsic(op.type.is_signed() ? id::fptosi_sat : id::fptoui_sat,
+                                           {op.type_of(op.type), number->getType()}, {integral});
+  if (from != ptx::f64 && op.type.width != 64) {
     return clamped;
   }
-  return ir.CreateSelect(ir.CreateFCmpUNO(real, real),
-                         ir.getInt(llvm::APInt::getSignMask(s.type.width)), clamped);
+  return ir.CreateSelect(ir.CreateFCmpUNO(number, number),
+                         ir.getInt(llvm::APInt::getSignMask(op.type.width)), clamped);
 }
 
-value integer_to_real(step &s, value source, ptx::type from, rounding direction) {
-  builder &ir = s.ir;
+value integer_to_float(instruction_lowering &op, value source, ptx::type from, rounding direction) {
+  builder &ir = op.ir;
   const auto cast = [&](value integer, llvm::Type *to) {
     return from.is_signed() ? ir.CreateSIToFP(integer, to) : ir.CreateUIToFP(integer, to);
   };
-  if (direction == rounding::nearest && s.type.width != 16) {
-    return cast(source, s.type_of(s.type));
+  if (direction == rounding::nearest && op.type.width != 16) {
+    return cast(source, op.type_of(op.type));
   }
   if (from.width < 64) {
     return cast(source, ir.getDoubleTy());
@@ -59,105 +60,107 @@ value integer_to_real(step &s, value source, ptx::type from, rounding direction)
   // Each half is exact in a double.
   const value high = cast(ir.part(source, 1, 32), ir.getDoubleTy());
   const value low = ir.CreateUIToFP(ir.part(source, 0, 32), ir.getDoubleTy());
-  return compute(ir, arithmetic::operation::fused, s.type, direction,
-                 {high, real_like(high, 0x1p32), low});
+  return compute(ir, arithmetic::operation::fused, op.type, direction,
+                 {high, float_like(high, 0x1p32), low});
 }
 
 /// .relu and .satfinite, which go with rounding to nearest or to zero.
-void take_limits(step &s, result_mode &how) {
-  if (how.direction <= rounding::zero && !how.flushes && !how.saturates) {
-    how.rectifies = s.take(".relu");
-    how.stays_finite = s.take(".satfinite");
+void take_limits(instruction_lowering &op, float_modifiers &mods) {
+  if (mods.direction <= rounding::zero && !mods.ftz && !mods.sat) {
+    mods.relu = op.take(".relu");
+    mods.satfinite = op.take(".satfinite");
   }
 }
 
-value to_float(step &s, value source, ptx::type from, bool flushes) {
-  result_mode how = {.saturates = take_saturation(s, from)};
+value to_float(instruction_lowering &op, value source, ptx::type from, bool ftz) {
+  float_modifiers mods = {.sat = take_saturation(op, from)};
   if (from.is_integer()) {
-    how.direction = s.require_rounding();
-    source = integer_to_real(s, source, from, how.direction);
-  } else if (from == s.type) {
-    const std::optional<size_t> mode = s.take_one_of({".rni", ".rzi", ".rmi", ".rpi"});
-    source = mode ? round_to_integral(s, source, *mode) : source;
-  } else if (from.width > s.type.width) {
-    how.direction = s.require_rounding();
-  } else if (from == ptx::bf16 || s.type == ptx::bf16) {
-    how.direction = s.take_rounding().value_or(rounding::nearest);
+    mods.direction = op.require_rounding();
+    source = integer_to_float(op, source, from, mods.direction);
+  } else if (from == op.type) {
+    const std::optional<size_t> mode = op.take_one_of({".rni", ".rzi", ".rmi", ".rpi"});
+    source = mode ? round_to_integral(op, source, *mode) : source;
+  } else if (from.width > op.type.width) {
+    mods.direction = op.require_rounding();
+  } else if (from == ptx::bf16 || op.type == ptx::bf16) {
+    mods.direction = op.take_rounding().value_or(rounding::nearest);
   }
-  if (from == ptx::f32 && s.type.width == 16 && !flushes) {
-    take_limits(s, how);
+  if (from == ptx::f32 && op.type.width == 16 && !ftz) {
+    take_limits(op, mods);
   }
-  how.flushes = flushes && s.type == ptx::f32;
-  return from_reals(s.ir, source, s.type, how);
+  mods.ftz = ftz && op.type == ptx::f32;
+  return from_host_floats(op.ir, source, op.type, mods);
 }
 
-void convert(step &s) {
-  const ptx::type from = s.take_type(convertible);
-  const fit width = from == ptx::bf16 || s.type == ptx::bf16 ? fit::exact : fit::or_wider;
-  const bool flushes = (from == ptx::f32 || s.type == ptx::f32) && s.take(".ftz");
+void convert(instruction_lowering &op) {
+  const ptx::type from = op.take_type(convertible);
+  const type_check check =
+      from == ptx::bf16 || op.type == ptx::bf16 ? type_check::strict : type_check::relaxed;
+  const bool ftz = (from == ptx::f32 || op.type == ptx::f32) && op.take(".ftz");
   const value special =
-      s.type.is_integer() ? read_special_register(s, s.operands[1], from, width) : nullptr;
-  value source = special != nullptr ? special : s.read(s.operands[1], from, width);
+      op.type.is_integer() ? read_special_register(op, op.operands[1], from, check) : nullptr;
+  value source = special != nullptr ? special : op.read(op.operands[1], from, check);
   if (from.is_float()) {
-    source = to_real(s.ir, source, from, flushes && from == ptx::f32);
+    source = to_host_float(op.ir, source, from, ftz && from == ptx::f32);
   }
-  s.out(s.type.is_float() ? to_float(s, source, from, flushes)
-        : from.is_float() ? real_to_integer(s, source, from)
-                          : between_integers(s, source, from),
-        s.type, width);
+  op.out(op.type.is_float() ? to_float(op, source, from, ftz)
+         : from.is_float()  ? float_to_integer(op, source, from)
+                            : between_integers(op, source, from),
+         op.type, check);
 }
 
 /// From two of .f32, of which the first goes to the high lane, or from another pair.
-void convert_to_pair(step &s) {
-  const bool to_bytes = s.type.width == 16;
-  const ptx::type from = s.take_type(to_bytes                    ? ".f32.f16x2"
-                                     : s.type.lane() == ptx::f16 ? ".f32.e4m3x2.e5m2x2"
-                                                                 : ".f32");
-  s.require_operands(from == ptx::f32 ? 3 : 2);
-  result_mode how;
+void convert_to_pair(instruction_lowering &op) {
+  const bool to_bytes = op.type.width == 16;
+  const ptx::type from = op.take_type(to_bytes                     ? ".f32.f16x2"
+                                      : op.type.lane() == ptx::f16 ? ".f32.e4m3x2.e5m2x2"
+                                                                   : ".f32");
+  op.require_operands(from == ptx::f32 ? 3 : 2);
+  float_modifiers mods;
   if (from == ptx::f32 && !to_bytes) {
-    how.direction = static_cast<rounding>(s.require_one_of({".rn", ".rz"}));
-    take_limits(s, how);
+    mods.direction = static_cast<rounding>(op.require_one_of({".rn", ".rz"}));
+    take_limits(op, mods);
   } else {
-    s.require_one_of({".rn"});
-    how.rectifies = s.take(".relu");
-    how.stays_finite = to_bytes && s.require_one_of({".satfinite"}) == 0;
+    op.require_one_of({".rn"});
+    mods.relu = op.take(".relu");
+    mods.satfinite = to_bytes && op.require_one_of({".satfinite"}) == 0;
   }
-  s.out(from_reals(s.ir,
-                   from == ptx::f32 ? llvm::SmallVector<value, 2>{s.in(2, from), s.in(1, from)}
-                                    : to_reals(s.ir, s.in(1, from), from, false),
-                   s.type, how));
+  op.out(from_host_floats(op.ir,
+                          from == ptx::f32
+                              ? llvm::SmallVector<value, 2>{op.in(2, from), op.in(1, from)}
+                              : to_host_floats(op.ir, op.in(1, from), from, false),
+                          op.type, mods));
 }
 
-void convert_to_tensor_float(step &s) {
-  value real = s.ir.CreateFPExt(s.in(1, s.take_type(".f32")), s.ir.getDoubleTy());
-  result_mode how;
-  if (const size_t mode = s.require_one_of({".rn", ".rz", ".rna"}); mode == 2) {
+void convert_to_tensor_float(instruction_lowering &op) {
+  value number = op.ir.CreateFPExt(op.in(1, op.take_type(".f32")), op.ir.getDoubleTy());
+  float_modifiers mods;
+  if (const size_t mode = op.require_one_of({".rn", ".rz", ".rna"}); mode == 2) {
     // A nudge far below a float's last bit sends ties away from zero.
-    real = s.ir.CreateFMul(real, real_like(real, 1 + 0x1p-40));
-    how.stays_finite = s.take(".satfinite");
+    number = op.ir.CreateFMul(number, float_like(number, 1 + 0x1p-40));
+    mods.satfinite = op.take(".satfinite");
   } else {
-    how.direction = static_cast<rounding>(mode);
-    how.rectifies = s.take(".relu");
+    mods.direction = static_cast<rounding>(mode);
+    mods.relu = op.take(".relu");
   }
-  s.out(from_reals(s.ir, real, s.type, how));
+  op.out(from_host_floats(op.ir, number, op.type, mods));
 }
 
 /// Two clamped integers go in at the low end of operand 3.
-void pack(step &s) {
-  builder &ir = s.ir;
-  s.require_one_of({".sat"});
-  s.take_type(".s32");
-  const bool fills = s.type.width == 16;
-  s.require_operands(fills ? 3 : 4);
+void pack(instruction_lowering &op) {
+  builder &ir = op.ir;
+  op.require_one_of({".sat"});
+  op.take_type(".s32");
+  const bool fills = op.type.width == 16;
+  op.require_operands(fills ? 3 : 4);
   const auto clamped = [&](size_t index) {
-    return ir.resize(ir.clamp(s.in(index, ptx::s32), s.type.width, s.type.is_signed()),
-                     s.type.width);
+    return ir.resize(ir.clamp(op.in(index, ptx::s32), op.type.width, op.type.is_signed()),
+                     op.type.width);
   };
-  const value pair = ir.resize(ir.join({clamped(2), clamped(1)}), 32);
-  s.out(fills ? pair
-              : ir.CreateOr(pair, ir.CreateShl(s.in(3, s.take_type(".b32")), 2 * s.type.width)),
-        ptx::u32);
+  const value pair = ir.resize(ir.concat({clamped(2), clamped(1)}), 32);
+  op.out(fills ? pair
+               : ir.CreateOr(pair, ir.CreateShl(op.in(3, op.take_type(".b32")), 2 * op.type.width)),
+         ptx::u32);
 }
 
 } // namespace

@@ -6,32 +6,32 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-void fence(step &s) {
+void fence(instruction_lowering &op) {
   using enum memory_order;
-  if (const auto limited = s.take_one_of(
+  if (const auto limited = op.take_one_of(
           {".mbarrier_init", ".sync_restrict::shared::cta", ".sync_restrict::shared::cluster"})) {
-    s.require_one_of({limited == 2 ? ".acquire" : ".release"});
-    s.require_one_of({".cluster"});
+    op.require_one_of({limited == 2 ? ".acquire" : ".release"});
+    op.require_one_of({".cluster"});
     // These two cover the block's own shared memory, which no other block can see.
     if (limited != 0) {
-      order_memory(s, limited == 2 ? acquire : release, memory_scope::block);
+      order_memory(op, limited == 2 ? acquire : release, memory_scope::block);
     }
     return;
   }
-  const size_t order = s.take_one_of({".acq_rel", ".sc", ".acquire", ".release"}).value_or(0);
-  order_memory(s, std::array{acq_rel, seq_cst, acquire, release}[order], require_scope(s));
+  const size_t order = op.take_one_of({".acq_rel", ".sc", ".acquire", ".release"}).value_or(0);
+  order_memory(op, std::array{acq_rel, seq_cst, acquire, release}[order], require_scope(op));
 }
 
-void memory_barrier(step &s) {
+void memory_barrier(instruction_lowering &op) {
   // Some old code has a __threadfence between the steps of a warp, in place of volatile.
-  mark_effect(s.function, memory_effect::volatile_store);
-  order_memory(s, memory_order::seq_cst,
-               static_cast<memory_scope>(s.require_one_of({".cta", ".gl", ".sys"})));
+  mark_effect(op.function, memory_effect::volatile_store);
+  order_memory(op, memory_order::seq_cst,
+               static_cast<memory_scope>(op.require_one_of({".cta", ".gl", ".sys"})));
 }
 
-void proxy_fence(step &s) {
-  if (s.require_one_of({".alias", ".async"}) == 1) {
-    s.take_one_of({".global", ".shared::cta", ".shared::cluster"});
+void proxy_fence(instruction_lowering &op) {
+  if (op.require_one_of({".alias", ".async"}) == 1) {
+    op.take_one_of({".global", ".shared::cta", ".shared::cluster"});
   }
 }
 
@@ -42,7 +42,7 @@ std::span<const rule> fence_rules() {
       {"fence", "", 0, 0, fence},
       {"membar", "", 0, 0, memory_barrier},
       {"fence.proxy", "", 0, 0, proxy_fence},
-      {"membar.proxy", "", 0, 0, [](step &s) { s.require_one_of({".alias"}); }},
+      {"membar.proxy", "", 0, 0, [](auto &op) { op.require_one_of({".alias"}); }},
   });
   return rules;
 }

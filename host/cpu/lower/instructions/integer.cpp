@@ -11,11 +11,11 @@ constexpr std::string_view with_pairs = ".u16.u32.u64.s16.s32.s64.u16x2.s16x2";
 constexpr std::string_view integer_words = ".u32.u64.s32.s64";
 constexpr std::string_view signed_integers = ".s16.s32.s64";
 
-ptx::type doubled(const step &s) {
-  if (s.type.width == 64) {
-    s.fail(".wide needs a type of 16 or 32 bits");
+ptx::type doubled(const instruction_lowering &op) {
+  if (op.type.width == 64) {
+    op.fail(".wide needs a type of 16 or 32 bits");
   }
-  return ptx::type_named(fmt::format(".{}{}", s.type.name[1], s.type.width * 2));
+  return ptx::type_named(fmt::format(".{}{}", op.type.name[1], op.type.width * 2));
 }
 
 /// Which of the modifiers that bear on a sum an instruction has.
@@ -25,123 +25,130 @@ struct sum_modifiers {
   bool sets_carry;
 };
 
-sum_modifiers take_sum_modifiers(step &s, bool uses_carry, bool may_saturate, bool may_set_carry) {
-  const bool saturates = may_saturate && s.type == ptx::s32 && s.take(".sat");
+sum_modifiers take_sum_modifiers(instruction_lowering &op, bool uses_carry, bool may_saturate,
+                                 bool may_set_carry) {
+  const bool saturates = may_saturate && op.type == ptx::s32 && op.take(".sat");
   return {uses_carry, saturates,
-          may_set_carry && !saturates && s.type.width >= 32 && s.take(".cc")};
+          may_set_carry && !saturates && op.type.width >= 32 && op.take(".cc")};
 }
 
 /// A difference is `a + ~b + 1`, so the flag is set when it does *not* borrow. The manual says the
 /// opposite, but nvcc's 128-bit division reads the flag with addc after subc, and relies on this.
-value add_or_subtract(step &s, bool subtracts, value a, value b, sum_modifiers how) {
-  builder &ir = s.ir;
-  if (how.saturates) {
+value add_or_subtract(instruction_lowering &op, bool subtracts, value a, value b,
+                      sum_modifiers mods) {
+  builder &ir = op.ir;
+  if (mods.saturates) {
     return ir.CreateBinaryIntrinsic(subtracts ? id::ssub_sat : id::sadd_sat, a, b);
   }
   const unsigned width = a->getType()->getIntegerBitWidth();
-  const unsigned room = how.sets_carry ? 2 * width : width;
-  const value carry = how.uses_carry ? value{ir.CreateLoad(ir.getInt1Ty(), s.function.carry_flag())}
-                                     : ir.getInt1(subtracts);
+  const unsigned room = mods.sets_carry ? 2 * width : width;
+  const value carry = mods.uses_carry
+                          ? value{ir.CreateLoad(ir.getInt1Ty(), op.function.carry_flag())}
+                          : ir.getInt1(subtracts);
   const value result = ir.CreateAdd(
       ir.CreateAdd(ir.resize(a, room), ir.resize(subtracts ? ir.CreateNot(b) : b, room)),
       ir.resize(carry, room));
-  if (how.sets_carry) {
-    ir.CreateStore(ir.resize(ir.CreateLShr(result, width), 1), s.function.carry_flag());
+  if (mods.sets_carry) {
+    ir.CreateStore(ir.resize(ir.CreateLShr(result, width), 1), op.function.carry_flag());
   }
   return ir.resize(result, width);
 }
 
-template <llvm::Instruction::BinaryOps Operation, bool UsesCarry> void additive(step &s) {
-  s.out(add_or_subtract(s, Operation == llvm::Instruction::Sub, s.in(1), s.in(2),
-                        take_sum_modifiers(s, UsesCarry, !UsesCarry, true)));
+template <llvm::Instruction::BinaryOps Operation, bool UsesCarry>
+void additive(instruction_lowering &op) {
+  op.out(add_or_subtract(op, Operation == llvm::Instruction::Sub, op.in(1), op.in(2),
+                         take_sum_modifiers(op, UsesCarry, !UsesCarry, true)));
 }
 
 /// mul, mad and madc, and with `Bits` of 24 their short forms.
-template <bool UsesCarry, unsigned Bits = 0> void multiply(step &s) {
-  builder &ir = s.ir;
-  const size_t part = Bits == 0 && !UsesCarry ? s.require_one_of({".lo", ".hi", ".wide"})
-                                              : s.require_one_of({".lo", ".hi"});
-  const ptx::type result_type = part == 2 ? doubled(s) : s.type;
+template <bool UsesCarry, unsigned Bits = 0> void multiply(instruction_lowering &op) {
+  builder &ir = op.ir;
+  const size_t part = Bits == 0 && !UsesCarry ? op.require_one_of({".lo", ".hi", ".wide"})
+                                              : op.require_one_of({".lo", ".hi"});
+  const ptx::type result_type = part == 2 ? doubled(op) : op.type;
   const auto factor = [&](size_t index) {
-    return ir.resize(ir.resize(s.in(index), Bits == 0 ? s.type.width : Bits),
-                     s.type.width * (part == 0 ? 1 : 2), s.type.is_signed());
+    return ir.resize(ir.resize(op.in(index), Bits == 0 ? op.type.width : Bits),
+                     op.type.width * (part == 0 ? 1 : 2), op.type.is_signed());
   };
   value result = ir.CreateMul(factor(1), factor(2));
-  result = ir.resize(part == 1 ? ir.CreateLShr(result, Bits == 0 ? s.type.width : 16) : result,
+  result = ir.resize(part == 1 ? ir.CreateLShr(result, Bits == 0 ? op.type.width : 16) : result,
                      result_type.width);
-  if (s.operands.size() == 4) {
+  if (op.operands.size() == 4) {
     result = add_or_subtract(
-        s, false, result, s.in(3, result_type),
-        take_sum_modifiers(s, UsesCarry, part == 1 && !UsesCarry, part != 2 && Bits == 0));
+        op, false, result, op.in(3, result_type),
+        take_sum_modifiers(op, UsesCarry, part == 1 && !UsesCarry, part != 2 && Bits == 0));
   }
-  s.out(result, result_type);
+  op.out(result, result_type);
 }
 
 /// A GPU does not fault on a zero divisor or on overflow, and the host must not either.
-template <bool Remainder> void divide(step &s) {
-  builder &ir = s.ir;
-  const value a = s.in(1);
-  const value b = s.in(2);
-  const value all_ones = builder::like(b, ~0ULL);
+template <bool Remainder> void divide(instruction_lowering &op) {
+  builder &ir = op.ir;
+  const value a = op.in(1);
+  const value b = op.in(2);
+  const value all_ones = builder::int_like(b, ~0ULL);
   const value by_zero = ir.CreateIsNull(b);
-  const value by_minus_one = s.type.is_signed() ? ir.CreateICmpEQ(b, all_ones) : ir.getFalse();
-  const value safe = ir.CreateSelect(ir.CreateOr(by_zero, by_minus_one), builder::like(b, 1), b);
+  const value by_minus_one = op.type.is_signed() ? ir.CreateICmpEQ(b, all_ones) : ir.getFalse();
+  const value safe =
+      ir.CreateSelect(ir.CreateOr(by_zero, by_minus_one), builder::int_like(b, 1), b);
   value result = nullptr;
   if (Remainder) {
-    result = s.type.is_signed() ? ir.CreateSRem(a, safe) : ir.CreateURem(a, safe);
+    result = op.type.is_signed() ? ir.CreateSRem(a, safe) : ir.CreateURem(a, safe);
   } else {
-    result = s.type.is_signed()
+    result = op.type.is_signed()
                  ? ir.CreateSelect(by_minus_one, ir.CreateNeg(a), ir.CreateSDiv(a, safe))
                  : ir.CreateUDiv(a, safe);
   }
-  s.out(ir.CreateSelect(by_zero, all_ones, result));
+  op.out(ir.CreateSelect(by_zero, all_ones, result));
 }
 
-value smaller(step &s, value a, value b) {
-  return s.ir.CreateBinaryIntrinsic(s.type.is_signed() ? id::smin : id::umin, a, b);
+value smaller(instruction_lowering &op, value a, value b) {
+  return op.ir.CreateBinaryIntrinsic(op.type.is_signed() ? id::smin : id::umin, a, b);
 }
-value larger(step &s, value a, value b) {
-  return s.ir.CreateBinaryIntrinsic(s.type.is_signed() ? id::smax : id::umax, a, b);
+value larger(instruction_lowering &op, value a, value b) {
+  return op.ir.CreateBinaryIntrinsic(op.type.is_signed() ? id::smax : id::umax, a, b);
 }
 
 /// For the types that include .u16x2 and .s16x2, which clang makes of neighbouring shorts.
-void on_lanes(step &s, llvm::function_ref<value(value, value)> operation) {
-  const unsigned width = s.type.lane().width;
+void on_lanes(instruction_lowering &op, llvm::function_ref<value(value, value)> operation) {
+  const unsigned width = op.type.lane().width;
   llvm::SmallVector<value, 2> results;
-  for (size_t lane = 0; lane < s.type.lanes(); ++lane) {
-    results.push_back(operation(s.ir.part(s.in(1), lane, width), s.ir.part(s.in(2), lane, width)));
+  for (size_t lane = 0; lane < op.type.lanes(); ++lane) {
+    results.push_back(
+        operation(op.ir.part(op.in(1), lane, width), op.ir.part(op.in(2), lane, width)));
   }
-  s.out(s.ir.join(results));
+  op.out(op.ir.concat(results));
 }
 
-template <value (*Choose)(step &, value, value)> void extreme(step &s) {
-  const bool clamps = s.type.is_signed() && s.type.width == 32 && s.take(".relu");
-  on_lanes(s, [&](value a, value b) {
-    const value result = Choose(s, a, b);
-    return clamps ? larger(s, result, builder::like(result, 0)) : result;
+template <value (*Choose)(instruction_lowering &, value, value)>
+void min_max(instruction_lowering &op) {
+  const bool clamps = op.type.is_signed() && op.type.width == 32 && op.take(".relu");
+  on_lanes(op, [&](value a, value b) {
+    const value result = Choose(op, a, b);
+    return clamps ? larger(op, result, builder::int_like(result, 0)) : result;
   });
 }
 
-void sum_of_difference(step &s) {
-  const value a = s.in(1);
-  const value b = s.in(2);
-  s.out(s.ir.CreateAdd(s.in(3), s.ir.CreateSub(larger(s, a, b), smaller(s, a, b))));
+void sum_of_difference(instruction_lowering &op) {
+  const value a = op.in(1);
+  const value b = op.in(2);
+  op.out(op.ir.CreateAdd(op.in(3), op.ir.CreateSub(larger(op, a, b), smaller(op, a, b))));
 }
 
 /// dp4a and dp2a: the parts of `a` times bytes of `b`.
-template <unsigned Parts> void dot_product(step &s) {
-  builder &ir = s.ir;
-  const ptx::type second = s.take_type(".u32.s32");
-  const size_t first_byte = Parts == 2 ? 2 * s.require_one_of({".lo", ".hi"}) : 0;
+template <unsigned Parts> void dot_product(instruction_lowering &op) {
+  builder &ir = op.ir;
+  const ptx::type second = op.take_type(".u32.s32");
+  const size_t first_byte = Parts == 2 ? 2 * op.require_one_of({".lo", ".hi"}) : 0;
   const auto part = [&](value word, size_t index, unsigned width, ptx::type type) {
     return ir.resize(ir.part(word, index, width), 32, type.is_signed());
   };
-  value sum = s.in(3);
+  value sum = op.in(3);
   for (unsigned index = 0; index < Parts; ++index) {
-    sum = ir.CreateAdd(sum, ir.CreateMul(part(s.in(1), index, 32 / Parts, s.type),
-                                         part(s.in(2), first_byte + index, 8, second)));
+    sum = ir.CreateAdd(sum, ir.CreateMul(part(op.in(1), index, 32 / Parts, op.type),
+                                         part(op.in(2), first_byte + index, 8, second)));
   }
-  s.out(sum);
+  op.out(sum);
 }
 
 } // namespace
@@ -159,14 +166,14 @@ std::span<const rule> integer_rules() {
       {"mad24", ".u32.s32", 4, 4, multiply<false, 24>},
       {"div", integers, 3, 3, divide<false>},
       {"rem", integers, 3, 3, divide<true>},
-      {"min", with_pairs, 3, 3, extreme<smaller>},
-      {"max", with_pairs, 3, 3, extreme<larger>},
+      {"min", with_pairs, 3, 3, min_max<smaller>},
+      {"max", with_pairs, 3, 3, min_max<larger>},
       {"add", ".u16x2.s16x2", 3, 3,
-       [](step &s) { on_lanes(s, [&](value a, value b) { return s.ir.CreateAdd(a, b); }); }},
+       [](auto &op) { on_lanes(op, [&](value a, value b) { return op.ir.CreateAdd(a, b); }); }},
       {"sad", integers, 4, 4, sum_of_difference},
-      {"neg", signed_integers, 2, 2, [](step &s) { s.out(s.ir.CreateNeg(s.in(1))); }},
+      {"neg", signed_integers, 2, 2, [](auto &op) { op.out(op.ir.CreateNeg(op.in(1))); }},
       {"abs", signed_integers, 2, 2,
-       [](step &s) { s.out(s.ir.CreateBinaryIntrinsic(id::abs, s.in(1), s.ir.getFalse())); }},
+       [](auto &op) { op.out(op.ir.CreateBinaryIntrinsic(id::abs, op.in(1), op.ir.getFalse())); }},
       {"dp4a", ".u32.s32", 4, 4, dot_product<4>},
       {"dp2a", ".u32.s32", 4, 4, dot_product<2>},
   });

@@ -7,92 +7,93 @@ namespace {
 constexpr std::string_view storable = ".b8.b16.b32.b64.b128.u8.u16.u32.u64.s8.s16.s32.s64.f32.f64";
 
 /// Device registers are not modelled, so this is an access that the whole system sees.
-access_mode take_mmio_mode(step &s, access_mode mode) {
-  s.require_one_of({".relaxed"});
-  s.require_one_of({".sys"});
-  s.require_operands(2);
-  if (s.take_vector() != 1) {
-    s.fail(".mmio takes no vector");
+access_mode take_mmio_mode(instruction_lowering &op, access_mode mode) {
+  op.require_one_of({".relaxed"});
+  op.require_one_of({".sys"});
+  op.require_operands(2);
+  if (op.take_vector() != 1) {
+    op.fail(".mmio takes no vector");
   }
   mode.order = memory_order::relaxed;
   return mode;
 }
 
 /// Returns whether the load fetches again each time, with .cv, which is how old code polls.
-bool take_caching(step &s, access_mode mode, bool is_non_coherent, bool is_volatile) {
+bool take_caching(instruction_lowering &op, access_mode mode, bool is_non_coherent,
+                  bool is_volatile) {
   const bool is_load = mode.kind == access_kind::load;
   std::optional<size_t> caching;
   if (is_non_coherent) {
-    caching = s.take_one_of({".ca", ".cg", ".cs"});
+    caching = op.take_one_of({".ca", ".cg", ".cs"});
   } else if (!mode.is_strong()) {
-    s.take(".weak");
-    caching = is_load ? s.take_one_of({".ca", ".cg", ".cs", ".lu", ".cv"})
-                      : s.take_one_of({".wb", ".cg", ".cs", ".wt"});
+    op.take(".weak");
+    caching = is_load ? op.take_one_of({".ca", ".cg", ".cs", ".lu", ".cv"})
+                      : op.take_one_of({".wb", ".cg", ".cs", ".wt"});
   }
   const bool may_hint = may_be_global(mode.where) && !is_volatile;
   if (may_hint && !caching) {
-    s.take_one_of({".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first",
-                   ".L1::evict_last", ".L1::no_allocate"});
+    op.take_one_of({".L1::evict_normal", ".L1::evict_unchanged", ".L1::evict_first",
+                    ".L1::evict_last", ".L1::no_allocate"});
   }
   if (may_be_global(mode.where) && is_load) {
-    s.take_one_of({".L2::64B", ".L2::128B", ".L2::256B"});
+    op.take_one_of({".L2::64B", ".L2::128B", ".L2::256B"});
   }
-  take_cache_hint(s, may_hint, 2);
+  take_cache_hint(op, may_hint, 2);
   return caching == 4;
 }
 
 /// Takes a modifier only where PTX allows it beside the others, so that it is refused elsewhere.
-access_mode take_access_mode(step &s, bool is_load) {
-  access_mode mode = {s.take_space(), is_load ? access_kind::load : access_kind::store};
-  if (may_be_global(mode.where) && s.take(".mmio")) {
-    return take_mmio_mode(s, mode);
+access_mode take_access_mode(instruction_lowering &op, bool is_load) {
+  access_mode mode = {op.take_space(), is_load ? access_kind::load : access_kind::store};
+  if (may_be_global(mode.where) && op.take(".mmio")) {
+    return take_mmio_mode(op, mode);
   }
-  const bool is_non_coherent = is_load && mode.where == ptx::space::global && s.take(".nc");
+  const bool is_non_coherent = is_load && mode.where == ptx::space::global && op.take(".nc");
   const bool may_order =
       !is_non_coherent && (may_be_global(mode.where) || mode.where == ptx::space::shared);
   const std::optional<size_t> order =
-      may_order ? s.take_one_of({".volatile", ".relaxed", is_load ? ".acquire" : ".release"})
+      may_order ? op.take_one_of({".volatile", ".relaxed", is_load ? ".acquire" : ".release"})
                 : std::nullopt;
   if (order) {
     mode.order = order != 2 ? memory_order::relaxed
                  : is_load  ? memory_order::acquire
                             : memory_order::release;
-    mode.scope = order == 0 ? memory_scope::system : require_scope(s);
+    mode.scope = order == 0 ? memory_scope::system : require_scope(op);
     mode.is_volatile = order == 0;
   }
-  if (take_caching(s, mode, is_non_coherent, order == 0) && may_order) {
+  if (take_caching(op, mode, is_non_coherent, order == 0) && may_order) {
     mode.order = memory_order::relaxed;
   }
   return mode;
 }
 
 /// Calls `visit` with each register of a scalar or vector access, and its host memory.
-void for_each_element(step &s, const ptx::operand &data, const ptx::operand &address,
-                      access_mode mode,
+void for_each_element(instruction_lowering &op, const ptx::operand &data,
+                      const ptx::operand &address, access_mode mode,
                       llvm::function_ref<void(const ptx::operand &, value)> visit) {
-  const std::vector<ptx::operand> elements = s.elements(data, s.take_vector());
-  if (elements.size() > 4 || elements.size() * s.type.size() > 16) {
-    s.fail("a vector has 2 or 4 elements, of at most 16 bytes in all");
+  const std::vector<ptx::operand> elements = op.elements(data, op.take_vector());
+  if (elements.size() > 4 || elements.size() * op.type.size() > 16) {
+    op.fail("a vector has 2 or 4 elements, of at most 16 bytes in all");
   }
   if (std::ranges::all_of(elements, is_sink)) {
-    s.fail("it needs a register");
+    op.fail("it needs a register");
   }
-  if (const variable *named = s.function.find_variable(address.name);
+  if (const variable *named = op.function.find_variable(address.name);
       named != nullptr && named->declared.where == ptx::space::param &&
       mode.where != ptx::space::param) {
-    s.fail("'{}' lies in .param", address.name);
+    op.fail("'{}' lies in .param", address.name);
   }
-  access_memory(s, address, elements.size() * s.type.size(), mode, [&](value memory) {
+  access_memory(op, address, elements.size() * op.type.size(), mode, [&](value memory) {
     for (size_t index = 0; index < elements.size(); ++index) {
-      visit(elements[index], s.ir.offset(memory, index * s.type.size()));
+      visit(elements[index], op.ir.offset(memory, index * op.type.size()));
     }
     return nullptr;
   });
 }
 
 /// Only atomic accesses state their alignment, which was checked. A parameter's may be less.
-llvm::Align alignment(const step &s, access_mode mode) {
-  return llvm::Align(mode.is_strong() ? s.type.size() : 1);
+llvm::Align alignment(const instruction_lowering &op, access_mode mode) {
+  return llvm::Align(mode.is_strong() ? op.type.size() : 1);
 }
 
 llvm::AtomicOrdering host_ordering(access_mode mode) {
@@ -100,34 +101,36 @@ llvm::AtomicOrdering host_ordering(access_mode mode) {
   return std::array{NotAtomic, Monotonic, Acquire, Release}[static_cast<size_t>(mode.order)];
 }
 
-void load(step &s, access_mode mode) {
-  for_each_element(s, s.operands[0], s.operands[1], mode,
+void load(instruction_lowering &op, access_mode mode) {
+  for_each_element(op, op.operands[0], op.operands[1], mode,
                    [&](const ptx::operand &target, value memory) {
                      llvm::LoadInst *loaded =
-                         s.ir.CreateAlignedLoad(s.type_of(s.type), memory, alignment(s, mode));
+                         op.ir.CreateAlignedLoad(op.type_of(op.type), memory, alignment(op, mode));
                      loaded->setAtomic(host_ordering(mode));
-                     s.write(target, loaded, s.type, fit::or_wider);
+                     op.write(target, loaded, op.type, type_check::relaxed);
                    });
 }
 
-void load_uniform(step &s) {
-  load(s, {s.take(".global") ? ptx::space::global : ptx::space::generic, access_kind::load});
+void load_uniform(instruction_lowering &op) {
+  load(op, {op.take(".global") ? ptx::space::global : ptx::space::generic, access_kind::load});
 }
 
-void store(step &s) {
-  const access_mode mode = take_access_mode(s, false);
-  for_each_element(
-      s, s.operands[1], s.operands[0], mode, [&](const ptx::operand &source, value memory) {
-        s.ir.CreateAlignedStore(s.read(source, s.type, fit::or_wider), memory, alignment(s, mode))
-            ->setAtomic(host_ordering(mode));
-      });
+void store(instruction_lowering &op) {
+  const access_mode mode = take_access_mode(op, false);
+  for_each_element(op, op.operands[1], op.operands[0], mode,
+                   [&](const ptx::operand &source, value memory) {
+                     op.ir
+                         .CreateAlignedStore(op.read(source, op.type, type_check::relaxed), memory,
+                                             alignment(op, mode))
+                         ->setAtomic(host_ordering(mode));
+                   });
 }
 
 } // namespace
 
 std::span<const rule> memory_rules() {
   static constexpr auto rules = std::to_array<rule>({
-      {"ld", storable, 2, 3, [](step &s) { load(s, take_access_mode(s, true)); }},
+      {"ld", storable, 2, 3, [](auto &op) { load(op, take_access_mode(op, true)); }},
       {"ldu", storable, 2, 2, load_uniform},
       {"st", storable, 2, 3, store},
   });

@@ -14,10 +14,10 @@ struct mbarrier_change {
 };
 
 /// The state space of an mbarrier's address: shared, or else generic.
-ptx::space take_shared(step &s);
+ptx::space take_shared(instruction_lowering &op);
 
 /// Returns the state before the change. Misuse ends the kernel.
-value change_mbarrier(step &s, const ptx::operand &address, ptx::space where,
+value change_mbarrier(instruction_lowering &op, const ptx::operand &address, ptx::space where,
                       const mbarrier_change &change);
 
 } // namespace ptxrt::cpu::lower

@@ -5,9 +5,10 @@
 namespace ptxrt::cpu::lower {
 
 /// Null unless the operand is a special register, which only mov and cvt may read.
-value read_special_register(step &s, const ptx::operand &from, ptx::type as, fit width);
+value read_special_register(instruction_lowering &op, const ptx::operand &from, ptx::type as,
+                            type_check check);
 
 /// `%tid` and its kin, without a component, as their four axes in braces. Others are left alone.
-ptx::operand as_axes(const ptx::operand &from);
+ptx::operand expand_special_vector(const ptx::operand &from);
 
 } // namespace ptxrt::cpu::lower

@@ -126,14 +126,14 @@ bool matches(llvm::StringRef pattern, const std::string &spelling) {
 
 } // namespace
 
-void check_availability(const step &s) {
-  const std::string spelling = s.spelling();
-  if (!s.function.module.available_spellings.insert(spelling).second) {
+void check_availability(const instruction_lowering &op) {
+  const std::string spelling = op.spelling();
+  if (!op.function.module.available_spellings.insert(spelling).second) {
     return;
   }
   for (const auto &[pattern, name] : missing_features) {
     if (matches(pattern, spelling)) {
-      throw ptx::error(s.line(),
+      throw ptx::error(op.line(),
                        "the CPU device does not support the instruction '{}': it has no {}",
                        spelling, name);
     }
@@ -146,8 +146,8 @@ void check_availability(const step &s) {
       newest.version = std::max(newest.version, each.version);
     }
   }
-  s.require_architecture(newest.architecture);
-  s.require_version(newest.version);
+  op.require_architecture(newest.architecture);
+  op.require_version(newest.version);
 }
 
 } // namespace ptxrt::cpu::lower

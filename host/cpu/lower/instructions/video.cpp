@@ -23,29 +23,29 @@ enum class video_operation : uint8_t {
 constexpr std::string_view video_words = ".u32.s32";
 
 /// The types, and the operation on two parts of 64 bits. A comparison's result is unsigned.
-class video_step {
+class video_lowering {
 public:
-  video_step(step &s, video_operation what) : s_(s), what_(what) {
+  video_lowering(instruction_lowering &op, video_operation what) : op_(op), what_(what) {
     const bool compares = what == video_operation::compare;
     const bool shifts = what == video_operation::left || what == video_operation::right;
-    result_is_signed = !compares && s.type.is_signed();
-    is_signed[0] = (compares ? s.type : s.take_type(video_words)).is_signed();
-    is_signed[1] = s.take_type(shifts ? ".u32" : video_words).is_signed();
-    if (s.operands.size() == 4 && !s.operands[3].component.empty()) {
-      s.fail("its last operand takes no selector");
+    result_is_signed = !compares && op.type.is_signed();
+    is_signed[0] = (compares ? op.type : op.take_type(video_words)).is_signed();
+    is_signed[1] = op.take_type(shifts ? ".u32" : video_words).is_signed();
+    if (op.operands.size() == 4 && !op.operands[3].component.empty()) {
+      op.fail("its last operand takes no selector");
     }
-    saturates = !compares && s.take(".sat");
+    saturates = !compares && op.take(".sat");
     if (compares) {
-      variant_ = s.require_one_of({".eq", ".ne", ".lt", ".le", ".gt", ".ge"});
+      variant_ = op.require_one_of({".eq", ".ne", ".lt", ".le", ".gt", ".ge"});
     } else if (shifts) {
-      variant_ = s.require_one_of({".wrap", ".clamp"});
+      variant_ = op.require_one_of({".wrap", ".clamp"});
     }
   }
 
   /// `width` is that of the result.
   value apply(value a, value b, unsigned width) const {
     const value exact = compute(a, b);
-    return saturates ? s_.ir.clamp(exact, width, result_is_signed) : exact;
+    return saturates ? op_.ir.clamp(exact, width, result_is_signed) : exact;
   }
 
   bool result_is_signed;
@@ -55,7 +55,7 @@ public:
 private:
   value compute(value a, value b) const {
     using enum llvm::CmpInst::Predicate;
-    builder &ir = s_.ir;
+    builder &ir = op_.ir;
     switch (what_) {
     case video_operation::add:
       return ir.CreateAdd(a, b);
@@ -84,21 +84,22 @@ private:
     }
   }
 
-  step &s_;
+  instruction_lowering &op_;
   video_operation what_;
   size_t variant_ = 0;
 };
 
 /// Removes a selector such as `.b3210` from an operand. Returns its digits, the last first.
-std::vector<unsigned> take_selector(step &s, size_t index, unsigned width, unsigned limit) {
-  const std::string_view text = std::exchange(s.operands[index].component, {});
+std::vector<unsigned> take_selector(instruction_lowering &op, size_t index, unsigned width,
+                                    unsigned limit) {
+  const std::string_view text = std::exchange(op.operands[index].component, {});
   std::vector<unsigned> digits;
   for (const char digit : llvm::reverse(text.substr(std::min<size_t>(text.size(), 2)))) {
     digits.push_back(digit - '0');
   }
   if (!text.empty() && (text[1] != (width == 8 ? 'b' : 'h') || digits.empty() ||
                         std::ranges::max(digits) >= limit)) {
-    s.fail("{} is not one of its selectors", text);
+    op.fail("{} is not one of its selectors", text);
   }
   return digits;
 }
@@ -109,26 +110,26 @@ value replace_part(builder &ir, value word, size_t index, unsigned width, value 
                      ir.CreateAnd(ir.CreateShl(ir.resize(part, 32), index * width), mask));
 }
 
-template <video_operation What, unsigned Lanes> void on_lanes(step &s) {
-  builder &ir = s.ir;
+template <video_operation What, unsigned Lanes> void on_lanes(instruction_lowering &op) {
+  builder &ir = op.ir;
   constexpr unsigned width = 32 / Lanes;
-  const video_step video(s, What);
-  const bool accumulates = !video.saturates && s.take(".add");
-  const std::vector<unsigned> written = take_selector(s, 0, width, Lanes);
-  const std::array chosen = {take_selector(s, 1, width, 2 * Lanes),
-                             take_selector(s, 2, width, 2 * Lanes)};
+  const video_lowering video(op, What);
+  const bool accumulates = !video.saturates && op.take(".add");
+  const std::vector<unsigned> written = take_selector(op, 0, width, Lanes);
+  const std::array chosen = {take_selector(op, 1, width, 2 * Lanes),
+                             take_selector(op, 2, width, 2 * Lanes)};
   if (std::ranges::adjacent_find(written, std::greater_equal()) != written.end() ||
       llvm::any_of(chosen,
                    [](const auto &each) { return !each.empty() && each.size() != Lanes; })) {
-    s.fail("its mask must name parts in falling order, and a selector {} of them", Lanes);
+    op.fail("its mask must name parts in falling order, and a selector {} of them", Lanes);
   }
 
-  if (llvm::any_of(s.operands, std::mem_fn(&ptx::operand::is_constant))) {
-    s.fail("it takes only registers");
+  if (llvm::any_of(op.operands, std::mem_fn(&ptx::operand::is_constant))) {
+    op.fail("it takes only registers");
   }
 
-  const value both = ir.join({s.in(1), s.in(2)});
-  value result = s.in(3);
+  const value both = ir.concat({op.in(1), op.in(2)});
+  value result = op.in(3);
   for (unsigned lane = 0; lane < Lanes; ++lane) {
     if (!written.empty() && !llvm::is_contained(written, lane)) {
       continue;
@@ -141,37 +142,37 @@ template <video_operation What, unsigned Lanes> void on_lanes(step &s) {
     result = accumulates ? ir.CreateAdd(result, ir.resize(part, 32))
                          : replace_part(ir, result, lane, width, part);
   }
-  s.out(result);
+  op.out(result);
 }
 
 /// The byte or half that a scalar instruction's operand selects, or else the whole word.
-std::pair<unsigned, unsigned> take_part(step &s, size_t index) {
-  const unsigned width = s.operands[index].component.starts_with(".b") ? 8 : 16;
-  const std::vector<unsigned> digits = take_selector(s, index, width, 32 / width);
+std::pair<unsigned, unsigned> take_part(instruction_lowering &op, size_t index) {
+  const unsigned width = op.operands[index].component.starts_with(".b") ? 8 : 16;
+  const std::vector<unsigned> digits = take_selector(op, index, width, 32 / width);
   if (digits.size() > 1) {
-    s.fail("a selector must name one part");
+    op.fail("a selector must name one part");
   }
   return digits.empty() ? std::pair(0U, 32U) : std::pair(digits[0], width);
 }
 
-template <video_operation What> void on_scalars(step &s) {
-  builder &ir = s.ir;
-  const video_step video(s, What);
+template <video_operation What> void on_scalars(instruction_lowering &op) {
+  builder &ir = op.ir;
+  const video_lowering video(op, What);
   const auto source = [&](size_t side) {
-    const auto [index, width] = take_part(s, 1 + side);
-    return ir.resize(ir.part(s.in(1 + side), index, width), 64, video.is_signed[side]);
+    const auto [index, width] = take_part(op, 1 + side);
+    return ir.resize(ir.part(op.in(1 + side), index, width), 64, video.is_signed[side]);
   };
-  const auto [index, width] = take_part(s, 0);
+  const auto [index, width] = take_part(op, 0);
   value result = video.apply(source(0), source(1), width);
   const std::optional<size_t> second =
-      width == 32 ? s.take_one_of({".add", ".min", ".max"}) : std::nullopt;
-  s.require_operands(second || width != 32 ? 4 : 3);
+      width == 32 ? op.take_one_of({".add", ".min", ".max"}) : std::nullopt;
+  op.require_operands(second || width != 32 ? 4 : 3);
   if (second) {
-    const value c = ir.resize(s.in(3), 64, video.result_is_signed);
+    const value c = ir.resize(op.in(3), 64, video.result_is_signed);
     result = second == 0 ? ir.CreateAdd(result, c)
                          : ir.CreateBinaryIntrinsic(second == 1 ? id::smin : id::smax, result, c);
   }
-  s.out(width == 32 ? ir.resize(result, 32) : replace_part(ir, s.in(3), index, width, result));
+  op.out(width == 32 ? ir.resize(result, 32) : replace_part(ir, op.in(3), index, width, result));
 }
 
 } // namespace

@@ -15,17 +15,17 @@ constexpr unsigned barrier_id = 1;
 constexpr unsigned barrier_threads = 2;
 constexpr unsigned barrier_predicate = 3;
 
-bool has_stand_in(const llvm::CallInst &call) {
+bool is_inlinable_service(const llvm::CallInst &call) {
   return calls(call, services::translate, translate_global, services::barrier_sync, services::yield,
                services::converge, services::note_poll, services::bad_access, services::fail,
                services::exit_thread);
 }
 
-class stand_ins {
+class service_inliner {
 public:
-  stand_ins(llvm::Function &body, value thread, const block_state &sample)
+  service_inliner(llvm::Function &body, value thread, const block_state &sample)
       : body_(body), sample_(sample), ir_(body.getContext()), state_(body.getArg(state_argument)),
-        number_(body.getArg(thread_argument)), thread_(thread) {}
+        thread_id_(body.getArg(thread_argument)), thread_(thread) {}
 
   void run() {
     const std::vector<llvm::CallInst *> all = calls_in(body_);
@@ -35,8 +35,8 @@ public:
     converges_ = llvm::any_of(
         all, [](const llvm::CallInst *call) { return calls(*call, services::converge); });
     for (llvm::CallInst *call : all) {
-      if (has_stand_in(*call)) {
-        stand_in_for(*call);
+      if (is_inlinable_service(*call)) {
+        inline_service(*call);
       }
     }
   }
@@ -46,54 +46,54 @@ private:
     llvm::CallInst *call =
         ir_.CreateCall(body_.getParent()->getOrInsertFunction(marker, ir_.getVoidTy()));
     call->setDoesNotThrow();
-    refuel(ir_, thread_);
+    start_time_slice(ir_, thread_);
     return call;
   }
 
   value wait_at_barrier(value predicate) {
     if (counts_votes_) {
       const value share = ir_.CreateOr(ir_.resize(predicate, 64), uint64_t{1} << 32);
-      ir_.set(state_, &loop_state::arrived,
-              ir_.CreateAdd(ir_.get(state_, &loop_state::arrived), share));
+      ir_.store(state_, &loop_state::arrived,
+                ir_.CreateAdd(ir_.load(state_, &loop_state::arrived), share));
     }
     suspend(barrier_marker);
-    return ir_.get(state_, &loop_state::released);
+    return ir_.load(state_, &loop_state::released);
   }
 
   void add_bits(value word, value bits) {
     ir_.CreateStore(ir_.CreateOr(ir_.CreateLoad(ir_.getInt32Ty(), word), bits), word);
   }
 
-  value own_lane() { return ir_.CreateAnd(number_, 31); }
+  value own_lane() { return ir_.CreateAnd(thread_id_, 31); }
   value own_bit() { return ir_.CreateShl(ir_.getInt32(1), own_lane()); }
 
   void yield() {
     if (converges_) {
-      add_bits(ir_.field(warp_of(ir_, number_), &warp_state::yielded), own_bit());
+      add_bits(ir_.field(warp_of(ir_, thread_id_), &warp_state::yielded), own_bit());
     }
     suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
   }
 
   void note_poll(value word, value size) {
     if (converges_) {
-      ir_.call(loop_services::note_poll, warp_of(ir_, number_), own_lane(), word, size);
+      ir_.call(loop_services::note_poll, warp_of(ir_, thread_id_), own_lane(), word, size);
     }
   }
 
   void converge(value point) {
-    const value stops = warp_of(ir_, number_);
-    const value depth = ir_.get(thread_, &thread_state::call_depth);
+    const value stops = warp_of(ir_, thread_id_);
+    const value depth = ir_.load(thread_, &thread_state::call_depth);
     add_bits(ir_.field(stops, &warp_state::waiting), own_bit());
     ir_.CreateStore(
-        ir_.join({point, ir_.CreateNot(depth)}),
+        ir_.concat({point, ir_.CreateNot(depth)}),
         ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &warp_state::places), own_lane()));
     suspend(converge_marker);
-    ir_.set(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
+    ir_.store(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
   }
 
   void report_access(value address, value what) {
-    ir_.call(loop_services::bad_access, state_, number_, ir_.get(thread_, &thread_state::local_top),
-             address, what)
+    ir_.call(loop_services::bad_access, state_, thread_id_,
+             ir_.load(thread_, &thread_state::local_top), address, what)
         ->addFnAttr(llvm::Attribute::Cold);
   }
 
@@ -102,31 +102,31 @@ private:
     const value address = call.getArgOperand(1);
     const access what = access_of(call);
     const auto [is_bad, host] =
-        check_bounds(ir_, window_at(ir_, thread_, address, what), address, what.size);
+        check_bounds(ir_, range_at(ir_, thread_, address, what), address, what.size);
     ir_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, &place, true));
     report_access(address, call.getArgOperand(2));
     return host;
   }
 
   value translate(llvm::CallInst &call) {
-    const std::optional<checked_access> guess =
-        check_by_guess(ir_, state_, sample_, call.getArgOperand(1), access_of(call));
-    if (!guess) {
+    const std::optional<checked_access> speculative =
+        check_speculatively(ir_, state_, sample_, call.getArgOperand(1), access_of(call));
+    if (!speculative) {
       return check_exactly(call, call);
     }
     llvm::BasicBlock *tried = call.getParent();
     llvm::Instruction *missed = llvm::SplitBlockAndInsertIfThen(
-        guess->is_bad, &call, false,
+        speculative->is_bad, &call, false,
         llvm::MDBuilder(ir_.getContext()).createUnlikelyBranchWeights());
     const value exact = check_exactly(call, *missed);
     ir_.SetInsertPoint(&call);
     llvm::PHINode *host = ir_.CreatePHI(ir_.getPtrTy(), 2);
-    host->addIncoming(guess->host, tried);
+    host->addIncoming(speculative->host, tried);
     host->addIncoming(exact, missed->getParent());
     return host;
   }
 
-  void stand_in_for(llvm::CallInst &call) {
+  void inline_service(llvm::CallInst &call) {
     ir_.SetInsertPoint(&call);
     if (calls(call, services::translate, translate_global)) {
       call.replaceAllUsesWith(translate(call));
@@ -141,8 +141,9 @@ private:
     } else if (calls(call, services::bad_access)) {
       report_access(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::fail)) {
-      ir_.call(loop_services::fail, state_, number_, ir_.get(thread_, &thread_state::call_depth),
-               call.getArgOperand(1), call.getArgOperand(2))
+      ir_.call(loop_services::fail, state_, thread_id_,
+               ir_.load(thread_, &thread_state::call_depth), call.getArgOperand(1),
+               call.getArgOperand(2))
           ->addFnAttr(llvm::Attribute::Cold);
     } else {
       // Only services::exit_thread is left.
@@ -156,7 +157,7 @@ private:
   const block_state &sample_;
   builder ir_;
   value state_;
-  value number_;
+  value thread_id_;
   value thread_;
   bool counts_votes_ = false;
   bool converges_ = false;
@@ -164,7 +165,7 @@ private:
 
 } // namespace
 
-bool suit_loops(llvm::ArrayRef<llvm::Function *> functions) {
+bool can_inline_services(llvm::ArrayRef<llvm::Function *> functions) {
   value first_id = nullptr;
   const auto suits = [&](const llvm::CallInst *call) {
     if (calls(*call, services::barrier_sync)) {
@@ -176,30 +177,31 @@ bool suit_loops(llvm::ArrayRef<llvm::Function *> functions) {
     }
     // What is not given the thread, such as arithmetic, cannot suspend or end it.
     return call->getCalledFunction() != nullptr ||
-           !llvm::is_contained(call->args(), call->getFunction()->getArg(0)) || has_stand_in(*call);
+           !llvm::is_contained(call->args(), call->getFunction()->getArg(0)) ||
+           is_inlinable_service(*call);
   };
   return llvm::all_of(functions,
                       [&](llvm::Function *each) { return llvm::all_of(calls_in(*each), suits); });
 }
 
-void stand_in_for_services(llvm::Function &body, value thread, const block_state &sample) {
-  stand_ins(body, thread, sample).run();
+void inline_services(llvm::Function &body, value thread, const block_state &sample) {
+  service_inliner(body, thread, sample).run();
 }
 
-value warp_of(builder &ir, value thread_number) {
+value warp_of(builder &ir, value thread_id) {
   const value state = ir.GetInsertBlock()->getParent()->getArg(state_argument);
-  const value index = ir.resize(ir.CreateLShr(thread_number, 5), 64);
-  return ir.CreatePtrAdd(ir.get(state, &loop_state::warps),
+  const value index = ir.resize(ir.CreateLShr(thread_id, 5), 64);
+  return ir.CreatePtrAdd(ir.load(state, &loop_state::warps),
                          ir.CreateMul(index, ir.getInt64(loop_services::warp_stride)));
 }
 
 /// Never with less than 4, so that LLVM drops the yield of a loop that has a barrier in it.
-void refuel(builder &ir, value thread) {
+void start_time_slice(builder &ir, value thread) {
   const llvm::Function &body = *ir.GetInsertBlock()->getParent();
-  const value random = ir.get(body.getArg(state_argument), &loop_state::random);
+  const value random = ir.load(body.getArg(state_argument), &loop_state::random);
   const value mixed =
       ir.CreateMul(ir.CreateXor(random, body.getArg(thread_argument)), ir.getInt32(0x9E3779B1));
-  ir.set(thread, &thread_state::fuel, ir.CreateOr(ir.CreateLShr(mixed, 20), 4));
+  ir.store(thread, &thread_state::fuel, ir.CreateOr(ir.CreateLShr(mixed, 20), 4));
 }
 
 } // namespace ptxrt::cpu::lower::loops

@@ -13,23 +13,23 @@ constexpr const char *for_state = "sroa,early-cse,sroa";
 constexpr const char *for_body =
     "simplifycfg,instcombine<no-verify-fixpoint>,sroa,sccp,correlated-propagation,simplifycfg,"
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
-constexpr const char *for_round =
+constexpr const char *for_thread_loop =
     "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce";
 
 } // namespace
 
 std::optional<loop_code> compile(jit &engine, llvm::Function &kernel, const loop_shape &shape) {
   llvm::DenseSet<llvm::Function *> known;
-  const std::vector<llvm::Function *> functions = newly_reached(&kernel, known);
-  if (!suit_loops(functions)) {
+  const std::vector<llvm::Function *> functions = reachable_functions(&kernel, known);
+  if (!can_inline_services(functions)) {
     return std::nullopt;
   }
-  const std::unique_ptr<llvm::Module> unit = copy_to_unit(functions);
+  const std::unique_ptr<llvm::Module> unit = extract_functions(functions);
   const auto copy_of = [&](const llvm::Function *each) {
     return unit->getFunction(each->getName());
   };
   for (const llvm::Function *each : functions) {
-    promote_simple_registers(*copy_of(each));
+    promote_single_store_registers(*copy_of(each));
   }
   llvm::Function *body = make_thread_body(engine, *copy_of(&kernel), shape);
   if (body == nullptr) {
@@ -39,12 +39,12 @@ std::optional<loop_code> compile(jit &engine, llvm::Function &kernel, const loop
     copy_of(each)->deleteBody();
   }
   engine.optimize(*body, for_state);
-  skip_inner_nan_fixes(*body);
+  elide_nan_canonicalisation(*body);
   engine.optimize(*body, for_body);
-  std::optional<loop_code> code = make_round(*body, shape.common);
+  std::optional<loop_code> code = make_thread_loop(*body, shape.common);
   if (code) {
     jit::verify(*unit);
-    engine.optimize(*body, for_round);
+    engine.optimize(*body, for_thread_loop);
     code->run_round = reinterpret_cast<decltype(code->run_round)>(engine.add_alone(*body));
   }
   return code;

@@ -24,6 +24,6 @@ llvm::Function *make_thread_body(jit &engine, llvm::Function &kernel, const loop
 
 /// Turns the optimised body into `loop_code::run_round`, and returns the rest of `loop_code`.
 /// Null if the body keeps memory of its own on the stack, which its threads would share.
-std::optional<loop_code> make_round(llvm::Function &body, const block_state &shape);
+std::optional<loop_code> make_thread_loop(llvm::Function &body, const block_state &shape);
 
 } // namespace ptxrt::cpu::lower::loops

@@ -7,7 +7,7 @@
 namespace ptxrt::cpu::lower::loops {
 namespace {
 
-constexpr size_t most_values_to_search = 64;
+constexpr size_t max_values_to_search = 64;
 
 /// The offset of the kernel's parameter that a value seems to be.
 std::optional<uint64_t> parameter_offset(const llvm::Value *candidate, const block_state &sample) {
@@ -27,14 +27,14 @@ std::optional<uint64_t> parameter_offset(const llvm::Value *candidate, const blo
 }
 
 /// An address in the allocation, computed afresh. Null if there is no guess.
-value guess_base(builder &ir, value block, const block_state &sample, value address) {
+value find_base_pointer(builder &ir, value block, const block_state &sample, value address) {
   const auto is_pointer = [&](uint64_t bits) {
     const region &memory = sample.regions[region_index(bits)];
     return bits - memory.start < memory.readable;
   };
   llvm::SetVector<value> terms;
   terms.insert(address);
-  for (size_t next = 0; next < std::min(terms.size(), most_values_to_search); ++next) {
+  for (size_t next = 0; next < std::min(terms.size(), max_values_to_search); ++next) {
     const value term = terms[next];
     if (const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(term)) {
       if (constant->getBitWidth() == 64 && is_pointer(constant->getZExtValue())) {
@@ -45,13 +45,13 @@ value guess_base(builder &ir, value block, const block_state &sample, value addr
       std::memcpy(&bits, sample.parameters + *offset, sizeof bits);
       if (is_pointer(bits)) {
         return ir.CreateAlignedLoad(ir.getInt64Ty(),
-                                    ir.offset(ir.get(block, &block_state::parameters), *offset),
+                                    ir.offset(ir.load(block, &block_state::parameters), *offset),
                                     llvm::Align(1));
       }
-    } else if (auto *made = llvm::dyn_cast<llvm::Instruction>(term);
-               made != nullptr && (made->getOpcode() == llvm::Instruction::Add ||
-                                   llvm::isa<llvm::PHINode, llvm::SelectInst>(made))) {
-      terms.insert_range(made->operand_values());
+    } else if (auto *definition = llvm::dyn_cast<llvm::Instruction>(term);
+               definition != nullptr && (definition->getOpcode() == llvm::Instruction::Add ||
+                                         llvm::isa<llvm::PHINode, llvm::SelectInst>(definition))) {
+      terms.insert_range(definition->operand_values());
     }
   }
   return nullptr;
@@ -59,13 +59,14 @@ value guess_base(builder &ir, value block, const block_state &sample, value addr
 
 } // namespace
 
-std::optional<checked_access> check_by_guess(builder &ir, value block, const block_state &sample,
-                                             value address, access what) {
-  const value base = guess_base(ir, block, sample, address);
+std::optional<checked_access> check_speculatively(builder &ir, value block,
+                                                  const block_state &sample, value address,
+                                                  access what) {
+  const value base = find_base_pointer(ir, block, sample, address);
   if (base == nullptr) {
     return std::nullopt;
   }
-  const window memory = global_window_at(ir, block, base, what.mode.kind);
+  const memory_range memory = allocation_range(ir, block, base, what.mode.kind);
   const uint64_t shift = std::countr_zero(what.size);
   const value count = ir.CreateSelect(ir.CreateIsNull(ir.CreateAnd(memory.start, what.size - 1)),
                                       ir.CreateLShr(memory.size, shift), ir.getInt64(0));

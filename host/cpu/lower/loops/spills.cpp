@@ -20,27 +20,27 @@ llvm::BasicBlock *block_of(const llvm::Use &use) {
 }
 
 /// The blocks at whose start a value is live.
-llvm::SetVector<llvm::BasicBlock *> live_range(llvm::Instruction &made) {
+llvm::SetVector<llvm::BasicBlock *> live_range(llvm::Instruction &definition) {
   llvm::SetVector<llvm::BasicBlock *> range;
-  const auto reach = [&](llvm::BasicBlock *block) {
-    if (block != made.getParent()) {
+  const auto visit = [&](llvm::BasicBlock *block) {
+    if (block != definition.getParent()) {
       range.insert(block);
     }
   };
-  for (const llvm::Use &use : made.uses()) {
-    reach(block_of(use));
+  for (const llvm::Use &use : definition.uses()) {
+    visit(block_of(use));
   }
   for (size_t next = 0; next < range.size();) {
-    llvm::for_each(llvm::predecessors(range[next++]), reach);
+    llvm::for_each(llvm::predecessors(range[next++]), visit);
   }
   return range;
 }
 
 } // namespace
 
-saved_values::saved_values(llvm::Function &body, llvm::ArrayRef<cut> cuts) {
-  llvm::DenseMap<llvm::BasicBlock *, cut> by_stop;
-  for (const cut &each : cuts) {
+spilled_values::spilled_values(llvm::Function &body, llvm::ArrayRef<suspend_point> suspends) {
+  llvm::DenseMap<llvm::BasicBlock *, suspend_point> by_stop;
+  for (const suspend_point &each : suspends) {
     by_stop[each.stop] = each;
   }
   for (auto component = llvm::scc_begin(&body); !component.isAtEnd(); ++component) {
@@ -48,11 +48,11 @@ saved_values::saved_values(llvm::Function &body, llvm::ArrayRef<cut> cuts) {
       if (block->isEntryBlock()) {
         continue;
       }
-      for (llvm::Instruction &made : *block) {
-        for (llvm::BasicBlock *inside : live_range(made)) {
+      for (llvm::Instruction &definition : *block) {
+        for (llvm::BasicBlock *inside : live_range(definition)) {
           if (const auto found = by_stop.find(inside); found != by_stop.end()) {
-            live_[&made].cuts.push_back(found->second);
-            live_[&made].is_in_cycle = component.hasCycle();
+            live_[&definition].suspends.push_back(found->second);
+            live_[&definition].is_in_cycle = component.hasCycle();
           }
         }
       }
@@ -60,30 +60,30 @@ saved_values::saved_values(llvm::Function &body, llvm::ArrayRef<cut> cuts) {
   }
 }
 
-size_t saved_values::save_and_restore(llvm::Instruction *thread, uint32_t threads) const {
+size_t spilled_values::spill_and_reload(llvm::Instruction *thread, uint32_t threads) const {
   llvm::Function &body = *thread->getFunction();
   builder ir(body.getContext());
   size_t size = 0;
-  for (const auto &[made, across] : live_) {
-    llvm::Type *type = made->getType();
+  for (const auto &[definition, across] : live_) {
+    llvm::Type *type = definition->getType();
     const auto element = [&] {
       return ir.CreateInBoundsGEP(type, ir.offset(body.getArg(saved_argument), size), thread);
     };
-    std::vector<llvm::Use *> uses(llvm::pointer_iterator(made->use_begin()),
-                                  llvm::pointer_iterator(made->use_end()));
+    std::vector<llvm::Use *> uses(llvm::pointer_iterator(definition->use_begin()),
+                                  llvm::pointer_iterator(definition->use_end()));
 
     // What is made once is saved once. What a loop makes is saved only when the thread stops.
     if (!across.is_in_cycle) {
-      ir.SetInsertPoint(made->getParent()->getTerminator());
-      ir.CreateStore(made, element());
+      ir.SetInsertPoint(definition->getParent()->getTerminator());
+      ir.CreateStore(definition, element());
     }
     llvm::SSAUpdater versions;
     versions.Initialize(type, "");
-    versions.AddAvailableValue(made->getParent(), made);
-    for (const cut &each : across.cuts) {
+    versions.AddAvailableValue(definition->getParent(), definition);
+    for (const suspend_point &each : across.suspends) {
       if (across.is_in_cycle) {
         ir.SetInsertPoint(each.stop->getTerminator());
-        uses.push_back(&ir.CreateStore(made, element())->getOperandUse(0));
+        uses.push_back(&ir.CreateStore(definition, element())->getOperandUse(0));
       }
       ir.SetInsertPoint(each.resume->begin());
       versions.AddAvailableValue(each.resume, ir.CreateLoad(type, element()));

@@ -8,7 +8,7 @@ namespace ptxrt::cpu::lower::loops {
 namespace {
 
 /// Longer kernels are left to the fibers, as the passes that follow are not linear.
-constexpr size_t most_instructions = 8000;
+constexpr size_t max_inlined_instructions = 8000;
 
 bool inline_everything(llvm::CallInst &first) {
   size_t size = 0;
@@ -21,7 +21,7 @@ bool inline_everything(llvm::CallInst &first) {
     }
     size += callee->getInstructionCount();
     llvm::InlineFunctionInfo inlined;
-    if (size > most_instructions ||
+    if (size > max_inlined_instructions ||
         !llvm::InlineFunction(*call, inlined, false, nullptr, false).isSuccess()) {
       return false;
     }
@@ -43,7 +43,7 @@ public:
         llvm::Function::ExternalLinkage, "loops.body", unit_);
     body->setDoesNotThrow();
     state_ = body->getArg(state_argument);
-    number_ = body->getArg(thread_argument);
+    thread_id_ = body->getArg(thread_argument);
     const llvm::ConstantRange numbers({32, 0}, {32, shape_.common.block_dim.volume()});
     body->addParamAttr(thread_argument,
                        llvm::Attribute::get(ir_.getContext(), llvm::Attribute::Range, numbers));
@@ -60,7 +60,7 @@ public:
     // So that an address can be traced to its source. The calls keep the states in memory.
     engine.optimize(*body, "sroa");
 
-    stand_in_for_services(*body, thread_, shape_.common);
+    inline_services(*body, thread_, shape_.common);
     return body;
   }
 
@@ -72,9 +72,9 @@ private:
   }
 
   void set_axes(value to, value x, value y, value z) {
-    ir_.set(to, &dim3::x, x);
-    ir_.set(to, &dim3::y, y);
-    ir_.set(to, &dim3::z, z);
+    ir_.store(to, &dim3::x, x);
+    ir_.store(to, &dim3::y, y);
+    ir_.store(to, &dim3::z, z);
   }
 
   /// A copy, with constants for what the shape fixes.
@@ -84,50 +84,50 @@ private:
     ir_.CreateMemCpy(block_, {}, state_, {}, sizeof(block_state));
     set_axes(ir_.field(block_, &block_state::block_dim), ir_.getInt32(common.block_dim.x),
              ir_.getInt32(common.block_dim.y), ir_.getInt32(common.block_dim.z));
-    ir_.set(block_, &block_state::local_limit, ir_.getInt32(common.local_limit));
-    ir_.set(block_, &block_state::parameter_size, ir_.getInt32(common.parameter_size));
+    ir_.store(block_, &block_state::local_limit, ir_.getInt32(common.local_limit));
+    ir_.store(block_, &block_state::parameter_size, ir_.getInt32(common.parameter_size));
     if (!shape_.has_dynamic_shared) {
-      ir_.set(block_, &block_state::shared_size, ir_.getInt32(common.shared_size));
+      ir_.store(block_, &block_state::shared_size, ir_.getInt32(common.shared_size));
     }
     llvm::Constant *addresses = llvm::ConstantDataArray::get(
         ir_.getContext(),
         llvm::ArrayRef(shape_.shared_addresses.data(), shape_.shared_addresses.size()));
-    ir_.set(block_, &block_state::shared_addresses,
-            new llvm::GlobalVariable(unit_, addresses->getType(), true,
-                                     llvm::GlobalValue::PrivateLinkage, addresses));
+    ir_.store(block_, &block_state::shared_addresses,
+              new llvm::GlobalVariable(unit_, addresses->getType(), true,
+                                       llvm::GlobalValue::PrivateLinkage, addresses));
 
     // As pointers, which `sroa` would otherwise copy as integers.
-    ir_.set(block_, &block_state::parameters, ir_.get(state_, &block_state::parameters));
-    ir_.set(block_, &block_state::shared, ir_.get(state_, &block_state::shared));
-    ir_.set(block_, &block_state::regions, ir_.get(state_, &block_state::regions));
+    ir_.store(block_, &block_state::parameters, ir_.load(state_, &block_state::parameters));
+    ir_.store(block_, &block_state::shared, ir_.load(state_, &block_state::shared));
+    ir_.store(block_, &block_state::regions, ir_.load(state_, &block_state::regions));
   }
 
   void make_thread_state() {
     const dim3 extent = shape_.common.block_dim;
     thread_ = allocate(sizeof(thread_state));
     ir_.CreateMemSet(thread_, ir_.getInt8(0), sizeof(thread_state), {});
-    ir_.set(thread_, &thread_state::block, block_);
-    const value row = ir_.CreateUDiv(number_, ir_.getInt32(extent.x));
+    ir_.store(thread_, &thread_state::block, block_);
+    const value row = ir_.CreateUDiv(thread_id_, ir_.getInt32(extent.x));
     set_axes(ir_.field(thread_, &thread_state::thread_idx),
-             ir_.CreateURem(number_, ir_.getInt32(extent.x)),
+             ir_.CreateURem(thread_id_, ir_.getInt32(extent.x)),
              ir_.CreateURem(row, ir_.getInt32(extent.y)),
              ir_.CreateUDiv(row, ir_.getInt32(extent.y)));
-    ir_.set(thread_, &thread_state::lane, ir_.CreateAnd(number_, 31));
-    ir_.set(thread_, &thread_state::warp, ir_.CreateLShr(number_, 5));
-    ir_.set(thread_, &thread_state::local,
-            ir_.CreatePtrAdd(
-                ir_.get(state_, &loop_state::local),
-                ir_.CreateMul(ir_.resize(number_, 64), ir_.getInt64(local_stride(shape_.common)))));
+    ir_.store(thread_, &thread_state::lane, ir_.CreateAnd(thread_id_, 31));
+    ir_.store(thread_, &thread_state::warp, ir_.CreateLShr(thread_id_, 5));
+    ir_.store(thread_, &thread_state::local,
+              ir_.CreatePtrAdd(ir_.load(state_, &loop_state::local),
+                               ir_.CreateMul(ir_.resize(thread_id_, 64),
+                                             ir_.getInt64(local_stride(shape_.common)))));
     // Nothing reads the lines, and no call can be deeper than the unit has functions.
-    ir_.set(thread_, &thread_state::call_lines, allocate(unit_.size() * sizeof(uint32_t)));
-    refuel(ir_, thread_);
+    ir_.store(thread_, &thread_state::call_lines, allocate(unit_.size() * sizeof(uint32_t)));
+    start_time_slice(ir_, thread_);
   }
 
   llvm::Module &unit_;
   const loop_shape &shape_;
   builder ir_;
   value state_ = nullptr;
-  value number_ = nullptr;
+  value thread_id_ = nullptr;
   value block_ = nullptr;
   value thread_ = nullptr;
 };

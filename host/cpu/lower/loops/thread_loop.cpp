@@ -27,67 +27,67 @@ std::vector<llvm::CallInst *> calls_of(const llvm::Function &body, const char *m
   return found;
 }
 
-class round_builder {
+class thread_loop_builder {
 public:
-  round_builder(llvm::Function &body, uint32_t threads)
+  thread_loop_builder(llvm::Function &body, uint32_t threads)
       : body_(body), threads_(threads), ir_(body.getContext()) {}
 
-  loop_code build(llvm::BasicBlock *before) {
+  loop_code build(llvm::BasicBlock *preheader) {
     const std::vector<llvm::CallInst *> barriers = calls_of(body_, barrier_marker);
     std::vector<llvm::CallInst *> yields = calls_of(body_, converge_marker);
     // Even if LLVM has dropped all the calls, the yields were made to need the warps' state.
     converges_ = body_.getParent()->getFunction(converge_marker) != nullptr;
     llvm::append_range(yields, calls_of(body_, yield_marker));
-    has_cuts_ = !barriers.empty() || !yields.empty();
-    std::vector<cut> cuts;
+    can_suspend_ = !barriers.empty() || !yields.empty();
+    std::vector<suspend_point> suspends;
     for (llvm::CallInst *marker : llvm::concat<llvm::CallInst *const>(barriers, yields)) {
       llvm::BasicBlock *stop = marker->getParent()->splitBasicBlock(marker);
       llvm::BasicBlock *resume = stop->splitBasicBlock(marker->getNextNode());
       marker->eraseFromParent();
-      cuts.push_back({stop, resume});
+      suspends.push_back({stop, resume});
     }
-    const saved_values live(body_, cuts);
+    const spilled_values live(body_, suspends);
     const std::vector<llvm::BasicBlock *> blocks(llvm::pointer_iterator(body_.begin()),
                                                  llvm::pointer_iterator(body_.end()));
 
-    make_loop(*before);
+    make_loop(*preheader);
     for (llvm::BasicBlock *block : blocks) {
-      redirect_ending(*block);
+      redirect_exit(*block);
     }
-    for (size_t index = 0; index < cuts.size(); ++index) {
+    for (size_t index = 0; index < suspends.size(); ++index) {
       const resume_point point = start_point + 1 + index;
-      dispatch_->addCase(ir_.getInt32(point), cuts[index].resume);
-      stop_at(*cuts[index].stop, point, index < barriers.size() ? some_wait : some_yielded);
+      dispatch_->addCase(ir_.getInt32(point), suspends[index].resume);
+      stop_at(*suspends[index].stop, point, index < barriers.size() ? some_wait : some_yielded);
     }
-    const size_t saved_bytes = live.save_and_restore(thread_, threads_);
+    const size_t saved_bytes = live.spill_and_reload(thread_, threads_);
     const resume_point first_yield = start_point + 1 + barriers.size();
     if (!barriers.empty()) {
-      add_loops_in_step(*dispatch_, first_yield, threads_);
+      version_by_resume_point(*dispatch_, first_yield, threads_);
     }
     return {.saved_bytes = saved_bytes, .first_yield = first_yield, .converges = converges_};
   }
 
 private:
-  void make_loop(llvm::BasicBlock &before) {
-    llvm::BasicBlock *start = before.getSingleSuccessor();
-    ir_.SetInsertPoint(&before);
-    llvm::BasicBlock *top = ir_.new_block();
+  void make_loop(llvm::BasicBlock &preheader) {
+    llvm::BasicBlock *start = preheader.getSingleSuccessor();
+    ir_.SetInsertPoint(&preheader);
+    llvm::BasicBlock *header = ir_.new_block();
     llvm::BasicBlock *done = ir_.new_block();
-    next_ = ir_.new_block();
-    before.getTerminator()->setSuccessor(0, top);
+    latch_ = ir_.new_block();
+    preheader.getTerminator()->setSuccessor(0, header);
 
-    ir_.SetInsertPoint(before.getTerminator());
+    ir_.SetInsertPoint(preheader.getTerminator());
     const value state = body_.getArg(state_argument);
     value first = ir_.getInt64(0);
     value end = ir_.getInt64(threads_);
     if (converges_) {
-      first = ir_.get(state, &loop_state::first_thread);
-      end = ir_.get(state, &loop_state::end_thread);
+      first = ir_.load(state, &loop_state::first_thread);
+      end = ir_.load(state, &loop_state::end_thread);
     }
 
-    ir_.SetInsertPoint(top);
+    ir_.SetInsertPoint(header);
     thread_ = ir_.CreatePHI(ir_.getInt64Ty(), 2);
-    outcome_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
+    status_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
     llvm::Argument *least = body_.getArg(thread_argument);
     least->replaceAllUsesWith(ir_.CreateTrunc(thread_, ir_.getInt32Ty(), "", true, true));
     least->removeAttr(llvm::Attribute::Range);
@@ -95,43 +95,43 @@ private:
     body_.addParamAttr(points_argument, llvm::Attribute::NoAlias);
     point_ = ir_.CreateInBoundsGEP(ir_.getInt16Ty(), body_.getArg(points_argument), thread_);
     value point = ir_.getInt32(start_point);
-    if (has_cuts_) {
+    if (can_suspend_) {
       point = ir_.resize(ir_.CreateLoad(ir_.getInt16Ty(), point_), 32);
       point = ir_.CreateSelect(ir_.CreateICmpUGE(point, least), point, ir_.getInt32(exited_point));
     }
     if (converges_) {
-      const value chosen = ir_.get(warp_of(ir_, thread_), &warp_state::ready);
+      const value chosen = ir_.load(warp_of(ir_, thread_), &warp_state::ready);
       const value own = ir_.CreateLShr(chosen, ir_.CreateAnd(ir_.resize(thread_, 32), 31));
       point = ir_.CreateSelect(ir_.resize(own, 1), point, ir_.getInt32(exited_point));
     }
-    dispatch_ = ir_.CreateSwitch(point, next_);
+    dispatch_ = ir_.CreateSwitch(point, latch_);
     dispatch_->addCase(ir_.getInt32(start_point), start);
 
-    ir_.SetInsertPoint(next_);
-    new_outcome_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
-    new_outcome_->addIncoming(outcome_, top);
+    ir_.SetInsertPoint(latch_);
+    new_status_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
+    new_status_->addIncoming(status_, header);
     const value following = ir_.CreateAdd(thread_, ir_.getInt64(1), "", true, true);
-    ir_.CreateCondBr(ir_.CreateICmpULT(following, end), top, done);
-    thread_->addIncoming(first, &before);
-    thread_->addIncoming(following, next_);
-    outcome_->addIncoming(ir_.getInt32(0), &before);
-    outcome_->addIncoming(new_outcome_, next_);
+    ir_.CreateCondBr(ir_.CreateICmpULT(following, end), header, done);
+    thread_->addIncoming(first, &preheader);
+    thread_->addIncoming(following, latch_);
+    status_->addIncoming(ir_.getInt32(0), &preheader);
+    status_->addIncoming(new_status_, latch_);
     ir_.SetInsertPoint(done);
-    ir_.CreateRet(new_outcome_);
+    ir_.CreateRet(new_status_);
   }
 
-  void stop_at(llvm::BasicBlock &block, resume_point point, uint32_t outcome) {
+  void stop_at(llvm::BasicBlock &block, resume_point point, uint32_t status) {
     block.getTerminator()->eraseFromParent();
     ir_.SetInsertPoint(&block);
-    if (has_cuts_) {
+    if (can_suspend_) {
       ir_.CreateStore(ir_.getInt16(point), point_);
     }
-    new_outcome_->addIncoming(ir_.CreateOr(outcome_, outcome), &block);
-    ir_.CreateBr(next_);
+    new_status_->addIncoming(ir_.CreateOr(status_, status), &block);
+    ir_.CreateBr(latch_);
   }
 
   /// A body returns when its thread exits. Once it has reported a failure it has nowhere to go.
-  void redirect_ending(llvm::BasicBlock &block) {
+  void redirect_exit(llvm::BasicBlock &block) {
     llvm::Instruction *last = block.getTerminator();
     if (llvm::isa<llvm::ReturnInst>(last)) {
       stop_at(block, exited_point, 0);
@@ -145,24 +145,24 @@ private:
   llvm::Function &body_;
   uint32_t threads_;
   builder ir_;
-  bool has_cuts_ = false;
+  bool can_suspend_ = false;
   bool converges_ = false;
   llvm::PHINode *thread_ = nullptr;
-  llvm::PHINode *outcome_ = nullptr;
-  llvm::PHINode *new_outcome_ = nullptr;
+  llvm::PHINode *status_ = nullptr;
+  llvm::PHINode *new_status_ = nullptr;
   value point_ = nullptr;
   llvm::SwitchInst *dispatch_ = nullptr;
-  llvm::BasicBlock *next_ = nullptr;
+  llvm::BasicBlock *latch_ = nullptr;
 };
 
 } // namespace
 
-std::optional<loop_code> make_round(llvm::Function &body, const block_state &shape) {
+std::optional<loop_code> make_thread_loop(llvm::Function &body, const block_state &shape) {
   if (llvm::any_of(llvm::instructions(body), llvm::IsaPred<llvm::AllocaInst>)) {
     return std::nullopt;
   }
-  unlock_shared_atomics(body);
-  return round_builder(body, shape.block_dim.volume())
+  lower_shared_atomics(body);
+  return thread_loop_builder(body, shape.block_dim.volume())
       .build(hoist_uniform_values(body, shape.parameter_size));
 }
 

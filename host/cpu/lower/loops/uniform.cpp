@@ -57,11 +57,12 @@ bool may_hoist(const llvm::Instruction &instruction, uint32_t parameter_size) {
 } // namespace
 
 llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_size) {
-  llvm::BasicBlock *before = &body.getEntryBlock();
-  before->splitBasicBlock(before->begin());
+  llvm::BasicBlock *preheader = &body.getEntryBlock();
+  preheader->splitBasicBlock(preheader->begin());
   const auto is_uniform = [&](const llvm::Value *operand) {
-    const auto *made = llvm::dyn_cast<llvm::Instruction>(operand);
-    return made != nullptr ? made->getParent() == before : operand != body.getArg(thread_argument);
+    const auto *definition = llvm::dyn_cast<llvm::Instruction>(operand);
+    return definition != nullptr ? definition->getParent() == preheader
+                                 : operand != body.getArg(thread_argument);
   };
   const llvm::ReversePostOrderTraversal<llvm::Function *> order(&body);
   for (llvm::BasicBlock *block : llvm::drop_begin(order)) {
@@ -69,14 +70,14 @@ llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_
       if (llvm::all_of(instruction.operand_values(), is_uniform) &&
           may_hoist(instruction, parameter_size)) {
         instruction.dropUBImplyingAttrsAndMetadata();
-        instruction.moveBefore(before->getTerminator()->getIterator());
+        instruction.moveBefore(preheader->getTerminator()->getIterator());
       }
     }
   }
-  return before;
+  return preheader;
 }
 
-void unlock_shared_atomics(llvm::Function &body) {
+void lower_shared_atomics(llvm::Function &body) {
   constexpr uint64_t shared = offsetof(block_state, shared);
   for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(body))) {
     if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&each);

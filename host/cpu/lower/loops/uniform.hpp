@@ -10,6 +10,6 @@ namespace ptxrt::cpu::lower::loops {
 llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_size);
 
 /// Makes atomics on shared memory plain, as a thread cannot be stopped in the middle of one.
-void unlock_shared_atomics(llvm::Function &body);
+void lower_shared_atomics(llvm::Function &body);
 
 } // namespace ptxrt::cpu::lower::loops

@@ -10,8 +10,8 @@ namespace ptxrt::cpu::lower::loops {
 namespace {
 
 // The copies are only faster, so a long kernel goes without some or all.
-constexpr unsigned most_instructions_with_copies = 3000;
-constexpr resume_point most_copies = 32;
+constexpr unsigned max_instructions_with_versions = 3000;
+constexpr resume_point max_versions = 32;
 
 uint32_t common_point(const resume_point *points, uint32_t threads) {
   const bool are_equal = std::memcmp(points, points + 1, (threads - 1) * sizeof *points) == 0;
@@ -28,24 +28,25 @@ llvm::Function *copy_for(llvm::SwitchInst &dispatch, llvm::ConstantInt *point) {
 
 } // namespace
 
-void add_loops_in_step(llvm::SwitchInst &dispatch, resume_point first_yield, uint32_t threads) {
-  llvm::Function &round = *dispatch.getFunction();
-  builder ir(round.getContext());
+void version_by_resume_point(llvm::SwitchInst &dispatch, resume_point first_yield,
+                             uint32_t threads) {
+  llvm::Function &thread_loop = *dispatch.getFunction();
+  builder ir(thread_loop.getContext());
   std::vector<llvm::Function *> copies;
-  unsigned size = round.getInstructionCount();
+  unsigned size = thread_loop.getInstructionCount();
   for (resume_point point = start_point;
-       point < first_yield && point <= most_copies && size < most_instructions_with_copies;
+       point < first_yield && point <= max_versions && size < max_instructions_with_versions;
        ++point) {
     copies.push_back(copy_for(dispatch, ir.getInt32(point)));
     size += copies.back()->getInstructionCount();
   }
 
-  llvm::BasicBlock *general = &round.getEntryBlock();
-  ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", &round, general));
-  const value points = round.getArg(points_argument);
+  llvm::BasicBlock *general = &thread_loop.getEntryBlock();
+  ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", &thread_loop, general));
+  const value points = thread_loop.getArg(points_argument);
   llvm::SwitchInst *choice = ir.CreateSwitch(ir.call(common_point, points, threads), general);
-  const std::vector<value> arguments(llvm::pointer_iterator(round.arg_begin()),
-                                     llvm::pointer_iterator(round.arg_end()));
+  const std::vector<value> arguments(llvm::pointer_iterator(thread_loop.arg_begin()),
+                                     llvm::pointer_iterator(thread_loop.arg_end()));
   for (llvm::Function *copy : copies) {
     ir.SetInsertPoint(ir.new_block());
     choice->addCase(ir.getInt32(start_point + choice->getNumCases()), ir.GetInsertBlock());

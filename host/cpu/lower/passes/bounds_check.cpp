@@ -8,40 +8,41 @@
 
 namespace ptxrt::cpu::lower {
 
-window small_window(builder &ir, value thread, value block, value local_top, ptx::space where) {
+memory_range window_range(builder &ir, value thread, value block, value local_top,
+                          ptx::space where) {
   const value origin = ir.getInt64(space_origin);
   switch (where) {
   case ptx::space::shared:
-    return {origin, ir.fixed(ir.get(block, &block_state::shared_size)),
-            ir.fixed(ir.get(block, &block_state::shared))};
+    return {origin, ir.load_invariant(block, &block_state::shared_size),
+            ir.load_invariant(block, &block_state::shared)};
   case ptx::space::local:
-    return {origin, local_top, ir.fixed(ir.get(thread, &thread_state::local))};
+    return {origin, local_top, ir.load_invariant(thread, &thread_state::local)};
   default:
-    return {origin, ir.fixed(ir.get(block, &block_state::parameter_size)),
-            ir.fixed(ir.get(block, &block_state::parameters))};
+    return {origin, ir.load_invariant(block, &block_state::parameter_size),
+            ir.load_invariant(block, &block_state::parameters)};
   }
 }
 
-window global_window_at(builder &ir, value block, value address, access_kind kind) {
+memory_range allocation_range(builder &ir, value block, value address, access_kind kind) {
   const value index = ir.CreateAnd(ir.CreateLShr(address, region_shift), region_mask);
-  const value entry = ir.CreatePtrAdd(ir.fixed(ir.get(block, &block_state::regions)),
+  const value entry = ir.CreatePtrAdd(ir.load_invariant(block, &block_state::regions),
                                       ir.CreateMul(index, ir.getInt64(sizeof(region))));
   return {
-      ir.fixed(ir.get(entry, &region::start)),
-      ir.fixed(ir.get(entry, kind == access_kind::load ? &region::readable : &region::writable)),
-      ir.fixed(ir.get(entry, &region::host))};
+      ir.load_invariant(entry, &region::start),
+      ir.load_invariant(entry, kind == access_kind::load ? &region::readable : &region::writable),
+      ir.load_invariant(entry, &region::host)};
 }
 
-window window_at(builder &ir, value thread, value address, access what) {
-  const value block = ir.fixed(ir.get(thread, &thread_state::block));
-  window memory = global_window_at(ir, block, address, what.mode.kind);
+memory_range range_at(builder &ir, value thread, value address, access what) {
+  const value block = ir.load_invariant(thread, &thread_state::block);
+  memory_range memory = allocation_range(ir, block, address, what.mode.kind);
   if (what.mode.where == ptx::space::global) {
     return memory;
   }
   // No allocation lies in a window, so an access that a window forbids fails as a global one.
-  const value local_top = ir.get(thread, &thread_state::local_top);
+  const value local_top = ir.load(thread, &thread_state::local_top);
   const auto allow = [&](ptx::space where, uint64_t base) {
-    const window other = small_window(ir, thread, block, local_top, where);
+    const memory_range other = window_range(ir, thread, block, local_top, where);
     const value is_inside = ir.CreateICmpEQ(ir.CreateLShr(address, 32), ir.getInt64(base >> 32));
     memory = {ir.CreateSelect(is_inside, ir.getInt64(base + space_origin), memory.start),
               ir.CreateSelect(is_inside, ir.resize(other.size, 64), memory.size),
@@ -57,7 +58,7 @@ window window_at(builder &ir, value thread, value address, access what) {
   return memory;
 }
 
-checked_access check_bounds(builder &ir, const window &memory, value address, uint32_t size) {
+checked_access check_bounds(builder &ir, const memory_range &memory, value address, uint32_t size) {
   const value offset = ir.CreateSub(address, memory.start);
   const value limit = ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat,
                                                ir.resize(memory.size, 64), ir.getInt64(size - 1));
@@ -89,7 +90,7 @@ void inline_global_checks(llvm::Function &function) {
       const value address = call->getArgOperand(1);
       const access what = access_of(*call);
       const auto [is_bad, host] =
-          check_bounds(ir, window_at(ir, thread, address, what), address, what.size);
+          check_bounds(ir, range_at(ir, thread, address, what), address, what.size);
       ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, call, true));
       ir.call(services::bad_access, thread, address, call->getArgOperand(2))
           ->addFnAttr(llvm::Attribute::Cold);

@@ -7,24 +7,25 @@
 namespace ptxrt::cpu::lower {
 
 /// The memory that an address may lie in.
-struct window {
+struct memory_range {
   value start;
   value size;
   value host;
 };
 
 /// Of shared, local or parameter memory. Only local memory needs `local_top`.
-window small_window(builder &ir, value thread, value block, value local_top, ptx::space where);
-window global_window_at(builder &ir, value block, value address, access_kind kind);
+memory_range window_range(builder &ir, value thread, value block, value local_top,
+                          ptx::space where);
+memory_range allocation_range(builder &ir, value block, value address, access_kind kind);
 /// For a generic address too. `what.mode.where` says which it is.
-window window_at(builder &ir, value thread, value address, access what);
+memory_range range_at(builder &ir, value thread, value address, access what);
 
 struct checked_access {
   value is_bad;
   value host;
 };
 
-checked_access check_bounds(builder &ir, const window &memory, value address, uint32_t size);
+checked_access check_bounds(builder &ir, const memory_range &memory, value address, uint32_t size);
 
 /// As `services::translate`, for a global address. Lowering leaves these checks as calls, which
 /// are quick to compile, and which each engine may replace in its own way.

@@ -33,9 +33,9 @@ void erase_calls_of(llvm::Function &marker) {
 }
 
 /// Which functions can reach a volatile access.
-class volatile_reach {
+class volatile_reachability {
 public:
-  volatile_reach(const module_context &module, const llvm::Function &marker) {
+  volatile_reachability(const module_lowering &module, const llvm::Function &marker) {
     llvm::DenseSet<const llvm::Function *> direct;
     for (const llvm::User *user : marker.users()) {
       if (const auto &mark = llvm::cast<llvm::CallInst>(*user); is_volatile(marked_effect(mark))) {
@@ -44,12 +44,12 @@ public:
     }
     by_function_.resize(module.functions.size());
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (const auto &[index, facts] : llvm::enumerate(module.result.functions)) {
+      for (const auto &[index, info] : llvm::enumerate(module.result.functions)) {
         if (!by_function_[index] &&
-            (direct.contains(module.functions[index]) || (facts.calls_indirectly && by_pointer_) ||
-             llvm::any_of(facts.callees, [&](size_t callee) { return from(callee); }))) {
+            (direct.contains(module.functions[index]) || (info.calls_indirectly && by_pointer_) ||
+             llvm::any_of(info.callees, [&](size_t callee) { return from(callee); }))) {
           by_function_[index] = has_grown = true;
-          by_pointer_ |= facts.is_callable;
+          by_pointer_ |= info.is_callable;
         }
       }
     }
@@ -107,24 +107,24 @@ private:
 /// Places the points of one function, in one pass over its blocks in the order of the points.
 class point_placer {
 public:
-  point_placer(llvm::Function &function, const llvm::Function &marker, const volatile_reach &reach,
-               uint32_t &next_point)
-      : function_(function), marker_(marker), reach_(reach), next_point_(next_point),
+  point_placer(llvm::Function &function, const llvm::Function &marker,
+               const volatile_reachability &reachability, uint32_t &next_point)
+      : function_(function), marker_(marker), reachability_(reachability), next_point_(next_point),
         ir_(function.getContext()) {
     cycles_.compute(function);
     order_blocks();
-    survey();
+    scan();
   }
 
   void run() {
     blocks_.front().pending.add(memory_effect::plain_store);
-    for (block_facts &each : blocks_) {
+    for (block_info &each : blocks_) {
       enter(each);
       for (llvm::CallInst *mark : each.marks) {
-        visit(*mark, each.pending);
+        visit_mark(*mark, each.pending);
       }
       for (llvm::BasicBlock *next : llvm::successors(each.block)) {
-        follow(each, facts_of(next));
+        visit_edge(each, info_of(next));
       }
       close_loops(each);
     }
@@ -136,7 +136,7 @@ public:
 private:
   using edge = std::pair<llvm::BasicBlock *, llvm::BasicBlock *>;
 
-  struct block_facts {
+  struct block_info {
     llvm::BasicBlock *block;
     std::vector<llvm::CallInst *> marks;
     size_t volatile_before = 0; ///< In the blocks that come earlier.
@@ -146,7 +146,7 @@ private:
     std::vector<edge> entries;
   };
 
-  block_facts &facts_of(const llvm::BasicBlock *block) { return blocks_[positions_.at(block)]; }
+  block_info &info_of(const llvm::BasicBlock *block) { return blocks_[positions_.at(block)]; }
 
   /// Reverse postorder, with the blocks of each loop drawn together behind its first.
   void order_blocks() {
@@ -167,15 +167,15 @@ private:
     }
   }
 
-  void survey() {
+  void scan() {
     size_t count = 0;
-    for (block_facts &each : blocks_) {
+    for (block_info &each : blocks_) {
       each.volatile_before = count;
       for (llvm::Instruction &instruction : *each.block) {
         if (auto *mark = llvm::dyn_cast<llvm::CallInst>(&instruction);
             mark != nullptr && mark->getCalledOperand() == &marker_) {
           each.marks.push_back(mark);
-          count += is_volatile(reach_.effect_of(*mark)) ? 1 : 0;
+          count += is_volatile(reachability_.effect_of(*mark)) ? 1 : 0;
         }
       }
       each.volatile_through = count;
@@ -188,14 +188,14 @@ private:
 
   bool has_volatile(const llvm::Cycle *loop) const { return back_edges_.contains(loop); }
 
-  void enter(block_facts &here) {
+  void enter(block_info &here) {
     if (!here.entries.empty()) {
       put_point_on(here.entries);
     }
   }
 
-  void visit(llvm::CallInst &mark, pending_effects &pending) {
-    const memory_effect effect = reach_.effect_of(mark);
+  void visit_mark(llvm::CallInst &mark, pending_effects &pending) {
+    const memory_effect effect = reachability_.effect_of(mark);
     if (pending.conflicts_with(effect)) {
       converge_before(mark, next_point_++);
       pending = {};
@@ -205,7 +205,7 @@ private:
     pending.add(effect);
   }
 
-  void follow(const block_facts &from, block_facts &to) {
+  void visit_edge(const block_info &from, block_info &to) {
     const llvm::Cycle *loop = cycles_.getCycle(from.block);
     bool leaves_others = to.volatile_before > from.volatile_through;
     for (; loop != nullptr && !loop->contains(to.block); loop = loop->getParentCycle()) {
@@ -233,7 +233,7 @@ private:
     to.pending |= carried;
   }
 
-  void close_loops(const block_facts &last) {
+  void close_loops(const block_info &last) {
     for (const llvm::Cycle *loop = cycles_.getCycle(last.block);
          loop != nullptr && (&last == &blocks_.back() || !loop->contains((&last + 1)->block));
          loop = loop->getParentCycle()) {
@@ -257,11 +257,11 @@ private:
 
   llvm::Function &function_;
   const llvm::Function &marker_;
-  const volatile_reach &reach_;
+  const volatile_reachability &reachability_;
   uint32_t &next_point_;
   builder ir_;
   llvm::CycleInfo cycles_;
-  std::vector<block_facts> blocks_;
+  std::vector<block_info> blocks_;
   llvm::DenseMap<const llvm::BasicBlock *, size_t> positions_;
   /// Has an entry for each loop with a volatile access.
   llvm::DenseMap<const llvm::Cycle *, std::vector<edge>> back_edges_;
@@ -270,12 +270,12 @@ private:
 
 } // namespace
 
-bool may_count_on_lockstep(std::string_view ptx) {
+bool may_rely_on_lockstep(std::string_view ptx) {
   const llvm::StringRef text = ptx;
   return text.contains(".volatile") || text.contains("membar");
 }
 
-void mark_effect(function_context &function, memory_effect effect, size_t callee) {
+void mark_effect(function_lowering &function, memory_effect effect, size_t callee) {
   if (!function.module.keeps_lockstep()) {
     return;
   }
@@ -286,7 +286,7 @@ void mark_effect(function_context &function, memory_effect effect, size_t callee
       {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee)});
 }
 
-llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size) {
+llvm::CallInst *mark_poll(function_lowering &function, value word, uint32_t size) {
   builder &ir = function.ir;
   llvm::Module &unit = *ir.GetInsertBlock()->getModule();
   return ir.CreateCall(unit.getOrInsertFunction(poll_marker, ir.getVoidTy(), ir.getPtrTy(),
@@ -294,16 +294,16 @@ llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size)
                        {function.thread, word, ir.getInt32(size)});
 }
 
-uint32_t place_convergence_points(const module_context &module, llvm::Module &unit) {
+uint32_t place_convergence_points(const module_lowering &module, llvm::Module &unit) {
   llvm::Function *marker = unit.getFunction(effect_marker);
   if (marker == nullptr) {
     return 0;
   }
-  const volatile_reach reach(module, *marker);
+  const volatile_reachability reachability(module, *marker);
   uint32_t points = 0;
   for (const auto &[index, function] : llvm::enumerate(module.functions)) {
-    if (reach.from(index)) {
-      point_placer(*function, *marker, reach, points).run();
+    if (reachability.from(index)) {
+      point_placer(*function, *marker, reachability, points).run();
     }
   }
   erase_calls_of(*marker);

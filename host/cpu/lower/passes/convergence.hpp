@@ -13,8 +13,8 @@
 
 namespace ptxrt::cpu::lower {
 
-class function_context;
-struct module_context;
+class function_lowering;
+struct module_lowering;
 
 enum class memory_effect : uint8_t {
   plain_load,
@@ -26,17 +26,17 @@ enum class memory_effect : uint8_t {
   indirect_call,
 };
 
-bool may_count_on_lockstep(std::string_view ptx);
+bool may_rely_on_lockstep(std::string_view ptx);
 
 /// Comes before the instruction's own code. `callee` is the index of a call's function.
-void mark_effect(function_context &function, memory_effect effect, size_t callee = 0);
+void mark_effect(function_lowering &function, memory_effect effect, size_t callee = 0);
 
 /// Follows a strong access, and becomes `services::note_poll` if the module has a point.
-llvm::CallInst *mark_poll(function_context &function, value word, uint32_t size);
+llvm::CallInst *mark_poll(function_lowering &function, value word, uint32_t size);
 inline constexpr unsigned polled_word_argument = 1;
 
 /// Replaces the marks, and returns the number of points.
-uint32_t place_convergence_points(const module_context &module, llvm::Module &unit);
+uint32_t place_convergence_points(const module_lowering &module, llvm::Module &unit);
 
 /// Whether the address is in the frame that clang and nvcc call %SP. No other thread sees that.
 bool is_in_frame(std::string_view base_register);

@@ -9,9 +9,10 @@ namespace {
 class read_classifier {
 public:
   read_classifier(const value_flow &flow, llvm::Function &function)
-      : flow_(flow), stored_(flow.feeding(flow.stored)), addressing_(flow.feeding(flow.addresses)),
-        tested_(flow.feeding_guards([](llvm::BasicBlock *) { return true; })),
-        returned_(flow.feeding_caller()), dominators_(function) {
+      : flow_(flow), stored_(flow.backward_slice(flow.stored)),
+        addressing_(flow.backward_slice(flow.addresses)),
+        tested_(flow.guard_slice([](llvm::BasicBlock *) { return true; })),
+        returned_(flow.caller_slice()), dominators_(function) {
     cycles_.compute(function);
     // Compilers move the first try of a wait in front of its loop.
     llvm::DenseSet<const llvm::BasicBlock *> before_polls;
@@ -23,7 +24,7 @@ public:
         }
       }
     }
-    first_tries_ = flow.feeding_guards([&](llvm::BasicBlock *block) {
+    peeled_polls_ = flow.guard_slice([&](llvm::BasicBlock *block) {
       return llvm::any_of(llvm::successors(block), [&](const llvm::BasicBlock *next) {
         return next->getSinglePredecessor() != nullptr && before_polls.contains(next);
       });
@@ -38,7 +39,7 @@ public:
     if (const std::optional<watch::load_use> found = use_in_loop(each)) {
       return *found;
     }
-    if (each.reaches(first_tries_)) {
+    if (each.reaches(peeled_polls_)) {
       return poll;
     }
     if (each.reaches(returned_)) {
@@ -50,19 +51,19 @@ public:
 private:
   using node_set = value_flow::node_set;
 
-  struct loop_facts {
-    node_set deciding; ///< What may decide whether it goes on.
+  struct loop_summary {
+    node_set exit_conditions; ///< What may decide whether it goes on.
     // Of its volatile stores:
     bool stores = false;
     node_set always_stored;   ///< What reaches one that is made in every round.
     node_set varying_targets; ///< The addresses of those that store no constant.
   };
 
-  const loop_facts &facts_of(const llvm::Cycle *loop) {
+  const loop_summary &info_of(const llvm::Cycle *loop) {
     const auto [found, is_new] = loops_.try_emplace(loop);
-    loop_facts &facts = found->second;
+    loop_summary &info = found->second;
     if (!is_new) {
-      return facts;
+      return info;
     }
     const auto is_inside = [&](const llvm::BasicBlock *block) { return loop->contains(block); };
     value_flow::nodes always_stored;
@@ -70,40 +71,40 @@ private:
       if (!is_inside(store.block)) {
         continue;
       }
-      facts.stores = true;
+      info.stores = true;
       if (llvm::all_of(llvm::predecessors(loop->getHeader()), [&](const llvm::BasicBlock *from) {
             return !is_inside(from) || dominators_.dominates(store.block, from);
           })) {
         llvm::append_range(always_stored, store.values);
       }
       if (!llvm::all_of(store.values, [&](auto each) { return flow_.is_constant(each); })) {
-        facts.varying_targets.insert(store.address);
+        info.varying_targets.insert(store.address);
       }
     }
-    facts.always_stored = flow_.feeding(always_stored);
+    info.always_stored = flow_.backward_slice(always_stored);
     // In a loop that only reads, any branch may set the variable that ends it.
-    facts.deciding = flow_.feeding_guards([&](llvm::BasicBlock *block) {
+    info.exit_conditions = flow_.guard_slice([&](llvm::BasicBlock *block) {
       return is_inside(block) &&
-             (!facts.stores || !llvm::all_of(llvm::successors(block), is_inside));
+             (!info.stores || !llvm::all_of(llvm::successors(block), is_inside));
     });
-    return facts;
+    return info;
   }
 
   /// Null unless the value may decide whether a loop around the read goes on.
   std::optional<watch::load_use> use_in_loop(const value_flow::read &each) {
     for (const llvm::Cycle *loop = cycles_.getCycle(each.block); loop != nullptr;
          loop = loop->getParentCycle()) {
-      const loop_facts &facts = facts_of(loop);
-      if (!each.reaches(facts.deciding)) {
+      const loop_summary &info = info_of(loop);
+      if (!each.reaches(info.exit_conditions)) {
         continue;
       }
       // An update that is tried until it sticks waits for nobody.
-      if (each.reaches(facts.always_stored)) {
+      if (each.reaches(info.always_stored)) {
         return watch::load_use::data;
       }
       // In a loop over a work queue, one lane stores the next index and all read it back.
-      const bool is_index = (facts.stores && each.reaches(addressing_)) ||
-                            (each.address && facts.varying_targets.contains(*each.address));
+      const bool is_index = (info.stores && each.reaches(addressing_)) ||
+                            (each.address && info.varying_targets.contains(*each.address));
       return is_index ? watch::load_use::test : watch::load_use::poll;
     }
     return std::nullopt;
@@ -114,10 +115,10 @@ private:
   const node_set addressing_;
   const node_set tested_;
   const node_set returned_;
-  node_set first_tries_;
+  node_set peeled_polls_;
   const llvm::DominatorTree dominators_;
   llvm::CycleInfo cycles_;
-  llvm::DenseMap<const llvm::Cycle *, loop_facts> loops_;
+  llvm::DenseMap<const llvm::Cycle *, loop_summary> loops_;
 };
 
 } // namespace
@@ -134,7 +135,7 @@ void classify_reads(const value_flow &flow, llvm::Function &function,
       of_calls[each.line] = use;
     } else {
       llvm::Use &argument = each.end_access->getArgOperandUse(2);
-      argument = builder::like(argument, static_cast<uint64_t>(use));
+      argument = builder::int_like(argument, static_cast<uint64_t>(use));
     }
   }
 }

@@ -12,13 +12,13 @@ namespace ptxrt::cpu::lower {
 // Markers, which `follow_written_bits` replaces. They serve integers of up to 64 bits.
 
 /// The twin of `operand`, in 64 bits.
-value unwritten_bits(builder &ir, value operand);
+value get_shadow(builder &ir, value operand);
 /// `operand`, with this twin. Both have 64 bits.
-value with_unwritten_bits(builder &ir, value operand, value bits);
+value with_shadow(builder &ir, value operand, value bits);
 /// `memory`, which is the device's, with this twin. Stores to it may fail the check.
-value with_written_bits_at(builder &ir, value memory, value twin);
+value with_shadow_memory(builder &ir, value memory, value shadow);
 
 /// Rewrites a finished function, if `--check` is on.
-void follow_written_bits(llvm::Function &function);
+void instrument_shadow(llvm::Function &function);
 
 } // namespace ptxrt::cpu::lower

@@ -7,26 +7,28 @@ namespace {
 
 using llvm::Instruction;
 
-class twin_rules {
+class shadow_propagator {
 public:
-  twin_rules(builder &ir, Instruction &operation, llvm::function_ref<value(value)> twin_of)
-      : ir_(ir), operation_(operation), twin_of_(twin_of), type_(twin_type(operation.getType())) {}
+  shadow_propagator(builder &ir, Instruction &operation, llvm::function_ref<value(value)> shadow_of)
+      : ir_(ir), operation_(operation), shadow_of_(shadow_of),
+        type_(shadow_type(operation.getType())) {}
 
   value result() {
-    if (llvm::all_of(operation_.operands(), [&](value each) { return is_clean(twin_of_(each)); })) {
+    if (llvm::all_of(operation_.operands(),
+                     [&](value each) { return is_clean(shadow_of_(each)); })) {
       return llvm::Constant::getNullValue(type_);
     }
     switch (const unsigned opcode = operation_.getOpcode()) {
     case Instruction::And:
-      return masked(operand(0), operand(1));
+      return for_and(operand(0), operand(1));
     case Instruction::Or:
-      return masked(ir_.CreateNot(operand(0)), ir_.CreateNot(operand(1)));
+      return for_and(ir_.CreateNot(operand(0)), ir_.CreateNot(operand(1)));
     case Instruction::Xor:
       return either();
     case Instruction::Mul: // Compilers pack fields with mul.wide.
       if (const auto *factor = llvm::dyn_cast<llvm::ConstantInt>(operand(1));
           factor != nullptr && factor->getValue().isPowerOf2()) {
-        return ir_.CreateMul(twin(0), operand(1));
+        return ir_.CreateMul(shadow(0), operand(1));
       }
       [[fallthrough]];
     case Instruction::Add:
@@ -35,35 +37,36 @@ public:
     case Instruction::Shl:
     case Instruction::LShr:
     case Instruction::AShr:
-      return steered(ir_.CreateBinOp(Instruction::BinaryOps(opcode), twin(0), operand(1)), 1);
+      return controlled_by(ir_.CreateBinOp(Instruction::BinaryOps(opcode), shadow(0), operand(1)),
+                           1);
     case Instruction::Trunc:
     case Instruction::ZExt:
     case Instruction::SExt:
     case Instruction::BitCast:
-      return ir_.CreateCast(Instruction::CastOps(opcode), twin(0), type_);
+      return ir_.CreateCast(Instruction::CastOps(opcode), shadow(0), type_);
     case Instruction::Freeze:
     case Instruction::FNeg:
-      return twin(0);
+      return shadow(0);
     case Instruction::Select:
-      return steered(ir_.CreateSelect(operand(0), twin(1), twin(2)), 0);
+      return controlled_by(ir_.CreateSelect(operand(0), shadow(1), shadow(2)), 0);
     case Instruction::ExtractElement:
-      return steered(ir_.CreateExtractElement(twin(0), operand(1)), 1);
+      return controlled_by(ir_.CreateExtractElement(shadow(0), operand(1)), 1);
     case Instruction::InsertElement:
-      return steered(ir_.CreateInsertElement(twin(0), twin(1), operand(2)), 2);
+      return controlled_by(ir_.CreateInsertElement(shadow(0), shadow(1), operand(2)), 2);
     case Instruction::ShuffleVector:
       return ir_.CreateShuffleVector(
-          twin(0), twin(1), llvm::cast<llvm::ShuffleVectorInst>(operation_).getShuffleMask());
+          shadow(0), shadow(1), llvm::cast<llvm::ShuffleVectorInst>(operation_).getShuffleMask());
     case Instruction::ICmp:
-      return compared();
+      return for_icmp();
     default:
-      return called();
+      return for_call();
     }
   }
 
 private:
   value operand(unsigned index) const { return operation_.getOperand(index); }
-  value twin(unsigned index) const { return twin_of_(operand(index)); }
-  value either() { return ir_.CreateOr(twin(0), twin(1)); }
+  value shadow(unsigned index) const { return shadow_of_(operand(index)); }
+  value either() { return ir_.CreateOr(shadow(0), shadow(1)); }
 
   /// All bits of the result, or of each of its elements, where `source` has any.
   value spread(value source) {
@@ -78,45 +81,45 @@ private:
 
   /// Nothing is known of the result unless the operand that steers it is. A shift that goes too far
   /// is poison to LLVM, even where the rule then selects something else.
-  value steered(value moved, unsigned by) {
-    return is_clean(twin(by)) ? moved : ir_.CreateOr(ir_.CreateFreeze(moved), spread(twin(by)));
+  value controlled_by(value moved, unsigned by) {
+    return is_clean(shadow(by)) ? moved : ir_.CreateOr(ir_.CreateFreeze(moved), spread(shadow(by)));
   }
 
   /// For an `and` of these. A written zero gives a written bit.
-  value masked(value a, value b) {
+  value for_and(value a, value b) {
     return ir_.CreateAnd(either(),
-                         ir_.CreateAnd(ir_.CreateOr(a, twin(0)), ir_.CreateOr(b, twin(1))));
+                         ir_.CreateAnd(ir_.CreateOr(a, shadow(0)), ir_.CreateOr(b, shadow(1))));
   }
 
   /// Values that differ in a written bit are unequal, whatever the rest holds.
-  value compared() {
+  value for_icmp() {
     if (!llvm::cast<llvm::ICmpInst>(operation_).isEquality() ||
         operand(0)->getType()->isPointerTy()) {
-      return spoilt();
+      return approximate();
     }
     const value difference =
         ir_.CreateAnd(ir_.CreateXor(operand(0), operand(1)), ir_.CreateNot(either()));
     return ir_.CreateAnd(ir_.CreateIsNotNull(either()), ir_.CreateIsNull(difference));
   }
 
-  value called() {
+  value for_call() {
     const auto *known = llvm::dyn_cast<llvm::IntrinsicInst>(&operation_);
     switch (const llvm::Intrinsic::ID id = known == nullptr ? 0 : known->getIntrinsicID()) {
     case llvm::Intrinsic::fshl:
     case llvm::Intrinsic::fshr:
-      return steered(ir_.CreateIntrinsic(type_, id, {twin(0), twin(1), operand(2)}), 2);
+      return controlled_by(ir_.CreateIntrinsic(type_, id, {shadow(0), shadow(1), operand(2)}), 2);
     case llvm::Intrinsic::bitreverse:
     case llvm::Intrinsic::bswap:
-      return ir_.CreateUnaryIntrinsic(id, twin(0));
+      return ir_.CreateUnaryIntrinsic(id, shadow(0));
     default:
-      return spoilt();
+      return approximate();
     }
   }
 
-  value spoilt() {
+  value approximate() {
     value all = nullptr;
     for (const value each : operation_.operands()) {
-      if (const value source = twin_of_(each); !is_clean(source)) {
+      if (const value source = shadow_of_(each); !is_clean(source)) {
         all = all == nullptr ? spread(source) : ir_.CreateOr(all, spread(source));
       }
     }
@@ -125,30 +128,30 @@ private:
 
   builder &ir_;
   Instruction &operation_;
-  llvm::function_ref<value(value)> twin_of_;
+  llvm::function_ref<value(value)> shadow_of_;
   llvm::Type *type_;
 };
 
 } // namespace
 
-llvm::Type *twin_type(llvm::Type *type) {
+llvm::Type *shadow_type(llvm::Type *type) {
   const unsigned width = type->isPointerTy() ? 64 : std::max(type->getScalarSizeInBits(), 1U);
   return type->getWithNewType(llvm::Type::getIntNTy(type->getContext(), width));
 }
 
-bool is_clean(value twin) {
-  const auto *known = llvm::dyn_cast<llvm::Constant>(twin);
+bool is_clean(value shadow) {
+  const auto *known = llvm::dyn_cast<llvm::Constant>(shadow);
   return known != nullptr && known->isNullValue();
 }
 
-value any_bit(builder &ir, value twin) {
+value any_bit(builder &ir, value shadow) {
   return ir.CreateIsNotNull(
-      ir.CreateBitCast(twin, ir.getIntNTy(twin->getType()->getPrimitiveSizeInBits())));
+      ir.CreateBitCast(shadow, ir.getIntNTy(shadow->getType()->getPrimitiveSizeInBits())));
 }
 
-value twin_of_result(builder &ir, llvm::Instruction &operation,
-                     llvm::function_ref<value(value)> twin_of) {
-  return twin_rules(ir, operation, twin_of).result();
+value propagate_shadow(builder &ir, llvm::Instruction &operation,
+                       llvm::function_ref<value(value)> shadow_of) {
+  return shadow_propagator(ir, operation, shadow_of).result();
 }
 
 } // namespace ptxrt::cpu::lower

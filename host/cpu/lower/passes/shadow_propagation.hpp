@@ -6,16 +6,16 @@
 namespace ptxrt::cpu::lower {
 
 /// Integers of the same shape. A struct has one bit for all its fields.
-llvm::Type *twin_type(llvm::Type *type);
+llvm::Type *shadow_type(llvm::Type *type);
 
 /// Whether a twin is known to be zero.
-bool is_clean(value twin);
+bool is_clean(value shadow);
 /// Whether any bit of a twin is set.
-value any_bit(builder &ir, value twin);
+value any_bit(builder &ir, value shadow);
 
 /// For an instruction that touches no memory. It is exact where bits only move or are masked, since
 /// compilers pack unwritten bytes beside written ones. Elsewhere one unwritten bit spoils the rest.
-value twin_of_result(builder &ir, llvm::Instruction &operation,
-                     llvm::function_ref<value(value)> twin_of);
+value propagate_shadow(builder &ir, llvm::Instruction &operation,
+                       llvm::function_ref<value(value)> shadow_of);
 
 } // namespace ptxrt::cpu::lower

@@ -10,7 +10,7 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 /// Null unless there is just one, besides those that set the register up in the entry block.
-llvm::StoreInst *only_write(llvm::AllocaInst &storage) {
+llvm::StoreInst *only_store(llvm::AllocaInst &storage) {
   llvm::StoreInst *found = nullptr;
   for (llvm::User *user : storage.users()) {
     auto *store = llvm::dyn_cast<llvm::StoreInst>(user);
@@ -23,17 +23,17 @@ llvm::StoreInst *only_write(llvm::AllocaInst &storage) {
 }
 
 /// The x of `isnan(x) ? some NaN : x`, or null.
-llvm::Value *before_nan_fix(llvm::Value *fixed) {
+llvm::Value *match_canonicalisation(llvm::Value *canonical) {
   using namespace llvm::PatternMatch;
   llvm::Value *raw = nullptr;
-  return match(fixed,
+  return match(canonical,
                m_Select(m_SpecificFCmp(llvm::CmpInst::FCMP_UNO, m_Value(raw), m_Deferred(raw)),
                         m_NaN(), m_Deferred(raw)))
              ? raw
              : nullptr;
 }
 
-bool passes_nan_on(const llvm::Instruction &operation) {
+bool propagates_nan(const llvm::Instruction &operation) {
   using namespace llvm::PatternMatch;
   return llvm::isa<llvm::BinaryOperator>(operation) ||
          match(&operation, m_Intrinsic<llvm::Intrinsic::fma>());
@@ -41,14 +41,14 @@ bool passes_nan_on(const llvm::Instruction &operation) {
 
 } // namespace
 
-void promote_simple_registers(llvm::Function &function) {
+void promote_single_store_registers(llvm::Function &function) {
   const llvm::DominatorTree dominators(function);
   // Erasing as we go would make LLVM number the instructions of a block again and again.
   std::vector<std::pair<llvm::AllocaInst *, llvm::StoreInst *>> simple;
   for (llvm::Instruction &instruction : function.getEntryBlock()) {
     auto *storage = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
     llvm::StoreInst *write =
-        storage != nullptr && llvm::isAllocaPromotable(storage) ? only_write(*storage) : nullptr;
+        storage != nullptr && llvm::isAllocaPromotable(storage) ? only_store(*storage) : nullptr;
     const auto sees_write = [&](const llvm::User *user) {
       const auto *read = llvm::dyn_cast<llvm::LoadInst>(user);
       return read == nullptr ? llvm::isa<llvm::StoreInst>(user)
@@ -73,19 +73,19 @@ void promote_simple_registers(llvm::Function &function) {
   }
 }
 
-void skip_inner_nan_fixes(llvm::Function &function) {
+void elide_nan_canonicalisation(llvm::Function &function) {
   std::vector<std::pair<llvm::Use *, llvm::Value *>> skips;
-  for (llvm::Instruction &fixed : llvm::instructions(function)) {
+  for (llvm::Instruction &canonical : llvm::instructions(function)) {
     // A comparison cannot tell one NaN from another.
-    auto *operation = llvm::dyn_cast_or_null<llvm::Instruction>(before_nan_fix(&fixed));
-    if (operation == nullptr || !passes_nan_on(*operation) ||
+    auto *operation = llvm::dyn_cast_or_null<llvm::Instruction>(match_canonicalisation(&canonical));
+    if (operation == nullptr || !propagates_nan(*operation) ||
         !llvm::all_of(operation->users(), [&](const llvm::User *user) {
-          return user == &fixed || llvm::isa<llvm::FCmpInst>(user);
+          return user == &canonical || llvm::isa<llvm::FCmpInst>(user);
         })) {
       continue;
     }
     for (llvm::Use &operand : operation->operands()) {
-      if (llvm::Value *raw = before_nan_fix(operand)) {
+      if (llvm::Value *raw = match_canonicalisation(operand)) {
         skips.emplace_back(&operand, raw);
       }
     }

@@ -34,8 +34,8 @@ value_flow::node value_flow::slot_of(const ptx::operand &address) {
   return node_of(fmt::format("{}+{}", address.name, address.value));
 }
 
-void value_flow::note(const ptx::instruction &source, std::span<const ptx::operand> operands,
-                      llvm::BasicBlock *block) {
+void value_flow::add_instruction(const ptx::instruction &source,
+                                 std::span<const ptx::operand> operands, llvm::BasicBlock *block) {
   const auto has = [&](std::string_view modifier) {
     return llvm::is_contained(source.modifiers, modifier);
   };
@@ -76,15 +76,15 @@ void value_flow::note(const ptx::instruction &source, std::span<const ptx::opera
   }
 }
 
-void value_flow::note_load(llvm::CallInst &end_access) {
+void value_flow::add_load(llvm::CallInst &end_access) {
   reads.emplace_back(last_).end_access = &end_access;
 }
 
-void value_flow::note_poll(llvm::CallInst &mark, bool is_atomic) {
+void value_flow::add_poll(llvm::CallInst &mark, bool is_atomic) {
   polls_.push_back({last_, &mark, is_atomic});
 }
 
-value_flow::node_set value_flow::feeding(llvm::ArrayRef<node> sinks) const {
+value_flow::node_set value_flow::backward_slice(llvm::ArrayRef<node> sinks) const {
   node_set found;
   for (nodes left(sinks); !left.empty();) {
     if (const node next = left.pop_back_val(); found.insert(next).second) {
@@ -95,32 +95,32 @@ value_flow::node_set value_flow::feeding(llvm::ArrayRef<node> sinks) const {
 }
 
 value_flow::node_set
-value_flow::feeding_guards(llvm::function_ref<bool(llvm::BasicBlock *)> is_chosen) const {
+value_flow::guard_slice(llvm::function_ref<bool(llvm::BasicBlock *)> is_chosen) const {
   nodes chosen;
   for (const auto &[guard, block] : guards_) {
     if (is_chosen(block)) {
       chosen.push_back(guard);
     }
   }
-  return feeding(chosen);
+  return backward_slice(chosen);
 }
 
-value_flow::node_set value_flow::feeding_caller() const {
+value_flow::node_set value_flow::caller_slice() const {
   if (is_kernel_ || !volatile_stores.empty()) {
     return {};
   }
   nodes sinks = function_results_;
   llvm::append_range(sinks, stored);
-  return feeding(sinks);
+  return backward_slice(sinks);
 }
 
-void value_flow::keep_deciding_polls() const {
+void value_flow::prune_polls() const {
   if (polls_.empty()) {
     return;
   }
-  node_set deciding = feeding_guards([](llvm::BasicBlock *) { return true; });
-  deciding.insert_range(feeding_caller());
-  deciding.insert_range(feeding(function_results_));
+  node_set deciding = guard_slice([](llvm::BasicBlock *) { return true; });
+  deciding.insert_range(caller_slice());
+  deciding.insert_range(backward_slice(function_results_));
   for (const poll &each : polls_) {
     if (each.source.reaches(deciding)) {
       continue;

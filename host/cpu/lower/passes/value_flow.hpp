@@ -37,22 +37,22 @@ public:
   explicit value_flow(const ptx::function &source);
 
   /// From here on, the name is another variable's.
-  void note_declaration(std::string_view name) { numbers_.erase(name); }
+  void redeclare(std::string_view name) { numbers_.erase(name); }
   /// `block` ends in the test of the instruction's guard, if it has one.
-  void note(const ptx::instruction &source, std::span<const ptx::operand> operands,
-            llvm::BasicBlock *block);
+  void add_instruction(const ptx::instruction &source, std::span<const ptx::operand> operands,
+                       llvm::BasicBlock *block);
   // These are about the instruction that was noted last.
-  void note_load(llvm::CallInst &end_access);
-  void note_poll(llvm::CallInst &mark, bool is_atomic);
+  void add_load(llvm::CallInst &end_access);
+  void add_poll(llvm::CallInst &mark, bool is_atomic);
 
   /// Drops the marks of loads that decide nothing. Such an atomic is work.
-  void keep_deciding_polls() const;
+  void prune_polls() const;
 
   /// Those whose values reach any of `sinks`.
-  node_set feeding(llvm::ArrayRef<node> sinks) const;
-  node_set feeding_guards(llvm::function_ref<bool(llvm::BasicBlock *)> is_chosen) const;
+  node_set backward_slice(llvm::ArrayRef<node> sinks) const;
+  node_set guard_slice(llvm::function_ref<bool(llvm::BasicBlock *)> is_chosen) const;
   /// Those that a caller may get, as a result or through a pointer, if this function only reads.
-  node_set feeding_caller() const;
+  node_set caller_slice() const;
   bool is_constant(node which) const { return sources_[which].empty(); }
 
   std::vector<read> reads;

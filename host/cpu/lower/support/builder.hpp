@@ -46,24 +46,28 @@ public:
                               reinterpret_cast<const char *>(&sample));
   }
 
-  template <class Struct, class Field> llvm::LoadInst *get(value object, Field Struct::*member) {
+  template <class Struct, class Field> llvm::LoadInst *load(value object, Field Struct::*member) {
     return CreateLoad(type_of<Field>(), field(object, member));
   }
 
-  template <class Struct, class Field> void set(value object, Field Struct::*member, value to) {
+  template <class Struct, class Field> void store(value object, Field Struct::*member, value to) {
     CreateStore(to, field(object, member));
   }
 
-  /// For what cannot change while a thread runs.
-  value fixed(llvm::LoadInst *load) {
+  /// Marks a load of something that cannot change while a thread runs.
+  value invariant(llvm::LoadInst *load) {
     load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(Context, {}));
     return load;
+  }
+
+  template <class Struct, class Field> value load_invariant(value object, Field Struct::*member) {
+    return invariant(load(object, member));
   }
 
   llvm::BasicBlock *new_block() { return llvm::BasicBlock::Create(Context, "", BB->getParent()); }
 
   /// Emits `body` to run only if `condition` holds. It may end its block.
-  template <class Body> void when(value condition, Body body) {
+  template <class Body> void if_then(value condition, Body body) {
     llvm::BasicBlock *taken = new_block();
     llvm::BasicBlock *after = new_block();
     CreateCondBr(condition, taken, after);
@@ -77,13 +81,13 @@ public:
 
   /// Calls a function that never returns.
   template <class Function, class... Arguments>
-  void leave_by(Function function, Arguments... arguments) {
+  void call_noreturn(Function function, Arguments... arguments) {
     call(function, arguments...)->addFnAttr(llvm::Attribute::Cold);
     CreateUnreachable();
   }
 
   /// An integer constant of `other`'s type.
-  static value like(value other, uint64_t number) {
+  static value int_like(value other, uint64_t number) {
     return llvm::ConstantInt::get(
         other->getType(),
         llvm::APInt(64, number).zextOrTrunc(other->getType()->getIntegerBitWidth()));
@@ -99,7 +103,7 @@ public:
   }
 
   /// Integers of one width side by side, with the first lowest.
-  value join(llvm::ArrayRef<value> parts) {
+  value concat(llvm::ArrayRef<value> parts) {
     const unsigned width = parts.front()->getType()->getIntegerBitWidth();
     value whole = resize(parts.front(), width * parts.size());
     for (size_t index = 1; index < parts.size(); ++index) {
