@@ -160,7 +160,7 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
   state.ring = ring_ ? ring_->state() : state.ring;
   state.filter = parse_filter(settings_.lines.only_block, settings_.lines.only_thread);
   state.heap = heap_ ? heap_->state() : state.heap;
-  state.watch = heap_ ? heap_->watch() : state.watch;
+  state.diagnostics = heap_ ? heap_->watch() : state.diagnostics;
   lock.unlock();
   variable.write(std::as_bytes(std::span(&state, 1)));
   owner_.api().check(owner_.api().cuCtxSynchronize(), "attach {}", name);

@@ -36,7 +36,7 @@ recording record_kernel(const context &owner, const module &loaded, const std::s
   const ring_reader reader(capacity);
   const owned<void *> pinned = pin(owner, reader.memory(), "the ring");
   const buffer counters(owner, sizeof(abi::ring_counters), "the ring");
-  counters.span().write(std::as_bytes(std::span(&abi::fresh_counters, 1)));
+  counters.span().write(std::as_bytes(std::span(&abi::initial_counters, 1)));
   cu::address base = 0;
   owner.api().check(owner.api().cuMemHostGetDevicePointer_v2(&base, pinned.get(), 0), "map");
   abi::module_state state = {.version = abi::version, .ring = reader.view_from(base)};

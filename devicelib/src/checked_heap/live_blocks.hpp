@@ -22,10 +22,10 @@ struct live_bit {
 
 PTXRT_DEVICE_INLINE live_bit live_bit_of(const char *block) {
   const uint64_t granule = offset_in_heap(block) / abi::checked_granule;
-  return {&ptxrt_state.watch.live_blocks[granule / 32], 1U << granule % 32};
+  return {&ptxrt_state.diagnostics.live_blocks[granule / 32], 1U << granule % 32};
 }
 
-PTXRT_DEVICE_INLINE abi::thread_name this_thread() {
+PTXRT_DEVICE_INLINE abi::thread_coordinates this_thread() {
   return {block_idx(0) | uint64_t{block_idx(1)} << 32 | uint64_t{block_idx(2)} << 48,
           thread_idx(0) | uint64_t{thread_idx(1)} << 16 | uint64_t{thread_idx(2)} << 32};
 }
@@ -39,26 +39,27 @@ PTXRT_DEVICE_INLINE abi::block_header read_header(char *block) {
   annotate::copying(true);
   const abi::block_header header = *header_of(block);
   annotate::copying(false);
-  return header.seal == header.seal_at(reinterpret_cast<uint64_t>(block)) ? header
-                                                                          : abi::block_header{};
+  return header.checksum == header.checksum_at(reinterpret_cast<uint64_t>(block))
+             ? header
+             : abi::block_header{};
 }
 
 /// Ends the kernel. `block` is the one that is concerned, or null.
 [[noreturn]] PTXRT_DEVICE __attribute__((noinline)) inline void
 fail(abi::heap_fault fault, const char *pointer, char *block, uint64_t offset) {
-  const abi::heap_watch &watch = ptxrt_state.watch;
-  if (atomic_exchange<relaxed, device, global>(&watch.counters->has_fault, 1) != 0) {
+  const abi::heap_diagnostics &diagnostics = ptxrt_state.diagnostics;
+  if (atomic_exchange<relaxed, device, global>(&diagnostics.counters->has_fault, 1) != 0) {
     // A trap here could cut the first thread's report short. Its trap ends this one too.
     for (back_off pause;;) {
       pause.wait();
     }
   }
-  watch.alarm->freer = this_thread();
-  watch.alarm->pointer = reinterpret_cast<uint64_t>(pointer);
-  watch.alarm->offset = offset;
-  watch.alarm->header = block == nullptr ? abi::block_header{} : read_header(block);
+  diagnostics.mailbox->freed_by = this_thread();
+  diagnostics.mailbox->pointer = reinterpret_cast<uint64_t>(pointer);
+  diagnostics.mailbox->offset = offset;
+  diagnostics.mailbox->header = block == nullptr ? abi::block_header{} : read_header(block);
   fence<acq_rel, system>();
-  atomic_store<relaxed, system, global>(&watch.alarm->fault, static_cast<uint32_t>(fault));
+  atomic_store<relaxed, system, global>(&diagnostics.mailbox->fault, static_cast<uint32_t>(fault));
   fence<acq_rel, system>();
   trap();
 }
@@ -66,12 +67,13 @@ fail(abi::heap_fault fault, const char *pointer, char *block, uint64_t offset) {
 /// The last live block that starts at or before `offset`, and near enough to reach it, or null.
 PTXRT_DEVICE_INLINE char *live_block_before(uint64_t offset) {
   constexpr uint64_t word_bytes = uint64_t{32} * abi::checked_granule;
-  const abi::heap_watch &watch = ptxrt_state.watch;
-  const uint64_t reach = atomic_load<relaxed, device, global>(&watch.counters->largest_block);
+  const abi::heap_diagnostics &diagnostics = ptxrt_state.diagnostics;
+  const uint64_t reach = atomic_load<relaxed, device, global>(&diagnostics.counters->largest_block);
   const uint64_t first_word = (offset - min(offset, reach)) / word_bytes;
   uint32_t mask = low_bits(offset % word_bytes / abi::checked_granule + 1);
   for (uint64_t word = offset / word_bytes + 1; word-- != first_word; mask = ~0U) {
-    if (const uint32_t bits = atomic_load<acquire, device, global>(&watch.live_blocks[word]) & mask;
+    if (const uint32_t bits =
+            atomic_load<acquire, device, global>(&diagnostics.live_blocks[word]) & mask;
         bits != 0) {
       return attached_heap().pages + (word * 32 + highest_bit(bits)) * abi::checked_granule;
     }
@@ -92,19 +94,19 @@ PTXRT_DEVICE_INLINE bool may_start_block(const char *pointer) {
   if (const uint64_t offset = offset_in_heap(pointer); offset < attached_heap().page_bytes()) {
     char *block = live_block_before(offset);
     if (block != nullptr && static_cast<uint64_t>(pointer - block) <= read_header(block).size) {
-      fail(abi::heap_fault::inner, pointer, block, pointer - block);
+      fail(abi::heap_fault::interior_pointer, pointer, block, pointer - block);
     }
     if (may_start_block(pointer) && read_header(pointer).size != 0) {
       fail(abi::heap_fault::double_free, pointer, pointer, 0);
     }
   }
-  fail(abi::heap_fault::foreign, pointer, nullptr, 0);
+  fail(abi::heap_fault::wild_pointer, pointer, nullptr, 0);
 }
 
 /// Call this once the header is written. A thread that is given the pointer with no fence may free
 /// it, and must still see the header.
 PTXRT_DEVICE_INLINE void mark_live(char *block, uint64_t size) {
-  uint64_t *largest = &ptxrt_state.watch.counters->largest_block;
+  uint64_t *largest = &ptxrt_state.diagnostics.counters->largest_block;
   if (size > atomic_load<relaxed, device, global>(largest)) {
     atomic_max<relaxed, device, global>(largest, size);
   }
@@ -123,7 +125,7 @@ PTXRT_DEVICE_INLINE uint64_t live_size(char *block, bool ends_life) {
   }
   const uint64_t size = read_header(block).size;
   if (size == 0) {
-    fail(abi::heap_fault::damaged_header, block, nullptr, 0);
+    fail(abi::heap_fault::corrupt_header, block, nullptr, 0);
   }
   return size;
 }

@@ -19,13 +19,13 @@ PTXRT_HOST_DEVICE constexpr uint64_t round_up(uint64_t size, uint64_t alignment)
 PTXRT_DEVICE_INLINE void *dress(char *block, uint64_t size, uint64_t lead) {
   abi::block_header header = {size, this_thread(),
                               static_cast<uint32_t>(__builtin_popcountl(lead - 1)), 0};
-  header.seal = header.seal_at(reinterpret_cast<uint64_t>(block));
+  header.checksum = header.checksum_at(reinterpret_cast<uint64_t>(block));
   // The allocator announced all that it gave, and only the user's bytes may be touched.
   annotate::allocated(block - lead, 0);
   annotate::copying(true);
   *header_of(block) = header;
 #pragma unroll 1
-  for (uint64_t at = size; at < abi::guarded_size(size); ++at) {
+  for (uint64_t at = size; at < abi::size_with_red_zone(size); ++at) {
     block[at] = abi::red_zone_byte;
   }
   annotate::copying(false);
@@ -34,9 +34,9 @@ PTXRT_DEVICE_INLINE void *dress(char *block, uint64_t size, uint64_t lead) {
 }
 
 PTXRT_DEVICE_INLINE void check_red_zone(char *block, uint64_t size) {
-  annotate::allocated(block, abi::guarded_size(size));
+  annotate::allocated(block, abi::size_with_red_zone(size));
 #pragma unroll 1
-  for (uint64_t at = size; at < abi::guarded_size(size); ++at) {
+  for (uint64_t at = size; at < abi::size_with_red_zone(size); ++at) {
     if (block[at] != abi::red_zone_byte) {
       fail(abi::heap_fault::overrun, block, block, at);
     }
@@ -46,7 +46,7 @@ PTXRT_DEVICE_INLINE void check_red_zone(char *block, uint64_t size) {
 /// Checks the red zone, and poisons the block.
 PTXRT_DEVICE_INLINE void undress(char *block, uint64_t size) {
   check_red_zone(block, size);
-  if (ptxrt_state.watch.poisons != 0) {
+  if (ptxrt_state.diagnostics.poisons_freed_blocks != 0) {
 #pragma unroll 1
     for (uint64_t at = 0; at < size; at += sizeof(block_chunk)) {
       *reinterpret_cast<block_chunk *>(block + at) = {poison, poison};
@@ -62,7 +62,7 @@ PTXRT_DEVICE_INLINE void *try_allocate(size_t size, size_t alignment) {
   const uint64_t room = attached_heap().page_bytes();
   char *start =
       size < room && lead < room
-          ? take_at_any_cost(round_up(lead + abi::guarded_size(size), alignment), alignment)
+          ? take_at_any_cost(round_up(lead + abi::size_with_red_zone(size), alignment), alignment)
           : nullptr;
   return start == nullptr ? nullptr : dress(start + lead, size, lead);
 }
@@ -93,7 +93,7 @@ PTXRT_OUTLINE_API void *ptxrt_checked_realloc(char *block, size_t size) {
     check_red_zone(block, old_size);
     // First, as shrinking makes the bytes of the new red zone unwritten.
     annotate::allocated(block, size);
-    return dress(block, size, uint64_t{1} << read_header(block).lead_shift);
+    return dress(block, size, uint64_t{1} << read_header(block).prefix_shift);
   }
   if (block != nullptr) {
     fill_block(moved, block, min(size, old_size));

@@ -19,8 +19,8 @@ cu::address lay_out(abi::heap_state &state, cu::address start) {
     start += count * sizeof(T);
   };
   place(state.descriptors, state.page_count);
-  place(state.hints, uint64_t{abi::class_count} * state.breadth());
-  place(state.marks, 1);
+  place(state.hints, uint64_t{abi::class_count} * state.hints_per_class());
+  place(state.search, 1);
   place(state.used_pages, state.page_words());
   place(state.recycled, uint64_t{abi::class_count} * state.page_words());
   place(state.freed_slots, uint64_t{state.page_count} * state.slot_words());

@@ -16,7 +16,7 @@ size_t live_map_size(const abi::heap_state &state) {
 } // namespace
 
 watched_heap::watched_heap(const context &owner, size_t size, heap_checks checks)
-    : heap_(owner, size), alarm_(sizeof(abi::heap_alarm)),
+    : heap_(owner, size), alarm_(sizeof(abi::heap_mailbox)),
       registration_(pin(owner, alarm_, "the heap")),
       tables_(owner,
               sizeof(abi::heap_counters) +
@@ -25,7 +25,7 @@ watched_heap::watched_heap(const context &owner, size_t size, heap_checks checks
   const device_span &tables = tables_.span();
   tables.zero();
   watch_ = {tables.pointer<abi::heap_counters>(),
-            reinterpret_cast<abi::heap_alarm *>(device_address(owner, registration_)),
+            reinterpret_cast<abi::heap_mailbox *>(device_address(owner, registration_)),
             checks == heap_checks::none ? nullptr
                                         : tables.pointer<uint32_t>(sizeof(abi::heap_counters)),
             checks == heap_checks::all};
@@ -44,10 +44,10 @@ std::optional<assertion> watched_heap::fault() const {
 
 heap_stats watched_heap::stats() const {
   heap_stats made = take_census(state(), heap_.metadata().read());
-  static_assert(offsetof(abi::heap_counters, refusals) == 0);
-  std::array<abi::refusal_counters, abi::refusal_reasons> refusals = {};
+  static_assert(offsetof(abi::heap_counters, failures) == 0);
+  std::array<abi::failure_counters, abi::failure_cause_count> refusals = {};
   tables_.span().read(std::as_writable_bytes(std::span(refusals)));
-  for (const abi::refusal_counters &each : refusals) {
+  for (const abi::failure_counters &each : refusals) {
     made.failed_requests += each.count;
   }
   return made;

@@ -21,13 +21,13 @@ public:
   watched_heap(const context &owner, size_t size, heap_checks checks);
 
   const abi::heap_state &state() const { return heap_.state(); }
-  const abi::heap_watch &watch() const { return watch_; }
+  const abi::heap_diagnostics &watch() const { return watch_; }
 
   // These make no driver call, so they work after a fault.
 
   /// Sentences on nulls, and on a free that trapped without the checks.
   std::vector<std::string> notices() const;
-  bool has_trapped_on_free() const { return std::atomic_ref(alarm().stray_pointer) != 0; }
+  bool has_trapped_on_free() const { return std::atomic_ref(alarm().invalid_free) != 0; }
   /// The misuse that a checked kernel trapped on, or the damage that `leaks` found. Its expression
   /// is a sentence for the user.
   std::optional<assertion> fault() const;
@@ -39,7 +39,7 @@ public:
   std::vector<std::string> leaks();
 
 private:
-  abi::heap_alarm &alarm() const { return *reinterpret_cast<abi::heap_alarm *>(alarm_.data()); }
+  abi::heap_mailbox &alarm() const { return *reinterpret_cast<abi::heap_mailbox *>(alarm_.data()); }
 
   heap heap_;
   mapping alarm_;
@@ -47,7 +47,7 @@ private:
   /// The counters, and then the map of live blocks. Freeing it waits for kernels, which may still
   /// raise the alarm, so it dies first.
   buffer tables_;
-  abi::heap_watch watch_ = {};
+  abi::heap_diagnostics watch_ = {};
   std::atomic<bool> has_damaged_leak_ = false;
 };
 

@@ -26,14 +26,15 @@ public:
       std::memcpy(&header, read(block - sizeof header, sizeof header).data(), sizeof header);
     }
     const uint64_t room = pages_.size - block;
-    const bool is_whole = header.seal == header.seal_at(address(block)) && header.size < room &&
-                          abi::guarded_size(header.size) <= room;
+    const bool is_whole = header.checksum == header.checksum_at(address(block)) &&
+                          header.size < room && abi::size_with_red_zone(header.size) <= room;
     return is_whole ? header : abi::block_header{};
   }
 
   /// The offset of the first byte of the red zone that was changed.
   std::optional<uint64_t> overrun(uint64_t block, uint64_t size) {
-    const std::span<const std::byte> zone = read(block + size, abi::guarded_size(size) - size);
+    const std::span<const std::byte> zone =
+        read(block + size, abi::size_with_red_zone(size) - size);
     const auto changed = std::ranges::find_if(
         zone, [](std::byte each) { return each != static_cast<std::byte>(abi::red_zone_byte); });
     return changed == zone.end() ? std::nullopt : std::optional(size + (changed - zone.begin()));
@@ -71,7 +72,7 @@ std::string find_damage(block_reader &blocks, uint64_t block, const abi::block_h
 struct leak_group {
   uint64_t size = 0;
   uint64_t count = 0;
-  abi::thread_name allocator = {};
+  abi::thread_coordinates allocator = {};
 
   uint64_t bytes() const { return size * count; }
   std::string line() const {
@@ -117,7 +118,7 @@ leak_survey survey_leaks(const device_span &pages, const device_span &live_block
     for (auto bits = static_cast<unsigned>(live[index]); bits != 0; bits &= bits - 1) {
       const uint64_t block = (index * 8 + std::countr_zero(bits)) * abi::checked_granule;
       const abi::block_header header = blocks.header(block);
-      ++by_size.try_emplace(header.size, leak_group{header.size, 0, header.allocator})
+      ++by_size.try_emplace(header.size, leak_group{header.size, 0, header.allocated_by})
             .first->second.count;
       if (damage.empty()) {
         damage = find_damage(blocks, block, header);

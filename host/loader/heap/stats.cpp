@@ -15,7 +15,7 @@ using devicelib::heap::descriptor;
 class census_taker {
 public:
   census_taker(const abi::heap_state &state, std::span<const std::byte> metadata)
-      : heap_(state), metadata_(metadata), marks_(read(state.marks)) {}
+      : heap_(state), metadata_(metadata), marks_(read(state.search)) {}
 
   heap_stats take() && {
     for (uint32_t page = 0; page < heap_.page_count; ++page) {
@@ -90,24 +90,25 @@ private:
   void check_verdicts(uint32_t page, descriptor owner) {
     const bool is_free = owner.kind() == descriptor::unowned;
     for (uint32_t size_class = 1; size_class < abi::class_count; ++size_class) {
-      const abi::class_marks &own = marks_.classes[size_class];
-      const bool stands = own.verdict != 0 &&
-                          own.verdict == devicelib::join_words(marks_.page_epoch, own.slot_epoch);
+      const abi::class_search_state &own = marks_.classes[size_class];
+      const bool stands =
+          own.failed_epochs != 0 &&
+          own.failed_epochs == devicelib::join_words(marks_.page_epoch, own.slot_epoch);
       if (stands && (is_free || owner.has_room(heap_, size_class))) {
         report(page, fmt::format("it has room, but slots of {} bytes are recorded as exhausted",
                                  abi::slot_size(size_class)));
       }
     }
     unowned_pages_ = is_free ? unowned_pages_ + 1 : 0;
-    if (is_free && marks_.run_verdict == devicelib::join_words(marks_.page_epoch, unowned_pages_)) {
+    if (is_free && marks_.failed_run == devicelib::join_words(marks_.page_epoch, unowned_pages_)) {
       report(page, fmt::format("it ends {} free pages, but such runs are recorded as exhausted",
                                unowned_pages_));
     }
   }
 
   void check_hints() {
-    for (uint32_t index = 0; index < abi::class_count * heap_.breadth(); ++index) {
-      const devicelib::heap::hint seen = {read(heap_.hints + index)};
+    for (uint32_t index = 0; index < abi::class_count * heap_.hints_per_class(); ++index) {
+      const devicelib::heap::slab_hint seen = {read(heap_.hints + index)};
       if (seen.is_opening() || seen.page() >= heap_.page_count) {
         report(seen.page(), seen.is_opening() ? "a hint to it is still locked"
                                               : "a hint names it, but there is no such page");
@@ -152,7 +153,7 @@ private:
 
   const abi::heap_state &heap_;
   std::span<const std::byte> metadata_;
-  abi::heap_marks marks_;
+  abi::heap_search_state marks_;
   heap_stats census_;
   std::array<ptxrt_heap_class, abi::class_count> classes_ = {};
   uint64_t free_run_ = 0;

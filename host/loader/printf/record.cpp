@@ -38,7 +38,7 @@ public:
 
   format::string_value string(const abi::conversion & /*spec*/) {
     const uint32_t first = word();
-    const auto [offset, length] = abi::string_place::from_words(first, word());
+    const auto [offset, length] = abi::string_location::from_words(first, word());
     const size_t readable = record_.size() - std::min<size_t>(offset, record_.size());
     const size_t size = std::min({size_t{length & abi::string_length_mask}, readable, unread_});
     unread_ -= size;

@@ -30,7 +30,7 @@ public:
   assertion read_assertion(uint32_t rank) const;
 
 private:
-  bool is_format_cut() const { return (header_.flags & abi::record_format_is_cut) != 0; }
+  bool is_format_cut() const { return (header_.flags & abi::record_format_is_truncated) != 0; }
   uint32_t print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const;
 
   abi::record_header header_;

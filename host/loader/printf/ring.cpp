@@ -18,7 +18,7 @@ ring::ring(const context &owner, const options &settings, std::shared_ptr<launch
     throw error(problem.status(),
                 "{}; lower its size with --buffer, or buffer_size in the host API", problem.what());
   }
-  counters_.span().write(std::as_bytes(std::span(&abi::fresh_counters, 1)));
+  counters_.span().write(std::as_bytes(std::span(&abi::initial_counters, 1)));
   state_ = reader_.view_from(device_address(owner, registration_));
   state_.counters = counters_.span().pointer<abi::ring_counters>();
   drain_ = std::jthread([this](const std::stop_token &stop) { drain(stop); });

@@ -153,7 +153,8 @@ void ring_reader::lose_place(record_printer &printer) {
 }
 
 uint64_t ring_reader::read_mailbox(record_printer &printer) {
-  if (std::atomic_ref(view_.mailbox->alarm).exchange(0, std::memory_order_relaxed) != 0) {
+  if (std::atomic_ref(view_.mailbox->counters_are_corrupt).exchange(0, std::memory_order_relaxed) !=
+      0) {
     lose_place(printer);
   }
   const uint64_t start =

@@ -12,7 +12,7 @@ std::string passing(const abi::index_range (&axes)[3]) {
   std::string text;
   for (const abi::index_range &axis : axes) {
     for (uint32_t index = 0; index < 10; ++index) {
-      text += axis.holds(index) ? std::to_string(index) : "";
+      text += axis.contains(index) ? std::to_string(index) : "";
     }
     text += ';';
   }

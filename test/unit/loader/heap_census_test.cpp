@@ -22,12 +22,12 @@ struct small_heap {
                              descriptor::run(descriptor::run_head, 2).word,
                              descriptor::run(descriptor::run_tail, 2).word};
   uint32_t hints[abi::class_count] = {};
-  abi::heap_marks marks = {};
+  abi::heap_search_state search = {};
   uint32_t used_pages = 0b1100'0011;
   uint32_t freed_slots[64] = {0b1010, 0, 0, 0, 0, 0, 0, 0, 1};
 
   heap_stats census() {
-    const abi::heap_state state = {nullptr, descriptors, hints, &marks, &used_pages,
+    const abi::heap_state state = {nullptr, descriptors, hints, &search, &used_pages,
                                    nullptr, freed_slots, 8,     12};
     return take_census(state, std::as_bytes(std::span(this, 1)));
   }
@@ -70,13 +70,13 @@ TEST(heap_census, names_each_kind_of_damage) {
        "page 7: its run passes the end of the heap"},
       {[](small_heap &heap) { heap.descriptors[7] = descriptor::slab(1, 1).word; },
        "page 7: it lies within a run, but is no part of it"},
-      {[](small_heap &heap) { heap.hints[3] = devicelib::heap::hint::opening; },
+      {[](small_heap &heap) { heap.hints[3] = devicelib::heap::slab_hint::opening; },
        "page 0: a hint to it is still locked"},
       {[](small_heap &heap) {
-         heap.marks.classes[4].verdict = heap.marks.classes[4].slot_epoch = 1;
+         heap.search.classes[4].failed_epochs = heap.search.classes[4].slot_epoch = 1;
        },
        "page 0: it has room, but slots of 64 bytes are recorded as exhausted"},
-      {[](small_heap &heap) { heap.marks.run_verdict = 3; },
+      {[](small_heap &heap) { heap.search.failed_run = 3; },
        "page 4: it ends 3 free pages, but such runs are recorded as exhausted"},
   };
   for (const auto &[damage, message] : cases) {

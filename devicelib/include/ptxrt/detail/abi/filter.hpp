@@ -11,7 +11,7 @@ struct alignas(8) index_range {
   uint32_t first;
   uint32_t count; ///< Zero stands for 2^32, which is every index.
 
-  PTXRT_HOST_DEVICE constexpr bool holds(uint32_t index) const {
+  PTXRT_HOST_DEVICE constexpr bool contains(uint32_t index) const {
     return index - first <= count - 1;
   }
 };

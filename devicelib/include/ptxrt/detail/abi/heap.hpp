@@ -10,9 +10,10 @@ inline constexpr uint32_t heap_alignment = 16;
 inline constexpr uint32_t min_page_shift = 12;
 inline constexpr uint32_t max_page_shift = 16;
 inline constexpr uint32_t max_page_count = (1U << 24) - 1;
-/// With its metadata.
+/// Includes the metadata.
 inline constexpr uint64_t max_heap_size = uint64_t{512} << 30;
-/// No heap could hold more, because every 128 bytes of pages need a byte of `freed_slots`.
+/// No heap could hold a larger block, because every 128 bytes of pages need a byte of
+/// `freed_slots`.
 inline constexpr uint64_t max_block_size = max_heap_size / 129 * 128;
 
 /// Classes count from 1: steps of 16 bytes up to 128, then four per doubling.
@@ -41,27 +42,30 @@ PTXRT_HOST_DEVICE constexpr uint32_t slots_in_64_kib(uint32_t size_class) {
 inline constexpr uint32_t class_count = size_class(1U << (max_page_shift - 1)) + 1;
 static_assert(slot_size(class_count - 1) == 1U << (max_page_shift - 1));
 
-/// What is known of one class. <ptxrt/detail/heap/epoch.hpp> explains epochs and verdicts.
-struct class_marks {
-  uint64_t recycled_search; ///< A hint: how many words of `recycled` to try, above the first one.
-  uint64_t verdict;         ///< The page epoch above the slot epoch in which the class was full.
+/// What searches remember about one size class. <ptxrt/detail/heap/epoch.hpp> explains epochs.
+struct class_search_state {
+  /// The low half is the next word of `recycled` to try, and the high half how many words are left.
+  uint64_t recycled_cursor;
+  /// The page epoch (high half) and slot epoch (low half) in which a scan last found no room.
+  uint64_t failed_epochs;
   uint32_t slot_epoch;
 };
 
-struct heap_marks {
-  uint32_t low_water;   ///< A hint: the words at the start of `used_pages` that are full.
-  uint32_t high_water;  ///< A hint: the words at its end that had no room for a run.
-  uint64_t run_verdict; ///< A page epoch, above a number of pages for which it had no room.
+struct heap_search_state {
+  uint32_t low_water;  ///< A hint: how many words at the start of `used_pages` are full.
+  uint32_t high_water; ///< A hint: how many words at the end of `used_pages` had no room for a run.
+  /// A page epoch (high half), and a number of pages (low half) that did not fit in that epoch.
+  uint64_t failed_run;
   uint32_t page_epoch;
-  class_marks classes[class_count];
+  class_search_state classes[class_count];
 };
 
-/// All that these pointers reach, except `pages`, is zero in an empty heap.
+/// In an empty heap, all the memory that these point to is zero, except `pages`.
 struct heap_state {
   char *pages;           ///< Aligned to the page size.
   uint64_t *descriptors; ///< One per page.
-  uint32_t *hints;       ///< For each class, `breadth()` slabs to try first.
-  heap_marks *marks;
+  uint32_t *hints;       ///< For each class, the slabs to try first.
+  heap_search_state *search;
   uint32_t *used_pages;  ///< A bit per page.
   uint32_t *recycled;    ///< For each class, a bit per page: the slab may have freed slots.
   uint32_t *freed_slots; ///< For each page, a bit per smallest slot.
@@ -73,12 +77,12 @@ struct heap_state {
     return uint64_t{page_count} << page_shift;
   }
   PTXRT_HOST_DEVICE constexpr uint32_t page_words() const { return (page_count + 31) / 32; }
-  /// How many pages the heap can afford to leave partly used so that rivals stay apart.
-  PTXRT_HOST_DEVICE constexpr uint32_t breadth() const {
+  /// How many partly used slabs a class may keep open, to spread contending warps over them.
+  PTXRT_HOST_DEVICE constexpr uint32_t hints_per_class() const {
     return page_count < 64 * 1024 ? page_count / 64 + 1 : 1024;
   }
-  /// Where a slab holds many warps' slots it holds whole ones, so that the blocks of each warp
-  /// share one word of `freed_slots`.
+  /// The slots in a slab. From 256 on it is a multiple of 32, so that the blocks of one warp share
+  /// a word of `freed_slots`.
   PTXRT_HOST_DEVICE constexpr uint32_t capacity(uint32_t size_class) const {
     const uint32_t slots = slots_in_64_kib(size_class) >> (max_page_shift - page_shift);
     return slots < 256 ? slots : slots & ~31U;

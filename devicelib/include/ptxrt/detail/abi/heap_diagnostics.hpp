@@ -9,23 +9,23 @@
 
 namespace ptxrt::abi {
 
-/// A thread's indices, 16 bits an axis from x up, except that a block's x takes 32.
-struct thread_name {
+/// `blockIdx` and `threadIdx`, with x lowest. Each axis takes 16 bits, but `blockIdx.x` takes 32.
+struct thread_coordinates {
   uint64_t block;
   uint64_t thread;
 };
 
 struct alignas(16) block_header {
   uint64_t size;
-  thread_name allocator;
-  uint32_t lead_shift; ///< The header and its padding take 2^this bytes.
-  uint32_t seal;
+  thread_coordinates allocated_by;
+  uint32_t prefix_shift; ///< The header and its padding take `1 << prefix_shift` bytes.
+  uint32_t checksum;
 
-  /// What `seal` holds unless the header was overwritten, or never was one.
-  PTXRT_HOST_DEVICE constexpr uint32_t seal_at(uint64_t address) const {
+  /// The checksum of an intact header whose block starts at `address`.
+  PTXRT_HOST_DEVICE constexpr uint32_t checksum_at(uint64_t address) const {
     constexpr uint64_t odd = 0x9E37'79B9'7F4A'7C15;
-    const uint64_t place = (allocator.block * odd + allocator.thread) * odd + lead_shift;
-    return static_cast<uint32_t>(((address * odd + size) * odd + place) * odd >> 32) | 1;
+    const uint64_t origin = (allocated_by.block * odd + allocated_by.thread) * odd + prefix_shift;
+    return static_cast<uint32_t>(((address * odd + size) * odd + origin) * odd >> 32) | 1;
   }
 };
 
@@ -33,61 +33,62 @@ struct alignas(16) block_header {
 inline constexpr uint32_t checked_granule = 16;
 inline constexpr char red_zone_byte = '\xFD';
 
-/// With a red zone of 16 to 31 bytes.
-PTXRT_HOST_DEVICE constexpr uint64_t guarded_size(uint64_t size) {
+/// The red zone takes 16 to 31 bytes.
+PTXRT_HOST_DEVICE constexpr uint64_t size_with_red_zone(uint64_t size) {
   return (size + 2 * uint64_t{checked_granule} - 1) / checked_granule * checked_granule;
 }
 
 /// A freed block is kept from reuse until this many others are freed, or the heap is full.
 inline constexpr uint32_t quarantine_length = 1024;
 
+/// What the checked heap found wrong in a call of free or realloc.
 enum class heap_fault : uint8_t {
   none,
   double_free,
-  foreign,
-  inner,
+  wild_pointer,
+  interior_pointer,
   overrun,
-  damaged_header,
-  damaged_in_quarantine
+  corrupt_header,
+  corrupt_in_quarantine
 };
 
-/// Why a request got null: this heap had no room, or none could have.
-inline constexpr uint32_t no_room = 0;
-inline constexpr uint32_t too_large = 1;
-inline constexpr uint32_t refusal_reasons = 2;
+/// Why an allocation failed: this heap had no room, or the size exceeds any possible heap.
+enum failure_cause : uint8_t { no_room, too_large, failure_cause_count };
 
-/// In mapped host memory, because every copy from the device fails after a fault.
-struct heap_alarm {
-  /// Not zero once a request got null for that reason. For `too_large`, it is the request's size.
-  uint64_t refused[refusal_reasons];
-  uint64_t stray_pointer; ///< What an unchecked free trapped on.
-  uint32_t fault;         ///< The first `heap_fault`. It is written after what follows.
-  thread_name freer;
+/// What the device reports to the host. It lies in mapped host memory, because every copy from the
+/// device fails after a trap.
+struct heap_mailbox {
+  /// Not zero once an allocation failed for that cause. For `too_large`, it is the requested size.
+  uint64_t failed_size[failure_cause_count];
+  uint64_t invalid_free; ///< The pointer on which an unchecked free trapped.
+  uint32_t fault;        ///< The first `heap_fault`. It is written after the fields below.
+  thread_coordinates freed_by;
   uint64_t pointer;
-  uint64_t offset; ///< Of an inner pointer, or of the first byte of an overrun.
+  uint64_t offset; ///< Of an interior pointer, or of the first byte of an overrun.
   block_header header;
 };
 
-struct refusal_counters {
+struct failure_counters {
   uint64_t count;
-  uint32_t has_told; ///< Whether the alarm has reached the host.
+  uint32_t is_reported; ///< Whether the mailbox shows this cause yet.
 };
 
-/// In device memory, so that one thread of many is chosen to cross PCIe.
+/// These lie in device memory, where atomics can choose the one thread that writes the mailbox.
 struct heap_counters {
-  refusal_counters refusals[refusal_reasons];
+  failure_counters failures[failure_cause_count];
   uint32_t has_fault;
   uint64_t largest_block;
-  uint64_t quarantine_load; ///< Threads that lack room in the high half, and blocks in the low.
-  uint32_t quarantine_turn;
+  /// The high half counts threads that are out of memory, and the low half quarantined blocks.
+  uint64_t quarantine_counts;
+  uint32_t quarantine_cursor;
   uint64_t quarantine[quarantine_length];
 };
 
-struct heap_watch {
+struct heap_diagnostics {
   heap_counters *counters;
-  heap_alarm *alarm;
+  heap_mailbox *mailbox;
   uint32_t *live_blocks; ///< A bit for each granule of the pages. Null unless blocks are checked.
-  uint32_t poisons;      ///< Whether freed blocks are overwritten.
+  uint32_t poisons_freed_blocks;
 };
 
 } // namespace ptxrt::abi

@@ -11,14 +11,15 @@
 // unfinished.
 //
 // A kernel can store anywhere. Commit words and counters are encoded so that a stray value is
-// almost surely an impossible one. So damage is known at once, and a slow writer is not mistaken
-// for it.
+// almost surely an impossible one. So corruption is detected at once, and a slow writer is not
+// mistaken for it.
 //
 //   record:  | record_header | format, padded to 4 | arguments | strings, each padded to 4 |
 //
 // One record serves all lanes of a warp that print the same format together. Arguments are 32-bit
 // words, low word first, interleaved so that a warp's stores coalesce: word `w` of the lane with
-// rank `r` among `n` lanes is at index `w * n + r`. A string takes two words: see `string_place`.
+// rank `r` among `n` lanes is at index `w * n + r`. A string takes two words: see
+// `string_location`.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>
@@ -28,19 +29,20 @@ namespace ptxrt::abi {
 
 inline constexpr uint32_t ring_granule = 64;
 
-/// Just short of 2^32, so that a position cut to 32 bits fails in any test, and not after 4 GiB.
+/// Just short of 2^32, so that code that truncates a position to 32 bits fails in any test,
+/// and not only after 4 GiB of output.
 inline constexpr uint64_t first_position = (uint64_t{1} << 32) - (32 << 10);
 
 /// A commit word is the record's size XOR this, which is no common integer, float or fill pattern.
 inline constexpr uint32_t commit_key = 0xd6c1'93b5;
 
 inline constexpr uint32_t string_is_null = 1U << 31;
-inline constexpr uint32_t string_is_cut = 1U << 30;
-inline constexpr uint32_t string_length_mask = string_is_cut - 1;
+inline constexpr uint32_t string_is_truncated = 1U << 30;
+inline constexpr uint32_t string_length_mask = string_is_truncated - 1;
 
-/// Where a string lies. Its two words are these, unless both fit in the first. The second is then
-/// never sent, which more than pays for the string's padding.
-struct string_place {
+/// The two argument words of a string. If both fields fit in the first word, the second is left
+/// uninitialised, which saves more PCIe traffic than the string's padding costs.
+struct string_location {
   uint32_t offset; ///< In bytes, from the record's start.
   uint32_t length; ///< With the `string_` flags.
 
@@ -53,9 +55,10 @@ struct string_place {
   PTXRT_HOST_DEVICE constexpr uint32_t one_word() const {
     return length << offset_bits | offset | 1;
   }
-  PTXRT_HOST_DEVICE static constexpr string_place from_words(uint32_t first, uint32_t second) {
-    return (first & 1) == 0 ? string_place{first, second}
-                            : string_place{first & ((1U << offset_bits) - 2), first >> offset_bits};
+  PTXRT_HOST_DEVICE static constexpr string_location from_words(uint32_t first, uint32_t second) {
+    return (first & 1) == 0
+               ? string_location{first, second}
+               : string_location{first & ((1U << offset_bits) - 2), first >> offset_bits};
   }
 };
 
@@ -65,9 +68,9 @@ enum class record_kind : uint8_t { print, assertion };
 inline constexpr const char *assertion_format = "%s%s%s%u";
 
 inline constexpr uint8_t record_has_no_arguments = 1; ///< `packed` was null.
-inline constexpr uint8_t record_format_is_cut = 2;
-/// The format has the grammar of extended_format.hpp. The arguments are still those of each
-/// conversion in turn, so one that several take is repeated.
+inline constexpr uint8_t record_format_is_truncated = 2;
+/// The format has the grammar of extended_format.hpp. The arguments still follow the order of the
+/// conversions, so an argument that several conversions take is repeated.
 inline constexpr uint8_t record_format_is_extended = 4;
 
 struct alignas(16) record_header {
@@ -86,30 +89,33 @@ struct alignas(16) record_header {
 };
 static_assert(sizeof(record_header) == 32);
 
-// These are inverse and additive. Any change to a sealed position puts it far from the true one.
-PTXRT_HOST_DEVICE constexpr uint64_t seal(uint64_t position) {
+// The encoding is additive, so an atomic add works on encoded values. A stray change to an encoded
+// value decodes to a position far from the true one.
+PTXRT_HOST_DEVICE constexpr uint64_t encode_position(uint64_t position) {
   return position * 0xf1de'83e1'9937'733d;
 }
-PTXRT_HOST_DEVICE constexpr uint64_t unseal(uint64_t sealed) {
-  return sealed * 0x9e37'79b9'7f4a'7c15;
+PTXRT_HOST_DEVICE constexpr uint64_t decode_position(uint64_t encoded) {
+  return encoded * 0x9e37'79b9'7f4a'7c15;
 }
-static_assert(unseal(seal(1)) == 1);
+static_assert(decode_position(encode_position(1)) == 1);
 
 /// In device memory, because atomics across PCIe are slow and not portable.
 struct ring_counters {
-  alignas(128) uint64_t reserved; ///< Sealed.
-  /// A copy of the mailbox's. It is sealed and inverted, so no one fill of both makes sense.
+  alignas(128) uint64_t reserved; ///< An encoded position.
+  /// A copy of `ring_mailbox::consumed`, encoded and also inverted, so that filling both counters
+  /// with one value is detected.
   alignas(128) uint64_t consumed;
 };
 
-inline constexpr ring_counters fresh_counters = {seal(first_position), ~seal(first_position)};
+inline constexpr ring_counters initial_counters = {encode_position(first_position),
+                                                   ~encode_position(first_position)};
 
 struct ring_mailbox {
   alignas(128) uint64_t consumed; ///< The reader's position.
-  /// Where the first writer that lacks room would start, or zero. After damage the reader finds its
-  /// place again by this.
+  /// Where the first writer that lacks room would start, or zero. After corruption, the reader
+  /// resynchronises at this position.
   alignas(128) uint64_t waiting;
-  uint32_t alarm; ///< Set by a writer that has found the counters damaged.
+  uint32_t counters_are_corrupt; ///< Set by the writer that finds them so.
 };
 
 struct ring_state {

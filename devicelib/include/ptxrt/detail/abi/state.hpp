@@ -24,7 +24,7 @@ struct module_state {
   uint32_t padding;
   ring_state ring;
   heap_state heap;
-  heap_watch watch;
+  heap_diagnostics diagnostics;
   call_filter filter;
 };
 static_assert(sizeof(module_state) == 192, "a new layout needs a new version");

@@ -12,16 +12,17 @@ namespace ptxrt::devicelib {
 /// Counts a request of `size` bytes that got null. The first for each reason raises the alarm.
 PTXRT_DEVICE_INLINE void note_refusal(uint64_t size) {
   const uint32_t reason = size > abi::max_block_size ? abi::too_large : abi::no_room;
-  abi::refusal_counters &own = ptxrt_state.watch.counters->refusals[reason];
+  abi::failure_counters &own = ptxrt_state.diagnostics.counters->failures[reason];
   const lane_mask lanes = match_any(active_mask(), reason);
   if (is_first_lane(lanes) &&
       atomic_add<relaxed, device, global>(&own.count, __builtin_popcount(lanes)) == 0) {
-    atomic_store<relaxed, system, global>(&ptxrt_state.watch.alarm->refused[reason], size);
+    atomic_store<relaxed, system, global>(&ptxrt_state.diagnostics.mailbox->failed_size[reason],
+                                          size);
     fence<acq_rel, system>();
-    atomic_store<relaxed, device, global>(&own.has_told, 1);
+    atomic_store<relaxed, device, global>(&own.is_reported, 1);
   }
   // A thread that faulted on its null would end the one that is still telling the host.
-  for (back_off pause; atomic_load<relaxed, device, global>(&own.has_told) == 0;) {
+  for (back_off pause; atomic_load<relaxed, device, global>(&own.is_reported) == 0;) {
     pause.wait();
   }
 }

@@ -53,17 +53,17 @@ PTXRT_DEVICE_INLINE void end_epoch(uint32_t *epoch) {
   }
 }
 
-PTXRT_DEVICE_INLINE bool is_known_full(abi::heap_marks &marks, uint32_t size_class) {
-  abi::class_marks &own = marks.classes[size_class];
-  const uint64_t verdict = atomic_load<relaxed, device, global>(&own.verdict);
+PTXRT_DEVICE_INLINE bool is_known_full(abi::heap_search_state &search, uint32_t size_class) {
+  abi::class_search_state &own = search.classes[size_class];
+  const uint64_t verdict = atomic_load<relaxed, device, global>(&own.failed_epochs);
   return verdict != 0 &&
-         verdict == join_words(read_epoch(&marks.page_epoch), read_epoch(&own.slot_epoch));
+         verdict == join_words(read_epoch(&search.page_epoch), read_epoch(&own.slot_epoch));
 }
 
-PTXRT_DEVICE_INLINE bool is_known_too_long(abi::heap_marks &marks, uint32_t pages) {
-  const uint64_t verdict = atomic_load<relaxed, device, global>(&marks.run_verdict);
+PTXRT_DEVICE_INLINE bool is_known_too_long(abi::heap_search_state &search, uint32_t pages) {
+  const uint64_t verdict = atomic_load<relaxed, device, global>(&search.failed_run);
   return verdict != 0 && pages >= static_cast<uint32_t>(verdict) &&
-         verdict >> 32 == read_epoch(&marks.page_epoch);
+         verdict >> 32 == read_epoch(&search.page_epoch);
 }
 
 } // namespace ptxrt::devicelib::heap

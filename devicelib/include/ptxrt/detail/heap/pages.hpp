@@ -49,7 +49,7 @@ PTXRT_DEVICE_INLINE void move_mark(uint32_t *mark, uint32_t from, uint32_t to) {
 /// One of the lowest free pages, at random within `window` so that rivals choose different ones.
 /// It may be taken by the time this returns.
 PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_t window) {
-  uint32_t word = atomic_load<relaxed, device, global>(&heap.marks->low_water);
+  uint32_t word = atomic_load<relaxed, device, global>(&heap.search->low_water);
   uint32_t free = free_pages(heap, word);
   if (free == 0) {
     const uint32_t water = word;
@@ -60,7 +60,7 @@ PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_
       }
       word = word + 1 == heap.page_words() ? 0 : word + 1;
     }
-    move_mark(&heap.marks->low_water, water, word);
+    move_mark(&heap.search->low_water, water, word);
   }
   const uint32_t chosen = word * 32 + lowest_bit(free) + scale_hash(try_hash(), window);
   if (chosen / 32 != word && chosen < heap.page_count) {
@@ -74,7 +74,8 @@ PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_
 
 /// Takes `page`, or else another free one. Each lost race shows more rivals, and widens the choice.
 PTXRT_DEVICE_INLINE uint32_t claim_page(const abi::heap_state &heap, uint32_t page) {
-  for (uint32_t window = heap.breadth(); page != no_page; page = find_free_page(heap, window)) {
+  for (uint32_t window = heap.hints_per_class(); page != no_page;
+       page = find_free_page(heap, window)) {
     const uint32_t bit = 1U << page % 32;
     if ((atomic_or<acquire, device, global>(&heap.used_pages[page / 32], bit) & bit) == 0) {
       break;
@@ -99,10 +100,10 @@ PTXRT_DEVICE_INLINE bool unclaim_pages(const abi::heap_state &heap, uint32_t fir
 /// whether all were in use.
 PTXRT_DEVICE_INLINE bool release_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
   // First, or a verdict could outlive the opening of a slab with room on one of these pages.
-  end_epoch(&heap.marks->page_epoch);
+  end_epoch(&heap.search->page_epoch);
   const bool were_used = unclaim_pages(heap, first, last);
-  lower_mark(&heap.marks->low_water, afresh(first) / 32);
-  lower_mark(&heap.marks->high_water, heap.page_words() - (afresh(last) + 31) / 32);
+  lower_mark(&heap.search->low_water, afresh(first) / 32);
+  lower_mark(&heap.search->high_water, heap.page_words() - (afresh(last) + 31) / 32);
   return were_used;
 }
 

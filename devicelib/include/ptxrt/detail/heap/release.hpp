@@ -19,7 +19,7 @@ struct located_block {
 
 /// The trap's fence takes the address to the host.
 [[noreturn]] PTXRT_DEVICE_INLINE void reject(const void *block) {
-  atomic_store<relaxed, system, global>(&ptxrt_state.watch.alarm->stray_pointer,
+  atomic_store<relaxed, system, global>(&ptxrt_state.diagnostics.mailbox->invalid_free,
                                         reinterpret_cast<uint64_t>(block));
   trap();
 }

@@ -60,7 +60,7 @@ PTXRT_DEVICE_INLINE uint32_t find_top_run(const abi::heap_state &heap, run_reque
   bool heeds_mark = true;
   for (uint32_t top = heap.page_count;;) {
     // Read at each step, or a slow thread would chase its rivals through all that they take.
-    const uint32_t water = atomic_load<relaxed, device, global>(&heap.marks->high_water);
+    const uint32_t water = atomic_load<relaxed, device, global>(&heap.search->high_water);
     const uint32_t first =
         run_below(heap, self, heeds_mark ? min(top, (heap.page_words() - water) * 32) : top);
     if (first == no_page) {
@@ -70,7 +70,8 @@ PTXRT_DEVICE_INLINE uint32_t find_top_run(const abi::heap_state &heap, run_reque
       heeds_mark = false;
       top = heap.page_count;
     } else if (top = find_obstacle(heap, first, first + self.pages); top == no_page) {
-      move_mark(&heap.marks->high_water, water, heap.page_words() - (first + self.pages + 31) / 32);
+      move_mark(&heap.search->high_water, water,
+                heap.page_words() - (first + self.pages + 31) / 32);
       return first;
     }
   }
@@ -99,7 +100,7 @@ PTXRT_DEVICE_INLINE bool claim_pages(const abi::heap_state &heap, uint32_t first
 PTXRT_DEVICE_INLINE bool make_room(const abi::heap_state &heap, run_request self) {
 #pragma unroll 1
   for (uint32_t passes = 0; passes < max_passes; ++passes) {
-    const uint32_t epoch = begin_epoch(&heap.marks->page_epoch);
+    const uint32_t epoch = begin_epoch(&heap.search->page_epoch);
     uint32_t first = run_below(heap, self, heap.page_count);
 #pragma unroll 1
     for (uint32_t page = heap.page_count; first != no_page && page > first;) {
@@ -112,10 +113,10 @@ PTXRT_DEVICE_INLINE bool make_room(const abi::heap_state &heap, run_request self
     if (first != no_page) {
       return true;
     }
-    if (has_lasted(&heap.marks->page_epoch, epoch)) {
+    if (has_lasted(&heap.search->page_epoch, epoch)) {
       // A run that failed for its alignment says nothing of others.
       if (self.page_mask == 0) {
-        atomic_store<relaxed, device, global>(&heap.marks->run_verdict,
+        atomic_store<relaxed, device, global>(&heap.search->failed_run,
                                               join_words(epoch, self.pages));
       }
       break;
@@ -129,7 +130,7 @@ PTXRT_DEVICE_INLINE bool make_room(const abi::heap_state &heap, run_request self
 PTXRT_DEVICE_INLINE void *allocate_run(const abi::heap_state &heap, run_request self,
                                        uint32_t rivals) {
   uint32_t window = 32;
-  for (back_off pause; !is_known_too_long(*heap.marks, self.pages);) {
+  for (back_off pause; !is_known_too_long(*heap.search, self.pages);) {
     uint32_t first = find_top_run(heap, self);
     if (first == no_page) {
       if (!make_room(heap, self)) {

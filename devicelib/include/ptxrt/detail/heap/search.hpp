@@ -8,19 +8,19 @@
 
 namespace ptxrt::devicelib::heap {
 
-PTXRT_DEVICE_INLINE hint read_hint(const abi::heap_state &heap, uint32_t index) {
+PTXRT_DEVICE_INLINE slab_hint read_hint(const abi::heap_state &heap, uint32_t index) {
   return {atomic_load<relaxed, device, global>(heap.hints + index)};
 }
 
 /// A class starts with one open slab, and doubles them as demand shows. Until a warp's own hint is
 /// in use, it shares a lower one.
 PTXRT_DEVICE_INLINE uint32_t choose_hint(const abi::heap_state &heap, uint32_t size_class,
-                                         hint &seen) {
-  const uint32_t first = size_class * heap.breadth();
-  uint32_t own = scale_hash(warp_hash(), heap.breadth());
+                                         slab_hint &seen) {
+  const uint32_t first = size_class * heap.hints_per_class();
+  uint32_t own = scale_hash(warp_hash(), heap.hints_per_class());
   seen = read_hint(heap, first + own);
   if (seen.word == 0) {
-    own &= low_bits(read_hint(heap, first).refills() / hint::refills_per_doubling);
+    own &= low_bits(read_hint(heap, first).refills() / slab_hint::refills_per_doubling);
     seen = read_hint(heap, first + own);
   }
   return first + own;
@@ -37,10 +37,10 @@ PTXRT_DEVICE_INLINE bool has_freed_slots(const abi::heap_state &heap, uint32_t p
 /// which nothing was freed, it costs one load.
 PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t size_class) {
   constexpr uint32_t stretch = 32;
-  const uint64_t search =
-      atomic_load<relaxed, device, global>(&heap.marks->classes[size_class].recycled_search);
-  uint32_t word = static_cast<uint32_t>(search);
-  uint32_t left = search >> 32;
+  const uint64_t cursor =
+      atomic_load<relaxed, device, global>(&heap.search->classes[size_class].recycled_cursor);
+  uint32_t word = static_cast<uint32_t>(cursor);
+  uint32_t left = cursor >> 32;
   uint32_t page = no_page;
   bool has_moved = false;
 #pragma unroll 1
@@ -65,7 +65,7 @@ PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t
     }
   }
   if (has_moved) {
-    atomic_store<relaxed, device, global>(&heap.marks->classes[afresh(size_class)].recycled_search,
+    atomic_store<relaxed, device, global>(&heap.search->classes[afresh(size_class)].recycled_cursor,
                                           join_words(left, word));
   }
   return page;
@@ -87,8 +87,8 @@ PTXRT_DEVICE_INLINE claim open_slab(const abi::heap_state &heap, uint32_t free_p
 PTXRT_DEVICE_INLINE uint32_t sweep(const abi::heap_state &heap, uint32_t size_class) {
 #pragma unroll 1
   for (uint32_t passes = 0; passes < max_passes; ++passes) {
-    const uint32_t page_epoch = begin_epoch(&heap.marks->page_epoch);
-    const uint32_t slot_epoch = begin_epoch(&heap.marks->classes[afresh(size_class)].slot_epoch);
+    const uint32_t page_epoch = begin_epoch(&heap.search->page_epoch);
+    const uint32_t slot_epoch = begin_epoch(&heap.search->classes[afresh(size_class)].slot_epoch);
     uint32_t page = scale_hash(warp_hash(), heap.page_count);
 #pragma unroll 1
     for (uint32_t left = heap.page_count; left != 0; --left) {
@@ -99,10 +99,10 @@ PTXRT_DEVICE_INLINE uint32_t sweep(const abi::heap_state &heap, uint32_t size_cl
       }
       page = page + 1 == heap.page_count ? 0 : page + 1;
     }
-    abi::class_marks &own = heap.marks->classes[afresh(size_class)];
-    if (has_lasted(&heap.marks->page_epoch, page_epoch) &&
+    abi::class_search_state &own = heap.search->classes[afresh(size_class)];
+    if (has_lasted(&heap.search->page_epoch, page_epoch) &&
         read_epoch(&own.slot_epoch) == slot_epoch) {
-      atomic_store<relaxed, device, global>(&own.verdict, join_words(page_epoch, slot_epoch));
+      atomic_store<relaxed, device, global>(&own.failed_epochs, join_words(page_epoch, slot_epoch));
       break;
     }
   }
@@ -110,12 +110,13 @@ PTXRT_DEVICE_INLINE uint32_t sweep(const abi::heap_state &heap, uint32_t size_cl
 }
 
 /// Opens a slab for the hint at `index`, unless another thread has moved or locked it since.
-PTXRT_DEVICE_INLINE claim open_for_hint(const abi::heap_state &heap, uint32_t index, hint seen,
+PTXRT_DEVICE_INLINE claim open_for_hint(const abi::heap_state &heap, uint32_t index, slab_hint seen,
                                         uint32_t free_page, uint32_t size_class, uint32_t wanted) {
   // A slab that one group fills is of no use to others, so it needs no hint and no lock.
   const bool is_shared = wanted < heap.capacity(size_class);
-  if (is_shared && atomic_cas<relaxed, device, global>(heap.hints + afresh(index), seen.word,
-                                                       seen.word | hint::opening) != seen.word) {
+  if (is_shared &&
+      atomic_cas<relaxed, device, global>(heap.hints + afresh(index), seen.word,
+                                          seen.word | slab_hint::opening) != seen.word) {
     return {};
   }
   const claim taken = open_slab(heap, free_page, size_class, wanted);
@@ -132,14 +133,14 @@ PTXRT_DEVICE_INLINE claim find_slots(const abi::heap_state &heap, uint32_t size_
   for (back_off pause;;) {
     size_class = afresh(size_class);
     wanted = afresh(wanted);
-    hint seen = {0};
+    slab_hint seen = {0};
     const uint32_t index = choose_hint(heap, size_class, seen);
     const claim taken = take_slots(heap, seen.page(), size_class, wanted);
     if (taken.is(claim::misfit)) {
       return_misfits(heap, taken);
       continue;
     }
-    if (taken.count() != 0 || is_known_full(*heap.marks, size_class)) {
+    if (taken.count() != 0 || is_known_full(*heap.search, size_class)) {
       return taken;
     }
     if (seen.is_opening()) {
@@ -147,7 +148,8 @@ PTXRT_DEVICE_INLINE claim find_slots(const abi::heap_state &heap, uint32_t size_
       continue;
     }
     uint32_t page = find_recycled(heap, size_class);
-    if (const uint32_t free_page = page == no_page ? find_free_page(heap, heap.breadth()) : no_page;
+    if (const uint32_t free_page =
+            page == no_page ? find_free_page(heap, heap.hints_per_class()) : no_page;
         free_page != no_page) {
       const claim opened = open_for_hint(heap, index, seen, free_page, size_class, wanted);
       if (opened.count() != 0) {

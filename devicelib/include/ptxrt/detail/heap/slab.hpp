@@ -93,11 +93,11 @@ PTXRT_DEVICE_INLINE void offer_freed(const abi::heap_state &heap, uint32_t page,
   if (before.count() == 0 && after.count() != after.capacity(heap)) {
     atomic_or<relaxed, device, global>(&recycled_words(heap, after.kind())[page / 32],
                                        1U << page % 32);
-    atomic_store<relaxed, device, global>(&heap.marks->classes[after.kind()].recycled_search,
+    atomic_store<relaxed, device, global>(&heap.search->classes[after.kind()].recycled_cursor,
                                           join_words(heap.page_words(), page / 32));
   }
   if (after.is_watched()) {
-    end_epoch(&heap.marks->classes[after.kind()].slot_epoch);
+    end_epoch(&heap.search->classes[after.kind()].slot_epoch);
   }
   // A slab with fresh slots stays open, or a malloc and free in a loop would open one each time.
   if (after.is_watched() || after.count() == after.capacity(heap)) {

@@ -9,7 +9,7 @@ namespace ptxrt::devicelib::heap {
 ///
 ///    31   25     24    23   0
 ///   | refills | opening | page |
-struct hint {
+struct slab_hint {
   /// One thread is opening a page for this hint. The others wait for it: if each opened its own, a
   /// large launch would fill the heap with nearly empty slabs.
   static constexpr uint32_t opening = abi::max_page_count + 1;

@@ -127,7 +127,7 @@ PTXRT_DEVICE_INLINE void put_argument(volatile extended_call &self, uint32_t par
       }
     };
     uint32_t next = self.strings.next;
-    const abi::string_place place = write_string(string, store, next, self.strings.end);
+    const abi::string_location place = write_string(string, store, next, self.strings.end);
     self.strings.next = next;
     first = place.offset;
     second = place.length;
@@ -145,7 +145,7 @@ PTXRT_DEVICE_INLINE void walk_call(volatile extended_call &self) {
   for (self.current.rewind(); self.current.advance(self.format);) {
     const uint32_t argument_words = self.header.words_per_lane + self.current.word_count();
     if (abi::words_for(self.current.at) + argument_words > self.room) {
-      self.header.flags = abi::record_format_is_extended | abi::record_format_is_cut;
+      self.header.flags = abi::record_format_is_extended | abi::record_format_is_truncated;
       return;
     }
     self.header.format_size = self.current.at;

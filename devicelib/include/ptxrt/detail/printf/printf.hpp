@@ -24,8 +24,8 @@ PTXRT_DEVICE_INLINE bool passes_filter() {
   bool passes = true;
 #pragma unroll
   for (int axis = 0; axis < 3; ++axis) {
-    passes =
-        passes && filter.block[axis].holds(block[axis]) && filter.thread[axis].holds(thread[axis]);
+    passes = passes && filter.block[axis].contains(block[axis]) &&
+             filter.thread[axis].contains(thread[axis]);
   }
   return passes;
 }

@@ -27,7 +27,7 @@ PTXRT_DEVICE_INLINE abi::record_header make_header(const call &self, lane_mask g
           .kind = kind,
           .flags =
               static_cast<uint8_t>((self.packed == nullptr ? abi::record_has_no_arguments : 0) |
-                                   (self.is_cut ? abi::record_format_is_cut : 0))};
+                                   (self.is_cut ? abi::record_format_is_truncated : 0))};
 }
 
 /// Four letters of the format, padded with zeros past its end.
@@ -50,8 +50,8 @@ PTXRT_DEVICE_INLINE void write_format(const call &self, lane_mask group, uint32_
 
 /// Calls `store(index, word)` for the record's words from `next` up to `end`, and advances `next`.
 template <class String, class Store>
-PTXRT_DEVICE_INLINE abi::string_place write_string(String &string, Store store, uint32_t &next,
-                                                   uint32_t end) {
+PTXRT_DEVICE_INLINE abi::string_location write_string(String &string, Store store, uint32_t &next,
+                                                      uint32_t end) {
   uint32_t letters = 0;
   for (uint32_t length = 0;; length = afresh(length + 1)) {
     const uint32_t letter = string[length];
@@ -64,7 +64,7 @@ PTXRT_DEVICE_INLINE abi::string_place write_string(String &string, Store store, 
     }
     if (ends) {
       return {(next - abi::words_for(length)) * 4,
-              length | (letter != 0 ? abi::string_is_cut : 0) |
+              length | (letter != 0 ? abi::string_is_truncated : 0) |
                   (string.text == nullptr ? abi::string_is_null : 0)};
     }
   }
@@ -89,7 +89,7 @@ PTXRT_DEVICE_INLINE void write_arguments(const call &self, lane_mask group, uint
   };
   const auto put_string = [&](const string_argument &string) {
     const auto store = [&](uint32_t at, uint32_t word) { record[at] = word; };
-    const abi::string_place place = write_string(string, store, next_string, end);
+    const abi::string_location place = write_string(string, store, next_string, end);
     put(place.fits_one_word() ? place.one_word() : place.offset);
     put(place.length, !place.fits_one_word());
   };

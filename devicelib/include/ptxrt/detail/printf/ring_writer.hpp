@@ -14,9 +14,9 @@ PTXRT_DEVICE_INLINE int64_t lead_over_reader(const abi::ring_state &ring, uint64
   // More than all resident threads can reserve.
   constexpr uint64_t impossible = uint64_t{1} << 50;
   const uint64_t lead =
-      start - abi::unseal(~atomic_load<acquire, device, global>(&ring.counters->consumed));
+      start - abi::decode_position(~atomic_load<acquire, device, global>(&ring.counters->consumed));
   if (((lead + impossible) & ~(2 * impossible - abi::ring_granule)) != 0) {
-    atomic_store<relaxed, system, global>(&ring.mailbox->alarm, 1);
+    atomic_store<relaxed, system, global>(&ring.mailbox->counters_are_corrupt, 1);
     trap();
   }
   return static_cast<int64_t>(lead);
@@ -27,7 +27,7 @@ PTXRT_DEVICE_INLINE bool ask_reader(const abi::ring_state &ring, uint64_t start,
   const uint64_t fresh = atomic_load<acquire, system, global>(&ring.mailbox->consumed);
   // The reader cannot be past `start`. It soon restores a word that a stray store has changed.
   if (start - fresh < lead && fresh % abi::ring_granule == 0) {
-    atomic_store<release, device, global>(&ring.counters->consumed, ~abi::seal(fresh));
+    atomic_store<release, device, global>(&ring.counters->consumed, ~abi::encode_position(fresh));
     return true;
   }
   atomic_store<relaxed, system, global>(&ring.mailbox->waiting, start);
@@ -37,8 +37,8 @@ PTXRT_DEVICE_INLINE bool ask_reader(const abi::ring_state &ring, uint64_t start,
 /// Takes room for a record, waits until the reader has left it, and returns its byte offset.
 PTXRT_DEVICE_INLINE uint32_t reserve_record(const abi::ring_state &ring, uint32_t size) {
   const uint32_t stride = abi::record_stride(size);
-  const uint64_t start =
-      abi::unseal(atomic_add<relaxed, device, global>(&ring.counters->reserved, abi::seal(stride)));
+  const uint64_t start = abi::decode_position(
+      atomic_add<relaxed, device, global>(&ring.counters->reserved, abi::encode_position(stride)));
   for (back_off pause;;) {
     const int64_t lead = lead_over_reader(ring, start);
     if (lead <= ring.capacity - stride) {
