@@ -1,3 +1,4 @@
+// The description of a memory instruction, which generated code passes with each access.
 #pragma once
 
 #include "ptx/declaration.hpp"

@@ -1,44 +1,59 @@
-// What generated code calls under `--check`, `--seed` or `--stats`.
+// The calls that generated code makes only under `--check`, `--seed` or `--stats`. The executor
+// defines them: it applies the seeded schedule and passes each event to its observers.
 #pragma once
 
 #include "cpu/abi/access.hpp"
+#include "cpu/abi/modes.hpp"
 #include "cpu/abi/thread.hpp"
 
-namespace ptxrt::cpu::watch {
+namespace ptxrt::cpu::instrumentation {
 
-/// Like `services::translate`. Under `--check` it also sets `thread->written`. `unwritten` has the
-/// bits of the address that nothing wrote.
-std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, uint64_t unwritten);
-/// `begin_access`, or a faster equal for this access.
+/// Like `services::translate`. Under `--check` it also sets `thread->access_shadow`.
+/// `address_shadow` has the uninitialised bits of the address.
+std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what,
+                        uint64_t address_shadow);
 using access_service = decltype(&begin_access);
-access_service service_for(access what);
+
+/// The checker's own `begin_access`, specialised for a weak access. It bypasses the executor and
+/// any other observer, because these calls take most of the time of `--check`.
+access_service checker_service_for(access what);
+
+/// The function that generated code calls to begin this access.
+inline access_service service_for(const modes &mode, access what) {
+  return mode.check && !mode.stats && !what.mode.is_strong() ? checker_service_for(what)
+                                                             : begin_access;
+}
+
 /// What a function does with the value of a volatile load, an atomic or a call.
 enum class load_use : uint8_t {
   data,
   test, ///< It decides a branch, and is not stored.
   poll, ///< It may decide whether the load is repeated.
   unused,
-  returned, ///< It is for the caller to say.
+  returned, ///< The use depends on the caller.
 };
 /// Follows every strong access. A compare-and-swap may not have stored.
 void end_access(thread_state *thread, uint32_t has_stored, load_use use);
 void fence(thread_state *thread, memory_order order, memory_scope scope);
-/// Follows a call, so that a thread that then spins is not placed in the function that it has left.
+/// Follows a call, so that a thread that then spins is not reported in the function that it left.
 void end_call(thread_state *thread, uint32_t line);
 
+/// The uses of an uninitialised value that `--check` reports.
 enum class use : uint8_t { branch, address, global_memory, collective, system_call };
-[[noreturn]] void use_unwritten(thread_state *thread, use what, uint32_t line);
-/// The access that was begun last stores `size` bytes with these unwritten bits, under `twin`.
-void store_unwritten(thread_state *thread, uint64_t bits, const std::byte *twin, uint32_t size);
+[[noreturn]] void use_uninitialised(thread_state *thread, use what, uint32_t line);
+/// The current access stores `size` bytes with these uninitialised `bits`. `shadow` points to the
+/// shadow of those bytes.
+void store_uninitialised(thread_state *thread, uint64_t bits, const std::byte *shadow,
+                         uint32_t size);
 
-/// What an allocator says about itself, with two operands.
+/// What an allocator tells the checker, with two operands.
 enum class annotation : uint8_t {
   heap,      ///< Blocks come from the rest of the allocation, from this address on.
   allocated, ///< A block's address, which may be null, and its size.
   freed,     ///< A block's address.
-  copying,   ///< Whether the thread now copies a block as it is, padding and unwritten bytes too.
+  copying,   ///< Whether the thread now copies a block whole, with its uninitialised bytes.
 };
 void annotate(thread_state *thread, annotation what, uint64_t first, uint64_t second,
               uint32_t line);
 
-} // namespace ptxrt::cpu::watch
+} // namespace ptxrt::cpu::instrumentation

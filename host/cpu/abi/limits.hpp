@@ -1,4 +1,4 @@
-// The CPU device has an H100's limits.
+// The limits of the CPU device, which are an H100's.
 #pragma once
 
 #include <cstddef>

@@ -21,10 +21,10 @@ static_assert(3 * count_bits + 1 == valid_bit && !is_valid(uint64_t{poison} << 5
 } // namespace
 
 uint64_t initial(uint32_t count) {
-  return count == 0 || count > most ? 0 : std::bit_cast<uint64_t>(fields{count, count, 0, 1});
+  return count == 0 || count > max_count ? 0 : std::bit_cast<uint64_t>(fields{count, count, 0, 1});
 }
 
-// The threads of a block take turns, so nothing comes between the read and the write.
+// The threads of a block share one host thread, so the update need not be atomic.
 uint64_t update(uint64_t *word, int32_t arrivals, uint32_t drops, int32_t bytes,
                 uint32_t may_complete) {
   const uint64_t old = *word;
@@ -32,8 +32,8 @@ uint64_t update(uint64_t *word, int32_t arrivals, uint32_t drops, int32_t bytes,
   const int64_t pending = static_cast<int64_t>(now.pending) - arrivals;
   const int64_t awaited = int64_t{now.bytes} + bytes;
   const bool completes = pending == 0 && awaited == 0;
-  if (!is_valid(old) || pending < 0 || pending > most || drops > now.expected ||
-      std::abs(awaited) > most || (completes && may_complete == 0)) {
+  if (!is_valid(old) || pending < 0 || pending > max_count || drops > now.expected ||
+      std::abs(awaited) > max_count || (completes && may_complete == 0)) {
     return 0;
   }
   now.expected -= drops;

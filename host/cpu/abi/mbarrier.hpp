@@ -7,7 +7,7 @@ namespace ptxrt::cpu::mbarrier {
 
 /// The counts are from the low end: `pending`, then `expected`. The parity is the top bit.
 inline constexpr unsigned count_bits = 20;
-inline constexpr uint32_t most = (1U << count_bits) - 1;
+inline constexpr uint32_t max_count = (1U << count_bits) - 1;
 inline constexpr unsigned valid_bit = 61;
 inline constexpr unsigned parity_bit = 63;
 
@@ -18,7 +18,7 @@ constexpr bool is_valid(uint64_t word) { return (word >> valid_bit & 1) != 0; }
 uint64_t initial(uint32_t count);
 
 /// Expects `bytes` more in this phase and `drops` fewer arrivals in later ones, and then arrives.
-/// Returns the word as it was, or one that is not valid for what PTX leaves undefined.
+/// Returns the old word, or an invalid one if PTX leaves the operation undefined.
 uint64_t update(uint64_t *word, int32_t arrivals, uint32_t drops, int32_t bytes,
                 uint32_t may_complete);
 

@@ -1,3 +1,5 @@
+// The settings of the CPU device. The driver reads them from the environment once, and passes them
+// down to the executor, the checker and the compiler.
 #pragma once
 
 #include <cstdint>
@@ -5,20 +7,25 @@
 
 namespace ptxrt::cpu {
 
-/// How the device runs every kernel of the process.
+/// Ordered from the fastest to compile to the fastest to run. The first two run on fibers.
+enum class engine : uint8_t { quick, optimized, loops };
+
 struct modes {
   bool check = false;
   bool stats = false;
   std::optional<uint64_t> seed;
+  std::optional<engine> forced_engine;
+  bool trace = false; ///< Print the engine of each launch.
 
-  /// Reads the environment the first time, and throws a `failure` if a variable is malformed.
   static const modes &get();
 
-  /// Generated code then reports each access and fence to the `watch` services.
-  bool is_watched() const { return check || stats || seed.has_value(); }
+  /// Whether generated code reports accesses and fences through instrumentation.hpp.
+  bool is_instrumented() const { return check || stats || seed.has_value(); }
+  /// `--seed` and `--stats` must be repeatable, so they run on one host thread, with a clock that
+  /// counts scheduling rounds.
+  bool is_deterministic() const { return stats || seed.has_value(); }
 };
 
-/// The whole number in an environment variable. Null if that is unset or empty.
 std::optional<uint64_t> number_from_environment(const char *name, uint64_t most);
 
 } // namespace ptxrt::cpu

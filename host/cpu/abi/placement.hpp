@@ -22,7 +22,8 @@ struct placement {
 
 /// The key in `placement::addresses` of a global or constant variable that a function declares,
 /// whose own name need not be unique.
-inline std::string inner_name(const ptx::outline &outline, const ptx::declaration &item) {
+inline std::string function_variable_name(const ptx::outline &outline,
+                                          const ptx::declaration &item) {
   return fmt::format("{}@{}", item.name, item.name.data() - outline.source().data());
 }
 

@@ -1,4 +1,5 @@
-// What generated code calls. Each runs on its thread's fiber, and most may suspend or end it.
+// The executor's functions that generated code calls. Each runs on its thread's fiber, and most
+// may suspend or end the thread.
 #pragma once
 
 #include "cpu/abi/access.hpp"
@@ -26,10 +27,10 @@ enum class fault : uint8_t {
 [[noreturn]] void exit_thread(thread_state *thread);
 
 void yield(thread_state *thread);
-/// Waits for the lanes of the warp that have yet to come this far. See exec/lockstep.hpp.
+/// Waits for the lanes of the warp that have not reached this point. See `lockstep`.
 void converge(thread_state *thread, uint32_t point);
-/// See `spin_tracker::note_poll`.
-void note_poll(thread_state *thread, const std::byte *word, uint32_t size);
+/// See `spin_tracker::record_poll`.
+void record_poll(thread_state *thread, const std::byte *word, uint32_t size);
 void sleep(thread_state *thread, uint32_t nanoseconds);
 uint64_t nanoseconds();
 /// `nanoseconds`, for a kernel.

@@ -1,4 +1,4 @@
-// NVIDIA's system calls. Its printf takes 32 arguments, as its programming guide states.
+// The functions that NVIDIA's driver provides to PTX: vprintf, malloc, free and __assertfail.
 #pragma once
 
 #include "cpu/abi/thread.hpp"

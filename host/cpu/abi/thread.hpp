@@ -1,4 +1,4 @@
-// What generated code sees of the device. It reaches these fields by their offsets.
+// The state of threads, warps and blocks, which generated code accesses by offset.
 //
 // A generic address has 48 bits:
 //
@@ -24,7 +24,7 @@ inline constexpr uint64_t global_window = 0x8000'0000'0000;
 /// Within a state space other than global, memory starts here, so that null is a bad address.
 inline constexpr uint32_t space_origin = 1024;
 
-/// What new memory and unwritten registers hold.
+/// What new memory and uninitialised registers hold.
 inline constexpr uint8_t poison = 0xCD;
 
 /// The allocation that an address may lie in is at `regions[region_index(address)]`.
@@ -64,7 +64,7 @@ struct block_state {
   uint32_t local_limit;
 };
 
-/// A loop costs 1 fuel a round. An access that may be polling brings the end of a turn much nearer.
+/// The fuel that an access costs if it may be polling. An iteration of a loop costs 1.
 inline constexpr uint32_t polling_cost = 256;
 
 struct thread_state {
@@ -72,32 +72,33 @@ struct thread_state {
   dim3 thread_idx;
   uint32_t lane;
   uint32_t warp;
-  /// Spent on loops and on accesses that may be polling. A thread that runs out lets others run.
+  /// What is left of the time slice. A thread that runs out yields.
   int32_t fuel;
   std::byte *local;
   uint32_t local_top;
   uint32_t call_depth;
   uint32_t *call_lines; ///< The PTX line of each call in progress.
 
-  // Under `--check`. In memory a set bit marks a written one, so that fresh pages are unwritten.
-  std::byte *written; ///< For the access that was begun last.
-  std::byte *local_written;
-  std::byte *frame_written;   ///< For the frame of the call that is being made.
-  uint64_t unwritten_operand; ///< Of a warp collective.
-  uint64_t unwritten_result;
+  // Under `--check`. In the shadow of memory a set bit means initialised, so that fresh pages are
+  // uninitialised. In the shadow of a value a set bit means uninitialised.
+  std::byte *access_shadow; ///< Of the memory of the current access.
+  std::byte *local_shadow;
+  std::byte *frame_shadow; ///< Of the frame of the call that is being made.
+  uint64_t operand_shadow; ///< Of a warp collective.
+  uint64_t result_shadow;
 };
 
 /// Masks of a warp's lanes. On the loop engine, generated code writes them as lanes stop.
 struct warp_state {
-  uint32_t ready = 0;                   ///< May run now.
-  uint32_t yielded = 0;                 ///< Have used up their time slice.
-  uint32_t waiting = 0;                 ///< Wait at a convergence point.
-  std::array<uint64_t, 32> places = {}; ///< The `convergence_place` of each waiting lane.
+  uint32_t ready = 0;                      ///< May run now.
+  uint32_t yielded = 0;                    ///< Have used up their time slice.
+  uint32_t waiting = 0;                    ///< Wait at a convergence point.
+  std::array<uint64_t, 32> positions = {}; ///< The `convergence_position` of each waiting lane.
 };
 
-/// Orders the lanes that wait: the lowest place goes first. A call is a convergence point too, so
-/// a lane that is deeper in calls is behind the rest. Generated code computes the same.
-constexpr uint64_t convergence_place(uint32_t call_depth, uint32_t point) {
+/// Orders the lanes that wait: the lowest position goes first. A call is a convergence point too,
+/// so a lane that is deeper in calls is behind the rest. Generated code computes the same.
+constexpr uint64_t convergence_position(uint32_t call_depth, uint32_t point) {
   return uint64_t{~call_depth} << 32 | point;
 }
 
@@ -109,7 +110,7 @@ inline constexpr int32_t fuel_after_convergence = 2048;
 using device_function = void (*)(thread_state *thread, std::byte *frame);
 inline constexpr uint32_t frame_alignment = 16;
 
-/// The least that a call takes of a GPU thread's stack.
+/// The fewest bytes that a call takes of a GPU thread's stack.
 inline constexpr uint32_t call_overhead = 16;
 
 } // namespace ptxrt::cpu

@@ -1,4 +1,4 @@
-// From a generic address to host memory.
+// Translates a generic address to host memory, and checks its bounds.
 #pragma once
 
 #include "cpu/abi/access.hpp"

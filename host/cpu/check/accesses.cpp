@@ -48,7 +48,8 @@ uint64_t needed_size(access what) {
 
 void note_origin(fiber &thread, uint64_t address, access what) {
   if (what.mode.kind != access_kind::store &&
-      (thread.written[0] & thread.written[what.size - 1]) != std::byte{0xFF}) [[unlikely]] {
+      (thread.access_shadow[0] & thread.access_shadow[what.size - 1]) != std::byte{0xFF})
+      [[unlikely]] {
     if (!thread.origin.is_passed_on || space_of(address) != ptx::space::local) {
       thread.origin = {.address = address, .line = what.line};
     }
@@ -117,12 +118,12 @@ void block_watch::note_strong(fiber &thread, access what) {
                      : note_access<false>(thread, address_, what);
 }
 
-void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
-  for (uint32_t depth = thread.call_depth; use == watch::load_use::returned;) {
-    use = depth == 0 ? watch::load_use::poll
+void block_watch::check_lockstep(fiber &thread, instrumentation::load_use use) {
+  for (uint32_t depth = thread.call_depth; use == instrumentation::load_use::returned;) {
+    use = depth == 0 ? instrumentation::load_use::poll
                      : owner.work.code().owner->use_of_result(thread.call_lines[--depth]);
   }
-  if (use == watch::load_use::unused) {
+  if (use == instrumentation::load_use::unused) {
     return;
   }
   if (!what_.mode.is_volatile) {
@@ -150,7 +151,7 @@ void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
     fail_access(thread, address, what);
   }
   target_ = nullptr;
-  thread.written = shared_written_.data() + offset;
+  thread.access_shadow = shared_written_.data() + offset;
   note_origin(thread, address, what);
   has_changed |= what.mode.kind == access_kind::store && !what.mode.is_strong();
   // Cooperative groups order their own scratch space with shuffles, which PTX does not promise.
@@ -189,7 +190,7 @@ void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
   if (target_->is_on_host) {
     return begin_on_host(thread, address, what, host);
   }
-  thread.written = target_->written.data() + offset;
+  thread.access_shadow = target_->written.data() + offset;
   note_origin(thread, address, what);
   return host;
 }
@@ -197,7 +198,7 @@ void block_watch::check_lockstep(fiber &thread, watch::load_use use) {
 std::byte *block_watch::begin_on_host(fiber &thread, uint64_t address, access what,
                                       std::byte *host) {
   all_written_.fill(std::byte{0xFF});
-  thread.written = all_written_.data();
+  thread.access_shadow = all_written_.data();
   if (what.mode.kind == access_kind::load || what.mode.is_strong()) {
     owner.context.to_host.deliver(host, what.size);
     return host;
@@ -228,8 +229,8 @@ std::byte *block_watch::begin_access(fiber &thread, uint64_t address, access wha
   } else {
     target_ = nullptr;
     all_written_.fill(std::byte{0xFF});
-    thread.written = where == ptx::space::local ? thread.local_written + (host - thread.local)
-                                                : all_written_.data();
+    thread.access_shadow = where == ptx::space::local ? thread.local_shadow + (host - thread.local)
+                                                      : all_written_.data();
     note_origin(thread, address, what);
   }
   if (what.mode.is_strong()) {
@@ -250,7 +251,7 @@ template <ptx::space Where, access_kind Kind, bool IsWord>
   const auto given = std::bit_cast<access>(packed);
   const access what = {given.line, IsWord ? uint16_t{4} : given.size, {Where, Kind}};
   if (unwritten != 0) [[unlikely]] {
-    watch::use_unwritten(state, watch::use::address, what.line);
+    instrumentation::use_uninitialised(state, instrumentation::use::address, what.line);
   }
   block_watch &self = *thread.watcher;
   if (Where == ptx::space::shared) {
@@ -271,8 +272,8 @@ std::byte *block_watch::load_shared_word(thread_state *state, uint64_t address, 
   if ((unwritten | offset % 4) == 0 && offset < self.shared_written_.size() / 4 * 4 &&
       offset - self.reserved_.offset >= self.reserved_.size) {
     uint32_t written = 0;
-    thread.written = &self.shared_written_[offset];
-    std::memcpy(&written, thread.written, sizeof written);
+    thread.access_shadow = &self.shared_written_[offset];
+    std::memcpy(&written, thread.access_shadow, sizeof written);
     // What is written lies in a variable.
     if (written == ~0U && self.shared_.try_read(offset / 4, self.shared_era_,
                                                 self.record_of(thread, address, what))) {
@@ -284,7 +285,7 @@ std::byte *block_watch::load_shared_word(thread_state *state, uint64_t address, 
 
 } // namespace ptxrt::cpu::check
 
-namespace ptxrt::cpu::watch {
+namespace ptxrt::cpu::instrumentation {
 
 namespace {
 
@@ -301,10 +302,7 @@ template <ptx::space Where> access_service weak_service(access what) {
 
 } // namespace
 
-access_service service_for(access what) {
-  if (!modes::get().check || modes::get().stats || what.mode.is_strong()) {
-    return begin_access;
-  }
+access_service checker_service_for(access what) {
   if (what.mode.where == ptx::space::shared && what.mode.kind == access_kind::load &&
       what.size == 4) {
     return check::block_watch::load_shared_word;
@@ -314,4 +312,4 @@ access_service service_for(access what) {
                                                  : begin_access;
 }
 
-} // namespace ptxrt::cpu::watch
+} // namespace ptxrt::cpu::instrumentation

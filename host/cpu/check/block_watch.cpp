@@ -163,7 +163,7 @@ void block_watch::fail_lockstep(fiber &thread, const record &next, const record 
   thread.owner->strand(thread);
 }
 
-void block_watch::end_access(fiber &thread, bool has_stored, watch::load_use use) {
+void block_watch::end_access(fiber &thread, bool has_stored, instrumentation::load_use use) {
   const ptx::space where = space_of(address_);
   if (checks_ && (where == ptx::space::global || where == ptx::space::shared)) {
     has_polled = true;

@@ -20,14 +20,14 @@ public:
   void settle();
 
   std::byte *begin_access(fiber &thread, uint64_t address, access what);
-  /// The same for a weak access that names its state space, as a `watch::access_service`.
+  /// The same for a weak access that names its state space, as a `instrumentation::access_service`.
   template <ptx::space Where, access_kind Kind, bool IsWord>
   static std::byte *begin_weak(thread_state *state, uint64_t address, uint64_t packed,
                                uint64_t unwritten);
   /// The commonest of those. It calls nothing, unless it must hand over to `begin_weak`.
   static std::byte *load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
                                      uint64_t unwritten);
-  void end_access(fiber &thread, bool has_stored, watch::load_use use);
+  void end_access(fiber &thread, bool has_stored, instrumentation::load_use use);
   void fence(const fiber &thread, memory_order which, memory_scope scope);
   /// `clash` is an earlier arrival that makes this one a fault.
   void arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash);
@@ -63,7 +63,7 @@ private:
   void note_strong(fiber &thread, access what);
   std::optional<record> compare(const fiber &thread, const history &cells, size_t index,
                                 uint64_t address, access what);
-  void check_lockstep(fiber &thread, watch::load_use use);
+  void check_lockstep(fiber &thread, instrumentation::load_use use);
   void follow_signals(fiber &thread, access what);
   void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
   record record_of(const fiber &thread, uint64_t address, access what) const;

@@ -46,10 +46,11 @@ std::optional<record> lockstep_check::store(const volatile_access &next, const b
   return std::nullopt;
 }
 
-std::optional<record> lockstep_check::load(const volatile_access &next, watch::load_use use,
-                                           const block_order &order, const thread_order &self) {
+std::optional<record> lockstep_check::load(const volatile_access &next,
+                                           instrumentation::load_use use, const block_order &order,
+                                           const thread_order &self) {
   const uint32_t lane = next.made.lanes;
-  if (use == watch::load_use::poll) {
+  if (use == instrumentation::load_use::poll) {
     note_wait(self.warp, lane);
     return std::nullopt;
   }
@@ -62,13 +63,13 @@ std::optional<record> lockstep_check::load(const volatile_access &next, watch::l
   // A lane takes a flag as it comes if it tests it before the program sets it, or tests it again,
   // or if the flag is global and is only ever set.
   const bool is_flag =
-      use == watch::load_use::test &&
+      use == instrumentation::load_use::test &&
       (next.made.line <= here.store.access.line || (here.tests.lanes & lane) != 0 ||
        (space_of(next.address) == ptx::space::global && !here.has_varied));
   if (is_new && !is_flag) {
     return here.store.access;
   }
-  if (use == watch::load_use::test) {
+  if (use == instrumentation::load_use::test) {
     const uint32_t testers = here.tests.lanes | lane;
     here.tests = next.made;
     here.tests.lanes = testers;

@@ -33,7 +33,7 @@ public:
 
   std::optional<record> store(const volatile_access &next, const block_order &order,
                               const thread_order &self);
-  std::optional<record> load(const volatile_access &next, watch::load_use use,
+  std::optional<record> load(const volatile_access &next, instrumentation::load_use use,
                              const block_order &order, const thread_order &self);
 
 private:

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace ptxrt::cpu::watch {
+namespace ptxrt::cpu::instrumentation {
 namespace {
 
 std::string describe_origin(const fiber &thread) {
@@ -29,7 +29,7 @@ std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, u
   fiber &self = fiber::of(thread);
   const auto wanted = std::bit_cast<access>(what);
   if (unwritten != 0) {
-    use_unwritten(thread, use::address, wanted.line);
+    use_uninitialised(thread, use::address, wanted.line);
   }
   if (wanted.mode.is_strong()) {
     self.line = wanted.line;
@@ -52,7 +52,7 @@ void fence(thread_state *thread, memory_order order, memory_scope scope) {
 
 void end_call(thread_state *thread, uint32_t line) { fiber::of(thread).line = line; }
 
-void use_unwritten(thread_state *thread, use what, uint32_t line) {
+void use_uninitialised(thread_state *thread, use what, uint32_t line) {
   fiber &self = fiber::of(thread);
   constexpr std::array uses = {"decides a branch", "is part of an address", "reaches global memory",
                                "steers a barrier or a collective", "reaches a system call"};
@@ -73,7 +73,8 @@ void use_unwritten(thread_state *thread, use what, uint32_t line) {
   self.owner->strand(self);
 }
 
-void store_unwritten(thread_state *thread, uint64_t bits, const std::byte *twin, uint32_t size) {
+void store_uninitialised(thread_state *thread, uint64_t bits, const std::byte *twin,
+                         uint32_t size) {
   fiber &self = fiber::of(thread);
   const std::optional<check::block_watch::last_access> last = self.watcher->last_global_access();
   self.origin.is_passed_on = self.origin.line != 0;
@@ -83,13 +84,13 @@ void store_unwritten(thread_state *thread, uint64_t bits, const std::byte *twin,
   // What passes here stays unwritten in memory. Padding is whole bytes behind written ones.
   constexpr uint64_t low_bits = 0x0101'0101'0101'0101;
   const bool is_whole_bytes = bits == (bits & low_bits) * 0xFF;
-  const bool follows_written = twin != self.written || (bits & 1) == 0;
+  const bool follows_written = twin != self.access_shadow || (bits & 1) == 0;
   // A store to a bit-field puts back the bits around it.
   const bool puts_back = !last->what.mode.is_strong() && self.origin.line != 0 &&
                          self.origin.address / 16 == last->address / 16 &&
                          bits != ~uint64_t{0} >> (64 - 8 * size);
   if (!(is_whole_bytes && follows_written) && !puts_back) {
-    use_unwritten(thread, use::global_memory, last->what.line);
+    use_uninitialised(thread, use::global_memory, last->what.line);
   }
 }
 
@@ -126,4 +127,4 @@ void annotate(thread_state *thread, annotation what, uint64_t first, uint64_t se
   }
 }
 
-} // namespace ptxrt::cpu::watch
+} // namespace ptxrt::cpu::instrumentation

@@ -113,7 +113,7 @@ std::byte *address_space::allocation::written(uint64_t offset) const {
 
 address_space::address_space(std::atomic<size_t> &device_bytes)
     : device_bytes_(device_bytes), table_((region_mask + 1) * sizeof(region)) {
-  if (modes::get().is_watched()) {
+  if (modes::get().is_instrumented()) {
     shadow_table_ = mapping((region_mask + 1) * sizeof(void *));
     watch_ = std::make_unique<check::context_watch>();
   }

@@ -18,8 +18,8 @@ struct piece {
 void write_target(fiber &thread, const async_copies::copy &job, const piece &value) {
   const access what = {job.line, job.size, {ptx::space::shared, access_kind::store}};
   std::memcpy(thread.owner->reach(thread, job.to, what), value.bytes.data(), job.size);
-  if (thread.written != nullptr) {
-    std::memcpy(thread.written, value.written.data(), job.size);
+  if (thread.access_shadow != nullptr) {
+    std::memcpy(thread.access_shadow, value.written.data(), job.size);
   }
 }
 
@@ -30,8 +30,8 @@ piece read_source(fiber &thread, const async_copies::copy &job) {
   for (size_t at = 0; at < job.source_size; at += step) {
     const access what = {job.line, step, {ptx::space::global, access_kind::load}};
     std::memcpy(&value.bytes[at], thread.owner->reach(thread, job.from + at, what), step);
-    if (thread.written != nullptr) {
-      std::memcpy(&value.written[at], thread.written, step);
+    if (thread.access_shadow != nullptr) {
+      std::memcpy(&value.written[at], thread.access_shadow, step);
     }
   }
   return value;

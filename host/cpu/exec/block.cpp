@@ -225,7 +225,7 @@ void block::converge(fiber &thread, uint32_t point) {
     check::sample_spin(thread, host_.spin_period);
   }
   thread.fuel = fuel_after_convergence;
-  warps_[thread.warp].wait(thread.lane, convergence_place(thread.call_depth, point));
+  warps_[thread.warp].wait(thread.lane, convergence_position(thread.call_depth, point));
   suspend(thread);
 }
 

@@ -55,7 +55,8 @@ public:
 
   // The rest run on `thread`'s own fiber.
 
-  /// The host memory behind a service's weak access. Under `--check` it sets `thread.written`.
+  /// The host memory behind a service's weak access. Under `--check` it sets
+  /// `thread.access_shadow`.
   std::byte *reach(fiber &thread, uint64_t address, access what);
 
   /// Suspends the thread in one of its warp's states.

@@ -50,7 +50,7 @@ kernel_engines::choice kernel_engines::make(const loop_shape &shape) {
                         known.time_on_fibers > most_time_on_quick_code;
   };
 
-  if (!known.loops && may_suit_loops_ && !modes::get().is_watched() &&
+  if (!known.loops && may_suit_loops_ && !modes::get().is_instrumented() &&
       is_repaid(engine::loops, least_threads_for_loops)) {
     known.loops = code_.loops(index_, shape);
     may_suit_loops_ = known.loops.has_value();

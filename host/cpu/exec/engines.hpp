@@ -9,9 +9,6 @@
 
 namespace ptxrt::cpu {
 
-/// From the least time to compile, to the least time to run.
-enum class engine : uint8_t { quick, optimized, loops };
-
 /// Chooses the engine for each launch of one kernel, and keeps the code. Any thread may use it.
 class kernel_engines {
 public:

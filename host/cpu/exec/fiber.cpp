@@ -40,7 +40,7 @@ fiber::fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes)
     : thread_state{}, stack_top_(stack_top), stack_bytes_(native_bytes) {
   call_lines = reinterpret_cast<uint32_t *>(stack_top);
   local = stack_top + call_line_bytes(local_bytes);
-  local_written = local + local_bytes;
+  local_shadow = local + local_bytes;
 }
 
 void fiber::drop_frames() {

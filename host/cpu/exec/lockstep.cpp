@@ -21,11 +21,11 @@ uint32_t lockstep::earliest_of(uint32_t lanes) const {
   uint64_t earliest = UINT64_MAX;
   uint32_t group = 0;
   for_each_lane(lanes, [&](uint32_t lane) {
-    if (places[lane] < earliest) {
-      earliest = places[lane];
+    if (positions[lane] < earliest) {
+      earliest = positions[lane];
       group = 0;
     }
-    group |= (places[lane] == earliest ? 1U : 0U) << lane;
+    group |= (positions[lane] == earliest ? 1U : 0U) << lane;
   });
   return group;
 }
@@ -33,7 +33,7 @@ uint32_t lockstep::earliest_of(uint32_t lanes) const {
 uint32_t lockstep::next_group(uint32_t running) {
   left_behind_ &= running | waiting;
   for_each_lane(left_behind_ & waiting, [&](uint32_t lane) {
-    left_behind_ &= ~((places[lane] >= rejoin_at_ ? 1U : 0U) << lane);
+    left_behind_ &= ~((positions[lane] >= rejoin_at_ ? 1U : 0U) << lane);
   });
   if (left_behind_ == (running | waiting)) {
     left_behind_ = 0;
@@ -54,14 +54,14 @@ uint32_t lockstep::next_group(uint32_t running) {
 }
 
 uint32_t lockstep::lanes_before(uint32_t group, uint32_t running) const {
-  const uint64_t place = places[std::countr_zero(group)];
+  const uint64_t place = positions[std::countr_zero(group)];
   for_each_lane(waiting,
-                [&](uint32_t lane) { running |= (places[lane] < place ? 1U : 0U) << lane; });
+                [&](uint32_t lane) { running |= (positions[lane] < place ? 1U : 0U) << lane; });
   return running;
 }
 
 std::atomic<gave_up_on> &lockstep::record_of(uint32_t group, stall_board &board) const {
-  return board.points[static_cast<uint32_t>(places[std::countr_zero(group)])];
+  return board.points[static_cast<uint32_t>(positions[std::countr_zero(group)])];
 }
 
 uint32_t lockstep::held_by_spinners(uint32_t running, stall_detector &stall) {
@@ -109,7 +109,7 @@ bool lockstep::let_pass(uint32_t group, uint32_t running) {
     return false;
   }
   left_behind_ = late;
-  rejoin_at_ = places[std::countr_zero(group)];
+  rejoin_at_ = positions[std::countr_zero(group)];
   budgets_ = {full_budget, 0};
   return true;
 }

@@ -20,7 +20,7 @@ class lockstep : public warp_state {
 public:
   void wait(uint32_t lane, uint64_t place) {
     waiting |= 1U << lane;
-    places[lane] = place;
+    positions[lane] = place;
   }
 
   /// Call it when no lane is ready, until it returns none, which ends the warp's turn. Returns the

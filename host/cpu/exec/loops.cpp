@@ -32,15 +32,15 @@ public:
 
   /// Returns false once the block has ended.
   bool run_round() {
-    const bool is_released = (outcome_ & some_yielded) == 0;
+    const bool is_released = (outcome_ & any_yielded) == 0;
     if (is_released) {
       released = std::exchange(arrived, 0);
     }
     random = next_random(random);
-    const uint32_t sitting_out = is_released ? 0 : outcome_ & some_wait;
+    const uint32_t sitting_out = is_released ? 0 : outcome_ & any_at_barrier;
     const uint32_t least = is_released ? start_point : code_.first_yield;
     outcome_ = sitting_out | (code_.converges ? run_in_lockstep(least) : run_from(least));
-    return outcome_ != 0 && (outcome_ & one_failed) == 0;
+    return outcome_ != 0 && (outcome_ & any_failed) == 0;
   }
 
   launch &owner() const { return owner_; }
@@ -67,7 +67,7 @@ private:
     uint32_t unfinished = 0;
     for (lockstep &each : warps_) {
       const size_t first_lane = (&each - warps_.data()) * 32;
-      while ((outcome & one_failed) == 0 &&
+      while ((outcome & any_failed) == 0 &&
              (each.ready = each.release(each.yielded, stall_)) != 0) {
         first_thread = first_lane + std::countr_zero(each.ready);
         end_thread = first_lane + std::bit_width(each.ready);
@@ -77,7 +77,7 @@ private:
       stall_.has_progress |= each.take_progress(each.yielded);
     }
     stall_.has_progress |= unfinished == 0;
-    return (outcome & ~some_yielded) | (unfinished != 0 ? some_yielded : 0);
+    return (outcome & ~any_yielded) | (unfinished != 0 ? any_yielded : 0);
   }
 
   launch &owner_;
@@ -117,8 +117,8 @@ void loop_services::bad_access(loop_state *block, uint32_t thread, uint32_t loca
 
 const size_t loop_services::warp_stride = sizeof(lockstep);
 
-void loop_services::note_poll(warp_state *warp, uint32_t lane, const std::byte *word,
-                              uint32_t size) {
+void loop_services::record_poll(warp_state *warp, uint32_t lane, const std::byte *word,
+                                uint32_t size) {
   static_cast<lockstep *>(warp)->spins.note_poll(lane, word, size);
 }
 

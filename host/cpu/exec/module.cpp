@@ -102,7 +102,7 @@ uint32_t kernel::max_block_threads() const {
 
 module::module(std::string source,
                address_space &memory) :outline_(checked_outline(std::move(source))),
-    data_(outline_, memory), code_(outline_, data_.placement()) {
+    data_(outline_, memory), code_(outline_, data_.placement(), modes::get()) {
   for (const ptx::function *entry : outline_.kernels()) {
     kernels_.push_back(make_kernel(entry - outline_.functions.data()));
   }

@@ -44,9 +44,9 @@ public:
   bool uses_driver_heap() const;
   bool has_block_scope() const { return code_.has_block_scope; }
   uint32_t convergence_points() const { return code_.convergence_points; }
-  watch::load_use use_of_result(uint32_t call_line) const {
+  instrumentation::load_use use_of_result(uint32_t call_line) const {
     const auto found = code_.result_uses.find(call_line);
-    return found == code_.result_uses.end() ? watch::load_use::poll : found->second;
+    return found == code_.result_uses.end() ? instrumentation::load_use::poll : found->second;
   }
   kernel *find_kernel(std::string_view name);
   /// Null unless an indirect call can go to `address`.

@@ -141,7 +141,7 @@ private:
 
 void run_on_fibers(launch &work) {
   std::optional<check::launch_watch> watch;
-  if (modes::get().is_watched()) {
+  if (modes::get().is_instrumented()) {
     watch.emplace(work);
   }
   work.spread(is_simulated() ? 1 : work.common_state().grid_dim.volume(),

@@ -82,7 +82,7 @@ void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of
 
 void yield(thread_state *thread) { fiber::of(thread).owner->yield(fiber::of(thread)); }
 
-void note_poll(thread_state *thread, const std::byte *word, uint32_t size) {
+void record_poll(thread_state *thread, const std::byte *word, uint32_t size) {
   fiber::of(thread).owner->spins_of(thread->warp).note_poll(thread->lane, word, size);
 }
 

@@ -30,22 +30,22 @@ public:
 
   /// The result, if there is one, is slot 0, and the parameters follow.
   template <class T> T slot(size_t index) const {
-    if (thread_.frame_written != nullptr) {
-      require_written(thread_.frame_written + index * frame_alignment, sizeof(T));
+    if (thread_.frame_shadow != nullptr) {
+      require_written(thread_.frame_shadow + index * frame_alignment, sizeof(T));
     }
     return *reinterpret_cast<T *>(frame_ + index * frame_alignment);
   }
 
   template <class T> void give(T result) const {
     std::memcpy(frame_, &result, sizeof result);
-    if (thread_.frame_written != nullptr) {
-      std::memset(thread_.frame_written, 0xFF, sizeof result);
+    if (thread_.frame_shadow != nullptr) {
+      std::memset(thread_.frame_shadow, 0xFF, sizeof result);
     }
   }
 
-  void annotate(watch::annotation what, uint64_t first, uint64_t second = 0) const {
+  void annotate(instrumentation::annotation what, uint64_t first, uint64_t second = 0) const {
     if (modes::get().check) {
-      watch::annotate(&thread_, what, first, second, line());
+      instrumentation::annotate(&thread_, what, first, second, line());
     }
   }
 
@@ -53,7 +53,7 @@ public:
     const access what = {line(), sizeof(T), {ptx::space::generic, access_kind::load}};
     T value;
     std::memcpy(&value, thread_.owner->reach(thread_, address, what), sizeof value);
-    require_written(thread_.written, sizeof value);
+    require_written(thread_.access_shadow, sizeof value);
     return value;
   }
 
@@ -78,7 +78,7 @@ private:
   void require_written(const std::byte *written, size_t size) const {
     if (modes::get().check &&
         std::count(written, written + size, std::byte{0xFF}) != static_cast<ptrdiff_t>(size)) {
-      watch::use_unwritten(&thread_, watch::use::system_call, line());
+      instrumentation::use_uninitialised(&thread_, instrumentation::use::system_call, line());
     }
   }
 
@@ -156,7 +156,7 @@ void call_vprintf(thread_state *thread, std::byte *frame) {
 void allocate(const caller &from, uint64_t alignment) {
   const auto size = from.slot<uint64_t>(1);
   const uint64_t address = from.runtime().allocate(size, alignment);
-  from.annotate(watch::annotation::allocated, address, size);
+  from.annotate(instrumentation::annotation::allocated, address, size);
   if (modes::get().check && address != 0) {
     // Nothing can see how this heap orders a block's owners, so the last one's accesses go.
     const check::allocation_shadow &shadow = from.memory().shadow_of(address);
@@ -178,7 +178,7 @@ void call_aligned_malloc(thread_state *thread, std::byte *frame) {
 void call_free(thread_state *thread, std::byte *frame) {
   const caller from(thread, frame);
   const auto address = from.slot<uint64_t>(0);
-  from.annotate(watch::annotation::freed, address);
+  from.annotate(instrumentation::annotation::freed, address);
   if (address != 0 && !from.runtime().release(address)) {
     from.fail([&] {
       return failure{cu::result::illegal_address,

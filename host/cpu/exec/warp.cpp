@@ -151,23 +151,23 @@ void warp::pass_unwritten_bits(const fiber &waiter) const {
   const uint32_t members = waiter.mask & live;
   uint32_t tainted = 0;
   for_each_lane(members, [&](uint32_t lane) {
-    tainted |= (lanes[lane]->unwritten_operand != 0 ? 1U : 0U) << lane;
+    tainted |= (lanes[lane]->operand_shadow != 0 ? 1U : 0U) << lane;
   });
   for_each_lane(members, [&](uint32_t lane) {
     fiber &reader = *lanes[lane];
     uint32_t source = std::countr_zero(tainted);
     if (!is_shuffle(waiter.operation)) {
-      reader.unwritten_result =
+      reader.result_shadow =
           waiter.operation == collective::ballot || tainted == 0 ? tainted : ~0UL;
     } else if (source = source_lane(reader).value_or(lane); (members >> source & 1) == 0) {
-      reader.unwritten_result = UINT32_MAX;
+      reader.result_shadow = UINT32_MAX;
       reader.origin = {source, reader.line, true, (live >> source & 1) == 0};
       return;
     } else {
-      const bool knows_lane = reader.unwritten_operand >> 32 == 0;
-      reader.unwritten_result = knows_lane ? lanes[source]->unwritten_operand & UINT32_MAX : ~0UL;
+      const bool knows_lane = reader.operand_shadow >> 32 == 0;
+      reader.result_shadow = knows_lane ? lanes[source]->operand_shadow & UINT32_MAX : ~0UL;
     }
-    if (reader.unwritten_result != 0 && lanes[source]->origin.line != 0) {
+    if (reader.result_shadow != 0 && lanes[source]->origin.line != 0) {
       reader.origin = lanes[source]->origin;
     }
   });

@@ -50,10 +50,11 @@ struct compiled_module::state {
   std::optional<back_end> callable_code;
 };
 
-compiled_module::compiled_module(const ptx::outline &outline, const placement &where)
+compiled_module::compiled_module(const ptx::outline &outline, const placement &where,
+                                 const modes &mode)
     : functions(outline.functions.size()), state_(std::make_unique<state>()) {
   ptx::check_declarations(outline);
-  module_lowering context = {outline, where, *this, may_rely_on_lockstep(outline.source())};
+  module_lowering context = {outline, where, mode, *this, may_rely_on_lockstep(outline.source())};
   declare_functions(context, state_->engine.module());
   scan_variables(context);
   for (const ptx::function &item : outline.functions) {

@@ -29,7 +29,7 @@ struct compiled_function {
 class compiled_module {
 public:
   /// Throws `ptx::error` at the first thing that is wrong or unknown.
-  compiled_module(const ptx::outline &outline, const placement &where);
+  compiled_module(const ptx::outline &outline, const placement &where, const modes &mode);
   ~compiled_module();
 
   // Any thread may call these. They throw `ptx::error` if LLVM fails.
@@ -45,7 +45,7 @@ public:
   bool has_block_scope = false;
   uint32_t convergence_points = 0;
   /// Under `--check`, by PTX line: what becomes of the result of a call.
-  std::unordered_map<uint32_t, watch::load_use> result_uses;
+  std::unordered_map<uint32_t, instrumentation::load_use> result_uses;
 
 private:
   struct state;

@@ -142,7 +142,8 @@ void function_lowering::declare(const ptx::declaration &item) {
   variable result = {.declared = item, .address_space = item.where};
   ptx::check_inner_variable(item);
   if (ptx::is_static(item)) {
-    result.address = ir.getInt64(module.where.addresses.at(inner_name(module.outline, item)));
+    result.address =
+        ir.getInt64(module.where.addresses.at(function_variable_name(module.outline, item)));
     module.take_addresses_in(item);
   } else if (item.where == ptx::space::param) {
     check_size(item);

@@ -1,6 +1,5 @@
 #include "cpu/lower/core/function.hpp"
 
-#include "cpu/abi/modes.hpp"
 #include "cpu/abi/services.hpp"
 #include "cpu/lower/core/instruction.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
@@ -16,7 +15,7 @@ constexpr size_t native_bytes_per_call = 256;
 
 } // namespace
 
-bool module_lowering::keeps_lockstep() const { return may_rely_on_lockstep && !modes::get().seed; }
+bool module_lowering::keeps_lockstep() const { return may_rely_on_lockstep && !mode.seed; }
 
 void module_lowering::take_address_of(std::string_view name) const {
   if (const ptx::function *named = outline.find_function(name)) {
@@ -73,11 +72,13 @@ void function_lowering::lower() {
   ir.CreateRetVoid();
   if (flow) {
     flow->prune_polls();
-    if (modes::get().check) {
+    if (module.mode.check) {
       classify_reads(*flow, *function, module.result.result_uses);
     }
   }
-  instrument_shadow(*function);
+  if (module.mode.check) {
+    instrument_shadow(*function);
+  }
 }
 
 void function_lowering::lower_block(const ptx::block &body) {

@@ -15,6 +15,7 @@ uint64_t padded_size(const ptx::declaration &item);
 struct module_lowering {
   const ptx::outline &outline;
   const placement &where;
+  const modes &mode;
   compiled_module &result;
   bool may_rely_on_lockstep;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.

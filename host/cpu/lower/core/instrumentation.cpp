@@ -1,21 +1,19 @@
 #include "cpu/lower/core/instrumentation.hpp"
 
-#include "cpu/abi/modes.hpp"
-
 namespace ptxrt::cpu::lower {
 
-value require_initialised(instruction_lowering &op, value operand, watch::use what) {
-  if (modes::get().check && !llvm::isa<llvm::Constant>(operand)) {
+value require_initialised(instruction_lowering &op, value operand, instrumentation::use what) {
+  if (op.function.module.mode.check && !llvm::isa<llvm::Constant>(operand)) {
     op.ir.if_then(op.ir.CreateIsNotNull(get_shadow(op.ir, operand)), [&] {
-      op.ir.call_noreturn(watch::use_unwritten, op.function.thread, what, op.line());
+      op.ir.call_noreturn(instrumentation::use_uninitialised, op.function.thread, what, op.line());
     });
   }
   return operand;
 }
 
 void instrument_return(instruction_lowering &op) {
-  if (modes::get().check) {
-    op.ir.call(watch::end_call, op.function.thread, op.line());
+  if (op.function.module.mode.check) {
+    op.ir.call(instrumentation::end_call, op.function.thread, op.line());
   }
 }
 
@@ -24,13 +22,13 @@ void instrument_return(instruction_lowering &op) {
 void instrument_annotation(instruction_lowering &op) {
   constexpr auto names = std::to_array<std::string_view>(
       {"__cpu_heap", "__cpu_allocated", "__cpu_freed", "__cpu_copying"});
-  if (!modes::get().check || op.type != ptx::u64 || op.operands.size() != 3) {
+  if (!op.function.module.mode.check || op.type != ptx::u64 || op.operands.size() != 3) {
     return;
   }
   if (const auto *found = std::ranges::find(names, op.operands[0].name); found != names.end()) {
     const value first = initialised_address(op, op.in(1));
-    op.ir.call(watch::annotate, op.function.thread, found - names.begin(), first, op.in(2),
-               op.line());
+    op.ir.call(instrumentation::annotate, op.function.thread, found - names.begin(), first,
+               op.in(2), op.line());
   }
 }
 

@@ -8,14 +8,14 @@
 namespace ptxrt::cpu::lower {
 
 /// Returns `operand`, and fails the check if a bit of it is unwritten.
-value require_initialised(instruction_lowering &op, value operand, watch::use what);
+value require_initialised(instruction_lowering &op, value operand, instrumentation::use what);
 
 /// Returns `choice`, which decides where the thread goes next.
 inline value initialised_condition(instruction_lowering &op, value choice) {
-  return require_initialised(op, choice, watch::use::branch);
+  return require_initialised(op, choice, instrumentation::use::branch);
 }
 inline value initialised_address(instruction_lowering &op, value part) {
-  return require_initialised(op, part, watch::use::address);
+  return require_initialised(op, part, instrumentation::use::address);
 }
 
 void instrument_return(instruction_lowering &op);

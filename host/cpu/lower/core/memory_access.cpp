@@ -1,6 +1,5 @@
 #include "cpu/lower/core/memory_access.hpp"
 
-#include "cpu/abi/modes.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/passes/convergence.hpp"
@@ -9,22 +8,22 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 /// Whether a mode needs to hear of the access. Constants and parameters never change.
-bool is_instrumented(access_mode mode) {
-  const modes &chosen = modes::get();
-  return chosen.is_watched() && mode.where != ptx::space::constant &&
+bool is_instrumented(const modes &chosen, access_mode mode) {
+  return chosen.is_instrumented() && mode.where != ptx::space::constant &&
          mode.where != ptx::space::param &&
          (chosen.check || mode.is_strong() || (chosen.stats && mode.kind == access_kind::store));
 }
 
 value begin_instrumented(instruction_lowering &op, const memory_operand &target) {
   builder &ir = op.ir;
-  const bool checks = modes::get().check;
+  const bool checks = op.function.module.mode.check;
   const value generic =
       ir.CreateAdd(target.address, ir.getInt64(generic_base(op, target.what.mode.where)));
-  const value host = ir.call(watch::service_for(target.what), op.function.thread, generic,
-                             std::bit_cast<uint64_t>(target.what),
+  const value host = ir.call(instrumentation::service_for(op.function.module.mode, target.what),
+                             op.function.thread, generic, std::bit_cast<uint64_t>(target.what),
                              checks ? get_shadow(ir, target.address) : ir.getInt64(0));
-  return checks ? with_shadow_memory(ir, host, ir.load(op.function.thread, &thread_state::written))
+  return checks ? with_shadow_memory(ir, host,
+                                     ir.load(op.function.thread, &thread_state::access_shadow))
                 : host;
 }
 
@@ -65,9 +64,9 @@ void mark_polling_access(instruction_lowering &op, const memory_operand &target,
 
 void end_instrumented(instruction_lowering &op, access_mode mode, value has_stored) {
   llvm::CallInst *call =
-      op.ir.call(watch::end_access, op.function.thread,
+      op.ir.call(instrumentation::end_access, op.function.thread,
                  has_stored != nullptr ? op.ir.resize(has_stored, 32) : op.ir.getInt32(1),
-                 watch::load_use::poll);
+                 instrumentation::load_use::poll);
   if (op.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
       mode.kind != access_kind::store) {
     op.function.flow->add_load(*call);
@@ -91,7 +90,7 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
     body(target.host);
     return;
   }
-  const bool instruments = is_instrumented(target.what.mode);
+  const bool instruments = is_instrumented(op.function.module.mode, target.what.mode);
   if (!instruments) {
     initialised_address(op, target.address);
   }
@@ -112,8 +111,8 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
 
 void order_memory(instruction_lowering &op, memory_order order, memory_scope scope) {
   op.function.module.result.has_block_scope |= scope == memory_scope::block;
-  if (modes::get().is_watched()) {
-    op.ir.call(watch::fence, op.function.thread, order, scope);
+  if (op.function.module.mode.is_instrumented()) {
+    op.ir.call(instrumentation::fence, op.function.thread, order, scope);
   }
   op.ir.CreateFence(order == memory_order::seq_cst ? llvm::AtomicOrdering::SequentiallyConsistent
                                                    : llvm::AtomicOrdering::AcquireRelease);

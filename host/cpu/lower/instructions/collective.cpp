@@ -1,6 +1,5 @@
 // Barriers and warp collectives.
 #include "cpu/abi/limits.hpp"
-#include "cpu/abi/modes.hpp"
 #include "cpu/abi/services.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/passes/convergence.hpp"
@@ -11,7 +10,7 @@ namespace {
 using services::collective;
 
 value initialised_operand(instruction_lowering &op, value operand) {
-  return require_initialised(op, operand, watch::use::collective);
+  return require_initialised(op, operand, instrumentation::use::collective);
 }
 
 /// The mask is always the last operand.
@@ -20,14 +19,13 @@ value call_collective(instruction_lowering &op, collective operation, value cont
   const value thread = op.function.thread;
   const value mask = initialised_operand(op, op.in(op.operands.size() - 1, ptx::u32));
   const value operand = ir.resize(contribution, 64);
-  const bool checks = modes::get().check && operation != collective::sync;
+  const bool checks = op.function.module.mode.check && operation != collective::sync;
   if (checks) {
-    ir.store(thread, &thread_state::unwritten_operand, get_shadow(ir, operand));
+    ir.store(thread, &thread_state::operand_shadow, get_shadow(ir, operand));
   }
   const value result =
       ir.call(services::warp_collective, thread, operation, mask, operand, op.line());
-  return checks ? with_shadow(ir, result, ir.load(thread, &thread_state::unwritten_result))
-                : result;
+  return checks ? with_shadow(ir, result, ir.load(thread, &thread_state::result_shadow)) : result;
 }
 
 void out_with_predicate(instruction_lowering &op, value both, ptx::type as) {

@@ -47,7 +47,7 @@ void store(instruction_lowering &op, value word, memory_order order) {
 
 value count_operand(instruction_lowering &op, size_t index) {
   if (op.operands[index].is_constant()) {
-    op.constant(index, 1, mbarrier::most);
+    op.constant(index, 1, mbarrier::max_count);
   }
   return op.in(index, ptx::u32);
 }
@@ -130,7 +130,7 @@ void wait(instruction_lowering &op) {
 }
 
 void pending_count(instruction_lowering &op) {
-  op.out(op.ir.resize(op.ir.CreateAnd(op.in(1, ptx::u64), mbarrier::most), 32), ptx::u32);
+  op.out(op.ir.resize(op.ir.CreateAnd(op.in(1, ptx::u64), mbarrier::max_count), 32), ptx::u32);
 }
 
 } // namespace

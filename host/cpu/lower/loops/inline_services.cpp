@@ -17,7 +17,7 @@ constexpr unsigned barrier_predicate = 3;
 
 bool is_inlinable_service(const llvm::CallInst &call) {
   return calls(call, services::translate, translate_global, services::barrier_sync, services::yield,
-               services::converge, services::note_poll, services::bad_access, services::fail,
+               services::converge, services::record_poll, services::bad_access, services::fail,
                services::exit_thread);
 }
 
@@ -76,7 +76,7 @@ private:
 
   void note_poll(value word, value size) {
     if (converges_) {
-      ir_.call(loop_services::note_poll, warp_of(ir_, thread_id_), own_lane(), word, size);
+      ir_.call(loop_services::record_poll, warp_of(ir_, thread_id_), own_lane(), word, size);
     }
   }
 
@@ -86,7 +86,7 @@ private:
     add_bits(ir_.field(stops, &warp_state::waiting), own_bit());
     ir_.CreateStore(
         ir_.concat({point, ir_.CreateNot(depth)}),
-        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &warp_state::places), own_lane()));
+        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &warp_state::positions), own_lane()));
     suspend(converge_marker);
     ir_.store(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
   }
@@ -134,7 +134,7 @@ private:
       call.replaceAllUsesWith(wait_at_barrier(call.getArgOperand(barrier_predicate)));
     } else if (calls(call, services::yield)) {
       yield();
-    } else if (calls(call, services::note_poll)) {
+    } else if (calls(call, services::record_poll)) {
       note_poll(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::converge)) {
       converge(call.getArgOperand(1));

@@ -57,7 +57,7 @@ public:
     for (size_t index = 0; index < suspends.size(); ++index) {
       const resume_point point = start_point + 1 + index;
       dispatch_->addCase(ir_.getInt32(point), suspends[index].resume);
-      stop_at(*suspends[index].stop, point, index < barriers.size() ? some_wait : some_yielded);
+      stop_at(*suspends[index].stop, point, index < barriers.size() ? any_at_barrier : any_yielded);
     }
     const size_t saved_bytes = live.spill_and_reload(thread_, threads_);
     const resume_point first_yield = start_point + 1 + barriers.size();
@@ -138,7 +138,7 @@ private:
     } else if (llvm::isa<llvm::UnreachableInst>(last)) {
       last->eraseFromParent();
       ir_.SetInsertPoint(&block);
-      ir_.CreateRet(ir_.getInt32(one_failed));
+      ir_.CreateRet(ir_.getInt32(any_failed));
     }
   }
 

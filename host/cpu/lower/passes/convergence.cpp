@@ -310,7 +310,7 @@ uint32_t place_convergence_points(const module_lowering &module, llvm::Module &u
   if (llvm::Function *polls = unit.getFunction(poll_marker); polls != nullptr && points != 0) {
     polls->replaceAllUsesWith(
         builder(unit.getContext())
-            .host_pointer(reinterpret_cast<const void *>(services::note_poll)));
+            .host_pointer(reinterpret_cast<const void *>(services::record_poll)));
   } else if (polls != nullptr) {
     erase_calls_of(*polls);
   }

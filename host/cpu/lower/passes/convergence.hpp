@@ -31,7 +31,7 @@ bool may_rely_on_lockstep(std::string_view ptx);
 /// Comes before the instruction's own code. `callee` is the index of a call's function.
 void mark_effect(function_lowering &function, memory_effect effect, size_t callee = 0);
 
-/// Follows a strong access, and becomes `services::note_poll` if the module has a point.
+/// Follows a strong access, and becomes `services::record_poll` if the module has a point.
 llvm::CallInst *mark_poll(function_lowering &function, value word, uint32_t size);
 inline constexpr unsigned polled_word_argument = 1;
 

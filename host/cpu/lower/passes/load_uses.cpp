@@ -18,7 +18,7 @@ public:
     llvm::DenseSet<const llvm::BasicBlock *> before_polls;
     for (const value_flow::read &each : flow.reads) {
       const llvm::DomTreeNode *above = dominators_[each.block];
-      if (use_in_loop(each) == watch::load_use::poll) {
+      if (use_in_loop(each) == instrumentation::load_use::poll) {
         while (above != nullptr && before_polls.insert(above->getBlock()).second) {
           above = above->getIDom();
         }
@@ -31,12 +31,12 @@ public:
     });
   }
 
-  watch::load_use use_of(const value_flow::read &each) {
-    using enum watch::load_use;
+  instrumentation::load_use use_of(const value_flow::read &each) {
+    using enum instrumentation::load_use;
     if (!each.reaches(flow_.used)) {
       return unused;
     }
-    if (const std::optional<watch::load_use> found = use_in_loop(each)) {
+    if (const std::optional<instrumentation::load_use> found = use_in_loop(each)) {
       return *found;
     }
     if (each.reaches(peeled_polls_)) {
@@ -91,7 +91,7 @@ private:
   }
 
   /// Null unless the value may decide whether a loop around the read goes on.
-  std::optional<watch::load_use> use_in_loop(const value_flow::read &each) {
+  std::optional<instrumentation::load_use> use_in_loop(const value_flow::read &each) {
     for (const llvm::Cycle *loop = cycles_.getCycle(each.block); loop != nullptr;
          loop = loop->getParentCycle()) {
       const loop_summary &info = info_of(loop);
@@ -100,12 +100,12 @@ private:
       }
       // An update that is tried until it sticks waits for nobody.
       if (each.reaches(info.always_stored)) {
-        return watch::load_use::data;
+        return instrumentation::load_use::data;
       }
       // In a loop over a work queue, one lane stores the next index and all read it back.
       const bool is_index = (info.stores && each.reaches(addressing_)) ||
                             (each.address && info.varying_targets.contains(*each.address));
-      return is_index ? watch::load_use::test : watch::load_use::poll;
+      return is_index ? instrumentation::load_use::test : instrumentation::load_use::poll;
     }
     return std::nullopt;
   }
@@ -124,13 +124,13 @@ private:
 } // namespace
 
 void classify_reads(const value_flow &flow, llvm::Function &function,
-                    std::unordered_map<uint32_t, watch::load_use> &of_calls) {
+                    std::unordered_map<uint32_t, instrumentation::load_use> &of_calls) {
   if (flow.reads.empty()) {
     return;
   }
   read_classifier classifier(flow, function);
   for (const value_flow::read &each : flow.reads) {
-    const watch::load_use use = classifier.use_of(each);
+    const instrumentation::load_use use = classifier.use_of(each);
     if (each.end_access == nullptr) {
       of_calls[each.line] = use;
     } else {

@@ -9,8 +9,9 @@
 
 namespace ptxrt::cpu::lower {
 
-/// Gives each `watch::end_access` of a read its `load_use`, and enters each call's under its line.
+/// Gives each `instrumentation::end_access` of a read its `load_use`, and enters each call's under
+/// its line.
 void classify_reads(const value_flow &flow, llvm::Function &function,
-                    std::unordered_map<uint32_t, watch::load_use> &of_calls);
+                    std::unordered_map<uint32_t, instrumentation::load_use> &of_calls);
 
 } // namespace ptxrt::cpu::lower

@@ -1,7 +1,6 @@
 #include "cpu/lower/passes/shadow.hpp"
 
 #include "cpu/abi/instrumentation.hpp"
-#include "cpu/abi/modes.hpp"
 #include "cpu/lower/passes/shadow_propagation.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -37,7 +36,7 @@ public:
       llvm::append_range(all, llvm::make_pointer_range(*block));
     }
     ir_.SetInsertPoint(all.front());
-    memory_[function_.getArg(1)] = {ir_.load(thread_, &thread_state::frame_written)};
+    memory_[function_.getArg(1)] = {ir_.load(thread_, &thread_state::frame_shadow)};
     for (llvm::Instruction *each : all) {
       ir_.SetInsertPoint(each);
       visit(*each);
@@ -55,7 +54,7 @@ public:
     for (const auto &[before, bits, shadow, size] : stores_) {
       ir_.SetInsertPoint(before);
       ir_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(ir_.CreateIsNotNull(bits), before, false));
-      ir_.call(watch::store_unwritten, thread_, bits, shadow, size)
+      ir_.call(instrumentation::store_uninitialised, thread_, bits, shadow, size)
           ->addFnAttr(llvm::Attribute::Cold);
     }
   }
@@ -139,7 +138,7 @@ private:
     if (loaded.getPointerOperand()->stripAndAccumulateConstantOffsets(function_.getDataLayout(),
                                                                       offset, true) == thread_ &&
         offset == offsetof(thread_state, local)) {
-      memory_[&loaded] = {ir_.load(thread_, &thread_state::local_written)};
+      memory_[&loaded] = {ir_.load(thread_, &thread_state::local_shadow)};
     }
   }
 
@@ -172,7 +171,7 @@ private:
       markers_.emplace_back(&call, first);
     } else if (call.getFunctionType() == function_.getFunctionType()) {
       if (const value frame = memory_.lookup(call.getArgOperand(1)).pointer) {
-        ir_.store(thread_, &thread_state::frame_written, frame);
+        ir_.store(thread_, &thread_state::frame_shadow, frame);
       }
     } else if (memory_.contains(first) && !call.getType()->isVoidTy()) {
       update(call, first, call.getType(), false);
@@ -242,10 +241,6 @@ value with_shadow_memory(builder &ir, value memory, value shadow) {
   return mark(ir, with_memory_marker, memory, shadow);
 }
 
-void instrument_shadow(llvm::Function &function) {
-  if (modes::get().check) {
-    shadow_instrumenter(function).run();
-  }
-}
+void instrument_shadow(llvm::Function &function) { shadow_instrumenter(function).run(); }
 
 } // namespace ptxrt::cpu::lower

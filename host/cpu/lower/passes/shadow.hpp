@@ -18,7 +18,7 @@ value with_shadow(builder &ir, value operand, value bits);
 /// `memory`, which is the device's, with this twin. Stores to it may fail the check.
 value with_shadow_memory(builder &ir, value memory, value shadow);
 
-/// Rewrites a finished function, if `--check` is on.
+/// Rewrites a finished function, for `--check`.
 void instrument_shadow(llvm::Function &function);
 
 } // namespace ptxrt::cpu::lower
