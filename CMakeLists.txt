@@ -22,7 +22,7 @@ endif()
 
 # These find the rest from where they lie, so this build uses the copies too.
 set(package_dir ${PROJECT_BINARY_DIR}/lib/cmake/ptxrt)
-file(GLOB package_files CONFIGURE_DEPENDS cmake/package/*)
+file(GLOB package_files CONFIGURE_DEPENDS cmake/package/* host/toolchain/recipe/architectures.def)
 file(MAKE_DIRECTORY ${package_dir})
 foreach(file IN LISTS package_files)
   configure_file(${file} ${package_dir}/ COPYONLY)
@@ -61,6 +61,7 @@ if(PTXRT_BUILD_CPU_DEVICE)
   ptxrt_unite_folders(ptxrt_cpu abi check driver driver/entries exec lower lower/core lower/instructions lower/loops
                       lower/passes ptx)
 endif()
+add_subdirectory(host/toolchain)
 if(PTXRT_BUILD_PROGRAM)
   add_subdirectory(host/cli)
 endif()

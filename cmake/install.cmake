@@ -4,6 +4,7 @@ install(DIRECTORY devicelib/include/ host/include/ DESTINATION include)
 install(TARGETS ptxrt_api ptxrt_public_headers EXPORT ptxrt LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt DESTINATION lib
         FILES_MATCHING PATTERN *.bc PATTERN *.ptx PATTERN cpu EXCLUDE PATTERN include EXCLUDE)
+install(TARGETS ptxrt_clang RUNTIME DESTINATION lib/ptxrt)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt/include DESTINATION lib/ptxrt)
 
 if(PTXRT_BUILD_CPU_DEVICE)
@@ -21,7 +22,7 @@ write_basic_package_version_file(${package_dir}/ptxrt-config-version.cmake
                                  COMPATIBILITY SameMinorVersion)
 export(EXPORT ptxrt NAMESPACE ptxrt:: FILE ${package_dir}/ptxrt-targets.cmake)
 install(EXPORT ptxrt NAMESPACE ptxrt:: FILE ptxrt-targets.cmake DESTINATION lib/cmake/ptxrt)
-install(DIRECTORY cmake/package/ DESTINATION lib/cmake/ptxrt)
+install(FILES ${package_files} DESTINATION lib/cmake/ptxrt)
 install(FILES ${package_dir}/ptxrt-config-version.cmake DESTINATION lib/cmake/ptxrt)
 
 configure_file(cmake/ptxrt.pc.in lib/pkgconfig/ptxrt.pc @ONLY)

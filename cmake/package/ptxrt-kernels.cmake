@@ -1,6 +1,6 @@
-# ptxrt_add_kernels, which docs/reference/cmake.md describes. It runs clang itself, so that it needs
-# neither the ptxrt program nor LLVM's libraries. This file works from lib/cmake/ptxrt/ of a build
-# tree or an installation, and finds the headers and the bitcode from there.
+# ptxrt_add_kernels, which docs/reference/cmake.md describes. It knows the build's files and their
+# dependencies, and leaves clang's flags to lib/ptxrt/ptxrt-clang, which has the same recipe as the
+# ptxrt program. This file works from lib/cmake/ptxrt/ of a build tree or an installation.
 cmake_policy(VERSION 3.25)
 
 # Sets the cache variable PTXRT_CLANG. Another release could not read the bitcode, or write it.
@@ -17,7 +17,7 @@ function(_ptxrt_find_clang)
   endif()
 endfunction()
 
-# The helpers below read the variables of ptxrt_add_kernels: name, prefix, arg_* and ptxrt_*.
+# The helpers below read the variables of ptxrt_add_kernels: name, library_dir and arg_*.
 
 function(_ptxrt_refuse problem)
   message(FATAL_ERROR "ptxrt_add_kernels(${name}): ${problem}")
@@ -53,31 +53,17 @@ function(_ptxrt_check_arguments)
       _ptxrt_refuse("${source} does not exist, and no earlier command generates it")
     endif()
   endforeach()
-endfunction()
-
-# Ten times the PTX version. It is at least 7.0, which debug information needs: whether there is
-# any is not known before the build.
-function(_ptxrt_version_for result arch)
-  set(known "")
-  foreach(generation IN LISTS ptxrt_generations)
-    string(REGEX MATCH "([0-9]+),([0-9]+)" _ ${generation})
-    set(versions 70 ${CMAKE_MATCH_2})
-    list(APPEND known sm_${CMAKE_MATCH_1})
-    if(CMAKE_MATCH_1 GREATER_EQUAL 90)
-      list(APPEND known sm_${CMAKE_MATCH_1}a)
-      if(arch STREQUAL "sm_${CMAKE_MATCH_1}a")
-        list(APPEND versions 80)
-      endif()
-    endif()
-    if(arch IN_LIST known)
-      list(SORT versions ORDER DESCENDING)
-      list(GET versions 0 highest)
-      set(${result} ${highest} PARENT_SCOPE)
-      return()
+  file(READ ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/architectures.def table)
+  string(REGEX MATCHALL "\\([0-9, ]+\\)" known "${table}")
+  list(TRANSFORM known REPLACE "^.([0-9]+),.* 0.$" "sm_\\1")
+  list(TRANSFORM known REPLACE "^.([0-9]+),.*" "sm_\\1, sm_\\1a")
+  list(JOIN known ", " known)
+  foreach(arch IN LISTS arg_ARCH)
+    string(FIND " ${known}," " ${arch}," position)
+    if(position EQUAL -1)
+      _ptxrt_refuse("ARCH '${arch}' is not one of ${known}")
     endif()
   endforeach()
-  list(JOIN known ", " known)
-  _ptxrt_refuse("ARCH '${arch}' is not one of ${known}")
 endfunction()
 
 # A generator expression for the items of one of the target's properties, each after `flag`.
@@ -87,73 +73,27 @@ function(_ptxrt_property_flags result property flag)
       PARENT_SCOPE)
 endfunction()
 
-# The clang command for one language, but for its input and output.
-function(_ptxrt_clang_for result extension arch)
-  set(origin own)
+# Adds the command that compiles one source to bitcode, or links bitcode files to PTX.
+function(_ptxrt_add_step step arch inputs output comment)
+  set(toolkit none)
   if(DEFINED arg_TOOLKIT)
-    set(origin toolkit)
+    set(toolkit ${arg_TOOLKIT})
   endif()
-  if(extension STREQUAL ".cu")
-    set(flags ${ptxrt_flags_cuda} ${ptxrt_flags_${origin}_headers} --cuda-gpu-arch=${arch})
-  elseif(extension STREQUAL ".c")
-    set(flags ${ptxrt_flags_nvptx} ${ptxrt_flags_c} -Wno-unused-command-line-argument)
-  else()
-    set(flags ${ptxrt_flags_nvptx} ${ptxrt_flags_ir})
-  endif()
-  list(APPEND flags ${ptxrt_flags_${origin}_version} -isystem {include} -O2)
-  _ptxrt_version_for(ptx ${arch})
-  set(include ${prefix}/lib/ptxrt/include)
-  set(toolkit ${arg_TOOLKIT})
-  foreach(blank IN ITEMS arch ptx include toolkit)
-    string(REPLACE "{${blank}}" "${${blank}}" flags "${flags}")
-  endforeach()
   _ptxrt_property_flags(folders PTXRT_INCLUDE_DIRECTORIES -I)
   _ptxrt_property_flags(definitions PTXRT_DEFINITIONS -D)
   _ptxrt_property_flags(options PTXRT_OPTIONS "")
-  set(${result} ${PTXRT_CLANG} ${flags} ${folders} ${definitions} ${options} PARENT_SCOPE)
-endfunction()
-
-# The bitcode is left unoptimised, as the optimiser must see that barriers converge and what malloc
-# really does.
-function(_ptxrt_compile source arch object)
-  cmake_path(GET source EXTENSION LAST_ONLY extension)
-  cmake_path(GET source FILENAME shown)
-  _ptxrt_clang_for(clang ${extension} ${arch})
   set(depfile "")
-  if(extension MATCHES "^\\.cu?$")
-    list(APPEND clang -MD -MF ${object}.d)
-    set(depfile DEPFILE ${object}.d)
+  if(inputs MATCHES "\\.cu?$")
+    list(APPEND options -MD -MF ${output}.d)
+    set(depfile DEPFILE ${output}.d)
   endif()
-  add_custom_command(
-    OUTPUT ${object}
-    COMMAND ${clang} -Xclang -disable-llvm-passes -emit-llvm -c ${source} -o ${object}
-    DEPENDS ${source} ${arg_DEPENDS}
-    ${depfile}
-    COMMENT "Compiling ${shown} for ${arch}"
-    COMMAND_EXPAND_LISTS VERBATIM)
-endfunction()
-
-function(_ptxrt_link objects arch output)
-  set(libraries ${prefix}/lib/ptxrt/ptxrt.bc)
-  if(arg_RUNTIME STREQUAL "driver")
-    set(libraries ${prefix}/lib/ptxrt/ptxrt-driver.bc)
-  endif()
-  if(DEFINED arg_TOOLKIT)
-    list(PREPEND libraries ${arg_TOOLKIT}/nvvm/libdevice/libdevice.10.bc)
-  endif()
-  _ptxrt_clang_for(clang .bc ${arch})
-  list(POP_FRONT objects first)
-  foreach(object IN LISTS objects)
-    list(APPEND clang -Xclang -mlink-bitcode-file -Xclang ${object})
-  endforeach()
-  foreach(library IN LISTS libraries)
-    list(APPEND clang -Xclang -mlink-builtin-bitcode -Xclang ${library})
-  endforeach()
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${clang} -fno-crash-diagnostics -S ${first} -o ${output}
-    DEPENDS ${first} ${objects} ${libraries}
-    COMMENT "Linking ${name}.${arch}.ptx"
+    COMMAND ${library_dir}/ptxrt-clang ${step} ${PTXRT_CLANG} ${arch} ${arg_RUNTIME} ${toolkit}
+            ${output} ${inputs} -- ${folders} ${definitions} ${options}
+    DEPENDS ${library_dir}/ptxrt-clang ${inputs} ${ARGN}
+    ${depfile}
+    COMMENT ${comment}
     COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
@@ -193,11 +133,9 @@ endfunction()
 function(ptxrt_add_kernels name)
   cmake_parse_arguments(arg "EMBED" "RUNTIME;TOOLKIT"
                         "SOURCES;ARCH;INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS;DEPENDS" ${ARGN})
-  include(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ptxrt-flags.cmake)
-  cmake_path(SET prefix NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../..)
-  string(REGEX REPLACE "/$" "" prefix ${prefix})
+  cmake_path(SET library_dir NORMALIZE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../ptxrt)
   if(NOT DEFINED arg_ARCH)
-    set(arg_ARCH ${ptxrt_default_architecture})
+    set(arg_ARCH sm_75)
   endif()
   if(NOT DEFINED arg_RUNTIME)
     set(arg_RUNTIME ptxrt)
@@ -220,10 +158,13 @@ function(ptxrt_add_kernels name)
       # Numbered, as sources in different folders may share a name.
       list(LENGTH objects number)
       list(APPEND objects ${folder}/${arch}.${number}.bc)
-      _ptxrt_compile(${source} ${arch} ${folder}/${arch}.${number}.bc)
+      cmake_path(GET source FILENAME shown)
+      _ptxrt_add_step(compile ${arch} ${source} ${folder}/${arch}.${number}.bc
+                      "Compiling ${shown} for ${arch}" ${arg_DEPENDS})
     endforeach()
     list(APPEND ptx_files ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx)
-    _ptxrt_link("${objects}" ${arch} ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx)
+    _ptxrt_add_step(link ${arch} "${objects}" ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx
+                    "Linking ${name}.${arch}.ptx" ${library_dir}/ptxrt.bc ${library_dir}/ptxrt-driver.bc)
   endforeach()
 
   if(arg_EMBED)
@@ -235,8 +176,8 @@ function(ptxrt_add_kernels name)
   foreach(keyword IN ITEMS INCLUDE_DIRECTORIES DEFINITIONS OPTIONS)
     set_property(TARGET ${name} PROPERTY PTXRT_${keyword} ${arg_${keyword}})
   endforeach()
-  # ptxrt is part of this build, so the bitcode must be made first.
+  # ptxrt is part of this build, so its bitcode and ptxrt-clang must be made first.
   if(TARGET ptxrt_devicelib)
-    add_dependencies(${name} ptxrt_devicelib)
+    add_dependencies(${name} ptxrt_devicelib ptxrt_clang)
   endif()
 endfunction()

@@ -1,20 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp types/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ptxrt ${sources})
-target_compile_definitions(ptxrt PRIVATE PTXRT_VERSION="${PROJECT_VERSION}" PTXRT_CLANG="${PTXRT_CLANG}")
-target_include_directories(ptxrt SYSTEM PRIVATE ${PTXRT_LLVM_INCLUDE_DIR})
-target_link_libraries(ptxrt PRIVATE ptxrt_loader Boost::filesystem CLI11::CLI11 ${PTXRT_LLVM_DEMANGLER})
+target_compile_definitions(ptxrt PRIVATE PTXRT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ptxrt PRIVATE ptxrt_toolchain CLI11::CLI11 ${PTXRT_LLVM_DEMANGLER})
 ptxrt_precompile(ptxrt <regex>)
-# inspect.cpp would hide the loader's `describe`. The others are slow enough to need a core each.
-set_source_files_properties(inspect.cpp command_line.cpp process.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It is slow enough to need a core of its own.
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(ptxrt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-
-include(${PROJECT_SOURCE_DIR}/cmake/package/ptxrt-flags.cmake)
-list(JOIN ptxrt_generations ", " generations)
-set(flag_arrays "")
-foreach(group IN ITEMS own_version toolkit_version cuda own_headers toolkit_headers nvptx c ir)
-  list(JOIN ptxrt_flags_${group} "\", \"" items)
-  string(APPEND flag_arrays "inline constexpr std::array ${group} = {\"${items}\"};\n")
-endforeach()
-configure_file(flags.hpp.in flags.hpp @ONLY)
-target_include_directories(ptxrt PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/..)

@@ -1,10 +1,9 @@
 #include "cli/command_line.hpp"
 
-#include "cli/architectures.hpp"
-#include "cli/compile.hpp"
-#include "cli/installation.hpp"
-#include "cli/numbers.hpp"
-#include "cli/standard_streams.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/support/option_values.hpp"
+#include "cli/support/standard_streams.hpp"
+#include "toolchain/recipe/clang_flags.hpp"
 
 #include <CLI/CLI.hpp>
 #include <sstream>
@@ -130,16 +129,17 @@ void add_run_options(CLI::App &command, run_options &options) {
   add_parsed(command, "--timeout", "SECONDS", options.timeout, parse_seconds,
              "Print what the kernels have logged, and end them");
   command.add_flag("--time", options.shows_time, "Report how long each launch took");
-  command.add_flag("--check", options.modes.check,
-                   "Find bad accesses, unwritten values, races and deadlocks, on the CPU device");
+  command.add_flag(
+      "--check", options.modes.check,
+      "Find bad accesses, uninitialised values, races and deadlocks, on the CPU device");
   add_parsed(command, "--seed", "N", options.modes.seed, parse_count,
-             "Run a hostile schedule that repeats, on the CPU device");
+             "Run a random schedule that the seed reproduces, on the CPU device");
   command.add_flag("--stats", options.modes.stats,
                    "Count atomics, fences and bytes sent to the host, on the CPU device");
 }
 
 void add_line_options(CLI::App &command, line_options &lines) {
-  CLI::App &group = *command.add_option_group("Finding a line of printf's");
+  CLI::App &group = *command.add_option_group("Options for printf's lines");
   group.add_flag("--prefix", lines.prefix, "Start each line with its block and thread");
   group.add_flag("--sort", lines.sort, "Order lines by launch, block and thread");
   group.add_flag("--collapse", lines.collapse,
@@ -167,7 +167,7 @@ void add_compile_command(CLI::App &app, build_options &build) {
   command.add_flag("--emit-llvm", build.emit_llvm,
                    "Write LLVM IR: bitcode for a .bc path, and otherwise text");
   command.footer("\nExample:\n  ptxrt compile kernels.cu -o kernels.ptx --arch sm_90 -- -DTILE=32");
-  command.callback([&build, output] { compile_to(build, *output); });
+  command.callback([&build, output] { compile_command(build, *output); });
 }
 
 void refuse_compiler_flags(const build_options &build, std::string_view command) {
@@ -189,11 +189,11 @@ void add_config_command(CLI::App &app, build_options &build) {
   query("--cflags", "clang's flags for a .cu file, with the prelude and the bitcode",
         [&build] { return shell_flags(build); });
   query("--bitcode", "The device library as LLVM bitcode",
-        [&build] { return bitcode_path(build.driver_runtime); });
-  query("--ptx", "The device library as PTX", [&build] {
-    return library_dir() / (build.driver_runtime ? "ptxrt-driver.ptx" : "ptxrt.ptx");
-  });
-  query("--include-dir", "The folder that holds ptxrt/ptxrt.h", include_dir);
+        [&build] { return device_library(library_dir(), build.driver_runtime, ".bc"); });
+  query("--ptx", "The device library as PTX",
+        [&build] { return device_library(library_dir(), build.driver_runtime, ".ptx"); });
+  query("--include-dir", "The folder that holds ptxrt/ptxrt.h",
+        [] { return include_dir(library_dir()); });
   query("--cpu-driver-dir", "The folder that holds the CPU device's libcuda.so.1", cpu_driver_dir);
   query("--clang", "The clang that compiles kernels", clang_path);
   query("--lit-helper", "The file that a lit.cfg.py loads for ptxrt's substitutions",
@@ -213,7 +213,7 @@ bool looks_like_compiler_flag(std::string_view word) {
 } // namespace
 
 void dispatch(std::span<char *> words) {
-  build_options build;
+  build_options build = {.diagnostics = print_diagnostic};
   run_options options;
   const auto separator = std::ranges::find(words, std::string_view("--"));
   build.compiler_flags.assign(separator == words.end() ? separator : separator + 1, words.end());
@@ -225,28 +225,28 @@ void dispatch(std::span<char *> words) {
   // As with a compiler, a later option overrides one that an alias or a script put first.
   app.option_defaults()->take_last();
 
-  CLI::App &run_command = *app.add_subcommand("run", "Compile a file and launch its kernel");
-  add_run_options(run_command, options);
-  add_build_options(run_command, build);
-  add_line_options(run_command, options.runtime.lines);
-  run_command.footer(run_examples)->callback([&] { run(build, options); });
+  CLI::App &run = *app.add_subcommand("run", "Compile a file and launch its kernel");
+  add_run_options(run, options);
+  add_build_options(run, build);
+  add_line_options(run, options.runtime.lines);
+  run.footer(run_examples)->callback([&] { run_command(build, options); });
 
   add_compile_command(app, build);
 
-  CLI::App &inspect_command =
+  CLI::App &inspect =
       *app.add_subcommand("inspect", "List a file's kernels, their parameters and what they use");
-  add_build_options(inspect_command, build);
-  inspect_command.add_flag("--heap-check", options.runtime.checks_heap,
-                           "Count registers as run --heap-check would need them");
-  inspect_command.footer("\nExample:\n  ptxrt inspect kernels.cu --arch sm_90")->callback([&] {
-    inspect(build, options.runtime.checks_heap);
+  add_build_options(inspect, build);
+  inspect.add_flag("--heap-check", options.runtime.checks_heap,
+                   "Count registers as run --heap-check would need them");
+  inspect.footer("\nExample:\n  ptxrt inspect kernels.cu --arch sm_90")->callback([&] {
+    inspect_command(build, options.runtime.checks_heap);
   });
 
   app.add_subcommand("devices", "List the devices")
       ->footer("\nExample:\n  ptxrt devices")
       ->callback([&] {
         refuse_compiler_flags(build, "devices");
-        list_devices();
+        devices_command();
       });
   add_config_command(app, build);
   app.footer(main_examples);

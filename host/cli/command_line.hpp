@@ -1,4 +1,4 @@
-// The commands' options and help.
+// Declares every command-line option and its help, and calls the chosen command.
 #pragma once
 
 #include <span>

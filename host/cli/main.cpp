@@ -1,27 +1,27 @@
-// Turns the way that a command ends into a message and an exit code.
+// The ptxrt program. It runs a command, and turns any exception into a message and an exit code.
 #include "cli/command_line.hpp"
-#include "cli/due_files.hpp"
-#include "cli/options.hpp"
-#include "cli/signals.hpp"
-#include "cli/standard_streams.hpp"
+#include "cli/support/errors.hpp"
+#include "cli/support/signals.hpp"
+#include "cli/support/stale_files.hpp"
+#include "cli/support/standard_streams.hpp"
 #include "loader/program/names.hpp"
 
 #include <cstdio>
 #include <llvm/Demangle/Demangle.h>
 
-int main(int count, char **words) {
+int main(int argc, char **argv) {
   using namespace ptxrt::cli;
   // libstdc++'s lacks _Float16 and constrained templates, which clang emits.
-  demangle = llvm::demangle;
+  ptxrt::loader::demangle = llvm::demangle;
   handle_signals();
   exit_code code = bad_input;
   try {
     open_standard_streams();
-    dispatch({words, static_cast<size_t>(count)});
+    dispatch({argv, static_cast<size_t>(argc)});
     check_output();
     return success;
   } catch (const pipe_closed &) {
-    return cut_short;
+    return broken_pipe;
   } catch (const ptxrt::kernel_failure &failure) {
     std::fflush(stdout);
     report_lost_output();

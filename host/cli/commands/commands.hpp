@@ -1,0 +1,41 @@
+// The commands, and the options that command_line.cpp fills in for them.
+#pragma once
+
+#include "cli/support/errors.hpp"
+#include "toolchain/build_options.hpp"
+
+#include <ptxrt/host/launch_shape.hpp>
+#include <ptxrt/host/options.hpp>
+
+namespace ptxrt::cli {
+
+/// What only the CPU device can do.
+struct cpu_modes {
+  bool check = false;
+  bool stats = false;
+  std::optional<uint64_t> seed;
+};
+
+struct run_options {
+  std::vector<std::string> kernels;
+  launch_shape shape;
+  std::vector<std::string> arguments;
+  std::vector<std::string> settings;
+  std::vector<std::string> dumps;
+  std::string device = "auto";
+  ptxrt::options runtime;
+  std::optional<double> timeout;
+  bool shows_time = false;
+  bool shows_heap = false;
+  cpu_modes modes;
+};
+
+// The commands. Each throws `ptxrt::error` for bad input.
+void run_command(build_options build, const run_options &options);
+void compile_command(const build_options &build, const std::filesystem::path &output);
+void inspect_command(const build_options &build, bool checks_heap);
+void devices_command();
+/// `config --cflags`: clang's flags for a .cu file without a toolkit, escaped as pkg-config's are.
+std::string shell_flags(const build_options &build);
+
+} // namespace ptxrt::cli

@@ -1,0 +1,181 @@
+// The `run` command.
+#include "cli/commands/commands.hpp"
+#include "cli/commands/watchdog.hpp"
+#include "cli/data/data_options.hpp"
+#include "cli/support/standard_streams.hpp"
+#include "cli/support/terminal.hpp"
+#include "loader/driver/device_choice.hpp"
+#include "loader/printf/call_filter.hpp"
+#include "loader/program/names.hpp"
+#include "toolchain/recipe/architectures.hpp"
+#include "toolchain/support/input_file.hpp"
+
+#include <ptxrt/std_support.hpp>
+#include <unistd.h>
+
+namespace ptxrt::cli {
+namespace {
+
+/// Turns the modes on, before the CPU device starts. Returns the device to run on.
+std::string apply_modes(const run_options &options, build_options &build) {
+  const auto &[check, stats, seed] = options.modes;
+  if (!check && !stats && !seed) {
+    return options.device;
+  }
+  if (options.device.starts_with("gpu")) {
+    throw error("--{} needs the CPU device, and the device is '{}'; add --device cpu",
+                check   ? "check"
+                : stats ? "stats"
+                        : "seed",
+                options.device);
+  }
+  if (check) {
+    setenv("PTXRT_CPU_CHECK", "1", 1);
+    if (!build.debug && has_extension(build.file, {".cu", ".c"})) {
+      build.compiler_flags.insert(build.compiler_flags.begin(),
+                                  build.uses_nvcc ? "-lineinfo" : "-gline-tables-only");
+    }
+  }
+  if (stats) {
+    setenv("PTXRT_CPU_STATS", "1", 1);
+  }
+  if (seed) {
+    setenv("PTXRT_CPU_SEED", std::to_string(*seed).c_str(), 1);
+  }
+  return options.device == "auto" ? "cpu" : options.device;
+}
+
+ptxrt::options runtime_options(const build_options &build, const run_options &options) {
+  ptxrt::options setup = options.runtime;
+  setup.output = print_kernel_text;
+  setup.diagnostics = print_runtime_line;
+  setup.binds_system_calls = !build.driver_runtime;
+  setup.lines.colour = wants_colour(STDOUT_FILENO);
+  loader::check_options(setup);
+  return setup;
+}
+
+void check_code(const kernel_selection &selection, const build_options &build,
+                const run_options &options) {
+  const loader::program &code = selection.code;
+  if (build.driver_runtime && code.is_linked_with_ptxrt()) {
+    throw error("{} has ptxrt's own runtime linked in; compile it with --runtime driver",
+                code.name());
+  }
+  const loader::runtime_use use = code.use_by(code.outline().kernels());
+  if (options.shows_heap && use.driver_heap) {
+    throw error("--heap-stats needs ptxrt's heap, and {} uses NVIDIA's", code.name());
+  }
+  if (!use.undefined.empty()) {
+    const std::string_view name = use.undefined.front();
+    throw error("{} calls '{}', which nothing defines{}", code.name(), loader::full_name(name),
+                name.starts_with("__nv_") ? "; libdevice's functions need a CUDA toolkit" : "");
+  }
+}
+
+void launch_all(loader::runtime &running, const std::vector<loader::kernel> &kernels,
+                const run_options &options, std::span<void *> values) {
+  if (const line_options &lines = options.runtime.lines;
+      lines.sort || lines.collapse || lines.tail) {
+    expect_held_output();
+  }
+  watchdog guard(running, options.timeout);
+  for (const loader::kernel &each : kernels) {
+    guard.now_running(each);
+    const auto start = std::chrono::steady_clock::now();
+    const double on_device = running.run(each, options.shape, values);
+    const std::chrono::duration<double> in_all = std::chrono::steady_clock::now() - start;
+    if (options.shows_time) {
+      report(fmt::format("kernel '{}' took {:.4f} ms on the device, and {:.4f} ms with its output",
+                         each.name(), on_device * 1e3, in_all.count() * 1e3));
+    }
+  }
+}
+
+/// For `--heap-stats`. Throws `kernel_failure` if the heap's metadata is damaged.
+void report_heap(const heap_stats &stats) {
+  if (stats.live_bytes + stats.free_bytes == 0 && stats.damage.empty()) {
+    report("heap: no kernel uses it");
+    return;
+  }
+  report(fmt::format("heap: {} bytes live, {} bytes free, largest free run {} bytes, {} failed "
+                     "request(s)",
+                     stats.live_bytes, stats.free_bytes, stats.largest_free_run,
+                     stats.failed_requests));
+  for (const auto &[slot_size, slabs, live_blocks] : stats.classes) {
+    report(fmt::format("  class of {} bytes: {} live block(s) in {} slab(s)", slot_size,
+                       live_blocks, slabs));
+  }
+  if (stats.large_blocks != 0) {
+    report(fmt::format("  larger: {} live block(s) in {} bytes", stats.large_blocks,
+                       stats.large_bytes));
+  }
+  for (const std::string &finding : stats.damage) {
+    report("  damage: " + finding);
+  }
+  if (!stats.damage.empty()) {
+    throw kernel_failure(kernel_failure::cause::other,
+                         "the heap's metadata is damaged; --heap-check finds a bad free");
+  }
+}
+
+} // namespace
+
+void run_command(build_options build, const run_options &options) {
+  const ptxrt::options setup = runtime_options(build, options);
+  check_input(build);
+  const auto [target, notice] =
+      loader::choose_device(apply_modes(options, build), cpu_driver_dir());
+  if (build.architecture.empty()) {
+    build.architecture = architecture_for(target.architecture());
+  }
+  const bool needs_types =
+      !options.arguments.empty() || !options.settings.empty() || !options.dumps.empty();
+  const kernel_selection selection = select_kernels(build, options.kernels, needs_types);
+  check_code(selection, build, options);
+
+  const loader::context owner(target);
+  const auto current = owner.enter();
+  std::vector<argument> arguments = parse_arguments(options.arguments, selection);
+  // Upload before loading the module, whose automatic stack shrinks to fit the remaining memory.
+  std::vector<std::vector<std::byte>> values;
+  std::vector<void *> pointers;
+  pointers.reserve(arguments.size());
+  for (argument &each : arguments) {
+    pointers.push_back(values.emplace_back(each.upload(owner)).data());
+  }
+
+  loader::runtime running(owner, setup, options.modes.check);
+  const loader::module loaded = running.load(selection.code);
+  std::vector<loader::kernel> kernels;
+  for (const ptx::function *signature : selection.kernels) {
+    kernels.push_back(loaded.find_kernel(*signature, loader::short_name(signature->name)));
+    kernels.back().check(options.shape);
+  }
+
+  const std::vector<argument> settings =
+      set_variables(options.settings, arguments.size(), owner, loaded, selection.types);
+  const std::vector<dump> dumps =
+      parse_dumps(options.dumps, arguments, loaded, selection.types, setup.lines.json);
+
+  if (!notice.empty()) {
+    report(notice);
+  }
+  if (!loader::passes_any(loader::parse_filter(setup.lines.only_block, setup.lines.only_thread),
+                          options.shape)) {
+    report(fmt::format("no thread passes the filter, as the grid is {} and the block is {}; only "
+                       "asserts will be shown",
+                       to_string(options.shape.grid), to_string(options.shape.block)));
+  }
+  expect_dumps(dumps);
+  launch_all(running, kernels, options, pointers);
+  running.finish();
+  // Listing the leaks may have found a damaged block, which fails the run.
+  running.flush();
+  write_dumps(dumps);
+  if (options.shows_heap) {
+    report_heap(running.measure_heap());
+  }
+}
+
+} // namespace ptxrt::cli

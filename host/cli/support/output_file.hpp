@@ -1,0 +1,18 @@
+// Writes the files that a command produces.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace ptxrt::cli {
+
+/// Whether it is `-`, or the file or pipe that stdout goes to.
+bool names_stdout(const std::filesystem::path &path);
+/// The file that `write_file` replaces or makes, behind any links.
+std::filesystem::path destination(const std::filesystem::path &path);
+/// Throws unless `write_file` could write `path`. It changes nothing.
+void check_writable(const std::filesystem::path &path);
+/// Replaces a file whole or not at all. `-` is stdout.
+void write_file(const std::filesystem::path &path, std::string_view bytes);
+
+} // namespace ptxrt::cli

@@ -1,0 +1,19 @@
+# ptxrt_add_kernels needs the recipe in every build. Only the ptxrt program needs the rest.
+add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp)
+target_include_directories(ptxrt_recipe PUBLIC .. ../include)
+target_link_libraries(ptxrt_recipe PUBLIC ptxrt_headers fmt::fmt)
+add_executable(ptxrt_clang recipe/ptxrt_clang.cpp)
+target_link_libraries(ptxrt_clang PRIVATE ptxrt_recipe)
+set_target_properties(ptxrt_clang PROPERTIES OUTPUT_NAME ptxrt-clang
+                      RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/ptxrt>)
+
+if(PTXRT_BUILD_PROGRAM)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp types/*.cpp)
+  add_library(ptxrt_toolchain STATIC ${sources})
+  target_compile_definitions(ptxrt_toolchain PRIVATE PTXRT_CLANG="${PTXRT_CLANG}")
+  target_include_directories(ptxrt_toolchain SYSTEM PUBLIC ${PTXRT_LLVM_INCLUDE_DIR})
+  target_link_libraries(ptxrt_toolchain PUBLIC ptxrt_recipe ptxrt_loader Boost::filesystem)
+  ptxrt_precompile(ptxrt_toolchain <regex>)
+  # It is slow enough to need a core of its own.
+  set_source_files_properties(support/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()

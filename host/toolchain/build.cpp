@@ -1,0 +1,125 @@
+#include "toolchain/build.hpp"
+
+#include "loader/program/names.hpp"
+#include "toolchain/binding.hpp"
+#include "toolchain/libdevice.hpp"
+#include "toolchain/nvcc.hpp"
+#include "toolchain/support/input_file.hpp"
+
+namespace ptxrt::toolchain {
+namespace {
+
+/// LLVM puts labels in debug sections whatever the PTX version, and they need 7.0.
+std::string with_version_for_debug_sections(std::string ptx) {
+  constexpr std::string_view needed = "\n.version 7.0";
+  const size_t version = ptx.find("\n.version 6.");
+  if (version != std::string::npos && ptx.find("\n\t.section\t.debug_info") != std::string::npos) {
+    ptx.replace(version, needed.size(), needed);
+  }
+  return ptx;
+}
+
+/// Some flags that are usual with nvcc clash with those that ptxrt passes to either compiler.
+std::string advice_on_flags(const build_options &build) {
+  for (const std::string &flag : build.compiler_flags) {
+    const std::string name = flag.substr(0, flag.find('='));
+    const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+      return std::ranges::find(names, name) != names.end();
+    };
+    if (is_one_of({"-arch", "-code", "-gencode", "--gpu-architecture", "--generate-code"})) {
+      return fmt::format("; in place of {}, give --arch sm_NN before the --", name);
+    }
+    if (is_one_of({"-G", "--device-debug"})) {
+      return fmt::format("; in place of {}, give -g -O0 before the --", name);
+    }
+  }
+  return "";
+}
+
+std::string advice_after_clang(const build_options &build) {
+  if (std::string advice = advice_on_flags(build);
+      !advice.empty() || extension_of(build.file) != ".cu") {
+    return advice;
+  }
+  if (!build.no_toolkit && !find_toolkit_program("nvcc").empty()) {
+    return "; if it needs nvcc, add --compiler nvcc";
+  }
+  return !build.toolkit_root().empty()
+             ? ""
+             : " (with ptxrt's prelude, which has less than a CUDA toolkit's headers)";
+}
+
+/// Shows the diagnostics, and throws if the compiler failed.
+std::string output_of(compilation &compiled, const build_options &build) {
+  build.diagnostics(compiled.diagnostics);
+  if (compiled.output) {
+    return std::move(*compiled.output);
+  }
+  if (build.uses_nvcc) {
+    throw error("cannot compile {} with nvcc{}", build.file.string(), advice_on_flags(build));
+  }
+  throw error("cannot compile {}{}", build.file.string(), advice_after_clang(build));
+}
+
+loader::program read_ptx(const build_options &build) {
+  loader::program code(build.file, read_file(build.file));
+  if (needs_libdevice(code) && !build.toolkit_root().empty()) {
+    return {build.file, with_libdevice(code, build)};
+  }
+  return code;
+}
+
+} // namespace
+
+void check_input(const build_options &build) {
+  check_readable(build.file);
+  const std::string kind = extension_of(build.file);
+  if (!has_extension(build.file, {".cu", ".c", ".ll", ".bc", ".ptx"})) {
+    throw error("cannot tell the language of {}: its name must end in .cu, .c, .ll, .bc or .ptx",
+                build.file.string());
+  }
+  if (const std::string mark = first_bytes(build.file, 2);
+      mark == "\xFF\xFE" || mark == "\xFE\xFF") {
+    throw error("{} is in UTF-16; save it as UTF-8, as `iconv -f UTF-16 -t UTF-8` does",
+                build.file.string());
+  }
+  if (kind == ".ptx" && (build.emit_llvm || !build.compiler_flags.empty())) {
+    throw error("{} is PTX already, so it takes no compiler flags and gives no LLVM IR",
+                build.file.string());
+  }
+  if (build.uses_nvcc) {
+    check_nvcc_input(build);
+  }
+}
+
+typed_program finish_program(compilation compiled, const build_options &build) {
+  loader::program code(build.file, with_version_for_debug_sections(output_of(compiled, build)));
+  if (compiled.types && has_extension(build.file, {".cu", ".c"})) {
+    for (const ptx::function *each : code.outline().kernels()) {
+      if (!compiled.types->describes(*each)) {
+        build.notify(fmt::format(
+            "the compiler gives no types for kernel '{}', so its arguments are not fully checked",
+            loader::short_name(each->name)));
+      }
+    }
+  }
+  return {with_runtime(std::move(code), build),
+          std::move(compiled.types).value_or(program_types())};
+}
+
+typed_program build_program(const build_options &build, bool with_types) {
+  check_input(build);
+  if (extension_of(build.file) != ".ptx") {
+    return finish_program(compile(build, {.with_types = with_types}), build);
+  }
+  loader::program code = read_ptx(build);
+  program_types types = with_types ? read_dwarf_types(code.outline()) : program_types();
+  return {with_runtime(std::move(code), build), std::move(types)};
+}
+
+std::string build_ir(const build_options &build, bool as_bitcode) {
+  compilation compiled = compile(build, {.as_bitcode = as_bitcode});
+  return output_of(compiled, build);
+}
+
+} // namespace ptxrt::toolchain

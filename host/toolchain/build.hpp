@@ -1,0 +1,30 @@
+// The toolchain's entry: from any input file to PTX that has the runtime.
+//
+//   .cu .c .ll .bc ─> compile (clang or nvcc) ─┬─> binding ─> program
+//   .ptx ───────────> libdevice ───────────────┘
+#pragma once
+
+#include "loader/program/program.hpp"
+#include "toolchain/compile.hpp"
+
+namespace ptxrt::toolchain {
+
+/// Throws unless the file can be read, and suits the options.
+void check_input(const build_options &build);
+
+struct typed_program {
+  loader::program code;
+  program_types types;
+};
+
+/// Compiles the file, or reads it if it is PTX, and gives it the runtime.
+typed_program build_program(const build_options &build, bool with_types);
+
+/// The steps after the compiler's: shows its diagnostics, throws if it failed, and adds the
+/// runtime.
+typed_program finish_program(compilation compiled, const build_options &build);
+
+/// The file as LLVM IR, with the runtime linked in. `build` must have `emit_llvm`.
+std::string build_ir(const build_options &build, bool as_bitcode);
+
+} // namespace ptxrt::toolchain

@@ -1,0 +1,34 @@
+// What to build, and how.
+#pragma once
+
+#include "toolchain/support/error.hpp"
+#include "toolchain/support/installation.hpp"
+
+#include <functional>
+#include <vector>
+
+namespace ptxrt::toolchain {
+
+struct build_options {
+  std::filesystem::path file;
+  std::string architecture; ///< Empty for the command's default.
+  int optimization = 2;
+  bool debug = false;
+  bool uses_nvcc = false;
+  bool driver_runtime = false;
+  bool no_toolkit = false;
+  bool emit_llvm = false;
+  std::vector<std::string> compiler_flags;
+  /// Takes the compiler's messages and our notices, in whole lines.
+  std::function<void(std::string_view)> diagnostics;
+
+  void notify(std::string_view sentence) const {
+    diagnostics(fmt::format("ptxrt: {}\n", sentence));
+  }
+  /// The root of the CUDA toolkit to use. Empty for none.
+  std::filesystem::path toolkit_root() const {
+    return no_toolkit ? "" : find_toolkit().value_or(toolkit()).root;
+  }
+};
+
+} // namespace ptxrt::toolchain

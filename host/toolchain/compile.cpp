@@ -1,0 +1,147 @@
+#include "toolchain/compile.hpp"
+
+#include "loader/program/program.hpp"
+#include "toolchain/clang.hpp"
+#include "toolchain/nvcc.hpp"
+#include "toolchain/support/input_file.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+
+namespace ptxrt::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+process_call compiler_call(const build_options &build, const std::optional<std::string> &input,
+                           bool as_bitcode = false) {
+  if (build.uses_nvcc) {
+    return nvcc_call(build, input);
+  }
+  flag_list flags = {fmt::format("-O{}", build.optimization), as_bitcode ? "-c" : "-S"};
+  if (build.debug) {
+    flags.emplace_back("-g");
+  }
+  if (build.emit_llvm) {
+    flags.emplace_back("-emit-llvm");
+  }
+  append(flags, clang_flags({.library_dir = library_dir(),
+                             .extension = extension_of(build.file),
+                             .architecture = build.architecture,
+                             .toolkit = build.toolkit_root(),
+                             .driver_runtime = build.driver_runtime},
+                            build.compiler_flags));
+  // clang puts ./ before an included name, which would show in a failed assert.
+  if (input && has_extension(build.file, {".cu", ".c"}) && !build.file.string().starts_with("./")) {
+    flags.emplace_back("-fmacro-prefix-map=./=");
+  }
+  append(flags, {"-o", "-", input ? "-" : build.file.string()});
+  return clang_call(std::move(flags), input.value_or(""));
+}
+
+/// The same compilation with full debug information, and with optimisation skipped. It is a
+/// separate run, because debug information would change the code that is launched.
+build_options options_for_types(build_options build) {
+  std::vector<std::string> &flags = build.compiler_flags;
+  // Both compilations would write the same intermediate files.
+  std::erase_if(flags, [](const std::string &flag) {
+    return flag == "-keep" || flag == "--keep" || flag.find("-save-temps") < 2;
+  });
+  flags.emplace_back("-w");
+  if (build.uses_nvcc) {
+    // Adding -G would define __CUDACC_DEBUG__, and -G with -dopt gives no types. So unless the real
+    // compilation has a plain -G, pass -g straight to cicc, which runs after the preprocessor.
+    const auto is_dopt = [](const std::string &flag) { return flag.find("-dopt") < 2; };
+    if (!build.debug || build.optimization != 0 || std::ranges::any_of(flags, is_dopt)) {
+      build.debug = false;
+      build.optimization = 0;
+      flags.emplace_back("-Xcicc=-g");
+    }
+  } else {
+    build.emit_llvm = true;
+    // `standalone` also describes structs that are only pointed at. It needs -Xclang on NVPTX.
+    flags.insert(flags.end(),
+                 {"-Xclang", "-debug-info-kind=standalone", "-Xclang", "-disable-llvm-passes"});
+  }
+  return build;
+}
+
+std::string read_without_bom(const fs::path &file) {
+  const std::string text = read_file(file);
+  return text.substr(text.starts_with(loader::byte_order_mark) ? loader::byte_order_mark.size()
+                                                               : 0);
+}
+
+std::string include_line(const fs::path &path) {
+  // A header's name has no escapes, so one with a quote needs the other brackets.
+  return path.string().find('"') == std::string::npos
+             ? fmt::format("#include \"{}\"\n", path.string())
+             : fmt::format("#include <{}>\n", fs::absolute(path).string());
+}
+
+/// What the compiler gets on stdin. Null where it can be given the file's name.
+std::optional<std::string> input_for(const build_options &build, std::string_view suffix) {
+  const fs::path &file = build.file;
+  // clang takes such names for options or files of options.
+  const bool is_plain = build.uses_nvcc ? is_plain_for_nvcc(file)
+                                        : file.string().find_first_of("-@") != 0 &&
+                                              !file.filename().string().starts_with('@');
+  if (has_extension(file, {".ll", ".bc"})) {
+    // To clang, a byte-order mark in IR is junk.
+    const bool is_clean =
+        is_plain && !fs::is_fifo(file) &&
+        first_bytes(file, loader::byte_order_mark.size()) != loader::byte_order_mark;
+    return is_clean ? std::nullopt : std::optional(read_without_bom(file));
+  }
+  if (fs::is_fifo(file)) {
+    std::ostringstream text;
+    text << "#line 1 " << std::quoted(file.string()) << '\n' << read_without_bom(file);
+    return text.str();
+  }
+  if (is_plain && suffix.empty()) {
+    return std::nullopt;
+  }
+  // nvcc keeps stdin in a temporary folder, where a relative name would be looked for.
+  return include_line(build.uses_nvcc ? fs::absolute(file) : file).append(suffix);
+}
+
+} // namespace
+
+compilation compile(build_options build, const compile_request &request) {
+  if (build.architecture.empty()) {
+    build.architecture = default_architecture;
+  }
+  const std::optional<std::string> input = input_for(build, request.suffix);
+  // The text of a pipe must still find the headers beside it.
+  if (fs::is_fifo(build.file)) {
+    build.compiler_flags.insert(build.compiler_flags.begin(),
+                                "-I" + fs::absolute(build.file).parent_path().string());
+  }
+  std::vector<process_call> calls = {compiler_call(build, input, request.as_bitcode)};
+  if (request.with_types) {
+    calls.push_back(compiler_call(options_for_types(build), input));
+  }
+  std::vector<process_result> results = run_processes(calls);
+  compilation result = {.diagnostics = without_noise(results[0].err)};
+  if (!results[0].succeeded) {
+    return result;
+  }
+  result.output = std::move(results[0].out);
+  if (!request.with_types) {
+    return result;
+  }
+  if (!results[1].succeeded) {
+    result.diagnostics += fmt::format("{}ptxrt: {} does not compile with debug information, so "
+                                      "only its PTX tells the types of arguments\n",
+                                      without_noise(results[1].err), build.file.string());
+  } else if (build.uses_nvcc) {
+    result.types =
+        read_dwarf_types(loader::program(build.file, std::move(results[1].out)).outline());
+  } else {
+    result.types = read_ir_types(results[1].out);
+  }
+  return result;
+}
+
+} // namespace ptxrt::toolchain

@@ -1,0 +1,24 @@
+// One run of clang or nvcc on the input file.
+#pragma once
+
+#include "toolchain/build_options.hpp"
+#include "toolchain/types/program_types.hpp"
+
+namespace ptxrt::toolchain {
+
+struct compile_request {
+  bool with_types = false;
+  bool as_bitcode = false;
+  std::string suffix; ///< More source, to follow a .cu file.
+};
+
+struct compilation {
+  std::optional<std::string> output; ///< Null if the compiler failed.
+  std::string diagnostics;           ///< Not yet shown.
+  std::optional<program_types>
+      types; ///< Null unless they were asked for and the compiler gave them.
+};
+
+compilation compile(build_options build, const compile_request &request);
+
+} // namespace ptxrt::toolchain

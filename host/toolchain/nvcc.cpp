@@ -1,0 +1,48 @@
+#include "toolchain/nvcc.hpp"
+
+#include "toolchain/recipe/clang_flags.hpp"
+#include "toolchain/support/input_file.hpp"
+
+namespace ptxrt::toolchain {
+
+void check_nvcc_input(const build_options &build) {
+  if (extension_of(build.file) != ".cu") {
+    throw error("--compiler nvcc takes only .cu files, and {} is not one", build.file.string());
+  }
+  if (build.emit_llvm) {
+    throw error("nvcc gives no LLVM IR; --emit-llvm needs --compiler clang");
+  }
+  if (build.no_toolkit) {
+    throw error("nvcc is part of the CUDA toolkit; --no-toolkit needs --compiler clang");
+  }
+  if (find_toolkit_program("nvcc").empty()) {
+    throw error("--compiler nvcc: there is no nvcc; install a CUDA toolkit, and set CUDA_HOME or "
+                "put its bin folder on PATH");
+  }
+}
+
+bool is_plain_for_nvcc(const std::string &path) {
+  return !path.starts_with('-') && path.find_first_of("$`\"\\\n") == std::string::npos;
+}
+
+process_call nvcc_call(const build_options &build, const std::optional<std::string> &input) {
+  // The virtual architecture, because sm_90a stands for two.
+  flag_list flags = {"-ptx", "-x", "cu", "-arch=compute_" + build.architecture.substr(3)};
+  append(flags, {"-std=c++20", "-isystem", include_dir(library_dir())});
+  // These replace the prelude, which only clang can read.
+  append(flags, {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h,ptxrt/detail/prelude/nothrow.h"});
+  // nvcc's own -O is for host code. Its -G alone means -O0, and nvcc refuses -O0 beside it.
+  const std::string level = fmt::format("-Xcicc=-O{}", build.optimization);
+  if (!build.debug) {
+    flags.push_back(level);
+  } else if (build.optimization == 0) {
+    flags.emplace_back("-G");
+  } else {
+    append(flags, {"-G", "-dopt=on", level});
+  }
+  append(flags, build.compiler_flags);
+  append(flags, {"-o", "-", input ? "-" : build.file.string()});
+  return {find_toolkit_program("nvcc"), std::move(flags), input.value_or("")};
+}
+
+} // namespace ptxrt::toolchain

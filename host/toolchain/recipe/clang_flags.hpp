@@ -1,0 +1,48 @@
+// The one recipe from source to PTX: the flags with which clang compiles a kernel and links the
+// runtime into it. The ptxrt program calls it directly, and CMake's ptxrt_add_kernels through
+// ptxrt_clang.cpp. This folder needs only {fmt}, so that the smallest build has it.
+#pragma once
+
+#include "toolchain/recipe/architectures.hpp"
+
+#include <filesystem>
+
+namespace ptxrt::toolchain {
+
+using flag_list = std::vector<std::string>;
+
+inline void append(flag_list &flags, const flag_list &more) {
+  flags.insert(flags.end(), more.begin(), more.end());
+}
+
+struct clang_job {
+  /// One source file is built in one step. Several are each compiled to bitcode, and then linked.
+  enum class step : uint8_t { compile_and_link, compile, link };
+
+  std::filesystem::path library_dir; ///< The installation's lib/ptxrt.
+  std::string extension = ".cu";     ///< .cu, .c, .ll or .bc.
+  std::string architecture;      ///< Empty to leave the selection to the user's --cuda-gpu-arch.
+  std::filesystem::path toolkit; ///< Empty for none.
+  bool driver_runtime = false;
+  step does = step::compile_and_link;
+  flag_list other_units; ///< For `link`: the bitcode files after the first.
+};
+
+/// The folder that holds ptxrt/ptxrt.h. It is not the prefix's include/, which may hold the host's
+/// libc too.
+inline std::filesystem::path include_dir(const std::filesystem::path &library_dir) {
+  return library_dir / "include";
+}
+
+/// The device library; `extension` is .bc or .ptx.
+std::filesystem::path device_library(const std::filesystem::path &library_dir, bool driver_runtime,
+                                     std::string_view extension);
+
+/// All flags but those for the optimisation level, the input and the output.
+flag_list clang_flags(const clang_job &job, const flag_list &user_flags = {});
+
+/// The flags that compile IR with libdevice and without our runtime.
+flag_list libdevice_flags(const std::filesystem::path &toolkit, std::string_view architecture,
+                          uint32_t ptx_version);
+
+} // namespace ptxrt::toolchain

@@ -1,0 +1,40 @@
+// lib/ptxrt/ptxrt-clang, which runs clang by the recipe for CMake's ptxrt_add_kernels. That is its
+// only caller, and has checked the arguments:
+//
+//   ptxrt-clang compile|link CLANG sm_NN ptxrt|driver TOOLKIT|none OUTPUT INPUT... -- FLAG...
+#include "toolchain/recipe/clang_flags.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/core.h>
+#include <unistd.h>
+
+int main(int argc, char **argv) try {
+  using namespace ptxrt::toolchain;
+  const flag_list words(argv + 1, argv + argc);
+  const auto separator = std::ranges::find(words, "--");
+  constexpr int first_input = 6;
+  if (separator == words.end() || separator - words.begin() <= first_input) {
+    throw std::invalid_argument("this program is for ptxrt_add_kernels; use `ptxrt compile`");
+  }
+  const bool links = words[0] == "link";
+  const std::filesystem::path input = words[first_input];
+  const clang_job job = {.library_dir = std::filesystem::canonical("/proc/self/exe").parent_path(),
+                         .extension = input.extension(),
+                         .architecture = words[2],
+                         .toolkit = words[4] == "none" ? "" : words[4],
+                         .driver_runtime = words[3] == "driver",
+                         .does = links ? clang_job::step::link : clang_job::step::compile,
+                         .other_units = {words.begin() + first_input + 1, separator}};
+  flag_list command = {words[1], "-fno-crash-diagnostics", "-O2"};
+  append(command, clang_flags(job, {separator + 1, words.end()}));
+  append(command, {links ? "-S" : "-c", input, "-o", words[5]});
+
+  std::vector<char *> pointers(command.size() + 1);
+  std::ranges::transform(command, pointers.begin(), [](std::string &word) { return word.data(); });
+  execvp(pointers[0], pointers.data());
+  throw std::runtime_error(fmt::format("cannot run {}: {}", command[0], std::strerror(errno)));
+} catch (const std::exception &problem) {
+  std::fprintf(stderr, "ptxrt-clang: %s\n", problem.what());
+  return 2;
+}

@@ -1,0 +1,95 @@
+#include "toolchain/select_kernels.hpp"
+
+#include "loader/program/names.hpp"
+#include "toolchain/host_code.hpp"
+#include "toolchain/support/error.hpp"
+#include "toolchain/support/input_file.hpp"
+
+#include <regex>
+
+namespace ptxrt::toolchain {
+namespace {
+
+constexpr std::string_view pointer_prefix = "ptxrt_instance_";
+
+bool looks_like_instance(const std::string &name) {
+  static const std::regex form(R"([\w:\s]+<[^;#\n]*>\s*)");
+  return name.size() < 1024 && std::regex_match(name, form);
+}
+
+/// Compiles the file again with a pointer to each instance, so that the compiler itself resolves
+/// typedefs and default arguments. Replaces each name with its symbol.
+typed_program instantiate(const build_options &build, const std::vector<std::string *> &names,
+                          bool with_types) {
+  if (std::filesystem::is_fifo(build.file)) {
+    throw error("{} is a pipe, and it must be read twice to instantiate a template",
+                build.file.string());
+  }
+  std::string pointers = "#line 1 \"--kernel\"\n";
+  std::string quoted;
+  for (size_t index = 0; index < names.size(); ++index) {
+    quoted += fmt::format("{}'{}'", index == 0 ? "" : ", ", *names[index]);
+    pointers += fmt::format("__device__ auto *{}{} = &{};\n", pointer_prefix, index, *names[index]);
+  }
+  compilation compiled = compile(build, {.with_types = with_types, .suffix = pointers});
+  if (!compiled.output) {
+    build.diagnostics(compiled.diagnostics);
+    throw error("cannot instantiate {} from {}", quoted, build.file.string());
+  }
+  auto [code, types] = finish_program(std::move(compiled), build);
+  std::string text = code.outline().source();
+  for (size_t index = 0; index < names.size(); ++index) {
+    const ptx::declaration *pointer =
+        code.outline().find_variable(fmt::format("{}{}", pointer_prefix, index));
+    const std::string_view symbol =
+        pointer != nullptr && pointer->initializer.size() == 1 ? pointer->initializer[0].text : "";
+    const ptx::function *found = code.outline().find_function(symbol);
+    if (found == nullptr || !found->is_kernel) {
+      throw error("'{}' is not a kernel", *names[index]);
+    }
+    *names[index] = symbol;
+    // A kernel's address in a variable asks the driver for dynamic parallelism.
+    text.replace(symbol.data() - code.outline().source().data(), symbol.size(),
+                 fmt::format("{:{}}", 0, symbol.size()));
+  }
+  return {{build.file, std::move(text)}, std::move(types)};
+}
+
+/// A second compilation repeats the file's warnings and adds the instances', so only the last one's
+/// are shown.
+typed_program build_with_instances(const build_options &build, std::vector<std::string> &names,
+                                   bool with_types) {
+  compilation plain = compile(build, {.with_types = with_types});
+  std::vector<std::string *> missing;
+  if (plain.output) {
+    const loader::program code(build.file, *plain.output);
+    for (std::string &name : names) {
+      if (looks_like_instance(name) && loader::match_kernels(code, name).empty()) {
+        missing.push_back(&name);
+      }
+    }
+  }
+  return missing.empty() ? finish_program(std::move(plain), build)
+                         : instantiate(build, missing, with_types);
+}
+
+} // namespace
+
+kernel_selection select_kernels(const build_options &build, std::vector<std::string> names,
+                                bool with_types) {
+  kernel_selection selection = {extension_of(build.file) == ".cu" &&
+                                        std::ranges::any_of(names, looks_like_instance)
+                                    ? build_with_instances(build, names, with_types)
+                                    : build_program(build, with_types)};
+  if (has_main(build.file, selection.code)) {
+    build.notify(fmt::format("{} has a main, which is not run: ptxrt launches only kernels",
+                             build.file.string()));
+  }
+  names.resize(std::max<size_t>(names.size(), 1));
+  for (const std::string &name : names) {
+    selection.kernels.push_back(&loader::select_kernel(selection.code, name));
+  }
+  return selection;
+}
+
+} // namespace ptxrt::toolchain
