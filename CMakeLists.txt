@@ -58,7 +58,7 @@ add_subdirectory(host/loader)
 add_subdirectory(host/api)
 if(PTXRT_BUILD_CPU_DEVICE)
   add_subdirectory(host/cpu)
-  ptxrt_unite_folders(ptxrt_cpu abi check driver driver/entries exec lower lower/core lower/instructions lower/loops
+  ptxrt_unite_folders(ptxrt_cpu abi check driver driver/entries exec exec/fibers lower lower/core lower/instructions lower/loops
                       lower/passes ptx)
 endif()
 add_subdirectory(host/toolchain)

@@ -4,7 +4,7 @@ ptxrt_add_kernels(loader_kernels SOURCES loader_kernels.cu)
 get_target_property(kernels loader_kernels PTXRT_PTX_FILES)
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(ptxrt_tests ${tests} ${PROJECT_SOURCE_DIR}/host/cpu/check/clock.cpp)
+add_executable(ptxrt_tests ${tests} ${PROJECT_SOURCE_DIR}/host/cpu/check/vector_clock.cpp)
 ptxrt_precompile(ptxrt_tests <gtest/gtest.h> <random> <regex>)
 # Optimising these takes longer than running them.
 target_compile_options(ptxrt_tests PRIVATE -O0)

@@ -2,8 +2,8 @@
 #include "cpu/abi/instrumentation.hpp"
 #include "cpu/abi/modes.hpp"
 #include "cpu/abi/translation.hpp"
-#include "cpu/check/block_watch.hpp"
-#include "cpu/exec/block.hpp"
+#include "cpu/check/block_checker.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <cstring>
 #include <thread>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/check/history.hpp"
+#include "cpu/check/access_history.hpp"
 
 #include <atomic>
 

@@ -1,8 +1,8 @@
 #include "cpu/check/deadlock.hpp"
 
 #include "cpu/check/report.hpp"
-#include "cpu/exec/block.hpp"
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <fmt/core.h>
 #include <utility>

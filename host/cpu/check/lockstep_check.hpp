@@ -6,7 +6,7 @@
 #pragma once
 
 #include "cpu/abi/instrumentation.hpp"
-#include "cpu/check/ordering.hpp"
+#include "cpu/check/happens_before.hpp"
 
 #include <optional>
 

@@ -2,7 +2,7 @@
 
 #include "cpu/check/source_lines.hpp"
 #include "cpu/exec/faults.hpp"
-#include "cpu/exec/fiber.hpp"
+#include "cpu/exec/fibers/fiber.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Demangle/Demangle.h>

@@ -1,7 +1,7 @@
 // The parts of what `--check` prints.
 #pragma once
 
-#include "cpu/check/record.hpp"
+#include "cpu/check/access_record.hpp"
 #include "cpu/exec/launch.hpp"
 
 namespace ptxrt::cpu {

@@ -1,7 +1,7 @@
 #include "cpu/driver/context.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/check/context_watch.hpp"
+#include "cpu/check/context_checker.hpp"
 #include "cpu/driver/calling_thread.hpp"
 #include "cpu/ptx/link.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "cpu/abi/limits.hpp"
 #include "cpu/abi/modes.hpp"
-#include "cpu/check/context_watch.hpp"
+#include "cpu/check/context_checker.hpp"
 #include "cpu/exec/failure.hpp"
 #include "ptx/declaration.hpp"
 

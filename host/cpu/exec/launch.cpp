@@ -1,9 +1,9 @@
 #include "cpu/exec/launch.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/exec/engines.hpp"
-#include "cpu/exec/loops.hpp"
-#include "cpu/exec/scheduler.hpp"
+#include "cpu/exec/engine_selector.hpp"
+#include "cpu/exec/fibers/scheduler.hpp"
+#include "cpu/exec/loop_engine.hpp"
 #include "cpu/exec/workers.hpp"
 
 namespace ptxrt::cpu {

@@ -5,7 +5,7 @@
 #include "cpu/exec/driver_runtime.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/module.hpp"
-#include "cpu/exec/stall.hpp"
+#include "cpu/exec/stall_detector.hpp"
 
 #include <atomic>
 #include <functional>

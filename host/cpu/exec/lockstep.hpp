@@ -12,7 +12,7 @@
 
 #include "cpu/abi/thread.hpp"
 #include "cpu/exec/spin_tracker.hpp"
-#include "cpu/exec/stall.hpp"
+#include "cpu/exec/stall_detector.hpp"
 
 namespace ptxrt::cpu {
 

@@ -1,7 +1,7 @@
 #include "cpu/exec/module.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/exec/engines.hpp"
+#include "cpu/exec/engine_selector.hpp"
 #include "cpu/exec/failure.hpp"
 
 #include <algorithm>

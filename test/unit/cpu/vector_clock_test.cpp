@@ -1,5 +1,5 @@
 // The checker's trie against a plain map.
-#include "cpu/check/clock.hpp"
+#include "cpu/check/vector_clock.hpp"
 
 #include <gtest/gtest.h>
 #include <map>

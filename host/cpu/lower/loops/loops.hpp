@@ -1,4 +1,4 @@
-// From a kernel's lowered IR to the code of the loop engine (exec/loops.hpp), in two steps.
+// From a kernel's lowered IR to the code of the loop engine (exec/loop_engine.hpp), in two steps.
 #pragma once
 
 #include "cpu/abi/loop_state.hpp"

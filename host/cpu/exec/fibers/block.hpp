@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/exec/barrier.hpp"
+#include "cpu/exec/fibers/barrier.hpp"
 #include "cpu/exec/launch.hpp"
 
 namespace ptxrt::cpu {

@@ -1,4 +1,4 @@
-#include "cpu/check/clock.hpp"
+#include "cpu/check/vector_clock.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "cpu/exec/warp.hpp"
+#include "cpu/exec/fibers/warp.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "cpu/check/ordering.hpp"
+#include "cpu/check/happens_before.hpp"
 
 #include "cpu/exec/lanes.hpp"
 

@@ -1,4 +1,4 @@
-#include "cpu/exec/fiber.hpp"
+#include "cpu/exec/fibers/fiber.hpp"
 
 #include <bit>
 #include <utility>

@@ -1,9 +1,9 @@
 #include "cpu/abi/instrumentation.hpp"
 
 #include "cpu/abi/translation.hpp"
-#include "cpu/check/block_watch.hpp"
+#include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
-#include "cpu/exec/block.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
-#include "cpu/exec/scheduler.hpp"
+#include "cpu/exec/fibers/scheduler.hpp"
 
 #include "cpu/abi/modes.hpp"
-#include "cpu/check/block_watch.hpp"
-#include "cpu/exec/block.hpp"
+#include "cpu/check/block_checker.hpp"
+#include "cpu/exec/fibers/block.hpp"
 #include "cpu/exec/resident_blocks.hpp"
 
 #include <chrono>

@@ -1,4 +1,4 @@
-#include "cpu/check/history.hpp"
+#include "cpu/check/access_history.hpp"
 
 #include <atomic>
 

@@ -1,7 +1,7 @@
-#include "cpu/exec/async_copies.hpp"
+#include "cpu/exec/fibers/async_copies.hpp"
 
 #include "cpu/abi/translation.hpp"
-#include "cpu/exec/block.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <cstring>
 #include <fmt/core.h>

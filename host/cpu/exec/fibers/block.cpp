@@ -1,7 +1,7 @@
-#include "cpu/exec/block.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include "cpu/abi/modes.hpp"
-#include "cpu/check/block_watch.hpp"
+#include "cpu/check/block_checker.hpp"
 
 #include <algorithm>
 #include <utility>

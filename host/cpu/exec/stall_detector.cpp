@@ -1,4 +1,4 @@
-#include "cpu/exec/stall.hpp"
+#include "cpu/exec/stall_detector.hpp"
 
 #include <utility>
 

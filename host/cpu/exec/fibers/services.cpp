@@ -1,8 +1,8 @@
 #include "cpu/abi/services.hpp"
 
 #include "cpu/abi/translation.hpp"
-#include "cpu/exec/block.hpp"
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <chrono>
 #include <fmt/core.h>

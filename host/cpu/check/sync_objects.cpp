@@ -1,4 +1,4 @@
-#include "cpu/check/signals.hpp"
+#include "cpu/check/sync_objects.hpp"
 
 #include <atomic>
 

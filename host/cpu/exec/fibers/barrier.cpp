@@ -1,4 +1,4 @@
-#include "cpu/exec/barrier.hpp"
+#include "cpu/exec/fibers/barrier.hpp"
 
 #include <utility>
 

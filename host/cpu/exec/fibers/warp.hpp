@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cpu/exec/fiber.hpp"
-#include "cpu/exec/hostility.hpp"
+#include "cpu/exec/fibers/fiber.hpp"
+#include "cpu/exec/fibers/schedule_rng.hpp"
 #include "cpu/exec/lanes.hpp"
 #include "cpu/exec/lockstep.hpp"
 

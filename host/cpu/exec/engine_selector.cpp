@@ -1,4 +1,4 @@
-#include "cpu/exec/engines.hpp"
+#include "cpu/exec/engine_selector.hpp"
 
 #include "cpu/abi/modes.hpp"
 #include "cpu/exec/failure.hpp"

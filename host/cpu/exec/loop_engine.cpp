@@ -1,4 +1,4 @@
-#include "cpu/exec/loops.hpp"
+#include "cpu/exec/loop_engine.hpp"
 
 #include "cpu/exec/faults.hpp"
 #include "cpu/exec/resident_blocks.hpp"

@@ -4,7 +4,7 @@
 #include "cpu/abi/instrumentation.hpp"
 #include "cpu/abi/modes.hpp"
 #include "cpu/check/allocation_shadow.hpp"
-#include "cpu/exec/block.hpp"
+#include "cpu/exec/fibers/block.hpp"
 #include "format/assertion.hpp"
 #include "format/parsed_format.hpp"
 

@@ -1,7 +1,7 @@
 // Ordering that passes through memory, from a release to the acquire that reads its value.
 #pragma once
 
-#include "cpu/check/ordering.hpp"
+#include "cpu/check/happens_before.hpp"
 
 #include <mutex>
 

@@ -2,8 +2,8 @@
 
 #include "cpu/abi/services.hpp"
 #include "cpu/check/thread_notes.hpp"
-#include "cpu/exec/async_copies.hpp"
-#include "cpu/exec/sanitized_stack.hpp"
+#include "cpu/exec/fibers/async_copies.hpp"
+#include "cpu/exec/fibers/sanitized_stack.hpp"
 #include "mapping.hpp"
 
 #include <deque>

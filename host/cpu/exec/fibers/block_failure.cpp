@@ -1,8 +1,8 @@
 // How a block fails, and what it tells of its threads.
-#include "cpu/check/block_watch.hpp"
+#include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
-#include "cpu/exec/block.hpp"
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>

@@ -1,10 +1,10 @@
-#include "cpu/check/block_watch.hpp"
+#include "cpu/check/block_checker.hpp"
 
 #include "cpu/abi/modes.hpp"
 #include "cpu/abi/translation.hpp"
 #include "cpu/check/report.hpp"
-#include "cpu/exec/block.hpp"
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <cstring>
 #include <fmt/core.h>

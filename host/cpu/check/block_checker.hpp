@@ -1,9 +1,9 @@
 #pragma once
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/check/context_watch.hpp"
+#include "cpu/check/context_checker.hpp"
 #include "cpu/check/lockstep_check.hpp"
-#include "cpu/exec/barrier.hpp"
+#include "cpu/exec/fibers/barrier.hpp"
 
 namespace ptxrt::cpu::check {
 

@@ -9,8 +9,8 @@
 //   thread_order::others         anyone, through memory or a barrier of some warps
 #pragma once
 
-#include "cpu/check/clock.hpp"
-#include "cpu/check/record.hpp"
+#include "cpu/check/access_record.hpp"
+#include "cpu/check/vector_clock.hpp"
 
 #include <memory>
 #include <span>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/check/record.hpp"
+#include "cpu/check/access_record.hpp"
 
 #include <array>
 #include <atomic>

@@ -2,9 +2,9 @@
 
 #include "cpu/check/deadlock.hpp"
 #include "cpu/check/heap_blocks.hpp"
-#include "cpu/check/late_stores.hpp"
-#include "cpu/check/signals.hpp"
+#include "cpu/check/host_store_buffer.hpp"
 #include "cpu/check/statistics.hpp"
+#include "cpu/check/sync_objects.hpp"
 
 namespace ptxrt::cpu::check {
 

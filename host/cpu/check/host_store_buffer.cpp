@@ -1,6 +1,6 @@
-#include "cpu/check/late_stores.hpp"
+#include "cpu/check/host_store_buffer.hpp"
 
-#include "cpu/check/history.hpp"
+#include "cpu/check/access_history.hpp"
 
 namespace ptxrt::cpu::check {
 namespace {

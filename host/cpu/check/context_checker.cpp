@@ -1,4 +1,4 @@
-#include "cpu/check/context_watch.hpp"
+#include "cpu/check/context_checker.hpp"
 
 #include "blocking_write.hpp"
 #include "cpu/abi/modes.hpp"

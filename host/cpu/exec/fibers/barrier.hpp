@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/exec/warp.hpp"
+#include "cpu/exec/fibers/warp.hpp"
 
 #include <span>
 
