@@ -22,7 +22,7 @@ def output_of(script):
 
 
 def matches(shown, got):
-    return re.fullmatch(re.escape(shown).replace("…", r"\d+"), got)
+    return re.fullmatch(re.escape(shown).replace("0x…", "0x[0-9a-f]+").replace("…", r"\d+"), got)
 
 
 functions = ""
