@@ -1,12 +1,10 @@
 #include "cpu/lower/compile.hpp"
 
 #include "cpu/lower/core/function.hpp"
+#include "cpu/lower/instructions/table.hpp"
 #include "cpu/lower/jit.hpp"
-#include "cpu/lower/loops/loops.hpp"
 #include "cpu/lower/passes/convergence.hpp"
 #include "cpu/ptx/declarations.hpp"
-
-#include <mutex>
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -43,26 +41,20 @@ void scan_variables(module_lowering &context) {
 
 } // namespace
 
-struct compiled_module::state {
-  std::mutex mutex;
-  jit engine;
-  std::vector<llvm::Function *> lowered;
-  std::optional<back_end> callable_code;
-};
-
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where,
                                  const modes &mode)
-    : functions(outline.functions.size()), state_(std::make_unique<state>()) {
+    : module_info{std::vector<compiled_function>(outline.functions.size())},
+      jit_(std::make_unique<jit>()) {
   ptx::check_declarations(outline);
   module_lowering context = {outline, where, mode, *this, may_rely_on_lockstep(outline.source())};
-  declare_functions(context, state_->engine.module());
+  declare_functions(context, jit_->module());
   scan_variables(context);
   for (const ptx::function &item : outline.functions) {
     if (item.body) {
-      function_lowering(context, item).lower();
+      function_lowering(context, item).lower(lower_instruction);
     }
   }
-  convergence_points = place_convergence_points(context, state_->engine.module());
+  convergence_points = place_convergence_points(jit_->module(), context.functions, *this);
   for (const auto &[info, lowered] : llvm::zip(functions, context.functions)) {
     if (lowered == nullptr) {
       info.is_callable = false;
@@ -70,38 +62,37 @@ compiled_module::compiled_module(const ptx::outline &outline, const placement &w
       info.native_frame += native_bytes_per_instruction * lowered->getInstructionCount();
     }
   }
-  jit::verify(state_->engine.module());
-  state_->lowered = std::move(context.functions);
+  jit::verify(jit_->module());
+  lowered_ = std::move(context.functions);
 }
 
 compiled_module::~compiled_module() = default;
 
 device_function compiled_module::entry(size_t index, bool calls_indirectly, back_end effort) {
-  const std::scoped_lock lock(state_->mutex);
+  const std::scoped_lock lock(mutex_);
   const auto code_of = [&](size_t which) {
-    return reinterpret_cast<device_function>(
-        state_->engine.code_of(*state_->lowered[which], effort));
+    return jit_->lookup(*lowered_[which], effort).toPtr<device_function>();
   };
-  if (calls_indirectly && state_->callable_code < effort) {
+  if (calls_indirectly && callable_code_ < effort) {
     std::vector<llvm::Function *> callable;
     for (size_t other = 0; other < functions.size(); ++other) {
       if (functions[other].is_callable) {
-        callable.push_back(state_->lowered[other]);
+        callable.push_back(lowered_[other]);
       }
     }
-    state_->engine.compile(callable, effort);
+    jit_->compile(callable, effort);
     for (size_t other = 0; other < functions.size(); ++other) {
       functions[other].entry = functions[other].is_callable ? code_of(other) : nullptr;
     }
-    state_->callable_code = effort;
+    callable_code_ = effort;
   }
-  state_->engine.compile(state_->lowered[index], effort);
+  jit_->compile(lowered_[index], effort);
   return code_of(index);
 }
 
 std::optional<loop_code> compiled_module::loops(size_t index, const loop_shape &shape) {
-  const std::scoped_lock lock(state_->mutex);
-  return loops::compile(state_->engine, *state_->lowered[index], shape);
+  const std::scoped_lock lock(mutex_);
+  return jit_->compile_loops(*lowered_[index], shape);
 }
 
 } // namespace ptxrt::cpu::lower

@@ -1,15 +1,14 @@
 #include "cpu/lower/jit.hpp"
 
 #include "cpu/lower/extract.hpp"
+#include "cpu/lower/loops/loops.hpp"
 #include "cpu/lower/passes/bounds_check.hpp"
 #include "cpu/lower/passes/simplify.hpp"
 #include "ptx/lexer.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
-#include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/TargetSelect.h>
@@ -30,6 +29,15 @@ constexpr const char *linear_clean_up = "early-cse";
 /// Marking that function `optnone` is no cure, as it keeps the slow register allocator.
 constexpr unsigned max_instructions_to_optimize = 8000;
 constexpr size_t max_loops_to_optimize = 64;
+
+/// The thread's state holds the pointer to the block's, so `sroa` finds one after the other.
+constexpr const char *for_state = "sroa,early-cse,sroa";
+/// There is no `licm`: what it moved out of a loop with a barrier would be saved for each thread.
+constexpr const char *for_body =
+    "simplifycfg,instcombine<no-verify-fixpoint>,sroa,sccp,correlated-propagation,simplifycfg,"
+    "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
+constexpr const char *for_thread_loop =
+    "simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce";
 
 template <class T> T value_or_throw(llvm::Expected<T> result) {
   if (!result) {
@@ -56,7 +64,7 @@ void hide_starting_values(const llvm::LoopInfo &loops) {
     if (before == nullptr) {
       continue;
     }
-    llvm::IRBuilder<> ir(before->getTerminator());
+    builder ir(before->getTerminator());
     for (llvm::PHINode &variable : loop->getHeader()->phis()) {
       if (auto *start =
               llvm::dyn_cast<llvm::Instruction>(variable.getIncomingValueForBlock(before))) {
@@ -68,48 +76,27 @@ void hide_starting_values(const llvm::LoopInfo &loops) {
 
 } // namespace
 
-struct jit::state {
-  /// Each back end has its own copy of a function, under the same name.
-  struct tier {
-    std::unique_ptr<llvm::TargetMachine> machine;
-    llvm::orc::JITDylib *library = nullptr;
-    llvm::DenseSet<llvm::Function *> compiled;
-  };
-
-  tier &tier_of(back_end effort) {
-    if (engine == nullptr) {
-      engine = value_or_throw(llvm::orc::LLJITBuilder()
-                                  .setJITTargetMachineBuilder(host)
-                                  .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
-                                  .create());
-    }
-    const bool is_quick = effort == back_end::quick;
-    tier &self = is_quick ? quick : optimizing;
-    if (self.library == nullptr) {
-      host.setCodeGenOptLevel(is_quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
-      self.machine = value_or_throw(host.createTargetMachine());
-      self.library = &llvm::cantFail(engine->createJITDylib(is_quick ? "quick" : "optimizing"));
-    }
-    return self;
-  }
-
-  llvm::orc::JITTargetMachineBuilder host = host_machine();
-  std::unique_ptr<llvm::orc::LLJIT> engine;
-  tier quick;
-  tier optimizing;
-  llvm::LLVMContext context;
-  llvm::Module module{"ptx", context};
-  size_t units_alone = 0;
-};
-
-jit::jit() : state_(std::make_unique<state>()) {
-  module().setDataLayout(value_or_throw(state_->host.getDefaultDataLayoutForTarget()));
-  module().setTargetTriple(state_->host.getTargetTriple());
+jit::jit() : host_(host_machine()) {
+  module_.setDataLayout(value_or_throw(host_.getDefaultDataLayoutForTarget()));
+  module_.setTargetTriple(host_.getTargetTriple());
 }
 
-jit::~jit() = default;
-
-llvm::Module &jit::module() const { return state_->module; }
+jit::tier &jit::tier_of(back_end effort) {
+  if (orc_ == nullptr) {
+    orc_ = value_or_throw(llvm::orc::LLJITBuilder()
+                              .setJITTargetMachineBuilder(host_)
+                              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+                              .create());
+  }
+  const bool is_quick = effort == back_end::quick;
+  tier &self = is_quick ? quick_ : optimizing_;
+  if (self.library == nullptr) {
+    host_.setCodeGenOptLevel(is_quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Less);
+    self.machine = value_or_throw(host_.createTargetMachine());
+    self.library = &llvm::cantFail(orc_->createJITDylib(is_quick ? "quick" : "optimizing"));
+  }
+  return self;
+}
 
 void jit::verify(const llvm::Module &unit) {
   std::string problems;
@@ -121,7 +108,7 @@ void jit::verify(const llvm::Module &unit) {
 
 void jit::compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort) {
   const std::vector<llvm::Function *> functions =
-      reachable_functions(roots, state_->tier_of(effort).compiled);
+      reachable_functions(roots, tier_of(effort).compiled);
   if (functions.empty()) {
     return;
   }
@@ -140,12 +127,45 @@ void jit::compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort) {
     elide_nan_canonicalisation(function);
     optimize(function, clean_up);
   }
-  add(*unit, effort);
+  emit(*unit, effort);
 }
 
-void *jit::code_of(const llvm::Function &compiled, back_end effort) {
-  llvm::orc::JITDylib &library = *state_->tier_of(effort).library;
-  return value_or_throw(state_->engine->lookup(library, compiled.getName())).toPtr<void *>();
+std::optional<loop_code> jit::compile_loops(llvm::Function &kernel, const loop_shape &shape) {
+  llvm::DenseSet<llvm::Function *> known;
+  std::vector<llvm::Function *> functions = reachable_functions(&kernel, known);
+  if (!loops::can_inline_services(functions)) {
+    return std::nullopt;
+  }
+  const std::unique_ptr<llvm::Module> unit = extract_functions(functions);
+  for (llvm::Function *&each : functions) {
+    each = unit->getFunction(each->getName());
+    promote_single_store_registers(*each);
+  }
+  const auto [body, thread] = loops::make_thread_body(*functions.front(), shape);
+  if (body == nullptr) {
+    return std::nullopt;
+  }
+  // This lets an address be traced to its source. The calls of services keep `thread` in memory.
+  optimize(*body, "sroa");
+  loops::inline_services(*body, thread, shape.common);
+  llvm::for_each(functions, std::mem_fn(&llvm::Function::deleteBody));
+  optimize(*body, for_state);
+  elide_nan_canonicalisation(*body);
+  optimize(*body, for_body);
+  std::optional<loop_code> code = loops::make_thread_loop(*body, shape.common);
+  if (code) {
+    verify(*unit);
+    optimize(*body, for_thread_loop);
+    body->setName("thread_loop." + llvm::Twine(thread_loops_++));
+    emit(*unit, back_end::optimizing);
+    code->run_round = lookup(*body, back_end::optimizing).toPtr<decltype(code->run_round)>();
+  }
+  return code;
+}
+
+llvm::orc::ExecutorAddr jit::lookup(const llvm::Function &compiled, back_end effort) {
+  llvm::orc::JITDylib &library = *tier_of(effort).library;
+  return value_or_throw(orc_->lookup(library, compiled.getName()));
 }
 
 void jit::optimize(llvm::Function &function, llvm::StringRef pipeline) {
@@ -153,27 +173,21 @@ void jit::optimize(llvm::Function &function, llvm::StringRef pipeline) {
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(state_->tier_of(back_end::quick).machine.get());
-  builder.registerModuleAnalyses(modules);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
+  llvm::PassBuilder registry(tier_of(back_end::quick).machine.get());
+  registry.registerModuleAnalyses(modules);
+  registry.registerFunctionAnalyses(functions);
+  registry.registerLoopAnalyses(loops);
+  registry.crossRegisterProxies(loops, functions, components, modules);
   llvm::FunctionPassManager passes;
-  llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
+  llvm::cantFail(registry.parsePassPipeline(passes, pipeline));
   passes.run(function, functions);
 }
 
-void *jit::add_alone(llvm::Function &function) {
-  function.setName("alone." + llvm::Twine(state_->units_alone++));
-  add(*function.getParent(), back_end::optimizing);
-  return code_of(function, back_end::optimizing);
-}
-
-void jit::add(llvm::Module &unit, back_end effort) {
-  llvm::orc::JITDylib &library = *state_->tier_of(effort).library;
+void jit::emit(llvm::Module &unit, back_end effort) {
+  llvm::orc::JITDylib &library = *tier_of(effort).library;
   const auto generate = [&](llvm::Module &part, back_end by) {
-    llvm::orc::SimpleCompiler compiler(*state_->tier_of(by).machine);
-    llvm::cantFail(state_->engine->addObjectFile(library, value_or_throw(compiler(part))));
+    llvm::orc::SimpleCompiler compiler(*tier_of(by).machine);
+    llvm::cantFail(orc_->addObjectFile(library, value_or_throw(compiler(part))));
   };
   for (llvm::Function &function : unit) {
     if (effort == back_end::quick || function.isDeclaration()) {

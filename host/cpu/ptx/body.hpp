@@ -29,6 +29,8 @@ struct operand {
   bool is_constant() const {
     return form == kind::integer || form == kind::f32 || form == kind::f64;
   }
+  /// Whether an address is in the frame that clang and nvcc call %SP, which no other thread sees.
+  bool is_in_frame() const { return name == "%SP"; }
   /// A constant's bits as `wanted`. Null if a constant of this form cannot have that type.
   std::optional<uint64_t> bits_as(type wanted) const;
 };

@@ -1,7 +1,6 @@
 // From the names and addresses in PTX to host memory, with every access checked.
 #pragma once
 
-#include "cpu/abi/services.hpp"
 #include "cpu/lower/core/instruction.hpp"
 
 namespace ptxrt::cpu::lower {

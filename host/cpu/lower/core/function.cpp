@@ -1,9 +1,7 @@
 #include "cpu/lower/core/function.hpp"
 
-#include "cpu/abi/services.hpp"
-#include "cpu/lower/core/instruction.hpp"
-#include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/passes/load_uses.hpp"
+#include "cpu/lower/passes/shadow.hpp"
 #include "cpu/ptx/declarations.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -34,7 +32,7 @@ function_lowering::function_lowering(module_lowering &module, const ptx::functio
     : module(module), source(source), info(module.result.functions[module.index_of(source)]),
       ir(module.functions[module.index_of(source)]->getContext()) {}
 
-void function_lowering::lower() {
+void function_lowering::lower(instruction_callback lower_instruction) {
   const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}), module.outline);
   scan(body);
   if (module.may_rely_on_lockstep) {
@@ -61,7 +59,7 @@ void function_lowering::lower() {
   } else {
     declare_function_parameters(function->getArg(1));
   }
-  lower_block(body);
+  lower_block(body, lower_instruction);
 
   ir.CreateBr(exit);
   ir.SetInsertPoint(exit);
@@ -81,7 +79,8 @@ void function_lowering::lower() {
   }
 }
 
-void function_lowering::lower_block(const ptx::block &body) {
+void function_lowering::lower_block(const ptx::block &body,
+                                    instruction_callback lower_instruction) {
   // Only a label may be used before its place.
   for (const auto &statement : body.statements) {
     if (const auto *item = std::get_if<ptx::label>(&statement)) {
@@ -90,7 +89,7 @@ void function_lowering::lower_block(const ptx::block &body) {
   }
   for (const auto &statement : body.statements) {
     if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
-      instruction_lowering::lower(*this, *instruction);
+      lower_instruction(*this, *instruction);
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement)) {
       declare(*item);
       if (flow) {
@@ -107,7 +106,7 @@ void function_lowering::lower_block(const ptx::block &body) {
       symbols.add(prototype->self.line, prototype->self.name, prototype);
     } else if (const auto *inner = std::get_if<ptx::block>(&statement)) {
       symbols.open();
-      lower_block(*inner);
+      lower_block(*inner, lower_instruction);
       symbols.close();
     } else if (const auto *place = std::get_if<ptx::label>(&statement)) {
       jump_label &here = *symbols.find_as<jump_label>(place->name);
@@ -146,8 +145,13 @@ value function_lowering::allocate(llvm::Type *type, uint64_t count) {
 void function_lowering::spend_fuel(uint32_t amount) {
   const value left = ir.CreateSub(ir.load(thread, &thread_state::fuel), ir.getInt32(amount));
   ir.store(thread, &thread_state::fuel, left);
-  ir.if_then(ir.CreateIsNeg(left),
-             [&] { ir.call(services::yield, thread)->addFnAttr(llvm::Attribute::Cold); });
+  ir.if_then(ir.CreateIsNeg(left), [&] { ir.call_cold(services::yield, thread); });
+}
+
+void function_lowering::mark_effect(memory_effect effect, size_t callee) {
+  if (module.keeps_lockstep()) {
+    lower::mark_effect(ir, effect, callee);
+  }
 }
 
 void function_lowering::fail_if(value condition, services::fault what, uint32_t line) {

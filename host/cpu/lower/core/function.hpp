@@ -1,7 +1,9 @@
 #pragma once
 
-#include "cpu/lower/compile.hpp"
+#include "cpu/abi/placement.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/lower/core/symbol_table.hpp"
+#include "cpu/lower/passes/convergence.hpp"
 #include "cpu/lower/passes/value_flow.hpp"
 
 #include <unordered_set>
@@ -16,7 +18,7 @@ struct module_lowering {
   const ptx::outline &outline;
   const placement &where;
   const modes &mode;
-  compiled_module &result;
+  module_info &result;
   bool may_rely_on_lockstep;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
@@ -47,7 +49,9 @@ class function_lowering {
 public:
   function_lowering(module_lowering &module, const ptx::function &source);
 
-  void lower();
+  /// Emits the IR of one instruction. The rules for that lie in instructions/.
+  using instruction_callback = void (*)(function_lowering &, const ptx::instruction &);
+  void lower(instruction_callback lower_instruction);
 
   /// Null if no register, parameter or variable in the function has this name.
   variable *find_variable(std::string_view name);
@@ -55,6 +59,8 @@ public:
   value allocate(llvm::Type *type, uint64_t count = 1);
   /// Lets other threads run once this one has used up its turn.
   void spend_fuel(uint32_t amount);
+  /// Tells passes/convergence.hpp what the next instruction does, if the module keeps lockstep.
+  void mark_effect(memory_effect effect, size_t callee = 0);
   /// Ends the kernel if `condition` holds.
   void fail_if(value condition, services::fault what, uint32_t line);
   value carry_flag();
@@ -80,7 +86,7 @@ private:
   void declare_function_parameters(value frame);
   void declare(const ptx::declaration &item);
   value local_address(const ptx::declaration &item);
-  void lower_block(const ptx::block &body);
+  void lower_block(const ptx::block &body, instruction_callback lower_instruction);
 
   ptx::layout locals_;
   uint32_t local_alignment_ = call_overhead;

@@ -5,34 +5,6 @@
 
 namespace ptxrt::cpu::lower {
 
-class instruction_lowering;
-
-/// One row of the instruction table. An opcode may have several, for different types.
-struct rule {
-  std::string_view opcode; ///< It may include the first modifier, as `cvt.pack` does.
-  std::string_view types; ///< Those that its first type may be, run together. Empty if it has none.
-  uint32_t min_operands;
-  uint32_t max_operands;
-  void (*lower)(instruction_lowering &);
-};
-
-std::span<const rule> integer_rules();
-std::span<const rule> bit_rules();
-std::span<const rule> float_rules();
-std::span<const rule> comparison_rules();
-std::span<const rule> conversion_rules();
-std::span<const rule> video_rules();
-std::span<const rule> move_rules();
-std::span<const rule> memory_rules();
-std::span<const rule> atomic_rules();
-std::span<const rule> fence_rules();
-std::span<const rule> hint_rules();
-std::span<const rule> mbarrier_rules();
-std::span<const rule> async_copy_rules();
-std::span<const rule> control_rules();
-std::span<const rule> stack_rules();
-std::span<const rule> collective_rules();
-
 /// Whether a register may be wider than the type, as it may in loads, stores and conversions.
 enum class type_check : uint8_t { strict, relaxed };
 
@@ -45,7 +17,8 @@ inline bool is_sink(const ptx::operand &operand) {
 /// Values are LLVM integers of the type's width, but for .f32 and .f64, which are floats.
 class instruction_lowering {
 public:
-  static void lower(function_lowering &function, const ptx::instruction &source);
+  instruction_lowering(function_lowering &function, const ptx::instruction &source)
+      : function(function), ir(function.ir), source_(source), modifiers_(source.modifiers) {}
 
   bool take(std::string_view modifier);
   /// The index of the one that is present.
@@ -60,6 +33,9 @@ public:
   size_t take_vector();
   /// The next type, after `type`. It must be one of `allowed`.
   ptx::type take_type(std::string_view allowed);
+  /// Takes the first type as `type`, if it is one of `allowed`. With none, that must be empty.
+  bool match_type(std::string_view allowed);
+  void require_all_modifiers_taken() const;
 
   void require_operands(size_t count) const;
   void require_architecture(uint32_t since) const;
@@ -102,8 +78,6 @@ public:
   std::vector<ptx::operand> operands;
 
 private:
-  instruction_lowering(function_lowering &function, const ptx::instruction &source);
-  const rule &find_rule();
   /// The storage of a register or of its component, and the width of that.
   std::pair<value, uint32_t> checked_register(const ptx::operand &operand, ptx::type as,
                                               type_check check);

@@ -2,7 +2,6 @@
 
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
-#include "cpu/lower/passes/convergence.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -31,8 +30,8 @@ value begin_instrumented(instruction_lowering &op, const memory_operand &target)
 void let_others_run(instruction_lowering &op, access_mode mode) {
   using enum memory_effect;
   const bool is_load = mode.kind == access_kind::load;
-  mark_effect(op.function, mode.is_volatile ? (is_load ? volatile_load : volatile_store)
-                                            : (is_load ? plain_load : plain_store));
+  op.function.mark_effect(mode.is_volatile ? (is_load ? volatile_load : volatile_store)
+                                           : (is_load ? plain_load : plain_store));
   // A warp in lockstep ends its turn as a whole.
   if (mode.is_strong() && !(mode.is_volatile && op.function.module.keeps_lockstep())) {
     op.function.spend_fuel(polling_cost);
@@ -47,7 +46,7 @@ void mark_polling_access(instruction_lowering &op, const memory_operand &target,
   const access_kind kind = target.what.mode.kind;
   const value none = llvm::ConstantPointerNull::get(ir.getPtrTy());
   if (kind != access_kind::load && (kind != access_kind::atomic || old == nullptr)) {
-    mark_poll(op.function, none, 0);
+    mark_poll(ir, op.function.thread, none, 0);
     return;
   }
   // Only the host's memory has the same address on both sides.
@@ -58,7 +57,7 @@ void mark_polling_access(instruction_lowering &op, const memory_operand &target,
         is_work, ir.CreateICmpNE(ir.CreateBitCast(old, bits), ir.CreateLoad(bits, memory)));
   }
   op.function.flow->add_poll(
-      *mark_poll(op.function, ir.CreateSelect(is_work, none, memory), target.what.size),
+      *mark_poll(ir, op.function.thread, ir.CreateSelect(is_work, none, memory), target.what.size),
       kind == access_kind::atomic);
 }
 
@@ -77,10 +76,9 @@ void end_instrumented(instruction_lowering &op, access_mode mode, value has_stor
 
 void access_memory(instruction_lowering &op, const ptx::operand &address, uint32_t size,
                    access_mode mode, llvm::function_ref<value(value memory)> body) {
-  if (is_in_frame(address.name)) {
+  if (address.is_in_frame()) {
     mode.is_volatile = false;
-  } else if (mode.where == ptx::space::generic || mode.where == ptx::space::global ||
-             mode.where == ptx::space::shared) {
+  } else if (may_be_global(mode.where) || mode.where == ptx::space::shared) {
     let_others_run(op, mode);
   }
   op.function.module.result.has_block_scope |=
@@ -101,7 +99,7 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
     has_stored = op.ir.CreateExtractValue(old, 1);
     old = op.ir.CreateExtractValue(old, 0);
   }
-  if (mode.is_strong() && op.function.module.keeps_lockstep() && !is_in_frame(address.name)) {
+  if (mode.is_strong() && op.function.module.keeps_lockstep() && !address.is_in_frame()) {
     mark_polling_access(op, target, memory, old);
   }
   if (instruments && mode.is_strong()) {

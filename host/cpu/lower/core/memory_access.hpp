@@ -1,7 +1,6 @@
 // Every instruction that touches or orders memory goes through these, so that the modes see it.
 #pragma once
 
-#include "cpu/abi/access.hpp"
 #include "cpu/lower/core/instruction.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -13,5 +12,34 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
                    access_mode mode, llvm::function_ref<value(value memory)> body);
 
 void order_memory(instruction_lowering &op, memory_order order, memory_scope scope);
+
+// The modifiers that several families of memory instructions share.
+
+inline std::optional<memory_scope> take_scope(instruction_lowering &op) {
+  using enum memory_scope;
+  const std::optional<size_t> found = op.take_one_of({".cta", ".cluster", ".gpu", ".sys"});
+  return found ? std::optional(std::array{block, block, device, system}[*found]) : std::nullopt;
+}
+
+inline memory_scope require_scope(instruction_lowering &op) {
+  const std::optional<memory_scope> scope = take_scope(op);
+  if (!scope) {
+    op.fail("it needs a scope");
+  }
+  return *scope;
+}
+
+inline bool may_be_global(ptx::space where) {
+  return where == ptx::space::generic || where == ptx::space::global;
+}
+
+/// Requires `count` operands, and then a policy if there is .L2::cache_hint. It has no effect.
+inline void take_cache_hint(instruction_lowering &op, bool is_allowed, size_t count) {
+  const bool has_hint = is_allowed && op.take(".L2::cache_hint");
+  op.require_operands(count + (has_hint ? 1 : 0));
+  if (has_hint) {
+    op.in(count, ptx::u64);
+  }
+}
 
 } // namespace ptxrt::cpu::lower

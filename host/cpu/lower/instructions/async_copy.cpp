@@ -1,8 +1,7 @@
 // cp.async, from global to shared memory.
-#include "cpu/abi/services.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
-#include "cpu/lower/instructions/mbarrier.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -26,7 +25,7 @@ value source_size(instruction_lowering &op, uint32_t size) {
   return op.in(3, ptx::u32);
 }
 
-void start(instruction_lowering &op) {
+void start_copy(instruction_lowering &op) {
   const bool skips_l1 = op.require_one_of({".ca", ".cg"}) == 1;
   op.require_one_of({".shared", ".shared::cta"});
   op.require_one_of({".global"});
@@ -48,45 +47,29 @@ void start(instruction_lowering &op) {
   op.ir.call(services::start_copy, op.function.thread, to, from, size, taken, op.line());
 }
 
-void commit(instruction_lowering &op) { op.ir.call(services::commit_copies, op.function.thread); }
-
-void wait_all(instruction_lowering &op) {
-  commit(op);
-  op.ir.call(services::await_copies, op.function.thread, 0);
-}
-
-/// The copies end now. Without .noinc the barrier first awaits one more arrival, which cancels out.
-void arrive(instruction_lowering &op) {
-  op.require_one_of({".mbarrier"});
-  op.require_one_of({".arrive"});
-  wait_all(op);
-  change_mbarrier(op, op.operands[0], take_shared(op),
-                  {.arrivals = op.ir.getInt32(op.take(".noinc") ? 1 : 0)});
-}
-
-void without_type(instruction_lowering &op) {
+void async_copy(instruction_lowering &op) {
   if (op.take(".commit_group")) {
     op.require_operands(0);
-    commit(op);
+    op.ir.call(services::commit_copies, op.function.thread);
   } else if (op.take(".wait_all")) {
     op.require_operands(0);
-    wait_all(op);
+    op.ir.call(services::commit_copies, op.function.thread);
+    op.ir.call(services::await_copies, op.function.thread, 0);
   } else if (op.take(".wait_group")) {
     op.require_operands(1);
     op.ir.call(services::await_copies, op.function.thread, op.constant(0, 0, INT32_MAX));
   } else {
-    start(op);
+    start_copy(op);
   }
 }
 
+const table<rule> async_copy_rules = {
+    {"cp.async", "", 0, 5, async_copy},
+};
+
+const table<requirement> async_copy_requirements = {
+    {"cp.async", 80, 70},
+};
+
 } // namespace
-
-std::span<const rule> async_copy_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"cp.async", "", 0, 5, without_type},
-      {"cp.async", ".b64", 1, 1, arrive},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,7 +1,8 @@
 // atom and red. A locked instruction on the host has every order.
 #include "cpu/abi/arithmetic.hpp"
 #include "cpu/lower/core/address.hpp"
-#include "cpu/lower/core/memory_modifiers.hpp"
+#include "cpu/lower/core/memory_access.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -145,14 +146,20 @@ template <bool Returns> void atomic(instruction_lowering &op) {
 constexpr std::string_view types =
     ".b16.b32.b64.b128.u32.u64.s32.s64.f16.f16x2.bf16.bf16x2.f32.f64";
 
+const table<rule> atomic_rules = {
+    {"atom", types, 3, 4, atomic<true>},
+    {"red", types, 2, 3, atomic<false>},
+};
+
+const table<requirement> atomic_requirements = {
+    {"atom|red .bf16|.bf16x2", 90, 78},
+    {"atom|red .and|.or|.xor|.min|.max .b64|.u64|.s64", 32, 31},
+    {"atom|red .f64|.cta|.gpu|.sys", 60, 50},
+    {"atom|red .f16x2", 60, 62},
+    {"atom|red .f16|.b16", 70, 63},
+    {"atom|red .v2|.v4|.v8", 90, 81},
+    {"atom .b128", 90, 83},
+};
+
 } // namespace
-
-std::span<const rule> atomic_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"atom", types, 3, 4, atomic<true>},
-      {"red", types, 2, 3, atomic<false>},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

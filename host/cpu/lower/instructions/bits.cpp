@@ -1,6 +1,6 @@
 // Logic, shifts and bit fields. PTX defines every shift count, where LLVM gives poison.
 #include "cpu/abi/arithmetic.hpp"
-#include "cpu/lower/core/instruction.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -150,47 +150,44 @@ template <llvm::Instruction::BinaryOps Operation> void bitwise(instruction_lower
   op.out(op.ir.CreateBinOp(Operation, op.in(1), op.in(2)));
 }
 
+const table<rule> bit_rules = {
+    {"and", logical, 3, 3, bitwise<llvm::Instruction::And>},
+    {"or", logical, 3, 3, bitwise<llvm::Instruction::Or>},
+    {"xor", logical, 3, 3, bitwise<llvm::Instruction::Xor>},
+    {"not", logical, 2, 2, [](auto &op) { op.out(op.ir.CreateNot(op.in(1))); }},
+    {"cnot", ".b16.b32.b64", 2, 2,
+     [](auto &op) { op.out(op.ir.resize(op.ir.CreateIsNull(op.in(1)), op.type.width)); }},
+    {"lop3", ".b32", 5, 6, lookup_table_logic},
+    {"shl", ".b16.b32.b64", 3, 3,
+     [](auto &op) { op.out(shift(op.ir, llvm::Instruction::Shl, op.in(1), op.in(2, ptx::u32))); }},
+    {"shr", ".b16.b32.b64.u16.u32.u64.s16.s32.s64", 3, 3,
+     [](auto &op) { op.out(shift_right(op, op.in(1), op.in(2, ptx::u32))); }},
+    {"shf", ".b32", 4, 4, funnel_shift},
+    {"popc", ".b32.b64", 2, 2,
+     [](auto &op) {
+       op.out(op.ir.resize(op.ir.CreateUnaryIntrinsic(id::ctpop, op.in(1)), 32), ptx::u32);
+     }},
+    {"clz", ".b32.b64", 2, 2, [](auto &op) { op.out(leading_zeros(op.ir, op.in(1)), ptx::u32); }},
+    {"brev", ".b32.b64", 2, 2,
+     [](auto &op) { op.out(op.ir.CreateUnaryIntrinsic(id::bitreverse, op.in(1))); }},
+    {"bfind", words, 2, 2, find_highest},
+    {"bfe", words, 4, 4,
+     [](auto &op) {
+       op.out(extend_low(op, shift_right(op, op.in(1), low_byte(op, 2)), low_byte(op, 3)));
+     }},
+    {"bfi", ".b32.b64", 5, 5, insert_field},
+    {"szext", ".u32.s32", 3, 3,
+     [](auto &op) { op.out(extend_low(op, op.in(1), bounded(op, 2, take_clamp(op)))); }},
+    {"bmsk", ".b32", 3, 3, make_mask},
+    {"prmt", ".b32", 4, 4, permute},
+    {"fns", ".b32", 4, 4,
+     [](auto &op) { op.out(op.ir.call(arithmetic::find_nth_set, op.in(1), op.in(2), op.in(3))); }},
+};
+
+const table<requirement> bit_requirements = {
+    {"shf", 32, 31}, {"lop3", 50, 43},       {"lop3 .or|.and", 70, 82},
+    {"fns", 30, 60}, {"szext|bmsk", 70, 76},
+};
+
 } // namespace
-
-std::span<const rule> bit_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"and", logical, 3, 3, bitwise<llvm::Instruction::And>},
-      {"or", logical, 3, 3, bitwise<llvm::Instruction::Or>},
-      {"xor", logical, 3, 3, bitwise<llvm::Instruction::Xor>},
-      {"not", logical, 2, 2, [](auto &op) { op.out(op.ir.CreateNot(op.in(1))); }},
-      {"cnot", ".b16.b32.b64", 2, 2,
-       [](auto &op) { op.out(op.ir.resize(op.ir.CreateIsNull(op.in(1)), op.type.width)); }},
-      {"lop3", ".b32", 5, 6, lookup_table_logic},
-      {"shl", ".b16.b32.b64", 3, 3,
-       [](auto &op) {
-         op.out(shift(op.ir, llvm::Instruction::Shl, op.in(1), op.in(2, ptx::u32)));
-       }},
-      {"shr", ".b16.b32.b64.u16.u32.u64.s16.s32.s64", 3, 3,
-       [](auto &op) { op.out(shift_right(op, op.in(1), op.in(2, ptx::u32))); }},
-      {"shf", ".b32", 4, 4, funnel_shift},
-      {"popc", ".b32.b64", 2, 2,
-       [](auto &op) {
-         op.out(op.ir.resize(op.ir.CreateUnaryIntrinsic(id::ctpop, op.in(1)), 32), ptx::u32);
-       }},
-      {"clz", ".b32.b64", 2, 2, [](auto &op) { op.out(leading_zeros(op.ir, op.in(1)), ptx::u32); }},
-      {"brev", ".b32.b64", 2, 2,
-       [](auto &op) { op.out(op.ir.CreateUnaryIntrinsic(id::bitreverse, op.in(1))); }},
-      {"bfind", words, 2, 2, find_highest},
-      {"bfe", words, 4, 4,
-       [](auto &op) {
-         op.out(extend_low(op, shift_right(op, op.in(1), low_byte(op, 2)), low_byte(op, 3)));
-       }},
-      {"bfi", ".b32.b64", 5, 5, insert_field},
-      {"szext", ".u32.s32", 3, 3,
-       [](auto &op) { op.out(extend_low(op, op.in(1), bounded(op, 2, take_clamp(op)))); }},
-      {"bmsk", ".b32", 3, 3, make_mask},
-      {"prmt", ".b32", 4, 4, permute},
-      {"fns", ".b32", 4, 4,
-       [](auto &op) {
-         op.out(op.ir.call(arithmetic::find_nth_set, op.in(1), op.in(2), op.in(3)));
-       }},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,8 +1,7 @@
 // Barriers and warp collectives.
 #include "cpu/abi/limits.hpp"
-#include "cpu/abi/services.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
-#include "cpu/lower/passes/convergence.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -92,7 +91,7 @@ void reduce(instruction_lowering &op) {
 
 void active_mask(instruction_lowering &op) {
   // So that lanes which have skipped a volatile access wait for those that make it.
-  mark_effect(op.function, memory_effect::plain_store);
+  op.function.mark_effect(memory_effect::plain_store);
   op.out(op.ir.call(services::active_mask, op.function.thread, op.line()));
 }
 
@@ -131,7 +130,7 @@ template <bool MayAlign> void barrier(instruction_lowering &op) {
   }
   const bool is_aligned = take_alignment<MayAlign>(op);
   if (op.require_one_of({".sync", ".arrive"}) == 0) {
-    mark_effect(op.function, memory_effect::barrier);
+    op.function.mark_effect(memory_effect::barrier);
     op.ir.call(services::barrier_sync, op.function.thread, barrier_number(op, 0),
                thread_count(op, 1, 0), 0, op.line(), is_aligned);
   } else {
@@ -162,22 +161,24 @@ template <bool MayAlign> void reducing_barrier(instruction_lowering &op) {
   }
 }
 
+const table<rule> collective_rules = {
+    {"bar", "", 1, 2, barrier<false>},
+    {"barrier", "", 1, 2, barrier<true>},
+    {"bar", ".u32.pred", 3, 4, reducing_barrier<false>},
+    {"barrier", ".u32.pred", 3, 4, reducing_barrier<true>},
+    {"activemask", ".b32", 1, 1, active_mask},
+    {"shfl", ".b32", 5, 5, shuffle},
+    {"vote", ".pred.b32", 3, 3, vote},
+    {"elect", "", 2, 2, elect},
+    {"match", ".b32.b64", 3, 3, match},
+    {"redux", ".b32.u32.s32", 3, 3, reduce},
+};
+
+const table<requirement> collective_requirements = {
+    {"shfl|vote .sync", 30, 60}, {"bar.warp|barrier", 30, 60}, {"bar|barrier .cta", 0, 78},
+    {"match", 70, 60},           {"activemask", 30, 62},       {"redux", 80, 70},
+    {"elect", 90, 80},
+};
+
 } // namespace
-
-std::span<const rule> collective_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"bar", "", 1, 2, barrier<false>},
-      {"barrier", "", 1, 2, barrier<true>},
-      {"bar", ".u32.pred", 3, 4, reducing_barrier<false>},
-      {"barrier", ".u32.pred", 3, 4, reducing_barrier<true>},
-      {"activemask", ".b32", 1, 1, active_mask},
-      {"shfl", ".b32", 5, 5, shuffle},
-      {"vote", ".pred.b32", 3, 3, vote},
-      {"elect", "", 2, 2, elect},
-      {"match", ".b32.b64", 3, 3, match},
-      {"redux", ".b32.u32.s32", 3, 3, reduce},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,5 +1,6 @@
 // Comparison and selection.
 #include "cpu/lower/core/floating_point.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -110,17 +111,19 @@ void select_by_sign(instruction_lowering &op) {
   op.out(op.ir.CreateSelect(is_positive, op.in(1), op.in(2)));
 }
 
+const table<rule> comparison_rules = {
+    {"setp", comparable, 3, 4, set_predicate},
+    {"set", ".u16.u32.s16.s32.f16.f16x2.bf16.bf16x2.f32", 3, 4, set},
+    {"selp", selectable, 4, 4,
+     [](auto &op) { op.out(op.ir.CreateSelect(op.in(3, ptx::pred), op.in(1), op.in(2))); }},
+    {"slct", selectable, 4, 4, select_by_sign},
+};
+
+const table<requirement> comparison_requirements = {
+    {"set|setp .f16|.f16x2", 53, 42},
+    {"set .u16.f16|.s16.f16|.u32.f16|.s32.f16|.u32.f16x2|.s32.f16x2", 53, 65},
+    {"set|setp .bf16|.bf16x2", 90, 78},
+};
+
 } // namespace
-
-std::span<const rule> comparison_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"setp", comparable, 3, 4, set_predicate},
-      {"set", ".u16.u32.s16.s32.f16.f16x2.bf16.bf16x2.f32", 3, 4, set},
-      {"selp", selectable, 4, 4,
-       [](auto &op) { op.out(op.ir.CreateSelect(op.in(3, ptx::pred), op.in(1), op.in(2))); }},
-      {"slct", selectable, 4, 4, select_by_sign},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

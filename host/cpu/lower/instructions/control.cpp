@@ -1,8 +1,7 @@
 // Branches, calls, and the ways in which a thread ends or pauses.
-#include "cpu/abi/services.hpp"
 #include "cpu/abi/system_calls.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
-#include "cpu/lower/passes/convergence.hpp"
+#include "cpu/lower/instructions/table.hpp"
 #include "cpu/ptx/declarations.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -75,7 +74,7 @@ callee direct_callee(instruction_lowering &op, std::string_view name) {
   ptx::require_declared(module.outline, name, op.line());
   if (target->body) {
     op.function.info.callees.insert(module.index_of(*target));
-    mark_effect(op.function, memory_effect::call, module.index_of(*target));
+    op.function.mark_effect(memory_effect::call, module.index_of(*target));
     return {target->results, target->parameters, module.functions[module.index_of(*target)]};
   }
   const system_call *known = find_system_call(name);
@@ -87,9 +86,8 @@ callee direct_callee(instruction_lowering &op, std::string_view name) {
       layout.parameter_sizes != known->parameter_sizes) {
     op.fail("the declaration of '{}' does not match the system call", name);
   }
-  mark_effect(op.function, memory_effect::plain_store);
-  return {target->results, target->parameters,
-          op.ir.host_pointer(reinterpret_cast<const void *>(known->entry))};
+  op.function.mark_effect(memory_effect::plain_store);
+  return {target->results, target->parameters, op.ir.host_pointer(known->entry)};
 }
 
 callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
@@ -97,7 +95,7 @@ callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
   const auto *prototype =
       find_named<const ptx::call_prototype *>(op, prototype_name, "a .callprototype");
   op.function.info.calls_indirectly = true;
-  mark_effect(op.function, memory_effect::indirect_call);
+  op.function.mark_effect(memory_effect::indirect_call);
   return {prototype->results, prototype->parameters,
           op.ir.call(services::resolve_call, op.function.thread,
                      initialised_condition(op, op.read(pointer, ptx::u64)),
@@ -185,22 +183,23 @@ void trap(instruction_lowering &op) {
   op.ir.call_noreturn(services::fail, op.function.thread, services::fault::trap, op.line());
 }
 
+const table<rule> control_rules = {
+    {"bra", "", 1, 1, branch},
+    {"brx", "", 2, 2, branch_by_index},
+    {"call", "", 1, 4, call},
+    {"ret", "", 0, 0, return_to_caller},
+    {"exit", "", 0, 0,
+     [](auto &op) { op.ir.call_noreturn(services::exit_thread, op.function.thread); }},
+    {"trap", "", 0, 0, trap},
+    {"brkpt", "", 0, 0, trap},
+    {"nanosleep", ".u32", 1, 1,
+     [](auto &op) { op.ir.call(services::sleep, op.function.thread, op.in(0)); }},
+};
+
+const table<requirement> control_requirements = {
+    {"brx", 30, 60},
+    {"nanosleep", 70, 62},
+};
+
 } // namespace
-
-std::span<const rule> control_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"bra", "", 1, 1, branch},
-      {"brx", "", 2, 2, branch_by_index},
-      {"call", "", 1, 4, call},
-      {"ret", "", 0, 0, return_to_caller},
-      {"exit", "", 0, 0,
-       [](auto &op) { op.ir.call_noreturn(services::exit_thread, op.function.thread); }},
-      {"trap", "", 0, 0, trap},
-      {"brkpt", "", 0, 0, trap},
-      {"nanosleep", ".u32", 1, 1,
-       [](auto &op) { op.ir.call(services::sleep, op.function.thread, op.in(0)); }},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,6 +1,7 @@
 // cvt, between any two scalar types, and to and from the packed ones.
 #include "cpu/lower/core/floating_point.hpp"
 #include "cpu/lower/instructions/special_registers.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -163,16 +164,24 @@ void pack(instruction_lowering &op) {
          ptx::u32);
 }
 
+const table<rule> conversion_rules = {
+    {"cvt", convertible, 2, 2, convert},
+    {"cvt", ".f16x2.bf16x2.e4m3x2.e5m2x2", 2, 3, convert_to_pair},
+    {"cvt", ".tf32", 2, 2, convert_to_tensor_float},
+    {"cvt.pack", ".u2.u4.u8.u16.s2.s4.s8.s16", 3, 4, pack},
+};
+
+const table<requirement> conversion_requirements = {
+    {"cvt.pack", 72, 65},
+    {".u2|.s2|.u4|.s4", 75, 65},
+    {"cvt .f16x2", 80, 70},
+    {"cvt .f32.bf16", 80, 71},
+    {"cvt .f32.bf16 .ftz", 90, 78},
+    {"cvt .bf16 .u8|.u16|.u32|.u64|.s8|.s16|.s32|.s64|.f16|.f64|.bf16.bf16", 90, 78},
+    {"cvt .tf32 .rn|.rz", 90, 78},
+    {"cvt .f16|.bf16|.f16x2.f32|.bf16x2|.tf32 .satfinite", 70, 81},
+    {".e4m3x2|.e5m2x2", 89, 78},
+};
+
 } // namespace
-
-std::span<const rule> conversion_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"cvt", convertible, 2, 2, convert},
-      {"cvt", ".f16x2.bf16x2.e4m3x2.e5m2x2", 2, 3, convert_to_pair},
-      {"cvt", ".tf32", 2, 2, convert_to_tensor_float},
-      {"cvt.pack", ".u2.u4.u8.u16.s2.s4.s8.s16", 3, 4, pack},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,7 +1,7 @@
 // Fences. Those that order only proxies, or only what lies in other blocks of a cluster, order
 // nothing here: they must not pass for a fence between threads.
-#include "cpu/lower/core/memory_modifiers.hpp"
-#include "cpu/lower/passes/convergence.hpp"
+#include "cpu/lower/core/memory_access.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -24,7 +24,7 @@ void fence(instruction_lowering &op) {
 
 void memory_barrier(instruction_lowering &op) {
   // Some old code has a __threadfence between the steps of a warp, in place of volatile.
-  mark_effect(op.function, memory_effect::volatile_store);
+  op.function.mark_effect(memory_effect::volatile_store);
   order_memory(op, memory_order::seq_cst,
                static_cast<memory_scope>(op.require_one_of({".cta", ".gl", ".sys"})));
 }
@@ -35,16 +35,20 @@ void proxy_fence(instruction_lowering &op) {
   }
 }
 
+const table<rule> fence_rules = {
+    {"fence", "", 0, 0, fence},
+    {"membar", "", 0, 0, memory_barrier},
+    {"fence.proxy", "", 0, 0, proxy_fence},
+    {"membar.proxy", "", 0, 0, [](auto &op) { op.require_one_of({".alias"}); }},
+};
+
+const table<requirement> fence_requirements = {
+    {"fence", 70, 60},
+    {".proxy", 60, 75},
+    {".proxy .async", 90, 80},
+    {".mbarrier_init", 90, 80},
+    {".sync_restrict::shared::cta|.sync_restrict::shared::cluster", 90, 86},
+};
+
 } // namespace
-
-std::span<const rule> fence_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"fence", "", 0, 0, fence},
-      {"membar", "", 0, 0, memory_barrier},
-      {"fence.proxy", "", 0, 0, proxy_fence},
-      {"membar.proxy", "", 0, 0, [](auto &op) { op.require_one_of({".alias"}); }},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

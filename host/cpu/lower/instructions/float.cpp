@@ -1,6 +1,7 @@
 // Floating-point arithmetic. The .approx instructions give the host's nearly exact results, which
 // lie within the error that PTX allows.
 #include "cpu/lower/core/floating_point.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -199,33 +200,43 @@ void test_class(instruction_lowering &op) {
   op.out(op.ir.createIsFPClass(op.in(1), classes[which]), ptx::pred);
 }
 
+const table<rule> float_rules = {
+    {"add", all_types, 3, 3, binary<operation::add>},
+    {"sub", all_types, 3, 3, binary<operation::add, true>},
+    {"mul", all_types, 3, 3, binary<operation::multiply>},
+    {"fma", all_types, 4, 4, fused},
+    {"mad", wide_types, 4, 4, fused},
+    {"div", wide_types, 3, 3, divide},
+    {"rcp", wide_types, 2, 2, reciprocal},
+    {"sqrt", wide_types, 2, 2, square_root},
+    {"rsqrt", wide_types, 2, 2, reciprocal_root},
+    {"sin", ".f32", 2, 2, approximate<id::sin>},
+    {"cos", ".f32", 2, 2, approximate<id::cos>},
+    {"lg2", ".f32", 2, 2, approximate<id::log2>},
+    {"ex2", up_to_single, 2, 2, approximate<id::exp2>},
+    {"tanh", up_to_single, 2, 2, approximate<id::tanh>},
+    {"min", all_types, 3, 3, min_max<id::minimumnum, id::minimum>},
+    {"max", all_types, 3, 3, min_max<id::maximumnum, id::maximum>},
+    {"neg", all_types, 2, 2, negate},
+    {"abs", all_types, 2, 2, absolute},
+    {"copysign", wide_types, 3, 3,
+     [](auto &op) { op.out(op.ir.CreateCopySign(op.in(2), op.in(1))); }},
+    {"testp", wide_types, 2, 2, test_class},
+};
+
+const table<requirement> float_requirements = {
+    {"rsqrt .ftz .f64", 0, 40},
+    {"tanh", 75, 70},
+    {".NaN", 80, 70},
+    {".xorsign", 86, 72},
+    {".oob", 90, 81},
+    {"add|sub|mul|fma .f16|.f16x2", 53, 42},
+    {"neg .f16|.f16x2", 53, 60},
+    {"abs .f16|.f16x2", 53, 65},
+    {"ex2 .f16|.f16x2", 75, 70},
+    {"min|max .f16|.f16x2", 80, 70},
+    {"add|sub|mul|ex2|tanh .bf16|.bf16x2", 90, 78},
+};
+
 } // namespace
-
-std::span<const rule> float_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"add", all_types, 3, 3, binary<operation::add>},
-      {"sub", all_types, 3, 3, binary<operation::add, true>},
-      {"mul", all_types, 3, 3, binary<operation::multiply>},
-      {"fma", all_types, 4, 4, fused},
-      {"mad", wide_types, 4, 4, fused},
-      {"div", wide_types, 3, 3, divide},
-      {"rcp", wide_types, 2, 2, reciprocal},
-      {"sqrt", wide_types, 2, 2, square_root},
-      {"rsqrt", wide_types, 2, 2, reciprocal_root},
-      {"sin", ".f32", 2, 2, approximate<id::sin>},
-      {"cos", ".f32", 2, 2, approximate<id::cos>},
-      {"lg2", ".f32", 2, 2, approximate<id::log2>},
-      {"ex2", up_to_single, 2, 2, approximate<id::exp2>},
-      {"tanh", up_to_single, 2, 2, approximate<id::tanh>},
-      {"min", all_types, 3, 3, min_max<id::minimumnum, id::minimum>},
-      {"max", all_types, 3, 3, min_max<id::maximumnum, id::maximum>},
-      {"neg", all_types, 2, 2, negate},
-      {"abs", all_types, 2, 2, absolute},
-      {"copysign", wide_types, 3, 3,
-       [](auto &op) { op.out(op.ir.CreateCopySign(op.in(2), op.in(1))); }},
-      {"testp", wide_types, 2, 2, test_class},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

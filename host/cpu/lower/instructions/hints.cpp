@@ -2,6 +2,7 @@
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/core/memory_access.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -115,23 +116,26 @@ void set_register_count(instruction_lowering &op) {
   }
 }
 
+const table<rule> hint_rules = {
+    {"prefetch", "", 1, 1, prefetch},
+    {"prefetchu", "", 1, 1, prefetch_uniform},
+    {"applypriority", "", 2, 2, apply_priority},
+    {"discard", "", 2, 2, discard},
+    {"createpolicy", ".b64", 1, 4, create_policy},
+    {"setmaxnreg", ".u32", 1, 1, set_register_count},
+    {"pmevent", "", 1, 1, [](auto &op) { op.constant(0, 0, op.take(".mask") ? 0xFFFF : 15); }},
+    // The kernels of a stream never overlap here, so there is nothing to wait for or to let
+    // start.
+    {"griddepcontrol", "", 0, 0,
+     [](auto &op) { op.require_one_of({".wait", ".launch_dependents"}); }},
+};
+
+const table<requirement> hint_requirements = {
+    {"createpolicy|discard", 80, 74},
+    {"setmaxnreg", 90, 80},
+    {"griddepcontrol", 90, 78},
+    {"pmevent .mask", 0, 30},
+};
+
 } // namespace
-
-std::span<const rule> hint_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"prefetch", "", 1, 1, prefetch},
-      {"prefetchu", "", 1, 1, prefetch_uniform},
-      {"applypriority", "", 2, 2, apply_priority},
-      {"discard", "", 2, 2, discard},
-      {"createpolicy", ".b64", 1, 4, create_policy},
-      {"setmaxnreg", ".u32", 1, 1, set_register_count},
-      {"pmevent", "", 1, 1, [](auto &op) { op.constant(0, 0, op.take(".mask") ? 0xFFFF : 15); }},
-      // The kernels of a stream never overlap here, so there is nothing to wait for or to let
-      // start.
-      {"griddepcontrol", "", 0, 0,
-       [](auto &op) { op.require_one_of({".wait", ".launch_dependents"}); }},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

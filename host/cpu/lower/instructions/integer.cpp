@@ -1,5 +1,6 @@
 // Integer arithmetic, with and without the carry flag.
-#include "cpu/lower/core/instruction.hpp"
+
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -151,33 +152,34 @@ template <unsigned Parts> void dot_product(instruction_lowering &op) {
   op.out(sum);
 }
 
+const table<rule> integer_rules = {
+    {"add", integers, 3, 3, additive<llvm::Instruction::Add, false>},
+    {"sub", integers, 3, 3, additive<llvm::Instruction::Sub, false>},
+    {"addc", integer_words, 3, 3, additive<llvm::Instruction::Add, true>},
+    {"subc", integer_words, 3, 3, additive<llvm::Instruction::Sub, true>},
+    {"mul", integers, 3, 3, multiply<false>},
+    {"mad", integers, 4, 4, multiply<false>},
+    {"madc", integer_words, 4, 4, multiply<true>},
+    {"mul24", ".u32.s32", 3, 3, multiply<false, 24>},
+    {"mad24", ".u32.s32", 4, 4, multiply<false, 24>},
+    {"div", integers, 3, 3, divide<false>},
+    {"rem", integers, 3, 3, divide<true>},
+    {"min", with_pairs, 3, 3, min_max<smaller>},
+    {"max", with_pairs, 3, 3, min_max<larger>},
+    {"add", ".u16x2.s16x2", 3, 3,
+     [](auto &op) { on_lanes(op, [&](value a, value b) { return op.ir.CreateAdd(a, b); }); }},
+    {"sad", integers, 4, 4, sum_of_difference},
+    {"neg", signed_integers, 2, 2, [](auto &op) { op.out(op.ir.CreateNeg(op.in(1))); }},
+    {"abs", signed_integers, 2, 2,
+     [](auto &op) { op.out(op.ir.CreateBinaryIntrinsic(id::abs, op.in(1), op.ir.getFalse())); }},
+    {"dp4a", ".u32.s32", 4, 4, dot_product<4>},
+    {"dp2a", ".u32.s32", 4, 4, dot_product<2>},
+};
+
+const table<requirement> integer_requirements = {
+    {"dp2a|dp4a", 61, 50},    {"madc", 0, 30},           {"mad .cc", 0, 30},
+    {".cc .u64|.s64", 0, 43}, {".u16x2|.s16x2", 90, 80}, {"min|max .relu", 90, 80},
+};
+
 } // namespace
-
-std::span<const rule> integer_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"add", integers, 3, 3, additive<llvm::Instruction::Add, false>},
-      {"sub", integers, 3, 3, additive<llvm::Instruction::Sub, false>},
-      {"addc", integer_words, 3, 3, additive<llvm::Instruction::Add, true>},
-      {"subc", integer_words, 3, 3, additive<llvm::Instruction::Sub, true>},
-      {"mul", integers, 3, 3, multiply<false>},
-      {"mad", integers, 4, 4, multiply<false>},
-      {"madc", integer_words, 4, 4, multiply<true>},
-      {"mul24", ".u32.s32", 3, 3, multiply<false, 24>},
-      {"mad24", ".u32.s32", 4, 4, multiply<false, 24>},
-      {"div", integers, 3, 3, divide<false>},
-      {"rem", integers, 3, 3, divide<true>},
-      {"min", with_pairs, 3, 3, min_max<smaller>},
-      {"max", with_pairs, 3, 3, min_max<larger>},
-      {"add", ".u16x2.s16x2", 3, 3,
-       [](auto &op) { on_lanes(op, [&](value a, value b) { return op.ir.CreateAdd(a, b); }); }},
-      {"sad", integers, 4, 4, sum_of_difference},
-      {"neg", signed_integers, 2, 2, [](auto &op) { op.out(op.ir.CreateNeg(op.in(1))); }},
-      {"abs", signed_integers, 2, 2,
-       [](auto &op) { op.out(op.ir.CreateBinaryIntrinsic(id::abs, op.in(1), op.ir.getFalse())); }},
-      {"dp4a", ".u32.s32", 4, 4, dot_product<4>},
-      {"dp2a", ".u32.s32", 4, 4, dot_product<2>},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,5 +1,6 @@
 // Loads and stores.
-#include "cpu/lower/core/memory_modifiers.hpp"
+#include "cpu/lower/core/memory_access.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -126,15 +127,18 @@ void store(instruction_lowering &op) {
                    });
 }
 
+const table<rule> load_store_rules = {
+    {"ld", storable, 2, 3, [](auto &op) { load(op, take_access_mode(op, true)); }},
+    {"ldu", storable, 2, 2, load_uniform},
+    {"st", storable, 2, 3, store},
+};
+
+const table<requirement> load_store_requirements = {
+    {".nc", 32, 31},
+    {".mmio", 70, 82},
+    {".L1::evict_normal|.L1::evict_unchanged|.L1::evict_first|.L1::evict_last|.L1::no_allocate", 70,
+     74},
+};
+
 } // namespace
-
-std::span<const rule> memory_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"ld", storable, 2, 3, [](auto &op) { load(op, take_access_mode(op, true)); }},
-      {"ldu", storable, 2, 2, load_uniform},
-      {"st", storable, 2, 3, store},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,11 +1,10 @@
 // mbarrier: an arrival is an atomic that releases, and a wait that succeeds is a load that
 // acquires.
-#include "cpu/lower/instructions/mbarrier.hpp"
-
 #include "cpu/abi/mbarrier.hpp"
-#include "cpu/abi/services.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
+#include "cpu/lower/core/memory_access.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -19,6 +18,35 @@ value checked(instruction_lowering &op, value word) {
       initialised_condition(op, op.ir.CreateNot(bit(op.ir, word, mbarrier::valid_bit))),
       services::fault::mbarrier, op.line());
   return word;
+}
+
+/// The state space of an mbarrier's address: shared, or else generic.
+ptx::space take_shared(instruction_lowering &op) {
+  return op.take_one_of({".shared", ".shared::cta"}) ? ptx::space::shared : ptx::space::generic;
+}
+
+/// What one instruction does to an mbarrier. Each value has 32 bits, and null stands for zero.
+struct mbarrier_change {
+  value arrivals = nullptr; ///< Negative to await more in this phase.
+  value drops = nullptr;
+  value bytes = nullptr;
+  bool may_complete = true;
+  memory_order order = memory_order::release;
+};
+
+/// Returns the state before the change. Misuse ends the kernel.
+value change_mbarrier(instruction_lowering &op, const ptx::operand &address, ptx::space where,
+                      const mbarrier_change &change) {
+  const auto or_zero = [&](value given) { return given != nullptr ? given : op.ir.getInt32(0); };
+  value old = nullptr;
+  access_memory(
+      op, address, size, {where, access_kind::reduction, memory_scope::block, change.order},
+      [&](value memory) {
+        old = op.ir.call(mbarrier::update, memory, or_zero(change.arrivals), or_zero(change.drops),
+                         or_zero(change.bytes), change.may_complete);
+        return nullptr;
+      });
+  return checked(op, old);
 }
 
 /// An order and a scope come together. Returns whether the order is .relaxed.
@@ -89,6 +117,16 @@ template <bool Drops> void arrive(instruction_lowering &op) {
            ptx::u64);
 }
 
+/// The copies end now. Without .noinc the barrier first awaits one more arrival, which cancels out.
+void arrive_after_copies(instruction_lowering &op) {
+  op.require_one_of({".mbarrier"});
+  op.require_one_of({".arrive"});
+  op.ir.call(services::commit_copies, op.function.thread);
+  op.ir.call(services::await_copies, op.function.thread, 0);
+  change_mbarrier(op, op.operands[0], take_shared(op),
+                  {.arrivals = op.ir.getInt32(op.take(".noinc") ? 1 : 0)});
+}
+
 template <bool Completes> void count_bytes(instruction_lowering &op) {
   take_relaxed(op, ".relaxed");
   const value bytes = op.in(1, ptx::u32);
@@ -133,39 +171,27 @@ void pending_count(instruction_lowering &op) {
   op.out(op.ir.resize(op.ir.CreateAnd(op.in(1, ptx::u64), mbarrier::max_count), 32), ptx::u32);
 }
 
+const table<rule> mbarrier_rules = {
+    {"mbarrier.init", ".b64", 2, 2, initialize},
+    {"mbarrier.inval", ".b64", 1, 1, invalidate},
+    {"mbarrier.arrive", ".b64", 2, 3, arrive<false>},
+    {"mbarrier.arrive_drop", ".b64", 2, 3, arrive<true>},
+    {"mbarrier.expect_tx", ".b64", 2, 2, count_bytes<false>},
+    {"mbarrier.complete_tx", ".b64", 2, 2, count_bytes<true>},
+    {"mbarrier.test_wait", ".b64", 3, 3, wait},
+    {"mbarrier.try_wait", ".b64", 3, 4, wait},
+    {"mbarrier.pending_count", ".b64", 2, 2, pending_count},
+    {"cp.async", ".b64", 1, 1, arrive_after_copies},
+};
+
+const table<requirement> mbarrier_requirements = {
+    {"mbarrier", 80, 70},
+    {"mbarrier .parity", 80, 71},
+    {"mbarrier .try_wait", 90, 78},
+    {"mbarrier .release|.acquire", 80, 80},
+    {"mbarrier .expect_tx|.complete_tx|.cluster|.shared::cluster", 90, 80},
+    {"mbarrier .arrive|.arrive_drop|.test_wait|.try_wait .relaxed", 90, 86},
+};
+
 } // namespace
-
-ptx::space take_shared(instruction_lowering &op) {
-  return op.take_one_of({".shared", ".shared::cta"}) ? ptx::space::shared : ptx::space::generic;
-}
-
-value change_mbarrier(instruction_lowering &op, const ptx::operand &address, ptx::space where,
-                      const mbarrier_change &change) {
-  const auto or_zero = [&](value given) { return given != nullptr ? given : op.ir.getInt32(0); };
-  value old = nullptr;
-  access_memory(
-      op, address, size, {where, access_kind::reduction, memory_scope::block, change.order},
-      [&](value memory) {
-        old = op.ir.call(mbarrier::update, memory, or_zero(change.arrivals), or_zero(change.drops),
-                         or_zero(change.bytes), change.may_complete);
-        return nullptr;
-      });
-  return checked(op, old);
-}
-
-std::span<const rule> mbarrier_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"mbarrier.init", ".b64", 2, 2, initialize},
-      {"mbarrier.inval", ".b64", 1, 1, invalidate},
-      {"mbarrier.arrive", ".b64", 2, 3, arrive<false>},
-      {"mbarrier.arrive_drop", ".b64", 2, 3, arrive<true>},
-      {"mbarrier.expect_tx", ".b64", 2, 2, count_bytes<false>},
-      {"mbarrier.complete_tx", ".b64", 2, 2, count_bytes<true>},
-      {"mbarrier.test_wait", ".b64", 3, 3, wait},
-      {"mbarrier.try_wait", ".b64", 3, 4, wait},
-      {"mbarrier.pending_count", ".b64", 2, 2, pending_count},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

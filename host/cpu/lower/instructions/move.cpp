@@ -2,6 +2,7 @@
 #include "cpu/abi/limits.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/instructions/special_registers.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -116,15 +117,16 @@ void test_space(instruction_lowering &op) {
          ptx::pred);
 }
 
+const table<rule> move_rules = {
+    {"mov", ".pred.b16.b32.b64.b128.u16.u32.u64.s16.s32.s64.f32.f64", 2, 2, move},
+    {"cvta", ".u64", 2, 2, convert_address},
+    {"isspacep", "", 2, 2, test_space},
+};
+
+const table<requirement> move_requirements = {
+    {"cvta|isspacep .const", 0, 31},
+    {"cvta|isspacep .param|.param::entry", 70, 77},
+};
+
 } // namespace
-
-std::span<const rule> move_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"mov", ".pred.b16.b32.b64.b128.u16.u32.u64.s16.s32.s64.f32.f64", 2, 2, move},
-      {"cvta", ".u64", 2, 2, convert_address},
-      {"isspacep", "", 2, 2, test_space},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,6 +1,6 @@
 // alloca, and the stack pointer that frees what it gave. The stack grows upward.
-#include "cpu/abi/services.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
+#include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -56,15 +56,15 @@ void restore(instruction_lowering &op) {
   set_top(op, offset);
 }
 
+const table<rule> stack_rules = {
+    {"alloca", ".u32.u64", 2, 3, allocate},
+    {"stacksave", ".u32.u64", 1, 1, [](auto &op) { out_address(op, top(op)); }},
+    {"stackrestore", ".u32.u64", 1, 1, restore},
+};
+
+const table<requirement> stack_requirements = {
+    {"alloca|stacksave|stackrestore", 52, 73},
+};
+
 } // namespace
-
-std::span<const rule> stack_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"alloca", ".u32.u64", 2, 3, allocate},
-      {"stacksave", ".u32.u64", 1, 1, [](auto &op) { out_address(op, top(op)); }},
-      {"stackrestore", ".u32.u64", 1, 1, restore},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

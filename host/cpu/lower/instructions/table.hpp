@@ -1,11 +1,48 @@
+// The table of the PTX instructions that the CPU device knows. Each other .cpp file of this folder
+// is a family of instructions, and ends with its rows of the table.
+//
+// To add an instruction, edit only the file of its family:
+//   1. Write a function that takes its modifiers, reads its operands and emits its IR, all through
+//      an `instruction_lowering` (core/instruction.hpp).
+//   2. Add a row to the file's `table<rule>`.
+//   3. If it came after sm_20 or PTX 2.3, add a row to the file's `table<requirement>`.
+// Then test it in test/cpu/instructions/. A new family is one new file, whose tables register
+// themselves. The features that are refused outright, such as textures, are listed in table.cpp.
 #pragma once
 
 #include "cpu/lower/core/instruction.hpp"
 
 namespace ptxrt::cpu::lower {
 
-/// Refuses an instruction that is newer than its module's .target or .version, or that belongs to
-/// a feature that the CPU device leaves out.
-void check_availability(const instruction_lowering &op);
+/// How to lower an opcode. It may have several rules, for types that do not overlap.
+struct rule {
+  std::string_view opcode; ///< May include the first modifier, as `cvt.pack` does.
+  std::string_view types;  ///< What its first type may be, as in ".u32.s32". Empty if it has none.
+  uint32_t min_operands;
+  uint32_t max_operands;
+  void (*lower)(instruction_lowering &);
+};
+
+/// The lowest .target and .version for the instructions, of any family, that match a pattern.
+struct requirement {
+  /// Conditions that must all hold, with spaces between them. Each lists opcodes or modifiers, of
+  /// which one must be present: "atom|red .f16x2". "cvt.pack" and ".f32.bf16" are adjacent words.
+  std::string_view pattern;
+  uint32_t architecture; ///< 90 for sm_90.
+  uint32_t version;      ///< 78 for PTX 7.8.
+};
+
+/// A static object of this type adds its rows to `all` when the library loads.
+template <class Row> struct table {
+  table(std::initializer_list<Row> rows) noexcept { llvm::append_range(all(), rows); }
+
+  static std::vector<Row> &all() {
+    static std::vector<Row> rows;
+    return rows;
+  }
+};
+
+/// Checks an instruction and emits its IR. Throws `ptx::error` if it is wrong or unknown.
+void lower_instruction(function_lowering &function, const ptx::instruction &source);
 
 } // namespace ptxrt::cpu::lower

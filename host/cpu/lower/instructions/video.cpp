@@ -1,5 +1,6 @@
 // The video instructions: on one, two or four parts of a word, each widened so that it is exact.
-#include "cpu/lower/core/instruction.hpp"
+
+#include "cpu/lower/instructions/table.hpp"
 
 #include <utility>
 
@@ -175,34 +176,35 @@ template <video_operation What> void on_scalars(instruction_lowering &op) {
   op.out(width == 32 ? ir.resize(result, 32) : replace_part(ir, op.in(3), index, width, result));
 }
 
+const table<rule> video_rules = {
+    {"vadd", video_words, 3, 4, on_scalars<video_operation::add>},
+    {"vsub", video_words, 3, 4, on_scalars<video_operation::subtract>},
+    {"vabsdiff", video_words, 3, 4, on_scalars<video_operation::distance>},
+    {"vmin", video_words, 3, 4, on_scalars<video_operation::min>},
+    {"vmax", video_words, 3, 4, on_scalars<video_operation::max>},
+    {"vshl", video_words, 3, 4, on_scalars<video_operation::left>},
+    {"vshr", video_words, 3, 4, on_scalars<video_operation::right>},
+    {"vset", video_words, 3, 4, on_scalars<video_operation::compare>},
+    {"vadd2", video_words, 4, 4, on_lanes<video_operation::add, 2>},
+    {"vsub2", video_words, 4, 4, on_lanes<video_operation::subtract, 2>},
+    {"vavrg2", video_words, 4, 4, on_lanes<video_operation::average, 2>},
+    {"vabsdiff2", video_words, 4, 4, on_lanes<video_operation::distance, 2>},
+    {"vmin2", video_words, 4, 4, on_lanes<video_operation::min, 2>},
+    {"vmax2", video_words, 4, 4, on_lanes<video_operation::max, 2>},
+    {"vset2", video_words, 4, 4, on_lanes<video_operation::compare, 2>},
+    {"vadd4", video_words, 4, 4, on_lanes<video_operation::add, 4>},
+    {"vsub4", video_words, 4, 4, on_lanes<video_operation::subtract, 4>},
+    {"vavrg4", video_words, 4, 4, on_lanes<video_operation::average, 4>},
+    {"vabsdiff4", video_words, 4, 4, on_lanes<video_operation::distance, 4>},
+    {"vmin4", video_words, 4, 4, on_lanes<video_operation::min, 4>},
+    {"vmax4", video_words, 4, 4, on_lanes<video_operation::max, 4>},
+    {"vset4", video_words, 4, 4, on_lanes<video_operation::compare, 4>},
+};
+
+const table<requirement> video_requirements = {
+    {"vadd2|vsub2|vavrg2|vabsdiff2|vmin2|vmax2|vset2", 30, 30},
+    {"vadd4|vsub4|vavrg4|vabsdiff4|vmin4|vmax4|vset4", 30, 30},
+};
+
 } // namespace
-
-std::span<const rule> video_rules() {
-  static constexpr auto rules = std::to_array<rule>({
-      {"vadd", video_words, 3, 4, on_scalars<video_operation::add>},
-      {"vsub", video_words, 3, 4, on_scalars<video_operation::subtract>},
-      {"vabsdiff", video_words, 3, 4, on_scalars<video_operation::distance>},
-      {"vmin", video_words, 3, 4, on_scalars<video_operation::min>},
-      {"vmax", video_words, 3, 4, on_scalars<video_operation::max>},
-      {"vshl", video_words, 3, 4, on_scalars<video_operation::left>},
-      {"vshr", video_words, 3, 4, on_scalars<video_operation::right>},
-      {"vset", video_words, 3, 4, on_scalars<video_operation::compare>},
-      {"vadd2", video_words, 4, 4, on_lanes<video_operation::add, 2>},
-      {"vsub2", video_words, 4, 4, on_lanes<video_operation::subtract, 2>},
-      {"vavrg2", video_words, 4, 4, on_lanes<video_operation::average, 2>},
-      {"vabsdiff2", video_words, 4, 4, on_lanes<video_operation::distance, 2>},
-      {"vmin2", video_words, 4, 4, on_lanes<video_operation::min, 2>},
-      {"vmax2", video_words, 4, 4, on_lanes<video_operation::max, 2>},
-      {"vset2", video_words, 4, 4, on_lanes<video_operation::compare, 2>},
-      {"vadd4", video_words, 4, 4, on_lanes<video_operation::add, 4>},
-      {"vsub4", video_words, 4, 4, on_lanes<video_operation::subtract, 4>},
-      {"vavrg4", video_words, 4, 4, on_lanes<video_operation::average, 4>},
-      {"vabsdiff4", video_words, 4, 4, on_lanes<video_operation::distance, 4>},
-      {"vmin4", video_words, 4, 4, on_lanes<video_operation::min, 4>},
-      {"vmax4", video_words, 4, 4, on_lanes<video_operation::max, 4>},
-      {"vset4", video_words, 4, 4, on_lanes<video_operation::compare, 4>},
-  });
-  return rules;
-}
-
 } // namespace ptxrt::cpu::lower

@@ -1,8 +1,4 @@
-#include "cpu/lower/loops/inline_services.hpp"
-
 #include "cpu/lower/loops/loops.hpp"
-#include "cpu/lower/loops/speculative_bounds.hpp"
-#include "cpu/lower/support/calls.hpp"
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -43,8 +39,7 @@ public:
 
 private:
   llvm::CallInst *suspend(const char *marker) {
-    llvm::CallInst *call =
-        ir_.CreateCall(body_.getParent()->getOrInsertFunction(marker, ir_.getVoidTy()));
+    llvm::CallInst *call = ir_.call_marker(marker, ir_.getVoidTy());
     call->setDoesNotThrow();
     start_time_slice(ir_, thread_);
     return call;
@@ -74,27 +69,26 @@ private:
     suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
   }
 
-  void note_poll(value word, value size) {
+  void record_poll(value word, value size) {
     if (converges_) {
       ir_.call(loop_services::record_poll, warp_of(ir_, thread_id_), own_lane(), word, size);
     }
   }
 
   void converge(value point) {
-    const value stops = warp_of(ir_, thread_id_);
+    const value warp = warp_of(ir_, thread_id_);
     const value depth = ir_.load(thread_, &thread_state::call_depth);
-    add_bits(ir_.field(stops, &warp_state::waiting), own_bit());
+    add_bits(ir_.field(warp, &warp_state::waiting), own_bit());
     ir_.CreateStore(
         ir_.concat({point, ir_.CreateNot(depth)}),
-        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(stops, &warp_state::positions), own_lane()));
+        ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(warp, &warp_state::positions), own_lane()));
     suspend(converge_marker);
     ir_.store(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
   }
 
   void report_access(value address, value what) {
-    ir_.call(loop_services::bad_access, state_, thread_id_,
-             ir_.load(thread_, &thread_state::local_top), address, what)
-        ->addFnAttr(llvm::Attribute::Cold);
+    ir_.call_cold(loop_services::bad_access, state_, thread_id_,
+                  ir_.load(thread_, &thread_state::local_top), address, what);
   }
 
   value check_exactly(llvm::CallInst &call, llvm::Instruction &place) {
@@ -135,16 +129,15 @@ private:
     } else if (calls(call, services::yield)) {
       yield();
     } else if (calls(call, services::record_poll)) {
-      note_poll(call.getArgOperand(1), call.getArgOperand(2));
+      record_poll(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::converge)) {
       converge(call.getArgOperand(1));
     } else if (calls(call, services::bad_access)) {
       report_access(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::fail)) {
-      ir_.call(loop_services::fail, state_, thread_id_,
-               ir_.load(thread_, &thread_state::call_depth), call.getArgOperand(1),
-               call.getArgOperand(2))
-          ->addFnAttr(llvm::Attribute::Cold);
+      ir_.call_cold(loop_services::fail, state_, thread_id_,
+                    ir_.load(thread_, &thread_state::call_depth), call.getArgOperand(1),
+                    call.getArgOperand(2));
     } else {
       // Only services::exit_thread is left.
       call.getNextNode()->eraseFromParent();
@@ -167,7 +160,7 @@ private:
 
 bool can_inline_services(llvm::ArrayRef<llvm::Function *> functions) {
   value first_id = nullptr;
-  const auto suits = [&](const llvm::CallInst *call) {
+  const auto is_supported = [&](const llvm::CallInst *call) {
     if (calls(*call, services::barrier_sync)) {
       const value id = call->getArgOperand(barrier_id);
       const auto *threads = llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(barrier_threads));
@@ -180,8 +173,8 @@ bool can_inline_services(llvm::ArrayRef<llvm::Function *> functions) {
            !llvm::is_contained(call->args(), call->getFunction()->getArg(0)) ||
            is_inlinable_service(*call);
   };
-  return llvm::all_of(functions,
-                      [&](llvm::Function *each) { return llvm::all_of(calls_in(*each), suits); });
+  return llvm::all_of(
+      functions, [&](llvm::Function *each) { return llvm::all_of(calls_in(*each), is_supported); });
 }
 
 void inline_services(llvm::Function &body, value thread, const block_state &sample) {

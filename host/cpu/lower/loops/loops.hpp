@@ -1,29 +1,65 @@
-// From a kernel's lowered IR to the code of the loop engine (exec/loop_engine.hpp), in two steps.
+// Passes that turn a kernel's lowered IR into code for the loop engine (exec/loops.hpp), which runs
+// the threads of a block in a loop and not on fibers. `jit::compile_loops` runs these in order:
+//
+//   make_thread_body   inlines the kernel and its callees into one function, the thread body
+//   inline_services    replaces its calls of the fiber engine's services
+//   make_thread_loop   splits it at its suspend points, as a coroutine is, and loops over threads
 #pragma once
 
 #include "cpu/abi/loop_state.hpp"
-#include "cpu/lower/jit.hpp"
-#include "cpu/lower/support/builder.hpp"
+#include "cpu/lower/passes/bounds_check.hpp"
 
 namespace ptxrt::cpu::lower::loops {
 
-/// Null unless the kernel suits the engine.
-std::optional<loop_code> compile(jit &engine, llvm::Function &kernel, const loop_shape &shape);
-
-/// The arguments of a thread's body. A round's are the same, with `least` in place of the last.
+/// The arguments of a thread body. In the thread loop, the last is the lowest resume point to run.
 enum argument : uint8_t { state_argument, saved_argument, points_argument, thread_argument };
 
-/// A thread's body calls these where it may be suspended. To LLVM they may touch any memory.
+/// A thread body calls these markers at its suspend points. To LLVM they may touch any memory.
 inline constexpr const char *barrier_marker = "loops.barrier";
 inline constexpr const char *yield_marker = "loops.yield";
 inline constexpr const char *converge_marker = "loops.converge";
 
-/// One function for all that a thread of `kernel` does, whose state LLVM can keep in registers.
-/// Null if it would be too long.
-llvm::Function *make_thread_body(jit &engine, llvm::Function &kernel, const loop_shape &shape);
+/// Whether these functions call only services that `inline_services` replaces, and all wait at the
+/// same barrier, of the whole block. Then no thread can be left waiting for ever.
+bool can_inline_services(llvm::ArrayRef<llvm::Function *> functions);
 
-/// Turns the optimised body into `loop_code::run_round`, and returns the rest of `loop_code`.
-/// Null if the body keeps memory of its own on the stack, which its threads would share.
+struct thread_body {
+  llvm::Function *function = nullptr; ///< Null if it would be too long.
+  value thread = nullptr;             ///< Its own `thread_state`, which LLVM can keep in registers.
+};
+
+thread_body make_thread_body(llvm::Function &kernel, const loop_shape &shape);
+
+/// `sample` is the state of some launch of the kernel.
+void inline_services(llvm::Function &body, value thread, const block_state &sample);
+
+/// Turns the optimised body into the thread loop, and returns the rest of `loop_code`.
+/// Null if the body still has an alloca, which its threads would share.
 std::optional<loop_code> make_thread_loop(llvm::Function &body, const block_state &shape);
+
+// The parts of those passes that have files of their own, or that two of them share.
+
+/// Checks an access against the allocation that its address seems to come from in `sample`. Null if
+/// there is none. The speculation may be wrong, so `is_bad` means that the exact check must decide.
+std::optional<checked_access> check_speculatively(builder &ir, value block,
+                                                  const block_state &sample, value address,
+                                                  access what);
+
+/// Gives a thread body a new entry block, with the values that are the same for every thread and
+/// safe to speculate. They are then computed outside the thread loop, and never spilled.
+llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_size);
+
+/// Makes atomics on shared memory plain, as a thread cannot be suspended in the middle of one.
+void lower_shared_atomics(llvm::Function &body);
+
+/// Adds a version of the finished thread loop for the start and for each barrier.
+void version_by_resume_point(llvm::SwitchInst &dispatch, resume_point first_yield,
+                             uint32_t threads);
+
+/// The `warp_state` of a thread's warp.
+value warp_of(builder &ir, value thread_id);
+
+/// Gives the thread the fuel for a time slice of random length.
+void start_time_slice(builder &ir, value thread);
 
 } // namespace ptxrt::cpu::lower::loops

@@ -1,4 +1,4 @@
-#include "cpu/lower/loops/speculative_bounds.hpp"
+#include "cpu/lower/loops/loops.hpp"
 
 #include <cstring>
 #include <llvm/ADT/SetVector.h>

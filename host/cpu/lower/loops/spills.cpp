@@ -1,7 +1,5 @@
 #include "cpu/lower/loops/spills.hpp"
 
-#include "cpu/lower/loops/loops.hpp"
-
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>

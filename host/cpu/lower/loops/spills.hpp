@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/lower/support/builder.hpp"
+#include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/ADT/MapVector.h>
 

@@ -1,5 +1,4 @@
 // Inlines a kernel and its callees into one function, which sets up its thread's state itself.
-#include "cpu/lower/loops/inline_services.hpp"
 #include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -35,7 +34,7 @@ public:
   body_builder(llvm::Module &unit, const loop_shape &shape)
       : unit_(unit), shape_(shape), ir_(unit.getContext()) {}
 
-  llvm::Function *build(jit &engine, llvm::Function &kernel) {
+  thread_body build(llvm::Function &kernel) {
     llvm::Type *pointer = ir_.getPtrTy();
     auto *body = llvm::Function::Create(
         llvm::FunctionType::get(ir_.getInt32Ty(), {pointer, pointer, pointer, ir_.getInt32Ty()},
@@ -54,14 +53,7 @@ public:
     llvm::CallInst *start =
         ir_.CreateCall(&kernel, {thread_, llvm::ConstantPointerNull::get(ir_.getPtrTy())});
     ir_.CreateRet(ir_.getInt32(0));
-    if (!inline_everything(*start)) {
-      return nullptr;
-    }
-    // So that an address can be traced to its source. The calls keep the states in memory.
-    engine.optimize(*body, "sroa");
-
-    inline_services(*body, thread_, shape_.common);
-    return body;
+    return {inline_everything(*start) ? body : nullptr, thread_};
   }
 
 private:
@@ -134,8 +126,8 @@ private:
 
 } // namespace
 
-llvm::Function *make_thread_body(jit &engine, llvm::Function &kernel, const loop_shape &shape) {
-  return body_builder(*kernel.getParent(), shape).build(engine, kernel);
+thread_body make_thread_body(llvm::Function &kernel, const loop_shape &shape) {
+  return body_builder(*kernel.getParent(), shape).build(kernel);
 }
 
 } // namespace ptxrt::cpu::lower::loops

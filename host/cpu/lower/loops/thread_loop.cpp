@@ -6,13 +6,8 @@
 //   next       ++thread
 //
 // Barriers may lie anywhere, and threads may wait at different ones.
-#include "cpu/lower/loops/inline_services.hpp"
 #include "cpu/lower/loops/loops.hpp"
 #include "cpu/lower/loops/spills.hpp"
-#include "cpu/lower/loops/uniform.hpp"
-#include "cpu/lower/loops/versioning.hpp"
-
-#include <llvm/IR/InstIterator.h>
 
 namespace ptxrt::cpu::lower::loops {
 namespace {

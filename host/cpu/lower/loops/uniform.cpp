@@ -1,11 +1,8 @@
-#include "cpu/lower/loops/uniform.hpp"
-
 #include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/KnownBits.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 

@@ -1,5 +1,3 @@
-#include "cpu/lower/loops/versioning.hpp"
-
 #include "cpu/lower/loops/loops.hpp"
 
 #include <cstring>

@@ -2,7 +2,6 @@
 
 #include "cpu/abi/services.hpp"
 #include "cpu/abi/translation.hpp"
-#include "cpu/lower/support/calls.hpp"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -92,8 +91,7 @@ void inline_global_checks(llvm::Function &function) {
       const auto [is_bad, host] =
           check_bounds(ir, range_at(ir, thread, address, what), address, what.size);
       ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, call, true));
-      ir.call(services::bad_access, thread, address, call->getArgOperand(2))
-          ->addFnAttr(llvm::Attribute::Cold);
+      ir.call_cold(services::bad_access, thread, address, call->getArgOperand(2));
       call->replaceAllUsesWith(host);
       call->eraseFromParent();
     }

@@ -1,11 +1,9 @@
 #include "cpu/lower/passes/convergence.hpp"
 
 #include "cpu/abi/services.hpp"
-#include "cpu/lower/core/function.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/CycleInfo.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace ptxrt::cpu::lower {
@@ -35,18 +33,19 @@ void erase_calls_of(llvm::Function &marker) {
 /// Which functions can reach a volatile access.
 class volatile_reachability {
 public:
-  volatile_reachability(const module_lowering &module, const llvm::Function &marker) {
+  volatile_reachability(llvm::ArrayRef<llvm::Function *> functions, const module_info &module,
+                        const llvm::Function &marker) {
     llvm::DenseSet<const llvm::Function *> direct;
     for (const llvm::User *user : marker.users()) {
       if (const auto &mark = llvm::cast<llvm::CallInst>(*user); is_volatile(marked_effect(mark))) {
         direct.insert(mark.getFunction());
       }
     }
-    by_function_.resize(module.functions.size());
+    by_function_.resize(functions.size());
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (const auto &[index, info] : llvm::enumerate(module.result.functions)) {
+      for (const auto &[index, info] : llvm::enumerate(module.functions)) {
         if (!by_function_[index] &&
-            (direct.contains(module.functions[index]) || (info.calls_indirectly && by_pointer_) ||
+            (direct.contains(functions[index]) || (info.calls_indirectly && by_pointer_) ||
              llvm::any_of(info.callees, [&](size_t callee) { return from(callee); }))) {
           by_function_[index] = has_grown = true;
           by_pointer_ |= info.is_callable;
@@ -119,7 +118,9 @@ public:
   void run() {
     blocks_.front().pending.add(memory_effect::plain_store);
     for (block_info &each : blocks_) {
-      enter(each);
+      if (!each.entries.empty()) {
+        put_point_on(each.entries);
+      }
       for (llvm::CallInst *mark : each.marks) {
         visit_mark(*mark, each.pending);
       }
@@ -187,12 +188,6 @@ private:
   }
 
   bool has_volatile(const llvm::Cycle *loop) const { return back_edges_.contains(loop); }
-
-  void enter(block_info &here) {
-    if (!here.entries.empty()) {
-      put_point_on(here.entries);
-    }
-  }
 
   void visit_mark(llvm::CallInst &mark, pending_effects &pending) {
     const memory_effect effect = reachability_.effect_of(mark);
@@ -275,48 +270,35 @@ bool may_rely_on_lockstep(std::string_view ptx) {
   return text.contains(".volatile") || text.contains("membar");
 }
 
-void mark_effect(function_lowering &function, memory_effect effect, size_t callee) {
-  if (!function.module.keeps_lockstep()) {
-    return;
-  }
-  builder &ir = function.ir;
-  llvm::Module &unit = *ir.GetInsertBlock()->getModule();
-  ir.CreateCall(
-      unit.getOrInsertFunction(effect_marker, ir.getVoidTy(), ir.getInt8Ty(), ir.getInt64Ty()),
-      {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee)});
+void mark_effect(builder &ir, memory_effect effect, size_t callee) {
+  ir.call_marker(effect_marker, ir.getVoidTy(),
+                 {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee)});
 }
 
-llvm::CallInst *mark_poll(function_lowering &function, value word, uint32_t size) {
-  builder &ir = function.ir;
-  llvm::Module &unit = *ir.GetInsertBlock()->getModule();
-  return ir.CreateCall(unit.getOrInsertFunction(poll_marker, ir.getVoidTy(), ir.getPtrTy(),
-                                                ir.getPtrTy(), ir.getInt32Ty()),
-                       {function.thread, word, ir.getInt32(size)});
+llvm::CallInst *mark_poll(builder &ir, value thread, value word, uint32_t size) {
+  return ir.call_marker(poll_marker, ir.getVoidTy(), {thread, word, ir.getInt32(size)});
 }
 
-uint32_t place_convergence_points(const module_lowering &module, llvm::Module &unit) {
+uint32_t place_convergence_points(llvm::Module &unit, llvm::ArrayRef<llvm::Function *> functions,
+                                  const module_info &module) {
   llvm::Function *marker = unit.getFunction(effect_marker);
   if (marker == nullptr) {
     return 0;
   }
-  const volatile_reachability reachability(module, *marker);
+  const volatile_reachability reachability(functions, module, *marker);
   uint32_t points = 0;
-  for (const auto &[index, function] : llvm::enumerate(module.functions)) {
+  for (const auto &[index, function] : llvm::enumerate(functions)) {
     if (reachability.from(index)) {
       point_placer(*function, *marker, reachability, points).run();
     }
   }
   erase_calls_of(*marker);
   if (llvm::Function *polls = unit.getFunction(poll_marker); polls != nullptr && points != 0) {
-    polls->replaceAllUsesWith(
-        builder(unit.getContext())
-            .host_pointer(reinterpret_cast<const void *>(services::record_poll)));
+    polls->replaceAllUsesWith(builder(unit.getContext()).host_pointer(services::record_poll));
   } else if (polls != nullptr) {
     erase_calls_of(*polls);
   }
   return points;
 }
-
-bool is_in_frame(std::string_view base_register) { return base_register == "%SP"; }
 
 } // namespace ptxrt::cpu::lower

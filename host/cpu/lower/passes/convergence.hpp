@@ -10,11 +10,9 @@
 #pragma once
 
 #include "cpu/lower/support/builder.hpp"
+#include "cpu/lower/support/module_info.hpp"
 
 namespace ptxrt::cpu::lower {
-
-class function_lowering;
-struct module_lowering;
 
 enum class memory_effect : uint8_t {
   plain_load,
@@ -29,16 +27,14 @@ enum class memory_effect : uint8_t {
 bool may_rely_on_lockstep(std::string_view ptx);
 
 /// Comes before the instruction's own code. `callee` is the index of a call's function.
-void mark_effect(function_lowering &function, memory_effect effect, size_t callee = 0);
+void mark_effect(builder &ir, memory_effect effect, size_t callee);
 
 /// Follows a strong access, and becomes `services::record_poll` if the module has a point.
-llvm::CallInst *mark_poll(function_lowering &function, value word, uint32_t size);
+llvm::CallInst *mark_poll(builder &ir, value thread, value word, uint32_t size);
 inline constexpr unsigned polled_word_argument = 1;
 
 /// Replaces the marks, and returns the number of points.
-uint32_t place_convergence_points(const module_lowering &module, llvm::Module &unit);
-
-/// Whether the address is in the frame that clang and nvcc call %SP. No other thread sees that.
-bool is_in_frame(std::string_view base_register);
+uint32_t place_convergence_points(llvm::Module &unit, llvm::ArrayRef<llvm::Function *> functions,
+                                  const module_info &module);
 
 } // namespace ptxrt::cpu::lower

@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <utility>
@@ -16,13 +15,6 @@ namespace {
 constexpr llvm::StringRef get_shadow_marker = "marker.bits_of";
 constexpr llvm::StringRef with_shadow_marker = "marker.with_bits";
 constexpr llvm::StringRef with_memory_marker = "marker.with_memory";
-
-value mark(builder &ir, llvm::StringRef name, value first, value second) {
-  llvm::Type *type = first->getType();
-  return ir.CreateCall(
-      ir.GetInsertBlock()->getModule()->getOrInsertFunction(name, type, type, type),
-      {first, second});
-}
 
 class shadow_instrumenter {
 public:
@@ -54,8 +46,7 @@ public:
     for (const auto &[before, bits, shadow, size] : stores_) {
       ir_.SetInsertPoint(before);
       ir_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(ir_.CreateIsNotNull(bits), before, false));
-      ir_.call(instrumentation::store_uninitialised, thread_, bits, shadow, size)
-          ->addFnAttr(llvm::Attribute::Cold);
+      ir_.call_cold(instrumentation::store_uninitialised, thread_, bits, shadow, size);
     }
   }
 
@@ -210,8 +201,7 @@ private:
       }
     } else if (auto *call = llvm::dyn_cast<llvm::CallInst>(&each);
                (call == nullptr || !visit_call(*call)) && !each.getType()->isVoidTy()) {
-      const value shadow = propagate_shadow(ir_, each, [&](value part) { return shadow_of(part); });
-      values_[&each] = shadow;
+      values_[&each] = propagate_shadow(ir_, each, [&](value part) { return shadow_of(part); });
     }
   }
 
@@ -230,15 +220,15 @@ private:
 
 value get_shadow(builder &ir, value operand) {
   const value wide = ir.resize(operand, 64);
-  return mark(ir, get_shadow_marker, wide, wide);
+  return ir.call_marker(get_shadow_marker, wide->getType(), {wide, wide});
 }
 
 value with_shadow(builder &ir, value operand, value bits) {
-  return mark(ir, with_shadow_marker, operand, bits);
+  return ir.call_marker(with_shadow_marker, operand->getType(), {operand, bits});
 }
 
 value with_shadow_memory(builder &ir, value memory, value shadow) {
-  return mark(ir, with_memory_marker, memory, shadow);
+  return ir.call_marker(with_memory_marker, memory->getType(), {memory, shadow});
 }
 
 void instrument_shadow(llvm::Function &function) { shadow_instrumenter(function).run(); }

@@ -50,7 +50,7 @@ void value_flow::add_instruction(const ptx::instruction &source,
     // A call names its parameters whole, so their offsets are left out.
     if (operand.form != ptx::operand::kind::address || has(".param")) {
       add_names(operand, names);
-    } else if (is_in_frame(operand.name) || has(".local")) {
+    } else if (operand.is_in_frame() || has(".local")) {
       names.push_back(slot_of(operand));
     } else {
       add_names(operand, addresses);

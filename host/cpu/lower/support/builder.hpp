@@ -3,6 +3,8 @@
 #include "cpu/abi/thread.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 
 namespace ptxrt::cpu::lower {
 
@@ -26,7 +28,7 @@ public:
     }
   }
 
-  value host_pointer(const void *pointer) {
+  template <class T> value host_pointer(T *pointer) {
     return CreateIntToPtr(getInt64(reinterpret_cast<uint64_t>(pointer)), getPtrTy());
   }
 
@@ -34,8 +36,17 @@ public:
   template <class Result, class... Parameters, class... Arguments>
   llvm::CallInst *call(Result (*function)(Parameters...), Arguments... arguments) {
     auto *signature = llvm::FunctionType::get(type_of<Result>(), {type_of<Parameters>()...}, false);
-    return CreateCall(signature, host_pointer(reinterpret_cast<const void *>(function)),
-                      {argument<Parameters>(arguments)...});
+    return CreateCall(signature, host_pointer(function), {argument<Parameters>(arguments)...});
+  }
+
+  /// Calls a placeholder function, which a later pass finds by name and replaces.
+  llvm::CallInst *call_marker(llvm::StringRef name, llvm::Type *result,
+                              llvm::ArrayRef<value> arguments = {}) {
+    const auto types =
+        llvm::to_vector(llvm::map_range(arguments, std::mem_fn(&llvm::Value::getType)));
+    return CreateCall(
+        BB->getModule()->getOrInsertFunction(name, llvm::FunctionType::get(result, types, false)),
+        arguments);
   }
 
   value offset(value pointer, uint64_t bytes) { return CreatePtrAdd(pointer, getInt64(bytes)); }
@@ -79,10 +90,12 @@ public:
     SetInsertPoint(after);
   }
 
-  /// Calls a function that never returns.
-  template <class Function, class... Arguments>
-  void call_noreturn(Function function, Arguments... arguments) {
+  void call_cold(auto function, auto... arguments) {
     call(function, arguments...)->addFnAttr(llvm::Attribute::Cold);
+  }
+
+  void call_noreturn(auto function, auto... arguments) {
+    call_cold(function, arguments...);
     CreateUnreachable();
   }
 
@@ -131,5 +144,21 @@ private:
     }
   }
 };
+
+inline std::vector<llvm::CallInst *> calls_in(llvm::Function &function) {
+  std::vector<llvm::CallInst *> found;
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+      found.push_back(call);
+    }
+  }
+  return found;
+}
+
+/// Whether `call` goes to any of these.
+template <class... Functions> bool calls(const llvm::CallInst &call, Functions *...functions) {
+  builder ir(call.getContext());
+  return (... || (call.getCalledOperand() == ir.host_pointer(functions)));
+}
 
 } // namespace ptxrt::cpu::lower

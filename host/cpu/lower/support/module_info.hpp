@@ -1,0 +1,36 @@
+// What lowering finds out about a module and its functions, for the passes and for the executor.
+// This header is free of LLVM.
+#pragma once
+
+#include "cpu/abi/instrumentation.hpp"
+
+#include <atomic>
+#include <set>
+#include <unordered_map>
+
+namespace ptxrt::cpu::lower {
+
+struct compiled_function {
+  /// Where `is_callable`, once a kernel may call it so. Better code may replace it at any time.
+  std::atomic<device_function> entry = nullptr;
+  bool is_callable = false; ///< Through a pointer: its address is taken somewhere.
+  uint64_t signature = 0;   ///< A hash of the sizes in its frame.
+  size_t local_frame = 0;
+  bool grows_frame = false; ///< With alloca.
+  size_t native_frame = 0;  ///< An upper bound.
+  std::set<size_t> callees;
+  bool calls_indirectly = false;
+  std::set<size_t> shared_used;
+};
+
+struct module_info {
+  std::vector<compiled_function> functions; ///< In the outline's order.
+  std::vector<ptx::declaration> shared_variables;
+  /// Whether a fence, or a strong access that may be to global memory, has that scope.
+  bool has_block_scope = false;
+  uint32_t convergence_points = 0;
+  /// Under `--check`, by PTX line: what becomes of the result of a call.
+  std::unordered_map<uint32_t, instrumentation::load_use> result_uses;
+};
+
+} // namespace ptxrt::cpu::lower
