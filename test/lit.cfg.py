@@ -38,7 +38,7 @@ for folder in (toolkit_bin, own_tools / "disassembler/bin"):
         config.substitutions.append(("%cuobjdump", shlex.join(command)))
         break
 
-# Only the Rust of `utils/dev setup` is known to have our target, and an LLVM that ours can read.
+# Use only the Rust that `utils/dev setup` installs: it has the NVPTX target, and a compatible LLVM.
 if (own_tools / "rust/lib/rustlib/nvptx64-nvidia-cuda").exists():
     config.available_features.add("rust")
     config.environment["PATH"] = f"{own_tools}/rust/bin{os.pathsep}{config.environment['PATH']}"
@@ -67,9 +67,10 @@ config.substitutions += [
     (r"%kernel(?:\{([^}]*)\})?", SubstituteCaptures(kernel)),
     (r"%example\{(\w+) ?([^}]*)\}", SubstituteCaptures(example)),
     ("%licences", licences),
-    ("%await-output", "%python " + shlex.quote(str(root / "support/await_output.py"))),
-    ("%expect-lines", "%python " + shlex.quote(str(root / "support/expect_lines.py"))),
-    ("%exits", shlex.quote(str(root / "support/exits"))),
+    ("%await-output", "%python %root/test/support/await_output.py"),
+    ("%expect-lines", "%python %root/test/support/expect_lines.py"),
+    ("%nonblocking-pipe", "%python %root/test/support/nonblocking_pipe.py"),
+    ("%exits", "%root/test/support/exits"),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(str(root.parent))),
 ]

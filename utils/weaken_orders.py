@@ -2,8 +2,9 @@
 
     python3 utils/weaken_orders.py [TEXT]
 
-With TEXT, only the mutants whose names hold it. Each edits a header for a moment, and needs a
-finished `utils/dev build`. A mutant that survives has an order that is needless or untested.
+This is mutation testing. With TEXT, it tries only the mutants whose names contain TEXT. It edits
+the headers in place and restores them, and needs a finished `utils/dev build`. If a mutant
+survives, that memory order is either needless or untested.
 """
 
 import re
@@ -15,8 +16,8 @@ from ptxrt_dev.paths import BUILD, ROOT, llvm_tool
 
 DETAIL = ROOT / "devicelib/include/ptxrt/detail"
 FOLDERS = [DETAIL / "printf", DETAIL / "heap", ROOT / "devicelib/src/checked_heap"]
-# The first run the code. The others only pin its PTX, and so catch nearly any change.
-JUDGES = {
+# The first group runs the code. The second only pins its PTX, and so catches nearly any change.
+TESTS = {
     "caught when run": ["check/runtime_orders.cu", "check/checked_heap.cu"],
     "caught in the PTX": [
         "codegen/memory_order/checked_heap.test",
@@ -45,9 +46,9 @@ def rebuild() -> None:
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
-def verdict() -> str:
+def run_tests() -> str:
     rebuild()
-    for name, tests in JUDGES.items():
+    for name, tests in TESTS.items():
         command = [llvm_tool("lit"), *(BUILD / "test" / test for test in tests)]
         if subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0:
             return name
@@ -55,7 +56,7 @@ def verdict() -> str:
 
 
 def main(wanted: str = "") -> None:
-    if verdict() != "SURVIVED":
+    if run_tests() != "SURVIVED":
         sys.exit("the tests fail with nothing weakened")
     for header in sorted(header for folder in FOLDERS for header in folder.glob("*.hpp")):
         original = header.read_text()
@@ -63,7 +64,7 @@ def main(wanted: str = "") -> None:
             for change, text in mutants(original):
                 if wanted in (name := f"{header.parent.name}/{header.name}:{change}"):
                     header.write_text(text)
-                    print(f"{name}: {verdict()}", flush=True)
+                    print(f"{name}: {run_tests()}", flush=True)
         finally:
             header.write_text(original)
     rebuild()

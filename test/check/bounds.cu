@@ -1,4 +1,4 @@
-// Accesses that a plain run lets pass, or reports with less to go on.
+// Bad accesses that a run without --check misses, or reports in less detail.
 // RUN: %build
 
 __device__ __noinline__ void put(volatile int *where) { *where = 1; }

@@ -1,8 +1,8 @@
-// The checked heap under --check: its headers, red zones, poison and quarantine are no findings.
+// The checked heap under --check: its headers, red zones, poison and quarantine cause no report.
 // RUN: %build
 
-// Many times the heap passes through the quarantine, which never causes a null and is not counted
-// as live. Blocks are freed by other threads, which learn of them with no fence.
+// Many times the heap's size passes through the quarantine, which never makes malloc fail and is
+// not counted as live. Blocks are freed by other threads, which learn of them with no fence.
 // RUN: %clean churn --grid 2 --block 40 --heap 1M --heap-check
 // RUN: %run %t.ptx --kernel churn --grid 2 --block 40 --heap 1M --heap-check --heap-stats 2>&1 \
 // RUN:   | FileCheck %s --check-prefix churn
@@ -28,7 +28,7 @@ extern "C" __global__ void churn() {
 }
 // churn: ptxrt: heap: 0 bytes live, {{.*}} 0 failed request(s)
 
-// Neither poison nor an old header makes a new block count as written.
+// Neither poison nor an old header makes a new block count as initialised.
 // RUN: %finds reads_fresh --heap 1M --heap-check --arg zeros:i32:1
 extern "C" __global__ void reads_fresh(int *out) {
   void *volatile first = malloc(600'000);

@@ -18,10 +18,17 @@ extern "C" __global__ void rotate(unsigned *cells) {
   cells[(blockIdx.x + ++cells[2 + blockIdx.x]) % 2] += 1;
 }
 
-/// The ways to send a flag, and to receive one. From `by_order` on they suffice.
-enum way : unsigned char { bare, block_fence, block_order, too_early, by_order, by_fence };
+/// The ways to send a flag, and to receive one. Only `by_order` and `by_fence` order two blocks.
+enum sync_method : unsigned char {
+  relaxed_only,
+  block_fence,
+  block_order,
+  too_early,
+  by_order,
+  by_fence
+};
 
-__device__ void send(int *flag, way how) {
+__device__ void send(int *flag, sync_method how) {
   if (how == by_fence) {
     ptxrt::fence<order::acq_rel, scope::device>();
   } else if (how == block_fence) {
@@ -36,7 +43,7 @@ __device__ void send(int *flag, way how) {
   }
 }
 
-__device__ void receive(const int *flag, int count, way how) {
+__device__ void receive(const int *flag, int count, sync_method how) {
   if (how == too_early) {
     ptxrt::fence<order::seq_cst, scope::system>();
   }
@@ -57,7 +64,7 @@ __device__ void receive(const int *flag, int count, way how) {
 // RUN: for out in 4 5; do for in in 4 5; do %clean %{rows} --arg u8:$out --arg u8:$in || exit; done; done
 // RUN: for out in 0 1 2; do %finds %{rows} --arg u8:$out --arg u8:4 || exit; done
 // RUN: for in in 0 1 2 3; do %finds %{rows} --arg u8:4 --arg u8:$in || exit; done
-extern "C" __global__ void rows(int *cells, int *flag, way out, way in) {
+extern "C" __global__ void rows(int *cells, int *flag, sync_method out, sync_method in) {
   if (blockIdx.x != 3) {
     cells[blockIdx.x * 40 + threadIdx.x] = 1;
     __syncthreads();
@@ -78,7 +85,7 @@ extern "C" __global__ void rows(int *cells, int *flag, way out, way in) {
 // RUN: %clean near --block 64 --arg zeros:i32:1 --arg zeros:i32:1 --arg u8:1 --arg u8:2
 // RUN: %clean near --block 64 --arg zeros:i32:1 --arg zeros:i32:1 --arg u8:4 --arg u8:1
 // RUN: %finds near --block 64 --arg zeros:i32:1 --arg zeros:i32:1 --arg u8:0 --arg u8:2
-extern "C" __global__ void near(int *cell, int *flag, way out, way in) {
+extern "C" __global__ void near(int *cell, int *flag, sync_method out, sync_method in) {
   if (threadIdx.x == 63) {
     *cell = 1;
     send(flag, out);
@@ -105,10 +112,10 @@ extern "C" __global__ void relay(int *cell, int *flag, bool fixed) {
     *cell = 1;
     send(flag, by_order);
   } else if (blockIdx.x == 1) {
-    receive(flag, 1, bare);
-    fixed ? send(flag, bare) : ptxrt::atomic_store<order::relaxed, scope::device>(flag, 2);
+    receive(flag, 1, relaxed_only);
+    fixed ? send(flag, relaxed_only) : ptxrt::atomic_store<order::relaxed, scope::device>(flag, 2);
   } else {
-    receive(flag, 2, bare);
+    receive(flag, 2, relaxed_only);
     receive(flag, 2, by_order);
     *cell = 2;
   }
@@ -144,9 +151,9 @@ extern "C" __global__ void locked(int *total, int *lock, bool fixed) {
 // RUN: %finds third_party --block 64 --arg zeros:i32:2 --arg u32:33
 extern "C" __global__ void third_party(int *cells, unsigned reader) {
   if (threadIdx.x == 0) {
-    send(cells, bare);
+    send(cells, relaxed_only);
   } else if (threadIdx.x == 1) {
-    receive(cells, 1, bare);
+    receive(cells, 1, relaxed_only);
   }
   if (threadIdx.x == reader) {
     cells[1] = cells[0];

@@ -3,7 +3,7 @@
 // the metadata: once in the middle of things, and once when all is freed.
 // RUN: %build
 // DEFINE: %{stress} = %run %t.ptx --heap 1M --heap-stats --grid 3 --block 72 --kernel stress --kernel stress
-// The option --check would put a quarantine, which has orders of its own, before the allocator.
+// The option --check would add a quarantine, whose own atomics could hide a missing order.
 // RUN: env PTXRT_CPU_CHECK=1 %{stress} --seed 1 --arg u32:1 --kernel drain --kernel conclude | FileCheck %s
 // RUN: for seed in 2 3; do %{stress} --seed $seed --arg u32:$seed --kernel stress --kernel stress || exit; done
 // CHECK: blocks: 1, nulls: 1, the heap is whole: 1

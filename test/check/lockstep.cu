@@ -1,4 +1,4 @@
-// Lanes of a warp that share volatile memory. They may meet at a flag, but data needs __syncwarp.
+// Lanes of a warp that share volatile memory. Polling a flag is fine, but data needs __syncwarp.
 // RUN: %build
 // RUN: %ptxrt compile %s --no-toolkit -O0 -o %t.O0.ptx
 
@@ -78,7 +78,7 @@ extern "C" __global__ void work_queue(int *items, bool fixed) {
 }
 // work_queue: reliance on lockstep
 
-// A load that is tried again until a store sticks is no poll, nor is one in an accessor.
+// A load that is retried until a store wins does not count as polling, nor does one in an accessor.
 // RUN: %finds tags --block 32 --arg zeros:i32:1
 extern "C" __global__ void tags(volatile int *bin) {
   int tagged = 0;
@@ -98,7 +98,7 @@ extern "C" __global__ void accessor(volatile int *cells, bool fixed) {
 }
 // accessor: reliance on lockstep
 
-// An atomic whose result is dropped waits for nobody.
+// An atomic whose result is unused does not count as polling.
 // RUN: %finds counter --block 32 --arg zeros:i32:33 --arg bool:false
 // RUN: %clean counter --block 32 --arg zeros:i32:33 --arg bool:true
 extern "C" __global__ void counter(int *words, bool fixed) {

@@ -1,7 +1,7 @@
-// The ring and the heap are free of races by their own orders: these kernels have no fence that
-// could stand in for one. utils/weaken_orders.py shows that each of those is missed here.
+// The memory orders of the ring and the heap alone keep them free of races: these kernels have no
+// fence of their own. utils/weaken_orders.py shows that this test fails if any order is weakened.
 // RUN: %build
-// The option --check would put a quarantine, which has orders of its own, before the allocator.
+// The option --check would add a quarantine, whose own atomics could hide a missing order.
 // DEFINE: %{check} = env PTXRT_CPU_CHECK=1 %run %t.ptx
 
 // Blocks change hands as freed slots, in slabs that are retired and opened again, and as runs.

@@ -1,4 +1,4 @@
-// --seed and --stats.
+// --seed chooses a repeatable schedule, and --stats counts atomics, fences and stores to the host.
 // RUN: %build
 
 // A seed gives the same order each time, clock included, and another seed another order.
@@ -7,7 +7,7 @@
 // RUN: env PTXRT_CPU_SEED=1 %{order} | cmp %t.first -
 // RUN: %{order} --seed 18446744073709551615 > %t.other
 // RUN: not cmp %t.first %t.other
-// Blocks take turns, and warps split. Without a seed, warps stay whole.
+// Blocks are interleaved, and warps split. Without a seed, warps stay whole.
 // RUN: cut -d' ' -f1 %t.first | uniq | wc -l | awk '{ exit $1 <= 6 }'
 // RUN: grep -qvE ' (ffffffff|0000ffff) ' %t.first
 // RUN: %{order} | not grep -vE ' (ffffffff|0000ffff) '

@@ -1,8 +1,8 @@
-// Races within a block. Each kernel is at fault with `fixed` off, and clean with it on.
+// Races within a block. Each kernel has a race with `fixed` off, and clean with it on.
 // RUN: %build
 #include <ptxrt/ptxrt.h>
 
-// A read that comes first finds an unwritten value, but the race is the cause.
+// A read that comes first finds an uninitialised value, but the race is the cause.
 // RUN: %finds no_barrier --block 64 --arg zeros:i32:64 --arg bool:false
 // RUN: %clean no_barrier --block 64 --arg zeros:i32:64 --arg bool:true
 extern "C" __global__ void no_barrier(int *out, bool fixed) {

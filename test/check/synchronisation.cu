@@ -88,7 +88,7 @@ extern "C" __global__ void spinning(volatile int *flag, bool fixed) {
 // spinning-DAG: wait in a loop, at or after, PTX line {{[0-9]+}}: ld.volatile.global
 // spinning-DAG: 126 threads of 'spinning'
 
-// A loop that touches no memory is placed after the last call, and not within it.
+// The report locates a loop that touches no memory after the last call, and not within it.
 // RUN: %finds after_printf --arg i32:1
 extern "C" __global__ void after_printf(int stays) {
   printf("here\n");
@@ -107,7 +107,7 @@ extern "C" __global__ void patient(const volatile int *flag) {
   }
 }
 
-// Nor is one that waits for a time.
+// A loop that waits for the clock is no deadlock either.
 // RUN: %run %t.ptx --check --kernel delay
 extern "C" __global__ void delay() {
   for (const long long start = clock64(); clock64() - start < 1'300'000'000;) {

@@ -1,4 +1,4 @@
-// A value that nothing wrote may be loaded and passed around, until something depends on it.
+// An uninitialised value may be loaded and passed around, until something depends on it.
 // RUN: %build --cuda-feature=+ptx80
 
 __device__ int fetch(int index) {
@@ -48,7 +48,7 @@ extern "C" __global__ void to_stack(int index) {
 }
 // to_stack: a value that nothing wrote is part of an address
 
-// It is followed bit by bit, through calls, local memory and shuffles.
+// The shadow follows it bit by bit, through calls, local memory and shuffles.
 __device__ __noinline__ int pack(int low, int high) {
   volatile int parts[2] = {low & 0xFFF, high << 12};
   return parts[0] | parts[1];
@@ -78,7 +78,7 @@ extern "C" __global__ void forgot_to_zero(bool fixed) {
 // forgot_to_zero: a value that nothing wrote reaches global memory
 // forgot_to_zero: it may come from a load at offset 0 of a 4-byte heap block
 
-// realloc moves unwritten bytes, which stay so.
+// Bytes that realloc moves stay uninitialised.
 // RUN: %finds grown --arg i32:1
 // RUN: %clean grown --arg i32:0
 extern "C" __global__ void grown(int index) {
@@ -119,7 +119,7 @@ extern "C" __global__ void bit_field(unsigned *out, bool reads_other) {
 }
 // bit_field: a value that nothing wrote reaches global memory
 
-// A sum over a warp of 20 reads lanes that are gone, which is fine until it uses them.
+// A sum over a warp of 20 reads lanes that have exited, which is fine until it uses them.
 // RUN: %finds exited_lane --block 32 --arg zeros:i32:1 --arg u32:32
 // RUN: %clean exited_lane --block 32 --arg zeros:i32:1 --arg u32:20
 extern "C" __global__ void exited_lane(int *out, unsigned trusted) {

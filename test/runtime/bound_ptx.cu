@@ -40,15 +40,15 @@ PTXRT_KERNEL void fail() {
 /// In all it takes 16 times the heap, so free must work.
 PTXRT_KERNEL __launch_bounds__(1024, 2) void allocate() {
   bool is_right = true;
-  for (int turn = 0; turn < 64; ++turn) {
-    void *block = turn % 2 == 0 ? ptxrt_malloc(1024) : ptxrt_aligned_alloc(512, 1000);
+  for (int round = 0; round < 64; ++round) {
+    void *block = round % 2 == 0 ? ptxrt_malloc(1024) : ptxrt_aligned_alloc(512, 1000);
     assert(block != nullptr);
     auto *words = static_cast<volatile unsigned *>(block);
     words[0] = threadIdx.x;
     words[249] = threadIdx.x;
     __syncthreads();
     is_right &= words[0] == threadIdx.x && words[249] == threadIdx.x;
-    is_right &= reinterpret_cast<size_t>(block) % (turn % 2 == 0 ? 16 : 512) == 0;
+    is_right &= reinterpret_cast<size_t>(block) % (round % 2 == 0 ? 16 : 512) == 0;
     free(block);
   }
   const int count = __syncthreads_count(is_right);

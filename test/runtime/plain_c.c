@@ -1,3 +1,4 @@
+// printf, malloc and assert work in a kernel that is written in C.
 // RUN: %exits 1 %run %kernel --block 2 2>&1 | FileCheck %s
 // RUN: %exits 1 %run %kernel{-O0} --block 2 2>&1 | FileCheck %s
 #include <assert.h>

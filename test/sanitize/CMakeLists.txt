@@ -5,7 +5,7 @@
 # These need flags of their own.
 set(left_plain "^(rewrite/library|abi/arithmetic).cpp")
 
-# Gives `target` those sources of `original` whose paths match, as one unit for each folder.
+# Gives `target` those sources of `original` whose paths match, as one unity file for each folder.
 function(take_sources target original pattern)
   get_target_property(root ${original} SOURCE_DIR)
   get_target_property(sources ${original} SOURCES)

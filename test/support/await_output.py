@@ -2,10 +2,10 @@
 
 await_output.py interrupt|timeout COUNT PATTERN COMMAND...
 
-Enough is COUNT lines that match PATTERN. `interrupt` sends Ctrl-C when it has read them, which
-proves that they came while the kernel ran. `timeout` is for text that is held back, and for the
-option itself: it doubles --timeout until a run gives them. Either passes on the output of one run,
-and exits as that did.
+It waits for COUNT lines that match PATTERN. `interrupt` sends Ctrl-C once it has read them, which
+proves that they came while the kernel ran. `timeout` doubles --timeout until a run prints them; use
+it for output that is held back, and to test that option. Both pass on the output and the exit code
+of one run.
 """
 
 import re

@@ -48,7 +48,7 @@ def seeded_runs(test: Path) -> dict[int, bool]:
     return runs
 
 
-class SeededShTest(lit.formats.ShTest):  # type: ignore[misc]
+class SeededShTest(lit.formats.ShTest):
     """With a seed, finds only the tests that list it. With None, finds all and checks markers."""
 
     def __init__(self, seed: int | None) -> None:

@@ -13,16 +13,16 @@ from cases import SOURCE, Row, all_cases, small_cases
 from launcher import Launcher, announce_device
 from report import common_options, save, table_line
 
-CONTESTANTS = ("ptxrt", "driver", "bump")
+ALLOCATORS = ("ptxrt", "driver", "bump")
 RATIOS = (("driver", "ptxrt"), ("ptxrt", "bump"))
-# How many even shares of the time left a run may take. Ours seldom needs one, and matters more.
+# A run may take this many equal shares of the time that is left. ptxrt's figures matter more.
 SHARES = {"ptxrt": 3, "driver": 1}
 
 
 def row_text(row: Row) -> str:
     times = row.milliseconds
     cells = [str(row.threads)]
-    cells += [f"{times[name]:.4f}" if name in times else "-" for name in CONTESTANTS]
+    cells += [f"{times[name]:.4f}" if name in times else "-" for name in ALLOCATORS]
     cells += [
         f"{times[a] / times[b]:.2f}" if a in times and times.get(b) else "-" for a, b in RATIOS
     ]
@@ -37,7 +37,7 @@ def main() -> int:
     deadline = time.monotonic() + arguments.seconds
 
     device, is_gpu = announce_device(arguments.ptxrt)
-    heads = ["threads", *(f"{name} ms" for name in CONTESTANTS), *map("/".join, RATIOS)]
+    heads = ["threads", *(f"{name} ms" for name in ALLOCATORS), *map("/".join, RATIOS)]
     print(table_line("", heads), flush=True)
 
     # A host cannot be expected to hold the 8 GiB that a million threads need.

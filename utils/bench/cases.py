@@ -16,16 +16,16 @@ DEFAULT_HEAP = 64 << 20
 class Row:
     name: str
     threads: int
-    # These are by contestant: ptxrt, driver or bump.
+    # These are by allocator: ptxrt, driver or bump.
     milliseconds: dict[str, float] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
 
-    def record(self, contestant: str, times: list[float], problem: str) -> None:
+    def record(self, allocator: str, times: list[float], problem: str) -> None:
         if times:
-            self.milliseconds[contestant] = statistics.median(times)
+            self.milliseconds[allocator] = statistics.median(times)
         if problem:
-            self.problems[contestant] = problem
+            self.problems[allocator] = problem
 
 
 @dataclass
@@ -56,12 +56,12 @@ class Heap:
         return [f"--heap={heap}", f"--arg=struct({';'.join(plan)})", "--dump=nulls:u32"]
 
     def measure(self, launcher: Launcher) -> None:
-        """The bump runs after ptxrt's rounds, in their process."""
+        """The bump allocator runs after ptxrt's rounds, in the same process."""
         on_heap, on_bump = f"{self.kernel}<heap>", f"{self.kernel}<bump>"
-        proof = ["mark", "verify"] if self.kernel == "allocate" else ["verify"]
-        kernels = [on_heap, "release", "start"] + [on_heap, *proof, "release"] * ROUNDS
+        checks = ["mark", "verify"] if self.kernel == "allocate" else ["verify"]
+        kernels = [on_heap, "release", "start"] + [on_heap, *checks, "release"] * ROUNDS
         if launcher.runtime == "ptxrt":
-            kernels += ["reset_arena", on_bump, *proof] * ROUNDS
+            kernels += ["reset_arena", on_bump, *checks] * ROUNDS
         run = launcher.run(self.threads, kernels, self.options())
 
         verified = len(run.on_device.get("verify", []))

@@ -31,7 +31,7 @@ SCALES = (1, 2, 4, 8)
 T = TypeVar("T")
 
 
-def apart(settings: dict[str, str], function: Callable[..., T], *arguments: Any) -> T:
+def in_subprocess(settings: dict[str, str], function: Callable[..., T], *arguments: Any) -> T:
     """Calls a function in a new process, with these variables added to its environment."""
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, set_environment, (settings,)) as pool:
@@ -43,7 +43,7 @@ def set_environment(settings: dict[str, str]) -> None:
 
 
 def median_milliseconds(launches: Sequence[Callable[[], float]], rounds: int) -> list[float]:
-    """They take turns, so that all meet the same noise. The first round compiles."""
+    """Interleaves the launches, so that noise affects all alike. The first round only compiles."""
     times = [[launch() for launch in launches] for _ in range(rounds + 1)]
     return [1000 * statistics.median(column) for column in zip(*times[1:], strict=True)]
 
@@ -117,10 +117,10 @@ def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
     check, fibers = {"PTXRT_CPU_CHECK": "1"}, {"PTXRT_CPU_ENGINE": "optimized"}
     tables = {}
 
-    peer, rows = apart({}, bench.beside_pocl)
+    peer, rows = in_subprocess({}, bench.beside_pocl)
     tables["pocl"] = show(peer, ["ptxrt ms", "PoCL ms", "ptxrt/PoCL"], with_ratios(rows))
 
-    runs = [apart(settings, bench.alone) for settings in (check, {}, fibers)]
+    runs = [in_subprocess(settings, bench.alone) for settings in (check, {}, fibers)]
     tables["check"] = show(
         "--check",
         ["check ms", "plain ms", "fibers ms", "over plain", "over fibers"],
@@ -133,7 +133,7 @@ def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
         "Peak MiB, by blocks",
         [str(count) for count in counts],
         {
-            name: [apart(settings, bench.peak_mebibytes, count) for count in counts]
+            name: [in_subprocess(settings, bench.peak_mebibytes, count) for count in counts]
             for name, settings in engines.items()
         },
     )
@@ -141,7 +141,7 @@ def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
     tables["load"] = show(
         "Load and first launch, ms",
         [*(f"{scale} x PTX" for scale in SCALES), "exponent"],
-        apart({}, bench.load_times),
+        in_subprocess({}, bench.load_times),
     )
     return tables
 

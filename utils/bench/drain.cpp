@@ -84,7 +84,7 @@ struct thread_values {
 double time_snprintf(const std::string &name, const std::vector<thread_values> &threads,
                      const sink &out) {
   // The compiler would otherwise turn a call with no arguments into a copy.
-  static auto *volatile const glibcs = std::snprintf;
+  static auto *volatile const opaque_snprintf = std::snprintf;
   constexpr size_t longest_line = 256;
   format::text_buffer text(out);
   const auto time = [&](auto print) {
@@ -99,19 +99,20 @@ double time_snprintf(const std::string &name, const std::vector<thread_values> &
   };
   if (name == "numbers") {
     return time([](char *at, const thread_values &each) {
-      return glibcs(at, longest_line, lines::numbers, each.block, each.thread, each.x);
+      return opaque_snprintf(at, longest_line, lines::numbers, each.block, each.thread, each.x);
     });
   }
   if (name == "string") {
     return time([](char *at, const thread_values &each) {
-      return glibcs(at, longest_line, lines::string, each.thread, each.state);
+      return opaque_snprintf(at, longest_line, lines::string, each.thread, each.state);
     });
   }
-  return time(
-      [](char *at, const thread_values &) { return glibcs(at, longest_line, lines::constant); });
+  return time([](char *at, const thread_values &) {
+    return opaque_snprintf(at, longest_line, lines::constant);
+  });
 }
 
-/// Blocks run in any order, so texts are compared like this.
+/// Blocks run in any order, so outputs are sorted before they are compared.
 std::vector<std::string> sorted_lines(const std::function<void(const sink &)> &print) {
   std::stringstream text;
   print([&](std::string_view piece) { text << piece; });
@@ -136,21 +137,21 @@ void measure(const context &owner, const module &loaded, const std::string &name
     throw error("the text of kernel '{}' differs from snprintf's", name);
   }
 
-  // They take turns, so that all meet the same noise.
-  const sink nowhere = [](std::string_view) {};
+  // The measurements are interleaved, so that noise affects all alike.
+  const sink discard = [](std::string_view) {};
   const std::string lanes = idle_mask == 0 ? "" : "one lane, ";
   std::map<std::string, std::vector<double>> times;
   for (int round = 0; round < rounds; ++round) {
-    times[lanes + "drain"].push_back(time_drain(recorded, nowhere));
-    times[lanes + "snprintf"].push_back(time_snprintf(name, threads, nowhere));
+    times[lanes + "drain"].push_back(time_drain(recorded, discard));
+    times[lanes + "snprintf"].push_back(time_snprintf(name, threads, discard));
     if (idle_mask == 0 && round < 3) {
       const std::shared_ptr<std::FILE> file(std::tmpfile(), std::fclose);
       times["to a file"].push_back(time_drain(recorded, to_file(file.get())));
-      times["--prefix"].push_back(time_drain(recorded, nowhere, {.prefix = true}));
-      times["--sort"].push_back(time_drain(recorded, nowhere, {.sort = true}));
-      times["--collapse"].push_back(time_drain(recorded, nowhere, {.collapse = true}));
-      times["--json"].push_back(time_drain(recorded, nowhere, {.json = true}));
-      times["--tail 100"].push_back(time_drain(recorded, nowhere, {.tail = 100}));
+      times["--prefix"].push_back(time_drain(recorded, discard, {.prefix = true}));
+      times["--sort"].push_back(time_drain(recorded, discard, {.sort = true}));
+      times["--collapse"].push_back(time_drain(recorded, discard, {.collapse = true}));
+      times["--json"].push_back(time_drain(recorded, discard, {.json = true}));
+      times["--tail 100"].push_back(time_drain(recorded, discard, {.tail = 100}));
     }
   }
   for (auto &[what, each] : times) {

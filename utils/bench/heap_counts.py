@@ -156,7 +156,7 @@ def measure(bench: Bench, is_small: bool, only: list[str] | None) -> dict[str, T
 def main() -> None:
     parser = common_options(__doc__)
     parser.add_argument("--only", nargs="+", metavar="TABLE", help="such as atomics or space")
-    parser.add_argument("--seed", help="count under this hostile schedule, which splits warps")
+    parser.add_argument("--seed", help="count under this seeded schedule, which splits warps")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         ptx = ptx_of(arguments.ptxrt, "heap_counts.cu", "ptxrt", Path(folder))

@@ -12,7 +12,7 @@ struct plan {
   bool may_run_out;
 };
 
-/// Until then, a launch pays for the driver's set-up and leaves the heap cold.
+/// Until this is set, a launch only pays for the driver's set-up and leaves the heap cold.
 __device__ bool has_started;
 __device__ unsigned nulls;
 __device__ char *arena;
@@ -23,7 +23,7 @@ struct heap {
   __device__ static void give(void *block) { free(block); }
 };
 
-/// The yardstick: one atomic add, and no way to free.
+/// The baseline: one atomic add, and no way to free.
 struct bump {
   __device__ static void *take(const plan &work, size_t size) {
     const size_t offset = atomicAdd(&arena_cursor, size);
@@ -36,9 +36,9 @@ __device__ bool takes_part(const plan &work) {
   return has_started && (thread_number() & work.idle_mask) == 0;
 }
 
-/// Uniform between the plan's bounds. A thread's block has the size of turn 0 when it is verified.
-__device__ unsigned records_in(const plan &work, unsigned turn = 0) {
-  unsigned hash = (thread_number() * 8 + turn) * 0x9E3779B9U;
+/// Uniform between the plan's bounds. A thread's block has the size of round 0 when it is verified.
+__device__ unsigned records_in(const plan &work, unsigned round = 0) {
+  unsigned hash = (thread_number() * 8 + round) * 0x9E3779B9U;
   hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
   return work.fewest + ((hash >> 16) * (work.most - work.fewest + 1) >> 16);
 }
@@ -73,11 +73,11 @@ template <class Source> __global__ void allocate(plan work) {
 /// A block is verified and freed once the next one is written.
 template <class Source> __global__ void churn(plan work) {
   uint4 *held = nullptr;
-  for (unsigned turn = 8; takes_part(work) && turn-- != 0;) {
-    uint4 *next = take<Source>(work, records_in(work, turn));
-    write(next, 0, records_in(work, turn));
+  for (unsigned round = 8; takes_part(work) && round-- != 0;) {
+    uint4 *next = take<Source>(work, records_in(work, round));
+    write(next, 0, records_in(work, round));
     if (held != nullptr) {
-      check(held, records_in(work, turn + 1));
+      check(held, records_in(work, round + 1));
       Source::give(held);
     }
     held = next;

@@ -44,7 +44,7 @@ def announce_device(ptxrt: Path) -> tuple[str, bool]:
     is_gpu = "CPU device" not in name
     print(name, flush=True)
     if not is_gpu:
-        print("Not measured on a GPU: `driver` is the CPU device's stand-in for NVIDIA's runtime.")
+        print("Not measured on a GPU: `driver` is the CPU device's version of NVIDIA's runtime.")
     return name, is_gpu
 
 
@@ -78,10 +78,12 @@ class Launcher:
     runtime: str
     seconds: float
 
-    def run(self, threads: int, kernels: list[str], options: list[str], keeps: bool = True) -> Run:
+    def run(
+        self, threads: int, kernels: list[str], options: list[str], to_file: bool = True
+    ) -> Run:
         """A run that is too slow keeps the times that it has, and one that fails has none.
 
-        The output goes to a file, or with `keeps` false through a pipe, and is only counted.
+        The output goes to a file, or with `to_file` false through a pipe, and is only counted.
         """
         ptx = ptx_of(self.ptxrt, self.source, self.runtime, self.scratch)
         command = [str(self.ptxrt), "run", str(ptx), f"--runtime={self.runtime}", "--time"]
@@ -92,16 +94,16 @@ class Launcher:
             out.open("wb") as file,
             log.open("wb") as stderr,
             subprocess.Popen(
-                command, stdout=file if keeps else subprocess.PIPE, stderr=stderr
+                command, stdout=file if to_file else subprocess.PIPE, stderr=stderr
             ) as process,
         ):
-            alarm = threading.Timer(self.seconds, os.kill, (process.pid, signal.SIGKILL))
-            alarm.daemon = True
-            alarm.start()
+            timer = threading.Timer(self.seconds, os.kill, (process.pid, signal.SIGKILL))
+            timer.daemon = True
+            timer.start()
             piped = count_lines(process.stdout) if process.stdout else 0
-            # Only this way of waiting tells the peak of memory.
+            # Only wait4 reports the peak memory of one child.
             _, status, usage = os.wait4(process.pid, 0)
-            alarm.cancel()
+            timer.cancel()
             process.returncode = os.waitstatus_to_exitcode(status)
         with out.open("rb") as written:
             lines = piped + count_lines(written)

@@ -1,4 +1,4 @@
-"""prepare.py PTXRT: gives the GPU bundle's copy of this folder what needs clang, ptxas or LLVM."""
+"""prepare.py PTXRT: precomputes, for the GPU bundle, whatever needs clang, ptxas or LLVM."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-// The lines of printf's benchmarks, for the kernels and for their peer on the host.
+// The lines of printf's benchmarks, for the kernels and for snprintf on the host.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>
@@ -6,7 +6,7 @@
 
 namespace lines {
 
-/// Both lengths and digits vary from one thread to the next, so no branch learns them.
+/// Both lengths and digits vary from one thread to the next, which defeats branch prediction.
 PTXRT_HOST_DEVICE constexpr uint32_t scramble(uint32_t number) {
   const uint32_t hash = number * 0x9E3779B9U;
   return (hash ^ hash >> 15) * 0x85EBCA6BU;

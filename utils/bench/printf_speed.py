@@ -72,11 +72,11 @@ class Bench:
         kernels: list[str],
         options: list[str],
         lines: int,
-        keeps: bool = True,
+        to_file: bool = True,
     ) -> Run | None:
         """A run that loses a line gives no figure."""
         launcher = Launcher(self.ptxrt, self.scratch, SOURCE, runtime, self.time_for_one_run())
-        run = launcher.run(threads, kernels, options, keeps)
+        run = launcher.run(threads, kernels, options, to_file)
         if not run.problem and run.lines == lines:
             return run
         problem = run.problem or f"{run.lines} of {lines} lines arrived"
@@ -99,14 +99,14 @@ class Bench:
             rows.setdefault(measure, []).append(float(nanoseconds))
         table: Table = {}
         for lanes, target in (("", " (>= 4)"), ("one lane, ", "")):
-            ours, peers = (rows.pop(lanes + name) for name in ("drain", "snprintf"))
-            table |= {f"{lanes}drain": ours, f"{lanes}snprintf": peers}
-            table[f"{lanes}snprintf/drain{target}"] = ratios(peers, ours)
+            ours, baseline = (rows.pop(lanes + name) for name in ("drain", "snprintf"))
+            table |= {f"{lanes}drain": ours, f"{lanes}snprintf": baseline}
+            table[f"{lanes}snprintf/drain{target}"] = ratios(baseline, ours)
         return table | {f"drain {measure}": times for measure, times in rows.items()}
 
-    def peak(self, name: str, lines: int, *options: str, keeps: bool = False) -> float:
+    def peak(self, name: str, lines: int, *options: str, to_file: bool = False) -> float:
         lines = in_blocks(lines)
-        run = self.run("ptxrt", lines, [name], [EVERY_LANE, *options], lines, keeps)
+        run = self.run("ptxrt", lines, [name], [EVERY_LANE, *options], lines, to_file)
         return run.peak_bytes / MIB if run else math.nan
 
     def memory(self) -> Table:
@@ -116,7 +116,7 @@ class Bench:
         short, long = ([self.peak(name, n, ring) for name in FORMATS] for n in (few, many))
         over_text = []
         for name, base in zip(FORMATS, short, strict=True):
-            held = self.peak(name, self.sizes.sorted, ring, "--sort", keeps=True) - base
+            held = self.peak(name, self.sizes.sorted, ring, "--sort", to_file=True) - base
             over_text.append(held * MIB / max((self.scratch / "out").stat().st_size, 1))
         return {
             f"{few:,} lines": short,
@@ -156,13 +156,13 @@ class Bench:
 
 
 def by_runtime(measure: Callable[[str, str], float]) -> Table:
-    """They take turns, so that both meet the same clocks."""
+    """Interleaves the runtimes, so that both run at the same clock speeds."""
     pairs = [[measure(runtime, name) for runtime in RUNTIMES] for name in FORMATS]
     return {runtime: [pair[at] for pair in pairs] for at, runtime in enumerate(RUNTIMES)}
 
 
 def measure(bench: Bench, drain_program: Path) -> Iterator[tuple[str, Table]]:
-    """What only a GPU can tell comes first, in case the time runs out."""
+    """The figures that need a GPU come first, in case the time runs out."""
     for key, lines, lanes, who, target in (
         ("to_file", bench.sizes.filed, 32, "", " (>= 5 on a GPU)"),
         ("one_lane_to_file", bench.sizes.filed_by_one_lane, 1, ", one lane", ""),

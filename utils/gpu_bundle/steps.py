@@ -31,7 +31,7 @@ class Steps:
         try:
             return step.wait(seconds)
         except subprocess.TimeoutExpired:
-            # It is not waited for: a process that is stuck in the GPU's driver may never die.
+            # Do not wait for it: a process that is stuck in the GPU's driver may never die.
             return None
         finally:
             kill_session(step.pid)

@@ -24,7 +24,7 @@ PREFIX = Path(__file__).resolve().parents[2]
 PTXRT = PREFIX / "bin/ptxrt"
 
 # lit hides most of the environment from tests.
-PASSED_ON = (
+INHERITED_VARIABLES = (
     "CUDA_HOME",
     "CUDA_PATH",
     "CUDA_VISIBLE_DEVICES",
@@ -37,7 +37,7 @@ PASSED_ON = (
 )
 
 
-def ask(*arguments: str) -> subprocess.CompletedProcess[str]:
+def run_ptxrt(*arguments: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         [PTXRT, *arguments], env=config.environment, capture_output=True, text=True
     )
@@ -48,7 +48,7 @@ def quoted(*words: str | Path) -> str:
 
 
 def substitute(name: str, command: str) -> None:
-    """The name must end there, so that %run leaves a suite's own %runner alone."""
+    """Matches a whole word, so that %run leaves a suite's own %runner alone."""
     config.substitutions.append((rf"%{name}\b", command))
 
 
@@ -61,9 +61,9 @@ def substitute_with_file(name: str, before: str, after: str) -> None:
 
 
 def add_device() -> None:
-    """With no device, tests that only compile still run."""
+    """Adds the feature `gpu` or `cpu-device`. With no device, tests that only compile still run."""
     wanted = config.environment.get("PTXRT_DEVICE", "auto").replace("auto", "")
-    listing = ask("devices")
+    listing = run_ptxrt("devices")
     for line in listing.stdout.splitlines():
         if line.startswith(wanted):
             # Naming the device keeps `auto`'s notice out of what the tests check.
@@ -86,7 +86,7 @@ def add_toolkit() -> None:
 def add_programs() -> None:
     """FileCheck and LLVM's other programs lie beside clang. Running PTX needs none of them."""
     folders = [str(PTXRT.parent)]
-    if clang := shutil.which(ask("config", "--clang").stdout.rstrip("\n")):
+    if clang := shutil.which(run_ptxrt("config", "--clang").stdout.rstrip("\n")):
         # It may be a wrapper, such as ccache's, so ask it where the real one is.
         real = subprocess.check_output([clang, "-print-prog-name=clang"], text=True)
         llvm = Path(real.rstrip("\n")).resolve().parent
@@ -97,7 +97,9 @@ def add_programs() -> None:
     config.environment["PATH"] = os.pathsep.join([*folders, config.environment["PATH"]])
 
 
-config.environment.update({name: os.environ[name] for name in PASSED_ON if name in os.environ})
+config.environment.update(
+    {name: os.environ[name] for name in INHERITED_VARIABLES if name in os.environ}
+)
 config.test_format = config.test_format or lit.formats.ShTest(execute_external=True)
 add_device()
 add_toolkit()

@@ -10,7 +10,7 @@ from .paths import PTXRT, ROOT, fail
 
 
 def run(arguments: list[str]) -> int:
-    # Who starts here is a user, and gets the quicker kind of first build.
+    # Someone who starts with `run` is unlikely to edit the sources, so a unity build suits them.
     os.environ.setdefault("PTXRT_UNITY_BUILD", "ON")
     build.product()
     os.execv(PTXRT, [str(PTXRT), "run", *arguments])

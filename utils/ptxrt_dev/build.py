@@ -1,4 +1,4 @@
-"""Fills build/."""
+"""Configures and builds build/."""
 
 import fcntl
 import os
@@ -15,7 +15,7 @@ NOTHING_DONE = re.compile(r"Re-checking globbed directories|ninja: no work to do
 
 
 def cmake(*arguments: str) -> None:
-    """Shows only a failure."""
+    """Runs CMake, and prints its output only if it fails."""
     result = subprocess.run(["cmake", *arguments], cwd=ROOT, stdout=subprocess.PIPE, text=True)
     if result.returncode != 0:
         sys.stderr.write(result.stdout)
@@ -23,7 +23,7 @@ def cmake(*arguments: str) -> None:
 
 
 def make(*targets: str, tree: Path = BUILD) -> None:
-    """Shows each step, and so nothing if all is up to date."""
+    """Builds the targets and prints each step. It prints nothing if they are up to date."""
     command = ["cmake", "--build", str(tree), "--target", *targets]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as builder:
         for line in builder.stdout or ():

@@ -17,7 +17,7 @@ SIZE_LIMIT = 48 << 20
 
 # Every Linux has these, and they must match its own dynamic linker or driver.
 SYSTEM_LIBRARIES = ("libc.", "libm.", "libdl.", "libpthread.", "libgcc_s.", "libstdc++.")
-# Debian's FileCheck and `not` name it and use nothing of it. It would be half of the bundle.
+# Debian's FileCheck and `not` link this library and never call it. It would double the bundle.
 UNUSED_LIBRARY = "libz3.so.4"
 
 WRAPPER = """#!/bin/sh
@@ -49,7 +49,7 @@ def add_cuda_programs(folder: Path) -> None:
 
 
 def add_c_api_test(folder: Path) -> None:
-    """It builds its program with the other machine's nvcc."""
+    """This test builds its program with the nvcc of the machine that has the GPU."""
     shutil.copytree(ROOT / "test/api/Inputs", folder / "test/api/Inputs")
     for name in ("c_api.test", "lit.local.cfg"):
         shutil.copy(ROOT / "test/api" / name, folder / "test/api")
@@ -57,7 +57,7 @@ def add_c_api_test(folder: Path) -> None:
     headers.mkdir(parents=True)
     shutil.copy(BUILD / "include/ptxrt/host.h", headers)
     shutil.copy(BUILD / "lib/libptxrt.so.0", folder / "lib")
-    # A linker script, because a link may not survive the journey.
+    # A linker script, because a symbolic link may be lost when the bundle is copied.
     (folder / "lib/libptxrt.so").write_text("INPUT(libptxrt.so.0)\n")
 
 

@@ -12,7 +12,7 @@ Command = list[str | Path]
 
 
 def commands() -> dict[str, Command]:
-    """Each has code for one GPU, and PTX from which a driver makes it for any from sm_75 on."""
+    """Each program has a cubin for one architecture, and PTX for any GPU from sm_75 on."""
     home = packages.cuda_home()
     root = packages.cuda_root()
     common = ["-std=c++20", "-O2", f"-I{BUILD}/include", f"-L{BUILD}/lib"]

@@ -1,5 +1,6 @@
 #!/bin/sh
-# install_debian.sh PACKAGE...: installs those that are missing, or says how. Python may be one.
+# install_debian.sh PACKAGE...: installs the missing packages, or prints the commands that would.
+# It is a shell script because Python may be one of them.
 exec >&2
 
 if ! command -v dpkg-query >/dev/null; then

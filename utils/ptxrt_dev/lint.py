@@ -28,7 +28,7 @@ def sources(*suffixes: str) -> list[str]:
 
 
 def configure_alone(project: str) -> Path:
-    """Gives a project of its own, which may find ptxrt as a package, its compilation database."""
+    """Configures a standalone CMake project, and returns the folder of its compilation database."""
     folder = BUILD / "lint" / project
     settings = [f"-DCMAKE_PREFIX_PATH={BUILD}", f"-DCMAKE_CXX_COMPILER={llvm_tool('clang++')}"]
     build.cmake(

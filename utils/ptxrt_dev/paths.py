@@ -1,4 +1,4 @@
-"""Where things lie in a checkout, and how the commands talk."""
+"""The paths of a checkout, and the messages of utils/dev."""
 
 import re
 import sys
@@ -16,7 +16,7 @@ RUST = ROOT / ".tools/rust"
 
 
 def cached(variable: str) -> str:
-    """Its value in CMake's cache, or nothing."""
+    """The variable's value in CMake's cache, or the empty string."""
     cache = (BUILD / "CMakeCache.txt").read_text()
     found = re.search(rf"^{variable}:\w+=(.*)$", cache, re.MULTILINE)
     return found[1] if found else ""
@@ -28,11 +28,11 @@ def llvm_tool(name: str) -> Path:
 
 
 def say(message: str) -> None:
-    """Stdout belongs to kernels and to results."""
+    """Prints to stderr, because stdout carries the output of kernels and the results."""
     print(f"utils/dev: {message}", file=sys.stderr, flush=True)
 
 
 def fail(message: str) -> NoReturn:
-    """With ptxrt's code for bad input, as 1 from `run` would mean that a kernel failed."""
+    """Exits with 2, ptxrt's code for bad input. From `run`, 1 would mean that a kernel failed."""
     say(message)
     sys.exit(2)

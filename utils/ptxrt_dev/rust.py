@@ -41,5 +41,5 @@ def install() -> None:
         build_crate("core", sources / "core/src/lib.rs", folder)
         build_crate("compiler_builtins", builtins, folder)
         build_crate("alloc", sources / "alloc/src/lib.rs", folder)
-        # Where rustup would put them, and only once all are there.
+        # Move them to where rustup would put them, but only once all are built.
         folder.parent.rename(rustlib / TARGET)

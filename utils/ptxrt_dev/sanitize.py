@@ -20,9 +20,9 @@ OPTIONS = [
     "atexit_sleep_ms=0",
     "check_printf=0",  # it warns of the odd formats that the tests give glibc
 ]
-# These load our libraries into a program that lacks the sanitizer's runtime.
-FOREIGN_HOST = re.compile(r"%cuda-python|%libcuda|%on_cpu_driver.*(%python|nvptx-none-run)")
-UNFIT = [
+# These tests load our libraries into a program that lacks the sanitizer's runtime.
+UNINSTRUMENTED_HOST = re.compile(r"%cuda-python|%libcuda|%on_cpu_driver.*(%python|nvptx-none-run)")
+SKIPPED = [
     "cpu/instructions/differential.test",  # Python loads a library that the wrapped g++ has built
     "check/global_races.cu",  # its lock takes minutes
     # A livelock is detected by a stack that repeats, and an instrumented stack may not.
@@ -32,9 +32,11 @@ UNFIT = [
 
 def tests_to_skip() -> str:
     files = [path for suite in ("api", "cpu") for path in ROOT.glob(f"test/{suite}/**/*.*")]
-    chosen = [path for path in files if FOREIGN_HOST.search(path.read_text(errors="replace"))]
+    chosen = [
+        path for path in files if UNINSTRUMENTED_HOST.search(path.read_text(errors="replace"))
+    ]
     names = [str(path.relative_to(ROOT / "test")) for path in chosen]
-    return "|".join(map(re.escape, names + UNFIT))
+    return "|".join(map(re.escape, names + SKIPPED))
 
 
 def wrap_gcc(tree: Path, sanitizer: str) -> None:

@@ -18,7 +18,7 @@ def in_build_tree(tree: Path, name: str) -> Path:
 
 
 def wrongly_skipped(cases: ElementTree.Element) -> list[str]:
-    """CI installs all that a test can need, except a GPU. A skip for another cause is a fault."""
+    """CI installs all that a test can need, except a GPU. Any other skip is a failure."""
     if os.environ.get("PTXRT_NO_SKIPS") != "ON":
         return []
     return [

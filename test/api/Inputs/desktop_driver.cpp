@@ -1,5 +1,5 @@
-// A driver whose GPU seems to drive a display, and which can pin little memory. All else is left to
-// the library that it needs.
+// A mock driver whose GPU seems to drive a display, and which can pin little memory. Every other
+// call goes to the CPU device, which it is linked with.
 #include <cstdio>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -38,7 +38,7 @@ extern "C" int cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, 
                               extra);
 }
 
-/// Once a kernel has ended, it makes the file `ended`, or says that the watchdog ended it.
+/// Once a kernel has ended, it creates the file `ended`, or reports a watchdog timeout.
 extern "C" int cuCtxSynchronize() {
   const int status = NEXT(cuCtxSynchronize)();
   if (has_launched && std::getenv("WATCHDOG_FIRES") != nullptr) {

@@ -1,6 +1,6 @@
 #!/bin/sh
 # make_desktop_driver.sh FOLDER CPU_DEVICE: builds FOLDER/libcuda.so.1 over the CPU device.
-# The two have the same name, so the CPU device is needed by another.
+# Both are called libcuda.so.1, so the mock links the CPU device under the name device.so.
 set -eu
 mkdir "$1"
 gcc -shared -xc /dev/null -o "$1/device.so"

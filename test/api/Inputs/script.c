@@ -1,4 +1,4 @@
-/* script STEP...: takes each step with the C API or the driver, and prints what came of it. */
+/* script STEP...: runs each step with the C API or the driver, and prints its result. */
 #define _POSIX_C_SOURCE 200809L
 #include <cuda.h>
 #include <ptxrt/host.h>
@@ -12,13 +12,13 @@ static CUcontext context;
 static CUmodule module;
 static CUstream capturing; /* Launches go here while it is not null. */
 static char text[1 << 22];
-/* As a program would pass it that was built with a later header. */
+/* The options as a program would pass them if it was built with a later header. */
 static struct {
   ptxrt_options known;
   size_t later;
 } options = {.known.size = sizeof(ptxrt_options)};
 
-static void must(CUresult status) {
+static void check_driver(CUresult status) {
   if (status != CUDA_SUCCESS) {
     printf("the driver failed with %d\n", (int)status);
     exit(3);
@@ -40,17 +40,17 @@ static int tag_sink(void *tag, const char *piece, size_t size) {
 static void launch(const char *name, int argument) {
   CUfunction function;
   void *arguments[] = {&argument};
-  must(cuModuleGetFunction(&function, module, name));
-  must(cuLaunchKernel(function, 1, 1, 1, strcmp(name, "refuse") == 0 ? 8 : 1, 1, 1, 0, capturing,
-                      arguments, NULL));
+  check_driver(cuModuleGetFunction(&function, module, name));
+  check_driver(cuLaunchKernel(function, 1, 1, 1, strcmp(name, "refuse") == 0 ? 8 : 1, 1, 1, 0,
+                              capturing, arguments, NULL));
 }
 
 static void launch_captured(void) {
   CUgraph graph;
   CUgraphExec ready;
-  must(cuStreamEndCapture(capturing, &graph));
-  must(cuGraphInstantiateWithFlags(&ready, graph, 0));
-  must(cuGraphLaunch(ready, capturing));
+  check_driver(cuStreamEndCapture(capturing, &graph));
+  check_driver(cuGraphInstantiateWithFlags(&ready, graph, 0));
+  check_driver(cuGraphLaunch(ready, capturing));
   capturing = NULL;
 }
 
@@ -87,7 +87,7 @@ static int call_ptxrt(const char *step, const char *value) {
                            : -1;
 }
 
-static void take_step(const char *step, char *value) {
+static void run_step(const char *step, char *value) {
   const size_t number = strtoul(value, NULL, 0);
   const int status = call_ptxrt(step, value);
   if (status > 0) {
@@ -95,25 +95,25 @@ static void take_step(const char *step, char *value) {
   } else if (status == 0) {
     printf("%s: ok%s\n", step, ptxrt_last_error());
   } else if (STEP("open")) {
-    must(cuDevicePrimaryCtxRetain(&context, 0));
-    must(cuCtxSetCurrent(context));
+    check_driver(cuDevicePrimaryCtxRetain(&context, 0));
+    check_driver(cuCtxSetCurrent(context));
   } else if (STEP("close")) {
-    must(cuDevicePrimaryCtxRelease(0));
+    check_driver(cuDevicePrimaryCtxRelease(0));
   } else if (STEP("open-own")) {
 #if CUDA_VERSION >= 13000
-    must(cuCtxCreate(&context, NULL, 0, 0));
+    check_driver(cuCtxCreate(&context, NULL, 0, 0));
 #else
-    must(cuCtxCreate(&context, 0, 0));
+    check_driver(cuCtxCreate(&context, 0, 0));
 #endif
   } else if (STEP("close-own")) {
-    must(cuCtxDestroy(context));
+    check_driver(cuCtxDestroy(context));
   } else if (STEP("driver-load")) {
-    must(cuModuleLoadData(&module, read_file(value)));
+    check_driver(cuModuleLoadData(&module, read_file(value)));
   } else if (STEP("sync")) {
     cuCtxSynchronize();
   } else if (STEP("capture")) {
-    must(cuStreamCreate(&capturing, 0));
-    must(cuStreamBeginCapture(capturing, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    check_driver(cuStreamCreate(&capturing, 0));
+    check_driver(cuStreamBeginCapture(capturing, CU_STREAM_CAPTURE_MODE_GLOBAL));
   } else if (STEP("launch-captured")) {
     launch_captured();
   } else if (STEP("fork")) {
@@ -158,8 +158,8 @@ static void take_step(const char *step, char *value) {
 
 static char **steps;
 
-/* Those after "exit" are left to a handler that runs later than ptxrt's own. */
-static void take_steps(void) {
+/* The steps after "exit" run in an exit handler, after ptxrt's own. */
+static void run_steps(void) {
   while (*steps != NULL) {
     char *step = *steps++;
     if (STEP("exit")) {
@@ -169,15 +169,15 @@ static void take_steps(void) {
     if (*value != 0) {
       *value++ = 0;
     }
-    take_step(step, value);
+    run_step(step, value);
     fflush(stdout);
   }
 }
 
 int main(int count, char **arguments) {
   steps = arguments + (count > 0);
-  must(cuInit(0));
-  atexit(take_steps);
-  take_steps();
+  check_driver(cuInit(0));
+  atexit(run_steps);
+  run_steps();
   return 0;
 }

@@ -1,4 +1,4 @@
-"""await_line.py TEXT COMMAND...: passes if the command prints TEXT on stderr, and runs on."""
+"""await_line.py TEXT COMMAND...: passes if the command prints TEXT on stderr, and keeps running."""
 
 import signal
 import subprocess

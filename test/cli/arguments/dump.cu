@@ -1,3 +1,4 @@
+// --dump prints a buffer or writes it to a file, and a failure never damages an existing file.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %ptxrt compile %s --no-toolkit -o code.ptx
 __global__ void square(int *values, bool fails) {
@@ -47,7 +48,7 @@ __global__ void square(int *values, bool fails) {
 // RUN: ln -s kept/old link && %{square} bool:0 --dump 0=link
 // RUN: cmp expected.bin kept/old && stat -c %%a kept/old | grep -x 600
 
-// What can be known is refused before the kernel prints its line.
+// A mistake that can be found in advance is reported before the kernel runs.
 // DEFINE: %{refuses} = %exits 2 %{square} bool:0 2>&1 >> early --dump
 // RUN: %{refuses} 1 | grep "ptxrt: --dump '1': argument 1 is not a buffer"
 // RUN: %{refuses} 2 | grep 'there is no argument 2'

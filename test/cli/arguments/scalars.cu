@@ -1,3 +1,4 @@
+// --arg passes a scalar of each type, and refuses one that does not fit its parameter.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 #include <cstdint>
 

@@ -1,3 +1,4 @@
+// --arg 'struct(...)' passes a struct by value, with buffers among its members.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 struct span {
   int size;

@@ -1,3 +1,4 @@
+// --set and --dump write and read the variables of a module.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 struct range {
   char step;

@@ -1,3 +1,4 @@
+// `ptxrt config` prints the flags and paths that a build without ptxrt needs.
 __global__ void report() { printf("%d\n", __CUDA_ARCH__); }
 
 // DEFINE: %{clang} = eval clang++ -Werror -O2 -S

@@ -1,3 +1,4 @@
+// `ptxrt inspect` lists the kernels, their parameters and the variables of a module.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 // RUN: %ptxrt inspect %s --no-toolkit | FileCheck %s --check-prefixes CHECK,SOURCE
 // RUN: %ptxrt inspect %t.ptx | FileCheck %s --check-prefixes CHECK,PTX

@@ -1,3 +1,4 @@
+// The options of `ptxrt compile`, and what a failure does to its output file.
 // RUN: rm -rf %t && mkdir %t && cd %t
 #ifndef TEXT
 #define TEXT "default"

@@ -1,3 +1,4 @@
+// Without a toolkit, ptxrt's prelude supplies CUDA's basic functions.
 // RUN: %run %kernel --block 32 | FileCheck %s --match-full-lines
 // A CUDA_HOME without a toolkit is like a machine without one.
 // RUN: env CUDA_HOME=%t.none %run %s --block 32 | FileCheck %s --match-full-lines

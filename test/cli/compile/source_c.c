@@ -1,3 +1,4 @@
+// A kernel may be written in C.
 // RUN: %run %kernel --block 2 --arg zeros:i32:2 --dump 0 | FileCheck %s --match-full-lines
 // RUN: %exits 2 %run %kernel --arg i64:0 2>&1 | FileCheck %s --check-prefix POINTER
 #include <ptxrt/ptxrt.h>

@@ -1,3 +1,4 @@
+; A kernel may be LLVM IR, as text or as bitcode.
 ; RUN: %run %s --arg i32:7 2>&1 | FileCheck %s --implicit-check-not warning
 ; RUN: llvm-as %s -o %t.bc
 ; RUN: %run %t.bc --arg i32:7 | FileCheck %s --implicit-check-not warning

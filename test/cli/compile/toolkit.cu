@@ -1,3 +1,4 @@
+// With a toolkit, a kernel may use its headers and libdevice.
 // REQUIRES: nvcc
 // RUN: %run %s --block 64 --arg iota:i32:64 | FileCheck %s --match-full-lines
 // RUN: %exits 2 %run %kernel 2>&1 | FileCheck %s --check-prefix WITHOUT

@@ -1,3 +1,4 @@
+// --heap-stats prints what the heap holds, and checks its metadata.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 // DEFINE: %{run} = %run %t.ptx --heap 4M --kernel
 
@@ -25,12 +26,12 @@ PTXRT_KERNEL void use_null() { *static_cast<volatile int *>(malloc(1 << 30)) = 1
 // RUN: %if cpu-device %{ %{run} hold --grid 64 --block 64 --stats 2>&1 | grep 'to host memory  *8 ' %}
 
 // A stray store damages the metadata, and the audit says so.
-// RUN: %exits 1 %{run} scribble --heap-stats 2>&1 | FileCheck %s --check-prefix DAMAGE
+// RUN: %exits 1 %{run} corrupt --heap-stats 2>&1 | FileCheck %s --check-prefix DAMAGE
 #ifndef NO_STATE
 #include <ptxrt/detail/abi/state.hpp>
 extern "C" __device__ ptxrt::abi::module_state ptxrt_state;
 
-PTXRT_KERNEL void scribble() {
+PTXRT_KERNEL void corrupt() {
   const ptxrt::abi::heap_state &heap = ptxrt_state.heap;
   const size_t page = (static_cast<char *>(malloc(16)) - heap.pages) >> heap.page_shift;
   heap.freed_slots[page * heap.slot_words()] = 1;

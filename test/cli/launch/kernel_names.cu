@@ -1,3 +1,4 @@
+// --kernel finds a kernel by its name, its qualified name, its signature or its symbol.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 #define NAMED(text) printf("%s\n", text)
 
@@ -8,22 +9,22 @@ namespace {
 __global__ void unnamed() { NAMED("unnamed"); }
 } // namespace
 namespace left {
-__global__ void twin() { NAMED("left"); }
+__global__ void same_name() { NAMED("left"); }
 __global__ void only() { NAMED("only"); }
 } // namespace left
 namespace right {
-__global__ void twin() { NAMED("right"); }
+__global__ void same_name() { NAMED("right"); }
 } // namespace right
 // RUN: %run %t.ptx --kernel plain --kernel mangled --kernel _Z7mangledv --kernel internal \
-// RUN:   --kernel unnamed --kernel right::twin --kernel only --kernel ::plain \
+// RUN:   --kernel unnamed --kernel right::same_name --kernel only --kernel ::plain \
 // RUN:   | xargs | FileCheck %s --match-full-lines
 // CHECK: plain mangled mangled internal unnamed right only plain
 
-// RUN: %exits 2 %run %t.ptx --kernel twin 2>&1 | FileCheck %s --check-prefix TWIN
-// TWIN:      ptxrt: 'twin' could be any of these kernels:
-// TWIN-NEXT:   left::twin()
-// TWIN-NEXT:   right::twin()
-// TWIN-EMPTY:
+// RUN: %exits 2 %run %t.ptx --kernel same_name 2>&1 | FileCheck %s --check-prefix SAME-NAME
+// SAME-NAME:      ptxrt: 'same_name' could be any of these kernels:
+// SAME-NAME-NEXT:   left::same_name()
+// SAME-NAME-NEXT:   right::same_name()
+// SAME-NAME-EMPTY:
 
 __global__ void overloaded(int value) { printf("int %d\n", value); }
 __global__ void overloaded(_Float16 value) { printf("half %g\n", static_cast<double>(value)); }

@@ -25,8 +25,8 @@ __global__ void other(float /*value*/) {}
 
 // Every kernel is checked before the first one starts.
 // RUN: %exits 2 %run %t.ptx --kernel speak --kernel other --arg null 2>&1 \
-// RUN:   | FileCheck %s --check-prefix MISFIT --implicit-check-not spoke
-// MISFIT: ptxrt: parameter 0 of kernel 'other' cannot be 'null'
+// RUN:   | FileCheck %s --check-prefix MISMATCH --implicit-check-not spoke
+// MISMATCH: ptxrt: parameter 0 of kernel 'other' cannot be 'null'
 
 // RUN: %run %t.ptx --kernel make --kernel take --arg iota:i32:1 --time 2>&1 >/dev/null \
 // RUN:   | FileCheck %s --check-prefix TIME --match-full-lines

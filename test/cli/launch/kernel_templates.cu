@@ -1,3 +1,4 @@
+// --kernel selects an instance of a template, or instantiates one.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 template <class T, unsigned Width = 32> __global__ void reduce() {
   printf("%zu/%u\n", sizeof(T), Width);

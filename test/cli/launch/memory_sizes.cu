@@ -1,3 +1,4 @@
+// --heap, --buffer and --stack set sizes, within the limits of the device.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 __global__ void allocate(size_t mebibytes) {
   void *volatile block = malloc(mebibytes << 20);

@@ -1,3 +1,4 @@
+// --grid, --block and --shared set the shape of a launch, within the limits of the device.
 // RUN: %ptxrt compile %s --no-toolkit -o %t.ptx
 __global__ void shape() {
   if (blockIdx.x + blockIdx.y + blockIdx.z + threadIdx.x + threadIdx.y + threadIdx.z == 0) {

@@ -1,4 +1,5 @@
-// What becomes of a command whose reader goes away. `%{unread}` has none from the start.
+// What a command does when the reader of its stdout exits. `%{unread}` has no reader from the
+// start.
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %ptxrt compile %s --no-toolkit --runtime driver -o code.ptx
 // DEFINE: %{unread} = %python %S/Inputs/without_reader.py
@@ -10,7 +11,7 @@ __global__ void fill(int *out, int failing) {
   assert(thread != failing);
 }
 
-// If a file is due, the run goes on, and has its true exit code.
+// If --dump has a file to write, the run goes on, and has its true exit code.
 // RUN: %python -c "import array, sys; array.array('i', range(8192)).tofile(sys.stdout.buffer)" > expected
 // RUN: for options in '' --sort '--tail 9000' '--runtime driver --buffer 1M' '--dump 0'; do \
 // RUN:   echo earlier > out; %{fill} i32:-1 $options --dump 0=out 2> err | head -n 1 | count 1 || exit; \

@@ -5,9 +5,9 @@ target triple = "nvptx64-nvidia-cuda"
 declare void @ptxrt_syncthreads()
 declare ptr @malloc(i64)
 
-; CHECK-LABEL: .entry tempted(
+; CHECK-LABEL: .entry between_branches(
 ; CHECK:       barrier.sync 0;
-define ptx_kernel void @tempted(ptr %cells, i32 %condition) {
+define ptx_kernel void @between_branches(ptr %cells, i32 %condition) {
 entry:
   %holds = icmp ne i32 %condition, 0
   br i1 %holds, label %first, label %middle
@@ -24,11 +24,11 @@ end:
   ret void
 }
 
-; Nor is an impossible malloc taken to succeed.
-; CHECK-LABEL: .entry hopeful(
+; The optimiser does not assume that an impossible malloc succeeds.
+; CHECK-LABEL: .entry huge_malloc(
 ; CHECK:       call.uni {{.*}}ptxrt_heap_allocate
 ; CHECK:       st.global.b8 {{.*}}, {{1|%.*}};
-define ptx_kernel void @hopeful(ptr %out) {
+define ptx_kernel void @huge_malloc(ptr %out) {
   %block = call ptr @malloc(i64 1099511627776)
   %is_null = icmp eq ptr %block, null
   store i1 %is_null, ptr %out

@@ -1,11 +1,12 @@
-// A barrier between two tests of one condition tempts the optimiser to copy it into both branches.
+// Jump threading must not copy a barrier that lies between two tests of one condition.
 // DEFINE: %{check} = FileCheck %s --implicit-check-not barrier. --implicit-check-not bar. --implicit-check-not call
 // RUN: %compile -O1 | %{check}
 // RUN: %compile -O2 | %{check}
 // RUN: %compile -O3 | %{check}
 // RUN: %compile -O3 --runtime driver | %{check}
 
-template <class Wait> __device__ void tempt(volatile int *cells, int condition, Wait wait) {
+template <class Wait>
+__device__ void between_branches(volatile int *cells, int condition, Wait wait) {
   if (condition != 0) {
     cells[0] = 1;
   }
@@ -17,7 +18,7 @@ template <class Wait> __device__ void tempt(volatile int *cells, int condition, 
 
 // The barrier follows the label at which the first branch rejoins, and comes before the second.
 PTXRT_KERNEL void ours(int *cells, int condition) {
-  tempt(cells, condition, [] {
+  between_branches(cells, condition, [] {
     ptxrt_syncthreads();
     return 2;
   });
@@ -29,13 +30,13 @@ PTXRT_KERNEL void ours(int *cells, int condition) {
 // CHECK:       barrier.sync 0;
 // CHECK:       bra
 
-PTXRT_KERNEL void cudas(int *cells, int condition) {
-  tempt(cells, condition, [] {
+PTXRT_KERNEL void cuda_builtin(int *cells, int condition) {
+  between_branches(cells, condition, [] {
     __syncthreads();
     return 2;
   });
 }
-// CHECK-LABEL: .entry cudas(
+// CHECK-LABEL: .entry cuda_builtin(
 // CHECK:       bra [[JOIN:\$L__BB[0-9_]+]];
 // CHECK:       [[JOIN]]:
 // CHECK-NOT:   bra
@@ -44,7 +45,7 @@ PTXRT_KERNEL void cudas(int *cells, int condition) {
 
 // Only the second branch uses the result, and the barrier must not sink into it.
 PTXRT_KERNEL void count(int *cells, int condition) {
-  tempt(cells, condition, [] { return ptxrt_syncthreads_count(1); });
+  between_branches(cells, condition, [] { return ptxrt_syncthreads_count(1); });
 }
 // CHECK-LABEL: .entry count(
 // CHECK:       bra [[JOIN:\$L__BB[0-9_]+]];
@@ -54,8 +55,9 @@ PTXRT_KERNEL void count(int *cells, int condition) {
 // CHECK:       bra
 
 PTXRT_KERNEL void any_and_all(int *cells, int condition) {
-  tempt(cells, condition,
-        [=] { return ptxrt_syncthreads_or(condition) + ptxrt_syncthreads_and(condition); });
+  between_branches(cells, condition, [=] {
+    return ptxrt_syncthreads_or(condition) + ptxrt_syncthreads_and(condition);
+  });
 }
 // CHECK-LABEL:   .entry any_and_all(
 // CHECK:         bra [[JOIN:\$L__BB[0-9_]+]];

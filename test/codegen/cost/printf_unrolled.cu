@@ -1,5 +1,5 @@
-// A printf that is never reached must not keep the optimiser from the loop around it. The peer is
-// the same source with NVIDIA's printf.
+// A printf that is never reached must not keep the loop around it from being unrolled. The
+// reference is the same source with NVIDIA's printf.
 // RUN: %compile --runtime driver | FileCheck %s
 // RUN: %compile | FileCheck %s
 

@@ -19,7 +19,7 @@ template <class T, class Op> __device__ T butterfly(T value, Op operation) {
   PTXRT_KERNEL void ours_##name(T *cells) {                                                        \
     cells[threadIdx.x] = ptxrt::warp_reduce(ptxrt::full_mask, cells[threadIdx.x], operation);      \
   }                                                                                                \
-  PTXRT_KERNEL void twin_##name(T *cells) {                                                        \
+  PTXRT_KERNEL void reference_##name(T *cells) {                                                   \
     cells[threadIdx.x] = butterfly(cells[threadIdx.x], [](T a, T b) { return by_hand; });          \
   }
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,6 +1,6 @@
-// Each ours_X costs no more than twin_X, which does the same on raw builtins. Where ours does more
-// than hand-written code usually does, plain_X is that usual code, and the table shows it too.
-// It also shows tuned_X, a twin whose host has done some of the arithmetic, as a view's does.
+// Each ours_X costs no more than reference_X, which does the same on raw builtins. Where ours does
+// more than hand-written code usually does, plain_X is that usual code, and the table shows it too.
+// It also shows tuned_X, a reference whose host has done some of the arithmetic, as a view's does.
 // REQUIRES: ptxas, cuobjdump
 // RUN: %compile --arch sm_90 -O3 > %t.ptx
 // RUN: %ptxas -O3 -arch=sm_90 %t.ptx -o %t.cubin
@@ -12,17 +12,17 @@
 // The comparison can fail.
 // RUN: %compile --arch sm_90 -O3 -- -DPTXRT_CHECK_BOUNDS | %ptxas -O3 -arch=sm_90 - -o %t.cubin
 // RUN: %cuobjdump -sass -res-usage %t.cubin | not %python %S/Inputs/compare_with_reference.py 28 2>&1 | FileCheck %s
-// CHECK-DAG: stencil_aos has more instructions than its twin
-// CHECK-DAG: stencil_aos has more registers than its twin
+// CHECK-DAG: stencil_aos has more instructions than its reference
+// CHECK-DAG: stencil_aos has more registers than its reference
 // CHECK-DAG: stencil_aos uses local memory
 #include <ptxrt/ptxrt.hpp>
 
 #define RAW(name) static_cast<uint32_t>(__nvvm_read_ptx_sreg_##name())
 #define RAW_ID(axis) (uint64_t{RAW(ctaid_##axis)} * RAW(ntid_##axis) + RAW(tid_##axis))
 #define RAW_INT(axis) static_cast<int>(RAW(ctaid_##axis) * RAW(ntid_##axis) + RAW(tid_##axis))
-#define PAIR(name, ours, twin)                                                                     \
+#define PAIR(name, ours, reference)                                                                \
   PTXRT_KERNEL void ours_##name(decltype(ours) *out) { *out = (ours); }                            \
-  PTXRT_KERNEL void twin_##name(decltype(ours) *out) { *out = (twin); }
+  PTXRT_KERNEL void reference_##name(decltype(ours) *out) { *out = (reference); }
 
 using ptxrt::thread_context;
 
@@ -66,7 +66,7 @@ PTXRT_KERNEL void ours_saxpy(size_t n, float a, const float *x, float *y) {
   }
 }
 
-PTXRT_KERNEL void twin_saxpy(size_t n, float a, const float *x, float *y) {
+PTXRT_KERNEL void reference_saxpy(size_t n, float a, const float *x, float *y) {
   const size_t step = raw_thread_count();
   for (size_t i = raw_linear_id(); i < n; i += step) {
     y[i] = a * x[i] + y[i];
@@ -79,7 +79,7 @@ PTXRT_KERNEL void ours_saxpy_along_x(size_t n, float a, const float *x, float *y
   }
 }
 
-PTXRT_KERNEL void twin_saxpy_along_x(size_t n, float a, const float *x, float *y) {
+PTXRT_KERNEL void reference_saxpy_along_x(size_t n, float a, const float *x, float *y) {
   const size_t step = size_t{RAW(nctaid_x)} * RAW(ntid_x);
   for (size_t i = RAW_ID(x); i < n; i += step) {
     y[i] = a * x[i] + y[i];
@@ -179,8 +179,8 @@ __device__ inline void raw_soa(const float *in, const float *vector, Shape n, fl
     raw_soa(in, vector, n, out, m);                                                                \
   }
 
-RAW_STENCILS(twin_stencil_aos, twin_stencil_soa, raw_shape<int64_t>)
-RAW_STENCILS(twin_stencil_aos_32, twin_stencil_soa_32, raw_shape<int>)
+RAW_STENCILS(reference_stencil_aos, reference_stencil_soa, raw_shape<int64_t>)
+RAW_STENCILS(reference_stencil_aos_32, reference_stencil_soa_32, raw_shape<int>)
 RAW_STENCILS(tuned_stencil_aos, tuned_stencil_soa, raw_strides<int64_t>)
 RAW_STENCILS(tuned_stencil_aos_32, tuned_stencil_soa_32, raw_strides<int>)
 
@@ -198,7 +198,7 @@ struct raw_axis {
   uint32_t tiles, multiplier, tile_shift, side, shift, mask;
 };
 
-PTXRT_KERNEL void twin_box_key(raw_axis a, raw_axis b, raw_axis c, raw_shape<int64_t> *out) {
+PTXRT_KERNEL void reference_box_key(raw_axis a, raw_axis b, raw_axis c, raw_shape<int64_t> *out) {
   const uint32_t row = __nvvm_mulhi_ui(RAW(ctaid_x) * 2, a.multiplier) >> a.tile_shift;
   const uint32_t plane = __nvvm_mulhi_ui(row * 2, b.multiplier) >> b.tile_shift;
   const uint64_t x =
@@ -225,7 +225,7 @@ PTXRT_KERNEL void ours_warp_sum(float *values) {
   values[RAW(tid_x)] = ptxrt::warp_reduce(ptxrt::full_mask, values[RAW(tid_x)]);
 }
 
-PTXRT_KERNEL void twin_warp_sum(float *values) {
+PTXRT_KERNEL void reference_warp_sum(float *values) {
   float sum = values[RAW(tid_x)];
   for (int distance = 16; distance != 0; distance /= 2) {
     sum += __nvvm_shfl_sync_bfly_f32(~0U, sum, distance, 31);
@@ -237,7 +237,7 @@ PTXRT_KERNEL void ours_warp_max(int *values) {
   values[RAW(tid_x)] = ptxrt::warp_reduce(ptxrt::full_mask, values[RAW(tid_x)], ptxrt::op::max());
 }
 
-PTXRT_KERNEL void twin_warp_max(int *values) {
+PTXRT_KERNEL void reference_warp_max(int *values) {
   values[RAW(tid_x)] = __nvvm_redux_sync_max(values[RAW(tid_x)], ~0U);
 }
 

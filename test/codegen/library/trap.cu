@@ -1,3 +1,4 @@
+// A system fence comes before each trap, so that the host sees what the thread has printed.
 // RUN: %compile | FileCheck %s
 PTXRT_KERNEL void traps() { ptxrt_trap(); }
 // CHECK-LABEL: .entry traps(

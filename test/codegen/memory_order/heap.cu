@@ -1,10 +1,10 @@
 // The heap's ordered atomics, fences and syncs, and how many there are of each. The back end would
 // drop order and scope from a builtin.
-// DEFINE: %{census} = grep -oE '(atom|red|st|ld)\.(acq|release)[a-z0-9._]*|fence\.[a-z_]*\.gpu|bar\.warp\.sync' | LC_ALL=C sort | uniq -c
-// RUN: %compile -- -DALLOCATE | %{census} | FileCheck %s --check-prefix MALLOC --match-full-lines
-// RUN: %compile | %{census} | FileCheck %s --check-prefix FREE --match-full-lines
+// DEFINE: %{tally} = grep -oE '(atom|red|st|ld)\.(acq|release)[a-z0-9._]*|fence\.[a-z_]*\.gpu|bar\.warp\.sync' | LC_ALL=C sort | uniq -c
+// RUN: %compile -- -DALLOCATE | %{tally} | FileCheck %s --check-prefix MALLOC --match-full-lines
+// RUN: %compile | %{tally} | FileCheck %s --check-prefix FREE --match-full-lines
 // RUN: %compile --emit-llvm | FileCheck %s --check-prefix ORDER
-// One system fence sends word of a null to the host, and one comes before a trap.
+// One system fence reports a failed allocation to the host, and one comes before a trap.
 // RUN: %compile -- -DALLOCATE | grep -c fence.acq_rel.sys | grep -x 2
 
 #ifdef ALLOCATE

@@ -1,4 +1,4 @@
-// PTXRT_CPU_CHECK in a program on the driver API: what only a host can bring about.
+// PTXRT_CPU_CHECK in a program on the driver API: cases that need calls from the host.
 // RUN: %ptxrt compile %s --no-toolkit --runtime driver -o %t.ptx
 // DEFINE: %{client} = %on_cpu_driver PTXRT_CPU_CHECK=1 %python %S/Inputs/checked_client.py %t.ptx
 // RUN: %{client} 2>&1 | FileCheck %s --implicit-check-not 'check of kernel'
@@ -9,28 +9,28 @@ using ptxrt::scope;
 
 PTXRT_KERNEL void copy(int *to, const int *from) { to[threadIdx.x] = from[threadIdx.x]; }
 
-// A fill and a copy from the host write memory. A copy on the device passes on what is unwritten.
-// CHECK-LABEL: written: 0
+// A memset and a copy from the host initialise memory. A copy on the device copies the shadow.
+// CHECK-LABEL: {{^}}initialised: 0
 // CHECK: check of kernel 'copy': a value that nothing wrote reaches global memory
 // CHECK-NEXT: thread [3,0,0]
-// CHECK: unwritten: 999
+// CHECK: uninitialised: 999
 // CHECK: check of kernel 'copy': use after free: 4-byte load at {{.*}}, at offset 0 of a 16-byte allocation that was freed
 // CHECK: freed: 700
 
-/// Two streams take turns on one cell. Each stays until the other is done.
-PTXRT_KERNEL void take_turn(int *cell, int *turn, long mine, long is_ordered) {
-  while (ptxrt::atomic_load<order::acquire, scope::device>(turn) != mine) {
+/// Two streams update one cell, one after the other. Each kernel waits until the other is done.
+PTXRT_KERNEL void update_in_order(int *cell, int *ticket, long mine, long is_ordered) {
+  while (ptxrt::atomic_load<order::acquire, scope::device>(ticket) != mine) {
   }
   *cell += 1;
   if (is_ordered != 0) {
     __threadfence();
   }
-  atomicAdd(turn, 1);
-  while (atomicAdd(turn, 0) != 2) {
+  atomicAdd(ticket, 1);
+  while (atomicAdd(ticket, 0) != 2) {
   }
 }
 // CHECK: streams in order: 0
-// CHECK: check of kernel 'take_turn': data race in global memory
+// CHECK: check of kernel 'update_in_order': data race in global memory
 // CHECK: streams that race: 999
 
 /// Sends a word to the host, raises a flag, and waits for an answer. That is no deadlock.

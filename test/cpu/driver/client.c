@@ -1,11 +1,9 @@
 // An ordinary driver-API program, which knows nothing of ptxrt.
 // REQUIRES: cuda-headers
 // RUN: %driver_client -o %t && %on_cpu_driver %t %S/../Inputs/scale.ptx | FileCheck %s --match-full-lines
-#include <cuda.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "Inputs/expect.h"
 
-#define CHECKED(call) ((call) == CUDA_SUCCESS ? (void)0 : (puts("failed: " #call), exit(1)))
+#include <cuda.h>
 
 static void show(const char *what, CUresult status) {
   const char *name = NULL;
@@ -23,26 +21,26 @@ int main(int count, char **arguments) {
   atexit(too_late);
   show("early", cuDeviceGet(&device, 0));
   // CHECK: early: CUDA_ERROR_NOT_INITIALIZED: cuInit has not been called, or it failed
-  CHECKED(cuInit(0));
+  OK(cuInit(0));
   atexit(in_time);
 
   CUcontext context;
   CUmodule module;
   CUfunction scale;
-  CHECKED(cuDeviceGet(&device, 0));
+  OK(cuDeviceGet(&device, 0));
 #if CUDA_VERSION >= 13000
-  CHECKED(cuCtxCreate(&context, NULL, CU_CTX_SCHED_BLOCKING_SYNC, device));
+  OK(cuCtxCreate(&context, NULL, CU_CTX_SCHED_BLOCKING_SYNC, device));
 #else
-  CHECKED(cuCtxCreate(&context, CU_CTX_SCHED_BLOCKING_SYNC, device));
+  OK(cuCtxCreate(&context, CU_CTX_SCHED_BLOCKING_SYNC, device));
 #endif
-  CHECKED(cuModuleLoad(&module, arguments[count - 1]));
-  CHECKED(cuModuleGetFunction(&scale, module, "scale"));
+  OK(cuModuleLoad(&module, arguments[count - 1]));
+  OK(cuModuleGetFunction(&scale, module, "scale"));
 
   int warp, managed, threads, target;
-  CHECKED(cuDeviceGetAttribute(&warp, CU_DEVICE_ATTRIBUTE_WARP_SIZE, device));
-  CHECKED(cuDeviceGetAttribute(&managed, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, device));
-  CHECKED(cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, scale));
-  CHECKED(cuFuncGetAttribute(&target, CU_FUNC_ATTRIBUTE_PTX_VERSION, scale));
+  OK(cuDeviceGetAttribute(&warp, CU_DEVICE_ATTRIBUTE_WARP_SIZE, device));
+  OK(cuDeviceGetAttribute(&managed, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, device));
+  OK(cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, scale));
+  OK(cuFuncGetAttribute(&target, CU_FUNC_ATTRIBUTE_PTX_VERSION, scale));
   printf("warp %d, managed %d, threads %d, target %d\n", warp, managed, threads, target);
   // CHECK-NEXT: warp 32, managed 0, threads 128, target 75
 
@@ -50,28 +48,28 @@ int main(int count, char **arguments) {
   unsigned factor = 7;
   CUdeviceptr memory;
   void *parameters[] = {&memory, &factor};
-  CHECKED(cuMemAlloc(&memory, sizeof words));
-  CHECKED(cuMemcpyHtoD(memory, words, sizeof words));
-  CHECKED(cuLaunchKernel(scale, 1, 1, 1, 3, 1, 1, 0, NULL, parameters, NULL));
-  CHECKED(cuMemcpyDtoH(words, memory, sizeof words));
+  OK(cuMemAlloc(&memory, sizeof words));
+  OK(cuMemcpyHtoD(memory, words, sizeof words));
+  OK(cuLaunchKernel(scale, 1, 1, 1, 3, 1, 1, 0, NULL, parameters, NULL));
+  OK(cuMemcpyDtoH(words, memory, sizeof words));
   printf("%u %u %u\n", words[0], words[1], words[2]);
   // CHECK-NEXT: 1007 1014 1021
 
   CUdeviceptr start;
   size_t size;
   CUmemorytype type;
-  CHECKED(cuMemGetAddressRange(&start, &size, memory + 5));
-  CHECKED(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, memory + 5));
+  OK(cuMemGetAddressRange(&start, &size, memory + 5));
+  OK(cuPointerGetAttribute(&type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, memory + 5));
   printf("%d %zu %d\n", start == memory, size, type == CU_MEMORYTYPE_DEVICE);
   // CHECK-NEXT: 1 12 1
 
   show("managed", cuMemAllocManaged(&memory, 4, CU_MEM_ATTACH_GLOBAL));
   // CHECK-NEXT: managed: CUDA_ERROR_NOT_SUPPORTED: the CPU device does not support this
 
-  CHECKED(cuLaunchKernel(scale, 1, 1, 1, 4, 1, 1, 0, NULL, parameters, NULL));
+  OK(cuLaunchKernel(scale, 1, 1, 1, 4, 1, 1, 0, NULL, parameters, NULL));
   show("overrun", cuCtxSynchronize());
   // CHECK-NEXT: overrun: CUDA_ERROR_ILLEGAL_ADDRESS: {{.*}} at offset 12 of a 12-byte allocation
-  CHECKED(cuCtxDestroy(context));
+  OK(cuCtxDestroy(context));
   // CHECK-NEXT: newer handler: CUDA_ERROR_INVALID_CONTEXT: {{.*}}
   // CHECK-NEXT: older handler: CUDA_ERROR_DEINITIALIZED: {{.*}}
 }

@@ -11,22 +11,20 @@
 // RUN: %on_cpu_driver PTXRT_CPU_DEVICES=0 %t | grep -x '100: PTXRT_CPU_DEVICES is 0'
 // RUN: %on_cpu_driver PTXRT_CPU_DEVICES=2x %t | grep "^1: .* is '2x', and must be a number from 0 to 64"
 // RUN: %on_cpu_driver PTXRT_CPU_DEVICES=65 %t | grep "^1: .* is '65'"
-#include <cuda.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "Inputs/expect.h"
 
-#define CHECKED(call) ((call) == CUDA_SUCCESS ? (void)0 : (puts("failed: " #call), exit(1)))
+#include <cuda.h>
 
 int main(void) {
   const CUresult started = cuInit(0);
   if (started != CUDA_SUCCESS) {
     const char *text;
-    CHECKED(cuGetErrorString(started, &text));
+    OK(cuGetErrorString(started, &text));
     printf("%d: %s\n", started, text);
     return 0;
   }
   int count;
-  CHECKED(cuDeviceGetCount(&count));
+  OK(cuDeviceGetCount(&count));
   printf("%d devices\n", count);
 
   CUcontext previous = NULL;
@@ -34,17 +32,17 @@ int main(void) {
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     CUcontext context;
     CUdeviceptr memory;
-    CHECKED(cuDevicePrimaryCtxRetain(&context, ordinal));
-    CHECKED(cuCtxSetCurrent(context));
-    CHECKED(cuMemAlloc(&memory, 1000 * (ordinal + 1)));
-    CHECKED(previous == NULL ? cuMemsetD32(memory, 42, 1)
-                             : cuMemcpyPeer(memory, context, previous_memory, previous, 4));
+    OK(cuDevicePrimaryCtxRetain(&context, ordinal));
+    OK(cuCtxSetCurrent(context));
+    OK(cuMemAlloc(&memory, 1000 * (ordinal + 1)));
+    OK(previous == NULL ? cuMemsetD32(memory, 42, 1)
+                        : cuMemcpyPeer(memory, context, previous_memory, previous, 4));
     CUdevice device;
     size_t free_bytes, total_bytes;
     unsigned word;
-    CHECKED(cuCtxGetDevice(&device));
-    CHECKED(cuMemGetInfo(&free_bytes, &total_bytes));
-    CHECKED(cuMemcpyDtoH(&word, memory, 4));
+    OK(cuCtxGetDevice(&device));
+    OK(cuMemGetInfo(&free_bytes, &total_bytes));
+    OK(cuMemcpyDtoH(&word, memory, 4));
     printf("device %d has %zu bytes in use, and holds %u\n", device, total_bytes - free_bytes,
            word);
     previous = context;

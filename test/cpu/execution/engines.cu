@@ -1,8 +1,8 @@
-// The loop engine and the fibers give the host's results, and fail with the same words.
+// The loop engine and the fibers give the host's results, and fail with the same messages.
 // RUN: %ptxrt compile %kernel --arch sm_90 -o %t.ptx
 // DEFINE: %{each} = %python %S/Inputs/every_engine.py --scratch %t.bin %ptxrt %t.ptx
 // DEFINE: %{all} = %{each} --engines loops,optimized,quick
-// DEFINE: %{says} = | FileCheck %s --check-prefix
+// DEFINE: %{check} = | FileCheck %s --check-prefix
 
 // RUN: %python %S/Inputs/random_barriers.py %ptxrt %t 12
 
@@ -50,7 +50,7 @@ extern "C" __global__ void rotate(unsigned *out, unsigned rounds) {
   out[self] = sum + own[self % 4] + static_cast<unsigned>(kept) + (wide >> 32);
 }
 
-// Threads meet through different barrier instructions, after turns of very different lengths, and
+// Threads meet through different barrier instructions, after running for very different times, and
 // those that have exited count as arrived.
 // RUN: %{each} --kernel diverge --grid 9 --block 96 --words 864 \
 // RUN:   --model 'i %% 3 and i %% 3 * 10**6 + 20 * sum(t for t in range(96) if t %% 3 == 1) + 32'
@@ -85,7 +85,7 @@ extern "C" __global__ void fresh(unsigned *out) {
   *local = 0;
 }
 
-// Arithmetic passes a NaN on, and whatever can be seen of it is canonical.
+// Arithmetic passes a NaN on, and every NaN that is stored is canonical.
 // RUN: %{all} --kernel not_a_number --block 4 --words 4 --arg u32:0xFFC00123 --model 0x7FFFFFFF
 extern "C" __global__ void not_a_number(float *out, unsigned nan) {
   const float first = __builtin_bit_cast(float, nan) + out[threadIdx.x];
@@ -95,11 +95,11 @@ extern "C" __global__ void not_a_number(float *out, unsigned nan) {
 
 // Each thread spins on the one after it, in its block or in one that has not started.
 // RUN: %{each} --kernel spin --grid 6 --block 40 --words 1 --model 240
-extern "C" __global__ void spin(volatile unsigned *turn) {
+extern "C" __global__ void spin(volatile unsigned *ticket) {
   const unsigned mine = gridDim.x * blockDim.x - 1 - in_grid();
-  while (*turn != mine) {
+  while (*ticket != mine) {
   }
-  *turn = mine + 1;
+  *ticket = mine + 1;
 }
 
 // The first blocks wait for one another in a grid that is handed out in batches.
@@ -121,21 +121,21 @@ extern "C" __global__ void elsewhere(unsigned *out, char *other) {
 
 // One thread of a big launch fails, while the one before it never ends.
 // DEFINE: %{fault} = %{each} --kernel fault --grid 40 --block 8,16 --shared 64 --words 5120 --arg
-// RUN: %{fault} i32:0 --arg i64:20480 %{says} PAST
+// RUN: %{fault} i32:0 --arg i64:20480 %{check} PAST
 // PAST: block [39,0,0], thread [4,12,0], PTX line {{[0-9]+}}: 4-byte store at {{.*}}, at offset 20480 of a 20480-byte allocation
-// RUN: %{fault} i32:0 --arg i64:-4 %{says} BEFORE
+// RUN: %{fault} i32:0 --arg i64:-4 %{check} BEFORE
 // BEFORE: at offset -4 of a 20480-byte allocation
-// RUN: %{fault} i32:0 --arg i64:6 %{says} MISALIGNED
+// RUN: %{fault} i32:0 --arg i64:6 %{check} MISALIGNED
 // MISALIGNED: thread [4,12,0], {{.*}}: misaligned 4-byte store
-// RUN: %{fault} i32:1 --arg i64:64 %{says} SHARED
+// RUN: %{fault} i32:1 --arg i64:64 %{check} SHARED
 // SHARED: thread [4,12,0], {{.*}}: 4-byte atomic {{.*}} at offset 64 of 64 bytes of shared memory
-// RUN: %{fault} i32:2 --arg i64:16 %{says} LOCAL
+// RUN: %{fault} i32:2 --arg i64:16 %{check} LOCAL
 // LOCAL: thread [4,12,0], {{.*}}: 4-byte store {{.*}} at offset 16 of 16 bytes of local memory
-// RUN: %{fault} i32:3 --arg i64:0 %{says} LOCAL-ATOMIC
+// RUN: %{fault} i32:3 --arg i64:0 %{check} LOCAL-ATOMIC
 // LOCAL-ATOMIC: thread [4,12,0], {{.*}}: 4-byte atomic {{.*}} of local memory
-// RUN: %{fault} i32:4 --arg i64:0 %{says} CONSTANT
+// RUN: %{fault} i32:4 --arg i64:0 %{check} CONSTANT
 // CONSTANT: thread [4,12,0], {{.*}}: 4-byte store {{.*}} constant allocation
-// RUN: %{fault} i32:5 --arg i64:0 %{says} TRAP
+// RUN: %{fault} i32:5 --arg i64:0 %{check} TRAP
 // TRAP: thread [4,12,0], {{.*}}: trap instruction
 __constant__ unsigned fixed;
 extern "C" __global__ void fault(unsigned *out, int kind, long offset) {
@@ -168,16 +168,16 @@ extern "C" __global__ void fault(unsigned *out, int kind, long offset) {
   }
 }
 
-// Left to itself, the device chooses by the size of the launch and by what the kernel uses.
+// By default, the device chooses the engine by the size of the launch and by what the kernel uses.
 // DEFINE: %{traced} = env PTXRT_CPU_TRACE=1 %ptxrt run %t.ptx --arg zeros:u32:65536 --block 64
-// RUN: %{traced} --kernel place --kernel named --grid 63 2>&1 %{says} SMALL
+// RUN: %{traced} --kernel place --kernel named --grid 63 2>&1 %{check} SMALL
 // SMALL: kernel 'place' runs on the quick engine
 // SMALL: kernel 'named' runs on the quick engine
-// RUN: %{traced} --kernel place --kernel named --kernel shuffle --grid 1024 2>&1 %{says} BIG
+// RUN: %{traced} --kernel place --kernel named --kernel shuffle --grid 1024 2>&1 %{check} BIG
 // BIG: kernel 'place' runs on the loops engine
 // BIG: kernel 'named' runs on the optimized engine
 // BIG: kernel 'shuffle' runs on the optimized engine
-// RUN: %exits 2 env PTXRT_CPU_ENGINE=fast %{traced} --kernel place 2>&1 %{says} UNKNOWN
+// RUN: %exits 2 env PTXRT_CPU_ENGINE=fast %{traced} --kernel place 2>&1 %{check} UNKNOWN
 // UNKNOWN: PTXRT_CPU_ENGINE is 'fast', and must be quick, optimized or loops
 extern "C" __global__ void named(unsigned *) {
   asm volatile("bar.sync 0;");
@@ -185,8 +185,8 @@ extern "C" __global__ void named(unsigned *) {
 }
 extern "C" __global__ void shuffle(unsigned *out) { out[in_grid()] = __shfl_sync(~0U, 1U, 0); }
 
-// A small launch that has taken long earns better code for the next.
-// RUN: %{traced} --kernel slow --kernel slow 2>&1 %{says} AGAIN
+// After a small launch has taken long, the next one gets optimised code.
+// RUN: %{traced} --kernel slow --kernel slow 2>&1 %{check} AGAIN
 // AGAIN: kernel 'slow' runs on the quick engine
 // AGAIN: kernel 'slow' runs on the loops engine
 extern "C" __global__ void slow(unsigned *) {

@@ -1,4 +1,4 @@
-// A bad address fails the kernel, with its place, and the process lives to report it.
+// A bad address fails the kernel, and the process survives to report the thread and the line.
 // RUN: %ptxrt compile %kernel --arch sm_90 -o %t.ptx
 // DEFINE: %{fails} = %exits 1 %run %t.ptx
 // DEFINE: %{with} = 2>&1 | FileCheck %s --check-prefix

@@ -1,5 +1,5 @@
-// While silenced blocks hang in long turns, the last block still starts soon. Their progress is the
-// clock: a turn is about 2,000 rounds of a loop, and starting one block for each would take dozens.
+// While filtered blocks hang, the last block still starts soon. Block 0's loop counter is the
+// clock: a time slice is about 2,000 rounds, and starting one block a slice would take dozens.
 // RUN: %exits 1 %run %kernel --grid 32 --block 256 --only-block 31 --only-thread 0 \
 // RUN:   --arg zeros:u32:1 2> /dev/null | FileCheck %s --match-full-lines
 // CHECK: soon

@@ -1,6 +1,6 @@
-// Lanes that are together get the result of lockstep on every engine, and from nvcc's PTX too.
+// Converged lanes get the result of lockstep on every engine, and from nvcc's PTX too.
 // DEFINE: %{launch} = --grid 8,24 --block 128 --arg zeros:i32:24576 --arg zeros:i32:49152 --arg i32:0
-// DEFINE: %{right} = --dump 0 > %t.out && %python %S/../../runtime/collectives/Inputs/lockstep.py %t.out
+// DEFINE: %{right} = --dump 0 > %t.out && %python %S/../../runtime/collectives/Inputs/check_lockstep.py %t.out
 // RUN: %ptxrt compile %kernel -o %t.ptx
 // RUN: for engine in quick optimized loops; do \
 // RUN:   env PTXRT_CPU_ENGINE=$engine PTXRT_CPU_TRACE=1 %run %t.ptx --kernel idioms %{launch} 2> %t.trace %{right} && \
@@ -11,10 +11,10 @@
 
 // DEFINE: %{each} = %python %S/Inputs/every_engine.py --scratch %t.bin %ptxrt %t.ptx
 
-// A seed does not keep lanes together.
+// A seeded schedule does not keep lanes converged.
 // RUN: %{each} --kernel mirror --block 50 --words 50 --arg u32:0 --model 'i ^ 1'
 // RUN: %run %t.ptx --kernel mirror --block 50 --arg zeros:u32:50 --arg u32:0 --dump 0 --seed 1 | grep 3452816845
-// Lanes wait for one that works for thousands of turns.
+// Lanes wait for one that works for thousands of time slices.
 // RUN: %{each} --kernel mirror --block 50 --words 50 --arg u32:10000000 --model 'i ^ 1'
 extern "C" __global__ void mirror(unsigned *out, unsigned delay) {
   __shared__ volatile unsigned cells[50];
@@ -41,7 +41,7 @@ extern "C" __global__ void after_leader(unsigned *out) {
   out[blockIdx.x * 32 + threadIdx.x] = seen;
 }
 
-// A lane is let past one that spins on it, even if that spin stores, and so looks like work.
+// A lane may overtake one that spins on it, even if the spin loop stores and so looks like work.
 // RUN: %{each} --engines quick --kernel past_heartbeat --block 2 --words 2 --model 'i + 1'
 extern "C" __global__ void past_heartbeat(volatile unsigned *words) {
   do {
@@ -52,7 +52,7 @@ extern "C" __global__ void past_heartbeat(volatile unsigned *words) {
   }
 }
 
-// Lanes that have spun on one another keep together again, also past malloc and an indirect call.
+// Lanes that have spun on one another reconverge, also past malloc and an indirect call.
 // RUN: %run %t.ptx --kernel after_lock --grid 40 --block 96 --arg zeros:u32:3 --dump 0 | FileCheck %s --match-full-lines
 // CHECK:      0
 // CHECK-NEXT: 3840

@@ -10,18 +10,18 @@ __device__ int position_from_end() {
 // Each thread waits for the one after it: a lane of its warp, another warp or another block.
 // RUN: %run %t.ptx --kernel on_volatile --block 64 %{counts}
 // RUN: %run %t.ptx --kernel on_volatile --grid 16 --block 4 %{counts}
-extern "C" __global__ void on_volatile(volatile int *turn) {
-  while (*turn != position_from_end()) {
+extern "C" __global__ void on_volatile(volatile int *ticket) {
+  while (*ticket != position_from_end()) {
   }
-  *turn = position_from_end() + 1;
+  *ticket = position_from_end() + 1;
 }
 
 // RUN: %run %t.ptx --kernel on_acquire --grid 2 --block 32 %{counts}
-extern "C" __global__ void on_acquire(int *turn) {
-  while (__atomic_load_n(turn, __ATOMIC_ACQUIRE) != position_from_end()) {
+extern "C" __global__ void on_acquire(int *ticket) {
+  while (__atomic_load_n(ticket, __ATOMIC_ACQUIRE) != position_from_end()) {
     __nanosleep(100);
   }
-  __atomic_store_n(turn, position_from_end() + 1, __ATOMIC_RELEASE);
+  __atomic_store_n(ticket, position_from_end() + 1, __ATOMIC_RELEASE);
 }
 
 // The lane that the others spin on needs its active mask first.

@@ -1,6 +1,7 @@
+// Named barriers, threads that exit, and barriers that are misused.
 // RUN: %ptxrt compile %kernel --arch sm_90 -o %t.ptx -- --cuda-feature=+ptx80
 
-// A producer warp hands values to a consumer warp through two named barriers. A third looks on.
+// A producer warp hands values to a consumer warp through two named barriers. A third is idle.
 // RUN: %run %t.ptx --kernel named --block 96 | FileCheck %s --check-prefix NAMED
 // NAMED: sum 4950
 extern "C" __global__ void named() {

@@ -1,7 +1,7 @@
 // The toolkit's CUB, from clang and from nvcc, agrees with the host and is clean under the checks.
-// Compiling it is slow, so the types and block sizes take turns among the algorithms.
+// Compiling it is slow, so each algorithm gets only some of the types and block sizes.
 // REQUIRES: nvcc
-// RUN: %python %S/../Inputs/tile_models.py --ptxrt %ptxrt --nvcc %nvcc --scratch %t %s
+// RUN: %python %S/Inputs/check_tiles.py --ptxrt %ptxrt --nvcc %nvcc --scratch %t %s
 #include "Inputs/cub_block.hpp"
 #include "Inputs/cub_movement.hpp"
 #include "Inputs/cub_warp.hpp"

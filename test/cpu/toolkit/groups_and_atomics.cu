@@ -1,7 +1,7 @@
 // Cooperative groups and libcu++'s atomics, from clang and from nvcc, agree with the host and are
 // clean under the checks. They share a file because they share headers that are slow to compile.
 // REQUIRES: nvcc
-// RUN: %python %S/../Inputs/tile_models.py --ptxrt %ptxrt --nvcc %nvcc --scratch %t %s
+// RUN: %python %S/Inputs/check_tiles.py --ptxrt %ptxrt --nvcc %nvcc --scratch %t %s
 #include "Inputs/atomic_kernels.hpp"
 #include "Inputs/group_kernels.hpp"
 

@@ -1,4 +1,5 @@
-# hide.sh BUILD CHECKOUT COMMAND...: needs a mount namespace of its own.
+# hide.sh BUILD CHECKOUT COMMAND...: runs the command with both folders empty.
+# It needs a mount namespace of its own.
 set -e
 mount -t tmpfs none "$1"
 mount -t tmpfs none "$2"

@@ -1,3 +1,4 @@
+// ptxrt_syncthreads, and its forms that reduce a predicate.
 // SEEDS: 1 --check, 2, 3
 // RUN: %run %kernel --kernel reverse --block 200 --arg zeros:i32:200 --dump 0 > %t
 // RUN: %expect-lines exact %t "range(199, -1, -1)"

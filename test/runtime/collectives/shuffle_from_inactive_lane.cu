@@ -1,4 +1,4 @@
-// A shuffle from a lane that takes no part gives zero. PTX leaves it undefined, but reductions over
+// A shuffle from an inactive lane gives zero. PTX leaves it undefined, but reductions over
 // part of a warp count on it. Each lane offers 1, and each line sums what eight lanes got.
 // RUN: %run %kernel --block 232 > %t.optimised
 // RUN: %run %kernel{-O0} --block 232 > %t.unoptimised

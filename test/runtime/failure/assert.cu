@@ -1,4 +1,4 @@
-// The line is NVIDIA's, and follows the thread's earlier output.
+// A failed assert prints the same line as NVIDIA's runtime, after the thread's earlier output.
 // SEEDS: 1 --check, 2, 3
 // RUN: %exits 1 %run %kernel --kernel one --grid 2,3 --block 8,4,2 --arg i32:5 2>&1 | FileCheck %s --check-prefixes ONE,OURS
 // RUN: %exits 1 %run %kernel{-O0} --kernel one --grid 2,3 --block 8,4,2 --arg i32:5 2>&1 | FileCheck %s --check-prefixes ONE,OURS
@@ -16,7 +16,7 @@ PTXRT_KERNEL void one(int n) {
   }
 }
 
-// It gets through a full ring, with a reader that is slow to start.
+// The line arrives even through a full ring, with a reader that is slow to start.
 // RUN: %exits 1 %run %kernel --kernel after_flood --buffer 64K --block 32 2>&1 | (sleep 1; tail -n 3) | FileCheck %s --check-prefix FULL
 PTXRT_KERNEL void after_flood() {
   for (int line = 0; line < 1000; ++line) {

@@ -1,5 +1,5 @@
-// A module whose state no host filled traps at its first use of the runtime. It never goes on in
-// silence. Each kernel here undoes what the loader did.
+// A module that no host has attached traps at its first use of the runtime, and never loses output
+// silently. Each kernel here resets the state that the loader filled in.
 // RUN: %exits 1 %run %kernel --kernel prints 2>&1 | FileCheck %s --implicit-check-not lost
 // RUN: %exits 1 %run %kernel --kernel allocates 2>&1 | FileCheck %s
 // CHECK: ptxrt: kernel '{{.*}}' trapped

@@ -66,7 +66,7 @@ PTXRT_KERNEL void two_lanes(size_t size) {
   free(blocks[threadIdx.x == 20 ? 7 : threadIdx.x]);
 }
 
-/// The lane that frees for its group must name the culprit's block, and not its own.
+/// The lane that frees for its group must name the block that was freed twice, and not its own.
 PTXRT_KERNEL void one_lane_again(size_t size) {
   blocks[threadIdx.x] = static_cast<char *>(malloc(size));
   __syncthreads();

@@ -1,4 +1,4 @@
-// What the loader says of a null or a bad free, with no option.
+// The loader explains a failed allocation or a bad free, with no option.
 // RUN: %ptxrt compile %kernel -o %t.ptx
 // DEFINE: %{ask} = %run %t.ptx --kernel ask --block 32
 // DEFINE: %{expect} = 2>&1 | FileCheck %s --match-full-lines --implicit-check-not ptxrt: --check-prefixes

@@ -1,4 +1,4 @@
-// --heap-check: each misuse fails like an assert, and its twin passes.
+// --heap-check: each misuse fails like an assert, and the fixed version passes.
 // RUN: %ptxrt compile %kernel -o %t.ptx
 // DEFINE: %{misuse} = %run %t.ptx --heap-check --heap 1M --grid 2,3 --block 8,5 --kernel misuse --arg
 // DEFINE: %{expect} = 2>&1 | FileCheck %s --check-prefix
@@ -50,9 +50,9 @@ PTXRT_KERNEL void leak() {
 // LEAK-NOT:  {{.+}}
 
 // No free looks at these blocks, so the list of leaks does.
-PTXRT_KERNEL void spoil(int offset) { static_cast<volatile char *>(malloc(24))[offset] = 1; }
-// RUN: %exits 1 %run %t.ptx --heap-check --heap 1M --kernel spoil --arg i32:-20 %{expect} HEADER
+PTXRT_KERNEL void corrupt(int offset) { static_cast<volatile char *>(malloc(24))[offset] = 1; }
+// RUN: %exits 1 %run %t.ptx --heap-check --heap 1M --kernel corrupt --arg i32:-20 %{expect} HEADER
 // HEADER:      ptxrt: damage: the header of the block at 0x{{.*}} was overwritten
 // HEADER-NEXT: failed a heap check: a heap block that was never freed is damaged
-// RUN: %exits 1 %run %t.ptx --heap-check --heap 1M --kernel spoil --arg i32:47 %{expect} ZONE
+// RUN: %exits 1 %run %t.ptx --heap-check --heap 1M --kernel corrupt --arg i32:47 %{expect} ZONE
 // ZONE: ptxrt: damage: 0x{{.*}}, a 24-byte heap block that block [0,0,0], thread [0,0,0] allocated, was overrun at offset 47

@@ -1,5 +1,5 @@
 // Null means that nothing fits, and freed memory serves every size again. Each `fill` takes the
-// next size until every thread has met a null.
+// next size until every thread has got null.
 // With this many threads, --check would take a minute.
 // SEEDS: 2, 3
 // RUN: %run %kernel --heap 8M --grid 8 --block 128 --arg zeros:u64:1024 --kernel fill --kernel release \
@@ -19,12 +19,12 @@ __device__ unsigned taken[7]; ///< By each fill, and last the blocks that `thin`
 __device__ unsigned fills[1024];
 
 PTXRT_KERNEL void fill(node **lists) {
-  const unsigned turn = fills[thread_number()]++;
+  const unsigned round = fills[thread_number()]++;
   node *&list = lists[thread_number()];
-  while (auto *block = static_cast<node *>(malloc(sizes[turn]))) {
+  while (auto *block = static_cast<node *>(malloc(sizes[round]))) {
     block->next = list;
     list = block;
-    atomicAdd(&taken[turn], 1);
+    atomicAdd(&taken[round], 1);
   }
 }
 

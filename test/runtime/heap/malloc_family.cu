@@ -1,3 +1,4 @@
+// calloc, realloc and aligned_alloc, and the requests that return null.
 // RUN: %run %kernel --heap 16M --block 4 | FileCheck %s --match-full-lines
 // RUN: %run %kernel{-O0} --heap 16M --block 4 | FileCheck %s --match-full-lines
 // RUN: %run %kernel{--runtime driver} --heap 16M --block 4 | FileCheck %s --match-full-lines
@@ -6,7 +7,7 @@
 
 constexpr size_t too_much = size_t{1} << 40;
 
-__device__ void refusals() {
+__device__ void failing() {
   assert(ptxrt_malloc(0) == nullptr);
   assert(ptxrt_malloc(too_much) == nullptr);
   assert(ptxrt_malloc(SIZE_MAX) == nullptr);
@@ -59,7 +60,7 @@ __device__ void aligning() {
 }
 
 PTXRT_KERNEL void family() {
-  refusals();
+  failing();
   zeroing();
   resizing();
   aligning();

@@ -1,3 +1,4 @@
+// Each form of new and delete uses the device heap.
 // RUN: %run %kernel --kernel objects | FileCheck %s --match-full-lines
 // RUN: %run %kernel{-O0} --kernel objects | FileCheck %s --match-full-lines
 // RUN: %run %kernel{--runtime driver} --kernel objects | FileCheck %s --match-full-lines

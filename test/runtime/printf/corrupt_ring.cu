@@ -3,20 +3,20 @@
 // DEFINE: %{run} = %run %t.ptx --block 128 --buffer 64K
 // DEFINE: %{lines} = "(f'{t} {n} is whole' for t, n in product(range(128), range(100)))"
 
-// The next kernel then loses nothing, over several laps. Each part meets each fill and each time.
+// The next kernel then loses nothing, over several laps. Each part gets each fill and moment.
 // RUN: for part in 0 1 2; do for fill in 0 1 2; do \
-// RUN:   %{run} --kernel scribble --kernel next --arg u8:$part --arg u8:$fill \
+// RUN:   %{run} --kernel corrupt --kernel next --arg u8:$part --arg u8:$fill \
 // RUN:     --arg u8:$(( (part + fill) %% 3 )) > %t 2> %t.err && \
 // RUN:   FileCheck %s < %t.err && grep -a '^next' %t | cut -c 6- > %t.next && \
 // RUN:   %expect-lines by-first-word %t.next %{lines} || exit; done; done
 // CHECK: ptxrt: {{the printf ring was overwritten|[0-9]+ printf record\(s\) were damaged}}
 
 // The host cannot reach the counters, so the first writer that meets damage there traps.
-// RUN: for part in 3 4 5; do %exits 1 %{run} --kernel scribble --arg u8:$part \
+// RUN: for part in 3 4 5; do %exits 1 %{run} --kernel corrupt --arg u8:$part \
 // RUN:   --arg u8:$(( 5 - part )) --arg u8:$(( part %% 3 )) 2>&1 > /dev/null \
 // RUN:   | FileCheck %s --check-prefix COUNTERS || exit; done
 // COUNTERS:      ptxrt: the printf ring was overwritten, so output may be missing; a kernel probably wrote out of bounds
-// COUNTERS-NEXT: ptxrt: kernel 'scribble' trapped
+// COUNTERS-NEXT: ptxrt: kernel 'corrupt' trapped
 
 // A zeroed commit word costs its own record and no other, though the ring fills up behind it.
 // RUN: %{run} %if cpu-device %{ --seed 1 %} --kernel zero_one_commit 2> %t.err | cut -c 6- > %t
@@ -68,7 +68,7 @@ __device__ void overwrite(part target, fill with) {
   }
 }
 
-PTXRT_KERNEL void scribble(part target, fill with, moment when) {
+PTXRT_KERNEL void corrupt(part target, fill with, moment when) {
   for (uint32_t round = 0; round < rounds; ++round) {
     if (when == moment::during ? round / 4 == 5 : round == (when == moment::before ? 0 : 50)) {
       if (when != moment::during) {

@@ -1,5 +1,5 @@
 // A full warp's call takes one atomic and one system fence, and sends at most 4 bytes a line beyond
-// its arguments. A string's argument is its pointer and its letters.
+// its arguments. A string's argument is its pointer and its characters.
 // REQUIRES: cpu-device
 // RUN: %run %kernel --stats --grid 8 --block 64 --kernel numbers --kernel string --kernel constant \
 // RUN:   2> %t > /dev/null
@@ -12,7 +12,7 @@
 // CHECK:       of system scope 16 1.00 a warp
 PTXRT_KERNEL void numbers() { printf("block %d thread %d x=%f\n", blockIdx.x, threadIdx.x, 0.5); }
 
-// These two formats have 64 letters, and five letters need the most padding.
+// These two formats have 64 characters, and a string of five needs the most padding.
 
 // CHECK-LABEL: stats of kernel 'string', 16 warps
 // CHECK:       global atomics 16 1.00 a warp

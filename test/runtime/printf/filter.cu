@@ -14,15 +14,15 @@
 #include <cstdio>
 
 extern "C" __global__ void some() {
-  const bool is_heard =
+  const bool passes =
       blockIdx.x >= 1 && blockIdx.y == 1 && threadIdx.x - 2 <= 2 && threadIdx.z == 1;
-  const char *text = is_heard ? "heard" : reinterpret_cast<const char *>(8);
+  const char *text = passes ? "heard" : reinterpret_cast<const char *>(8);
   const int count = printf("%u %u %u, %u %u %u %*s\n", blockIdx.x, blockIdx.y, blockIdx.z,
                            threadIdx.x, threadIdx.y, threadIdx.z, 1, text);
   assert(count == 8);
 }
 
-// Silenced calls never touch the ring: eight warps count what the one that is heard does.
+// Silenced calls never touch the ring: the counts are those of the one warp that prints.
 // RUN: %if cpu-device %{ %run %t.ptx --kernel all --grid 8 --block 32 --only-block 5 --stats 2>&1 \
 // RUN:   > /dev/null | FileCheck %s --check-prefix STATS %}
 // STATS: global atomics 1 0.12 a warp

@@ -1,4 +1,4 @@
-// The options that find a line, on PTX that was not built for ptxrt.
+// The line options, on PTX that was not built for ptxrt.
 // SEEDS: 2
 // RUN: %ptxrt compile %kernel{--runtime driver} -o %t.ptx
 
@@ -52,7 +52,7 @@ PTXRT_KERNEL void end(int how) {
 // CHECK: thread 65 is unfinished{{$}}
 // CHECK: thread: [65,0,0] Assertion
 
-// The tail is of calls, and of each launch.
+// --tail counts calls, and applies to each launch.
 PTXRT_KERNEL void count() {
   for (int number = 0; number < 1000; ++number) {
     printf("%d:%d\n", number, threadIdx.x);

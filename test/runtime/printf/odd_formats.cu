@@ -1,3 +1,4 @@
+// Formats that are malformed, lack their arguments or have more than 32.
 // RUN: %run %kernel | FileCheck %s --match-full-lines
 #pragma clang diagnostic ignored "-Wformat"
 #define TEN(tens)                                                                                  \

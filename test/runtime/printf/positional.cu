@@ -8,13 +8,13 @@
 PTXRT_KERNEL void every_lane() {
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
   const char *const narrow[] = {"grüße", "rüße", "üße", "ße", "e"};
-  for (int turn = 0; turn < 2; ++turn) {
+  for (int round = 0; round < 2; ++round) {
     const struct {
       unsigned thread;
-      int turn;
+      int round;
       const char *narrow;
       const wchar_t *wide;
-    } packed = {thread, turn, narrow[thread % 5], &L"grüße"[thread % 5]};
+    } packed = {thread, round, narrow[thread % 5], &L"grüße"[thread % 5]};
     ptxrt_vprintf(thread % 3 == 0 ? "%u %d %s\n" : "%1$u %2$d %4$ls%3$.0s\n", &packed);
   }
 }

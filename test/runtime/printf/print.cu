@@ -1,3 +1,4 @@
+// ptxrt::print and ptxrt::println format each kind of value.
 // RUN: %run %kernel --kernel kinds --grid 1,2 --block 1,1,3 | FileCheck %s --match-full-lines --strict-whitespace
 // RUN: %run %kernel{-O0} --kernel kinds --grid 1,2 --block 1,1,3 | FileCheck %s --match-full-lines --strict-whitespace
 // RUN: %run %kernel --kernel cells --grid 8,4 --block 32,2 --buffer 64K > %t

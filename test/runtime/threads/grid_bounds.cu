@@ -1,3 +1,4 @@
+// With PTXRT_CHECK_BOUNDS, a bad key, id or shape fails like an assert, even under NDEBUG.
 // DEFINE: %{touch} = %run %kernel --arg zeros:f32:12 --kernel
 // RUN: %{touch} by_key --arg i64:3 --arg i64:2 --dump 0 | tail -1 | grep -x 1
 // RUN: %exits 1 %{touch} by_key --arg i64:4 --arg i64:0 2>&1 | FileCheck %s -DKEY='(4, 0)'

@@ -1,3 +1,4 @@
+// Each index function returns its own axis.
 // RUN: %run %kernel --grid 4,3,2 --block 5,7,3 > %t
 // RUN: %expect-lines unordered %t "(f'{x} {y} {z} / {i} {j} {k} / 5 7 3 / 4 3 2' \
 // RUN:   for x, y, z, i, j, k in product(*map(range, (5, 7, 3, 4, 3, 2))))"

@@ -8,7 +8,7 @@ PTXRT_GLOBAL int in_global;
 static PTXRT_SHARED int in_shared;
 const PTXRT_CONSTANT int in_constant = 1;
 
-// Out of line, or the compiler would answer.
+// Out of line, or the compiler would fold the tests.
 __attribute__((noinline)) void show_space(const void *volatile pointer) {
   printf("%d%d%d%d\n", ptxrt_is_global(pointer), ptxrt_is_shared(pointer),
          ptxrt_is_constant(pointer), ptxrt_is_local(pointer));

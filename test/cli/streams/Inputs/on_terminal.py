@@ -17,7 +17,7 @@ screen, terminal = pty.openpty()
 with subprocess.Popen(sys.argv[split + 1 :], stdout=terminal, stderr=terminal) as command:
     os.close(terminal)
     shown = b""
-    # Linux tells the end of a terminal's output by an error.
+    # Linux signals the end of a terminal's output by an error.
     with suppress(OSError):
         while piece := os.read(screen, 4096):
             shown += piece

@@ -51,7 +51,7 @@ def call(language, name, kind, order, scope, space):
 
 
 def cases(language):
-    """Every operation meets every order and scope, while the types and spaces take turns."""
+    """Every operation meets every order and scope, while the types and spaces rotate."""
     spaces = cycle(["generic"] if language == "c" else [*SPACES, "generic"])
     for name in ["fence", "load", "store", *UPDATES]:
         kinds = cycle(list(TYPES)[:4] if name in ("and", "or", "xor") else TYPES)

@@ -43,9 +43,9 @@ first, second = allocate(zeroed=8), allocate()
 call("cuMemcpyHtoD_v2", c_uint64(first.value + 8), b"1234", c_size_t(4))
 call("cuMemcpyDtoD_v2", second, first, c_size_t(16))
 launch("copy", 3, first, second)
-end("written:")
+end("initialised:")
 launch("copy", 4, first, second)
-end("unwritten:")
+end("uninitialised:")
 
 begin()
 gone = allocate(zeroed=16)
@@ -55,11 +55,13 @@ end("freed:")
 
 for is_ordered, label in ((1, "streams in order:"), (0, "streams that race:")):
     begin()
-    cell, turn = allocate(zeroed=4), allocate(zeroed=4)
+    cell, ticket = allocate(zeroed=4), allocate(zeroed=4)
     for mine in range(2):
         stream = c_void_p()
         call("cuStreamCreate", byref(stream), 0)
-        launch("take_turn", 1, cell, turn, c_uint64(mine), c_uint64(is_ordered), stream=stream)
+        launch(
+            "update_in_order", 1, cell, ticket, c_uint64(mine), c_uint64(is_ordered), stream=stream
+        )
     end(label)
 
 for reaches_host, label in ((1, "system fence:"), (0, "device fence:")):

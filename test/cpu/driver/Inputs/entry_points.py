@@ -1,4 +1,4 @@
-"""Holds a driver's exports and its cuGetProcAddress against a toolkit's headers."""
+"""Compares a driver's exports and its cuGetProcAddress with a toolkit's headers."""
 
 import ctypes
 import re
@@ -58,10 +58,10 @@ for name, versions in revisions.items():
             print(name, since, "does not give", symbol)
         if exported not in (None, unsupported) and look_up(name, since - 10)[2] == exported:
             print(symbol, "is found before", since)
-        twins = [address_of(symbol + suffix) for suffix in ("_ptds", "_ptsz")]
-        wanted = next(filter(None, twins), exported)
+        variants = [address_of(symbol + suffix) for suffix in ("_ptds", "_ptsz")]
+        wanted = next(filter(None, variants), exported)
         if exported != unsupported and exported and look_up(name, since, PER_THREAD)[2] != wanted:
-            print(name, since, "does not give the per-thread twin of", symbol)
+            print(name, since, "does not give the per-thread variant of", symbol)
 print("compared", compared, "revisions")
 
 

@@ -21,7 +21,7 @@ if options.words:
 if options.model:
     wanted = eval(f"[({options.model}) % 2**32 for i in range({options.words})]")
 
-endings = set()
+outcomes = set()
 for engine in options.engines.split(","):
     options.scratch.unlink(missing_ok=True)
     result = subprocess.run(
@@ -33,7 +33,7 @@ for engine in options.engines.split(","):
     errors, traces = re.subn(f".* runs on the {engine} engine\n", "", result.stderr)
     if traces != 1:
         sys.exit(f"it did not run on the {engine} engine:\n{result.stderr}")
-    endings.add(f"{errors}exit {result.returncode}")
+    outcomes.add(f"{errors}exit {result.returncode}")
     if options.model:
         if result.returncode != 0:
             sys.exit(f"{engine}: {errors}")
@@ -41,6 +41,6 @@ for engine in options.engines.split(","):
         for i, (got, expected) in enumerate(zip(words, wanted, strict=True)):
             if got != expected:
                 sys.exit(f"{engine}: word {i} is {got}, not {expected}")
-if len(endings) != 1:
-    sys.exit("\n".join(["the engines disagree:", *endings]))
-print(*endings)
+if len(outcomes) != 1:
+    sys.exit("\n".join(["the engines disagree:", *outcomes]))
+print(*outcomes)

@@ -1,6 +1,6 @@
 """Random jumps among barriers, on the loop engine and in Python. Arguments: ptxrt, scratch, seeds.
 
-The jumps make loops of any shape, in which threads drift apart, use up their turns and exit.
+The jumps make loops of any shape, in which threads drift apart, use up their time slices and exit.
 """
 
 import array

@@ -75,24 +75,24 @@ template <class T, cuda::thread_scope Scope> __global__ __launch_bounds__(thread
 
 /// Each thread adds to a plain variable and passes it on: by a flag, then by fences.
 template <class T> __global__ __launch_bounds__(threads) void message_passing() {
-  static __device__ cuda::atomic<int, cuda::thread_scope_device> turn;
+  static __device__ cuda::atomic<int, cuda::thread_scope_device> ticket;
   const tile<T, threads> x;
   T &message = cells<T>[0];
-  for (int seen = 0; (seen = turn.load(memory_order::acquire)) != x.lane;) {
-    turn.wait(seen, memory_order::relaxed);
+  for (int seen = 0; (seen = ticket.load(memory_order::acquire)) != x.lane;) {
+    ticket.wait(seen, memory_order::relaxed);
   }
   message = x[x.lane] + (x.lane == 0 ? 0 : message);
   x.expect_each("scan(x)", message);
-  turn.store(x.lane + 1, memory_order::release);
-  turn.notify_all();
+  ticket.store(x.lane + 1, memory_order::release);
+  ticket.notify_all();
 
-  while (turn.load(memory_order::relaxed) != 2 * threads - 1 - x.lane) {
+  while (ticket.load(memory_order::relaxed) != 2 * threads - 1 - x.lane) {
   }
   cuda::atomic_thread_fence(memory_order::acquire, cuda::thread_scope_device);
   x.expect_each("list(scan(x))", message);
   message -= x[x.lane];
   cuda::atomic_thread_fence(memory_order::release, cuda::thread_scope_device);
-  turn.fetch_add(1, memory_order::relaxed);
+  ticket.fetch_add(1, memory_order::relaxed);
 }
 
 template <class T> __global__ __launch_bounds__(threads) void locks() {
@@ -155,9 +155,9 @@ template <class T> __global__ __launch_bounds__(threads) void sixteen_bytes() {
   __syncthreads();
   x.expect_each("[sum(x) + width] * width", cell.load().sum + cell.load().count);
 #ifdef __NVCC__
-  for (two_words guess = {-1, -1};; guess = seen) {
-    seen = atomicCAS(cells<two_words>, guess, {guess.sum + x[x.lane], guess.count + 1});
-    if (seen == guess) {
+  for (two_words expected = {-1, -1};; expected = seen) {
+    seen = atomicCAS(cells<two_words>, expected, {expected.sum + x[x.lane], expected.count + 1});
+    if (seen == expected) {
       break;
     }
   }

@@ -17,7 +17,7 @@ __global__ __launch_bounds__(Threads) void block_reduce() {
   using algorithm = cub::BlockReduce<T, Threads, Algorithm>;
   __shared__ typename algorithm::TempStorage storage;
   const tile<T, Threads> x;
-  // The partial tile comes first, while nothing has written the storage.
+  // The partial tile comes first, while the storage is uninitialised.
   T item[1];
   x.load(item, x.valid);
   x.expect_first("[total(x[:valid])]", algorithm(storage).Sum(item[0], x.valid));
@@ -78,7 +78,7 @@ template <class T, int Threads> __global__ __launch_bounds__(Threads) void block
   for (int i = 1; i < x.size; ++i) {
     largest = largest < x[i] ? x[i] : largest;
   }
-  // CUB compares the keys past the valid ones too, so they must be written.
+  // CUB compares the keys past the valid ones too, so they must be initialised.
   T keys[3];
   x.load(keys);
   algorithm(storage).StableSort(keys, less(), x.valid, largest);

@@ -13,7 +13,7 @@
 
 template <class T> __device__ __align__(16) T global_items[2][2048];
 
-/// Copies a partial tile, whose other items nothing wrote, and then a full one.
+/// Copies a partial tile, whose other items are uninitialised, and then a full one.
 template <class T, int Threads, int Width, class Load, class Store, bool Striped>
 __device__ void copy_tiles() {
   __shared__ typename Load::TempStorage load_storage[Threads / Width];

@@ -1,11 +1,11 @@
-// Gives a kernel random inputs, and prints its results for tile_models.py to judge. Each result
+// Gives a kernel random inputs, and prints its results for check_tiles.py to judge. Each result
 // comes with a model: a Python expression for the whole list of results, where `x` is the inputs.
 #pragma once
 
 #include <cuda_fp16.h>
 #include <stdio.h>
 
-/// Has padding that nothing writes. Its sum is not commutative, and its order has ties.
+/// Has uninitialised padding. Its sum is not commutative, and its order has ties.
 struct pair {
   char key;
   int value;
@@ -22,7 +22,7 @@ struct pair {
 using u8 = unsigned char;
 using i64 = long long;
 
-/// The row of `inputs`, in the order of KINDS in tile_models.py.
+/// The row of `inputs`, in the order of KINDS in reference_models/tiles.py.
 template <class T> constexpr int kind = -1;
 template <> inline constexpr int kind<u8> = 0;
 template <> inline constexpr int kind<short> = 1;
@@ -59,7 +59,7 @@ template <class T, int Width, int Items = 1> struct tile {
     return static_cast<T>(inputs[kind<T>][group * size + index]);
   }
 
-  /// Leaves the items from `count` on unwritten.
+  /// Leaves the items from `count` on uninitialised.
   __device__ void load(T (&items)[Items], int count = size) const {
     for (int i = 0; i < Items; ++i) {
       if (lane * Items + i < count) {

@@ -37,7 +37,7 @@ registry &state() {
 }
 
 /// The two APIs share the numbers of their errors.
-cudaError_t noted(CUresult result) {
+cudaError_t record_error(CUresult result) {
   const auto error = static_cast<cudaError_t>(result);
   return error == cudaSuccess ? error : state().last_error = error;
 }
@@ -107,10 +107,11 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
   const symbol &kernel = loaded(func);
   CUfunction function = nullptr;
   const CUresult found = cuModuleGetFunction(&function, kernel.owner->module, kernel.name);
-  return noted(found != CUDA_SUCCESS
-                   ? found
-                   : cuLaunchKernel(function, gridDim.x, gridDim.y, gridDim.z, blockDim.x,
-                                    blockDim.y, blockDim.z, sharedMem, stream, args, nullptr));
+  return record_error(found != CUDA_SUCCESS
+                          ? found
+                          : cuLaunchKernel(function, gridDim.x, gridDim.y, gridDim.z, blockDim.x,
+                                           blockDim.y, blockDim.z, sharedMem, stream, args,
+                                           nullptr));
 }
 
 // nvcc launches in two steps.
@@ -125,27 +126,28 @@ cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void *
 
 cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol) {
   const auto &variable = loaded(symbol);
-  return noted(cuModuleGetGlobal(reinterpret_cast<CUdeviceptr *>(devPtr), nullptr,
-                                 variable.owner->module, variable.name));
+  return record_error(cuModuleGetGlobal(reinterpret_cast<CUdeviceptr *>(devPtr), nullptr,
+                                        variable.owner->module, variable.name));
 }
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
   start();
-  return noted(cuMemAlloc(reinterpret_cast<CUdeviceptr *>(devPtr), size));
+  return record_error(cuMemAlloc(reinterpret_cast<CUdeviceptr *>(devPtr), size));
 }
 
 cudaError_t cudaFree(void *devPtr) {
   start();
-  return devPtr == nullptr ? cudaSuccess : noted(cuMemFree(reinterpret_cast<CUdeviceptr>(devPtr)));
+  return devPtr == nullptr ? cudaSuccess
+                           : record_error(cuMemFree(reinterpret_cast<CUdeviceptr>(devPtr)));
 }
 
-cudaError_t cudaDeviceSynchronize() { return noted(cuCtxSynchronize()); }
+cudaError_t cudaDeviceSynchronize() { return record_error(cuCtxSynchronize()); }
 
 cudaError_t cudaDeviceReset() {
   for (auto &[address, known] : state().by_host_address) {
     known.owner->module = nullptr;
   }
-  return std::exchange(state().has_context, false) ? noted(cuDevicePrimaryCtxRelease(0))
+  return std::exchange(state().has_context, false) ? record_error(cuDevicePrimaryCtxRelease(0))
                                                    : cudaSuccess;
 }
 

@@ -1,5 +1,5 @@
-// Warp-synchronous code as it was written before `__syncwarp`. lockstep.py has a model of each
-// idiom, in the order of the switch below. Blocks have 128 threads.
+// Warp-synchronous code as it was written before `__syncwarp`. check_lockstep.py has a model of
+// each idiom, in the order of the switch below. Blocks have 128 threads.
 #pragma once
 
 constexpr int block_size = 128;

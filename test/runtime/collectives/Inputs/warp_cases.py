@@ -37,12 +37,12 @@ def make_warp(rng, size, style):
     pool = [rng.getrandbits(64) for _ in range(rng.choice([1, 2, 64, 64]))]
     pool += [pool[0] ^ 1 << 40] * rng.randint(0, 1)
     width = rng.choice([1, 2, 4, 8, 16, 32, 32, 32])
-    reach = rng.choice([4, 32, 64])
+    operand_limit = rng.choice([4, 32, 64])
     return [
         Lane(
             rng.choice(pool),
             sum(1 << at for at in range(size) if group is not None and groups[at] == group),
-            rng.randrange(reach),
+            rng.randrange(operand_limit),
             width,
         )
         for group in groups

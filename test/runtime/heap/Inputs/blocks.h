@@ -7,7 +7,8 @@ __device__ inline unsigned mix(unsigned x) {
   return x ^ x >> 16;
 }
 
-/// The first 64 bytes, the last, and one in every 16 between: two blocks cannot overlap unseen.
+/// The first 64 bytes, the last, and one in every 16 between: so that any overlap of two blocks
+/// shows.
 template <class Visit> __device__ void for_marked_bytes(size_t size, Visit visit) {
   for (size_t at = 0; at + 1 < size; at += at < 64 ? 1 : 16) {
     visit(at);

@@ -1,4 +1,4 @@
-"""Reads addresses and sizes in turn. The blocks must exist, be aligned, and not overlap."""
+"""Reads pairs of an address and a size. The blocks must exist, be aligned, and not overlap."""
 
 import sys
 from itertools import pairwise

@@ -1,6 +1,6 @@
-"""lockstep.py DUMP...: compares the results of lockstep_idioms.h with a model of each idiom.
+"""check_lockstep.py DUMP...: compares the results of lockstep_idioms.h with a model of each idiom.
 
-It prints a verdict for every idiom of every dump, so that one run on a GPU tells all.
+It prints the outcome of every idiom of every dump, so that one run on a GPU shows every failure.
 """
 
 import sys
@@ -66,7 +66,7 @@ MODELS = {
 }
 
 
-def verdict(model, got):
+def compare(model, got):
     values = [index * 37 % 101 for index in range(len(got))]
     wanted = [x for at in range(0, len(got), BLOCK) for x in model(values[at : at + BLOCK])]
     wrong = [i for i, (want, have) in enumerate(zip(wanted, got, strict=True)) if want != have]
@@ -76,12 +76,12 @@ def verdict(model, got):
     return f"{len(wrong)} of {len(got)} WRONG; thread {first} has {got[first]} for {wanted[first]}"
 
 
-verdicts = []
+outcomes = []
 for path in map(Path, sys.argv[1:]):
     numbers = [int(word) for word in path.read_text().split()]
     each = len(numbers) // len(MODELS)
     assert each >= BLOCK, f"{path} is too short"
     for row, (name, model) in enumerate(MODELS.items()):
-        verdicts.append(verdict(model, numbers[row * each : (row + 1) * each]))
-        print(f"{path.suffix[1:]}: {name}: {verdicts[-1]}")
-sys.exit(set(verdicts) != {"right"})
+        outcomes.append(compare(model, numbers[row * each : (row + 1) * each]))
+        print(f"{path.suffix[1:]}: {name}: {outcomes[-1]}")
+sys.exit(set(outcomes) != {"right"})

@@ -8,7 +8,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from ptx_driver import refusal
+from ptx_harness.driver import load_error
 from spelling_forms import FORMS, MODIFIERS, OPERANDS, REFUSED
 
 # Each architecture, with the first version that has it.
@@ -18,7 +18,8 @@ TARGETS = {
 }
 VERSIONS = [23, 30, 31, 32, *range(40, 44), 50, *range(60, 66), *range(70, 79), *range(80, 89), 90]
 
-HEADERS_FOR_EACH = 16  # Of --dated, so that a small sample tries only some.
+# For each spelling of --older-targets, so that a small sample tries only some of them.
+HEADERS_FOR_EACH = 16
 
 REGISTERS = "b8 b16 b32 b64 b128 u16 u32 s32 u64 s64 f16 f16x2 f32 f64"
 WIDTHS = {"f16x2": 32, "bf16x2": 32, "u16x2": 32, "s16x2": 32, "e4m3x2": 16, "e5m2x2": 16}
@@ -109,14 +110,14 @@ class Comparison:
         self.assembler = assembler
         self.accepted = self.refused = 0
 
-    def agreed(self, lines, target="90a", version=90):
+    def compare(self, lines, target="90a", version=90):
         """Prints the disagreements, and returns the lines that both accept."""
         refused = self.assembler.refusals(target, version, lines)
         self.refused += len(refused)
         self.accepted += len(set(lines)) - len(refused)
         valid = []
         for line in lines:
-            ours = refusal(module(target, version, [line]))
+            ours = load_error(module(target, version, [line]))
             if not ours and line not in refused:
                 valid.append(line)
             elif not ours or not (line in refused or may_refuse(line)):
@@ -135,7 +136,7 @@ def main():
     parser.add_argument("--forms", default="", help="a pattern that picks among the forms")
     parser.add_argument("--spellings", type=int, default=60, help="the most of each form")
     parser.add_argument("--mutants", type=int, default=10, help="of each form's valid spellings")
-    parser.add_argument("--dated", type=int, default=1, help="of them, to try on older targets")
+    parser.add_argument("--older-targets", type=int, default=1, help="of them, to try on those")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rng = random.Random(options.seed)
@@ -146,17 +147,17 @@ def main():
 
     forms = [form for form in FORMS if re.search(options.forms, form)]
     groups = [spellings(form, options.spellings, rng) for form in forms]
-    agreed = set(comparison.agreed([line for group in groups for line in group]))
-    groups = [[line for line in group if line in agreed and line[0] != "{"] for group in groups]
+    valid = set(comparison.compare([line for group in groups for line in group]))
+    groups = [[line for line in group if line in valid and line[0] != "{"] for group in groups]
 
     changed = ([each for line in some(group, 200) for each in mutants(line)] for group in groups)
-    comparison.agreed([line for group in changed for line in some(group, options.mutants)])
+    comparison.compare([line for group in changed for line in some(group, options.mutants)])
 
-    dated = [line for group in groups for line in some(group, options.dated)]
+    sample = [line for group in groups for line in some(group, options.older_targets)]
     newest = ([each for each in TARGETS if TARGETS[each] <= version][-1] for version in VERSIONS)
     headers = [(each, 90) for each in TARGETS] + list(zip(newest, VERSIONS, strict=True))
-    for target, version in some(headers, HEADERS_FOR_EACH * options.dated):
-        comparison.agreed(dated, target, version)
+    for target, version in some(headers, HEADERS_FOR_EACH * options.older_targets):
+        comparison.compare(sample, target, version)
     print(f"ptxas accepts {comparison.accepted} spellings, and refuses {comparison.refused}")
 
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ptx_driver import HEADER, DriverError, link, load, run, words
+from ptx_harness.driver import HEADER, DriverError, link, load, read_global, run
 
 
 def kernel(body):
@@ -18,7 +18,7 @@ def kernel(body):
     )
 
 
-def giving(linkage, name, body):
+def function(linkage, name, body):
     return f"{linkage} .func (.reg .b32 r) {name}() {{ {body} ret; }}\n"
 
 
@@ -28,14 +28,14 @@ IMPORT = ".extern .func (.reg .b32 r) f();"
 F = {number: f"mov.u32 r, {number};" for number in (1, 2, 3)}
 
 CASES = {
-    "extern function": [IMPORT + CALL, giving(".visible", "f", F[2])],
+    "extern function": [IMPORT + CALL, function(".visible", "f", F[2])],
     "extern variable": [".visible .global .u32 x = 5;", ".extern .global .u32 x;" + READ],
     "open array": [".extern .global .u32 x[];" + READ, ".visible .global .u32 x[] = {6, 7};"],
-    "first weak": [giving(".weak", "f", F[1]) + CALL, giving(".weak", "f", F[2])],
+    "first weak": [function(".weak", "f", F[1]) + CALL, function(".weak", "f", F[2])],
     "strong function": [
-        giving(".weak", "f", F[1]) + CALL,
-        giving(".visible", "f", F[2]),
-        giving(".weak", "f", F[3]),
+        function(".weak", "f", F[1]) + CALL,
+        function(".visible", "f", F[2]),
+        function(".weak", "f", F[3]),
     ],
     "strong variable": [".weak .global .u32 x = 1;" + READ, ".visible .global .u32 x = 2;"],
     "largest common": [
@@ -44,15 +44,15 @@ CASES = {
     ],
     "common defined": [".common .global .u32 x;" + READ, ".visible .global .u32 x = 3;"],
     "own statics": [
-        ".global .u32 x = 10;" + giving(".visible", "f", "ld.global.u32 r, [x];"),
+        ".global .u32 x = 10;" + function(".visible", "f", "ld.global.u32 r, [x];"),
         ".visible .global .u32 x = 500;",
         ".global .u32 x = 1;"
         + IMPORT
         + kernel(".reg .b32 s; call (r), f; ld.global.u32 s, [x]; add.u32 r, r, s;"),
     ],
     "named as instructions": [
-        giving("", "abs", F[1]) + ".visible .func exit() { trap; }",
-        giving("", "abs", "abs.s32 r, -8;")
+        function("", "abs", F[1]) + ".visible .func exit() { trap; }",
+        function("", "abs", "abs.s32 r, -8;")
         + ".func exit() { ret; }"
         + kernel("call exit; call (r), abs; st.global.u32 [out], r; exit;"),
     ],
@@ -60,19 +60,19 @@ CASES = {
         IMPORT
         + ".global .u64 table[1] = {f};"
         + kernel("ld.global.u64 p, [table]; P: .callprototype (.reg .b32 _) _; call (r), p, P;"),
-        giving(".visible", "f", F[3]),
+        function(".visible", "f", F[3]),
     ],
     "call targets": [
         IMPORT + kernel("mov.u64 p, f; P: .calltargets f; call (r), p, P;"),
-        giving(".visible", "f", F[2]),
+        function(".visible", "f", F[2]),
     ],
     "alias": [
         IMPORT + CALL,
-        giving(".visible", "g", F[2]) + ".visible .func (.reg .b32 r) f(); .alias f, g;",
+        function(".visible", "g", F[2]) + ".visible .func (.reg .b32 r) f(); .alias f, g;",
     ],
     "dead import": [".extern .func lost(); .visible .func g() { call lost; }" + kernel(F[1])],
-    "twice": [giving(".visible", "f", F[1]) + CALL, "\n" + giving(".visible", "f", F[2])],
-    "static only": [IMPORT + CALL, giving("", "f", F[1])],
+    "twice": [function(".visible", "f", F[1]) + CALL, "\n" + function(".visible", "f", F[2])],
+    "static only": [IMPORT + CALL, function("", "f", F[1])],
     "two missing": [".extern .global .u32 x;\n" + IMPORT + CALL],
     "prototype": [IMPORT + CALL, ".visible .func (.reg .f32 r) f() { ret; }"],
     "size": [".extern .global .u32 x;" + READ, ".visible .global .u64 x;"],
@@ -86,7 +86,7 @@ CASES = {
 CASES = {title: [HEADER + text for text in texts] for title, texts in CASES.items()}
 
 OLD = ".version 6.3\r\n.target sm_75\r\n.address_size 64\r\n"
-SUM = giving(".visible", "f", "redux.sync.add.u32 r, 4, 1;")
+SUM = function(".visible", "f", "redux.sync.add.u32 r, 4, 1;")
 CASES["older input"] = [OLD + IMPORT + CALL, HEADER + SUM]
 CASES["past its own target"] = [HEADER + IMPORT + CALL, OLD + SUM]
 CASES["newer version"] = [HEADER.replace("8.0", "9.9")]
@@ -96,7 +96,7 @@ def outcome(texts):
     try:
         module = load(link(*texts))
         run(module, "k")
-        return words(module, "out")[0]
+        return read_global(module, "out")[0]
     except DriverError as problem:
         return f"error {problem.status}: {problem}"
 
@@ -125,4 +125,4 @@ else:
     located = HEADER + '.file 1 "{0}.cu"\n.func {0}() {{\n.loc 1 7 0\nret; }}'
     image = link(located.format("a"), located.format("b"))
     print(*(line for line in image.splitlines() if line.startswith((".file", ".loc"))))
-    print(outcome([HEADER + IMPORT + CALL, HEADER + "\n" + giving(".visible", "f", "trap;")]))
+    print(outcome([HEADER + IMPORT + CALL, HEADER + "\n" + function(".visible", "f", "trap;")]))

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ptx_harness.toolkit_builds import builds, parser, runs
 from random_kernel import STATEMENTS, TYPES, kernel, random_bits
-from toolkit_builds import builds, parser, runs
 
 THREADS = 64
 RESULTS = THREADS * STATEMENTS

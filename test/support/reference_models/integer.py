@@ -3,7 +3,7 @@
 import itertools
 import operator
 
-from harness import Case, check
+from .case import Case
 
 WORDS = [0, 1, 7, 0x80, 0xFF8000, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x89ABCDEF]
 LONGS = [0, 1, 2**32, 2**63 - 1, 2**63, 2**64 - 1, 0xFEDCBA9876543210]
@@ -101,7 +101,7 @@ VIDEO = {
 
 
 def lanewise(name, function, kinds, width, places=None):
-    """`places` gives each lane that is written the numbers of its two parts of a and b."""
+    """`places` maps each lane of the result to the indices of its two operands in b:a."""
     lanes = 32 // width
     places = places or {lane: (lane, lanes + lane) for lane in range(lanes)}
 
@@ -158,7 +158,7 @@ def video_cases():
 
 
 def word(text, model, *more):
-    """The operands that `more` does not cover range over WORDS."""
+    """`more` has the values of the last operands. The others range over WORDS."""
     return Case(text, model, [WORDS] * (model.__code__.co_argcount - len(more)) + list(more))
 
 
@@ -216,5 +216,3 @@ CASES = [
     word("mov.b64 d64, {a32, b32}", lambda a, b: b << 32 | a),
     word("mov.b32 {_, d16}, a32", lambda a: a >> 16),
 ]
-
-check(CASES)

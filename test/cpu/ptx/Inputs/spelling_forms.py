@@ -1,4 +1,4 @@
-"""The spellings that spellings.py tries, right and wrong, and those that the device may refuse.
+"""The spellings that spellings.py tries, valid and invalid, and those that the device may refuse.
 
 <a|b> is a choice, and ~ stands for a bar. T and U stand for registers of the first and the last
 type, W for one twice as wide as T, and V for as many T as a .v2, .v4 or .v8 asks for.

@@ -1,4 +1,4 @@
-"""Holds the CPU device's parser against ptxas, and against its own limits."""
+"""Compares the CPU device's parser with ptxas, and tests its limits."""
 
 import random
 import re
@@ -8,7 +8,7 @@ import sys
 from ctypes import c_uint64
 from pathlib import Path
 
-from ptx_driver import HEADER, load, refusal, run, words
+from ptx_harness.driver import HEADER, load, load_error, read_global, run
 
 
 def assembles(ptxas, text, output):
@@ -39,7 +39,7 @@ def constants(ptxas, scratch):
     dump = ["llvm-readobj", "--hex-dump=.nv.global.init", scratch]
     rows = re.findall(r"^0x\w+ (.{35})", subprocess.check_output(dump, text=True), re.M)
     wanted = [word for (word,) in struct.iter_unpack("Q", bytes.fromhex("".join(rows)))]
-    got = words(load(text), "x", c_uint64)
+    got = read_global(load(text), "x", c_uint64)
     for each, ours, theirs in zip(integers + reals, got, wanted, strict=True):
         if ours != theirs:
             print(f"{each} is {theirs:#x}, not {ours:#x}")
@@ -100,7 +100,7 @@ MALFORMED = [
     ".func f() { ret; } .alias g, f;",
 ]
 
-# Each has a frame, a declaration and a use, and is sound only with the last two in that order.
+# Each has a frame, a declaration and a use, and is valid only with the last two in that order.
 FUNCTION = ".func h() { ret; }"
 ORDERED = [
     *(
@@ -128,10 +128,10 @@ ORDERED = [
 
 def order(ptxas, scratch):
     for frame, declaration, use in ORDERED:
-        for parts, is_sound in ((declaration, use), True), ((use, declaration), False):
+        for parts, is_valid in ((declaration, use), True), ((use, declaration), False):
             text = HEADER + frame.replace("{}", " ".join(parts))
-            assert assembles(ptxas, text, scratch) == is_sound, text
-            assert (refusal(text) is None) == is_sound, (text, refusal(text))
+            assert assembles(ptxas, text, scratch) == is_valid, text
+            assert (load_error(text) is None) == is_valid, (text, load_error(text))
     print("both need", len(ORDERED), "declarations first")
 
 
@@ -139,8 +139,8 @@ def malformed(ptxas, scratch):
     for text in MALFORMED:
         if assembles(ptxas, HEADER + text, scratch):
             print("ptxas accepts", text)
-        if not (refusal(HEADER + text) or "").startswith("PTX line 4: "):
-            print(text, "gives", refusal(HEADER + text))
+        if not (load_error(HEADER + text) or "").startswith("PTX line 4: "):
+            print(text, "gives", load_error(HEADER + text))
     print("both refuse", len(MALFORMED), "modules")
 
 
@@ -155,11 +155,11 @@ def expressions():
         )
     )
     run(module, "k")
-    print(*(words(module, name) for name in ("first", "x", "bytes")))
+    print(*(read_global(module, name) for name in ("first", "x", "bytes")))
 
 
 def dotted_name():
-    print(refusal(HEADER + ".global .u32 table.1;"))
+    print(load_error(HEADER + ".global .u32 table.1;"))
 
 
 def truncations(path):
@@ -168,7 +168,7 @@ def truncations(path):
     refused = 0
     for size in range(text.index(".visible"), len(text.rstrip())):
         cut = text[:size].rstrip()
-        if message := refusal(cut):
+        if message := load_error(cut):
             assert message.startswith(f"PTX line {len(cut.splitlines())}: "), (cut, message)
             refused += 1
         else:
@@ -190,10 +190,10 @@ def limits():
         (2**39, lambda n: f".extern .global .u8 x[2][{n}];"),
         (20, lambda n: f".extern .global .align {2**n} .u8 x;"),
     ]:
-        assert refusal(HEADER + shape(limit)) is None
-        print(refusal(HEADER + shape(limit + 1)))
-    print(refusal(HEADER + in_kernel("{" * 10**6)))
-    print(refusal(b" " * (2**28 + 1)))
+        assert load_error(HEADER + shape(limit)) is None
+        print(load_error(HEADER + shape(limit + 1)))
+    print(load_error(HEADER + in_kernel("{" * 10**6)))
+    print(load_error(b" " * (2**28 + 1)))
 
 
 globals()[sys.argv[1]](*sys.argv[2:])

@@ -1,32 +1,18 @@
-"""Runs single PTX instructions over edge values, and compares each with a model in Python."""
+"""check_instructions.py MODULE PTXRT SCRATCH: runs the cases of a module of reference_models.
 
+Each runs on every engine. The instructions whose results differ from their models are printed.
+"""
+
+import importlib
 import itertools
 import os
 import re
 import struct
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-
-class Case(NamedTuple):
-    """In `text`, d32 is the low 32 bits of the result, a32 those of the first operand, and so on.
-
-    The model gets each operand's bits, and gives the result's, or None where PTX leaves it open.
-    """
-
-    text: str
-    model: Callable[..., int | None]
-    values: Sequence[Sequence[int]]
-
-
-def fact(text, wanted, *operands):
-    return Case(text, lambda *_: wanted, [[each] for each in operands])
-
-
-# Few enough that the device optimises a kernel, when it is told to.
+# The device does not optimise a kernel that is much larger.
 CASES_IN_A_KERNEL = 32
 
 HEADER = ".version 9.0\n.target sm_90\n.address_size 64\n"
@@ -66,9 +52,8 @@ def loop(index, case):
     )
 
 
-def check(cases):
-    """The command line is the path of ptxrt, and a prefix for scratch files."""
-    ptxrt, scratch = sys.argv[1:]
+def main(module: str, ptxrt: str, scratch: str) -> None:
+    cases = importlib.import_module(f"reference_models.{module}").CASES
     ptx, data = Path(f"{scratch}.ptx"), Path(f"{scratch}.bin")
     text, rows = HEADER, []
     command = [ptxrt, "run", "--timeout", "120", ptx, "--arg", f"file:{data}"]
@@ -94,3 +79,6 @@ def check(cases):
                 problem = f"{case.text} of {operands}, {engine}: {got:#x}, not {wanted:#x}"
                 wrong.setdefault(case.text, problem)
     sys.exit("\n".join(wrong.values()) or 0)
+
+
+main(*sys.argv[1:])

@@ -7,7 +7,7 @@ FLOATS = ["f32", "f64"]
 TYPES = INTEGERS + FLOATS
 STATEMENTS = 12
 
-# T is the type, U its unsigned twin, and W an unsigned type that is not promoted to int.
+# T is the type, U its unsigned counterpart, and W an unsigned type that is not promoted to int.
 # {a}, {b} and {c} have type T, {n} is a count below its width, and {k} a constant.
 INTEGER_FORMS = [
     "W({a}) + W({b})",

@@ -1,5 +1,5 @@
 #!/bin/bash
-# check_foreign.sh PTXRT PTX: checks that a build of foreign.cuh, or of its like, gets our runtime.
+# check_bound.sh PTXRT PTX: checks that a build of plain_cuda.cuh, or of the same in Rust, is bound.
 set -euxo pipefail
 ptxrt=$1 ptx=$2
 # Nothing may need a compiler or the toolkit.

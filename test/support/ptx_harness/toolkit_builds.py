@@ -1,4 +1,4 @@
-"""Builds a .cu file with clang and with nvcc, and runs PTX with and without the checks."""
+"""Builds a .cu file with clang and with nvcc, and runs PTX with and without the checker."""
 
 import argparse
 import os
@@ -32,7 +32,7 @@ def builds(options, source, clang_flags=(), nvcc_flags=()):
 
 
 def runs(options, ptx, *arguments):
-    """Yields the name and output of a plain run, then of a checked one on a hostile schedule."""
+    """Yields the name and output of a plain run, then of a checked one on a seeded schedule."""
     command = [options.ptxrt, "run", "--timeout", "300", "--runtime", "driver", ptx, *arguments]
     for name, modes in ((ptx.name, {}), (f"{ptx.name}, checked", CHECKED)):
         result = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=os.environ | modes)

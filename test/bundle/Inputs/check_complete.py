@@ -1,4 +1,4 @@
-"""check_whole.py BUNDLE LLVM_BIN: each runtime test's commands need only what the bundle holds."""
+"""check_complete.py BUNDLE LLVM_BIN: the bundle holds all that the runtime tests' commands need."""
 
 import re
 import shlex

@@ -3,7 +3,8 @@
 import itertools
 from fractions import Fraction
 
-from exact_floats import (
+from .case import Case
+from .exact_floats import (
     BF16,
     E4M3,
     E5M2,
@@ -12,20 +13,19 @@ from exact_floats import (
     F64,
     ROUND,
     TF32,
-    finish,
     is_finite,
     is_nan,
+    read_operand,
     sign,
-    start,
+    write_result,
 )
-from harness import Case, check
 
 INTEGERS = [0, 1, 2049, 2**24 + 1, 2**31, 2**53 + 1, 2**63 + 2**39 + 1, 2**64 - 2**24 - 3]
 INTEGERS += [2**64 - 1, 2**62 + 2**54 + 1]
 
 
 def edges(source, to):
-    """The samples, and all around the points halfway between some numbers of `to`."""
+    """The samples of `source`, and its numbers at and beside the ties of rounding to `to`."""
     found = set(source.samples())
     for bits in (0, 1, (1 << to.fraction_bits) - 1, to.nan // 2, to.largest - 1, to.largest):
         low = Fraction(to.decode(bits))
@@ -39,8 +39,8 @@ def between_floats(name, to, source):
     modifiers = name.split(".")
 
     def model(a):
-        x = start(source, a, modifiers if source is F32 else [])
-        bits = finish(to, x, [each for each in modifiers if each != "ftz" or to is F32])
+        x = read_operand(source, a, modifiers if source is F32 else [])
+        bits = write_result(to, x, [each for each in modifiers if each != "ftz" or to is F32])
         return bits << 13 if to is TF32 else bits
 
     width = 32 if to is TF32 else to.width
@@ -53,7 +53,7 @@ def to_pair(name, to, source, values):
 
     def model(a, b=None):
         lanes = (a, b) if source is F32 else (a >> source.width, a)
-        high, low = (finish(to, source.decode(each), name.split(".")) for each in lanes)
+        high, low = (write_result(to, source.decode(each), name.split(".")) for each in lanes)
         return high << to.width | low
 
     operands = "a32, b32" if source is F32 else f"a{2 * source.width}"
@@ -61,45 +61,45 @@ def to_pair(name, to, source, values):
     return Case(f"{name}.{types} d{2 * to.width}, {operands}", model, values)
 
 
-def integer_conversions(real, mode, kind, width):
+def integer_conversions(form, mode, kind, width):
     least = -(1 << (width - 1)) if kind == "s" else 0
 
     def to_integer(bits):
-        if is_nan(x := real.decode(bits)):
-            return 1 << (width - 1) if 64 in (real.width, width) else 0
+        if is_nan(x := form.decode(bits)):
+            return 1 << (width - 1) if 64 in (form.width, width) else 0
         return max(least, min(ROUND[mode](x) if is_finite(x) else x, least + (1 << width) - 1))
 
     yield Case(
-        f"cvt.{mode}i.{kind}{width}.{real.name} d{width}, a{real.width}",
+        f"cvt.{mode}i.{kind}{width}.{form.name} d{width}, a{form.width}",
         to_integer,
-        [real.samples()],
+        [form.samples()],
     )
     yield Case(
-        f"cvt.{mode}.{real.name}.{kind}{width} d{real.width}, a{width}",
-        lambda a: real.encode(Fraction((a - least) % (1 << width) + least) or 0.0, mode),
+        f"cvt.{mode}.{form.name}.{kind}{width} d{form.width}, a{width}",
+        lambda a: form.encode(Fraction((a - least) % (1 << width) + least) or 0.0, mode),
         [INTEGERS],
     )
 
 
-def to_integral(real, mode):
+def to_integral(form, mode):
     def model(bits):
-        x = real.decode(bits)
-        return real.encode(Fraction(ROUND[mode](x)) or sign(x) * 0.0 if is_finite(x) else x)
+        x = form.decode(bits)
+        return form.encode(Fraction(ROUND[mode](x)) or sign(x) * 0.0 if is_finite(x) else x)
 
-    types = f"{real.name}.{real.name}"
-    return Case(f"cvt.{mode}i.{types} d{real.width}, a{real.width}", model, [real.samples()])
+    types = f"{form.name}.{form.name}"
+    return Case(f"cvt.{mode}i.{types} d{form.width}, a{form.width}", model, [form.samples()])
 
 
 def cases():
-    reals = (F16, BF16, F32, F64)
-    for to, source in itertools.permutations(reals, 2):
+    forms = (F16, BF16, F32, F64)
+    for to, source in itertools.permutations(forms, 2):
         names = [f"cvt.{mode}" for mode in ROUND] if to.width <= source.width else ["cvt"]
         yield from (between_floats(name, to, source) for name in names)
     integers = list(itertools.product("su", (16, 32, 64)))
-    for index, (real, mode) in enumerate(itertools.product(reals, ROUND)):
-        yield to_integral(real, mode)
+    for index, (form, mode) in enumerate(itertools.product(forms, ROUND)):
+        yield to_integral(form, mode)
         for kind, width in integers[index % 2 :: 2]:
-            yield from integer_conversions(real, mode, kind, width)
+            yield from integer_conversions(form, mode, kind, width)
 
     yield between_floats("cvt.rn.ftz.sat", F32, F64)
     yield between_floats("cvt.ftz", F64, F32)
@@ -117,4 +117,4 @@ def cases():
         yield to_pair(f"cvt.rn{relu}", F16, byte, [[each << 8 | 255 - each for each in range(256)]])
 
 
-check(list(cases()))
+CASES = list(cases())

@@ -1,4 +1,4 @@
-"""Calls the functions of maths_models.py in a kernel, and compares each result with its model."""
+"""Calls the functions of reference_models.maths in a kernel, and compares each with its model."""
 
 import array
 import itertools
@@ -6,8 +6,8 @@ import math
 import random
 import sys
 
-from maths_models import FAMILIES
-from toolkit_builds import builds, parser, runs
+from ptx_harness.toolkit_builds import builds, parser, runs
+from reference_models.maths import FAMILIES
 
 HEADERS = {"half": "#include <cuda_fp16.h>\n", "bfloat16": "#include <cuda_bf16.h>\n"}
 
@@ -26,7 +26,7 @@ KERNEL = """extern "C" __global__ void test(const double *operands, double *resu
 def source_of(functions, formats, count):
     definitions = calls = ""
     for index, function in enumerate(functions):
-        widen = "double" if function.result.precision > 11 else "float"
+        widen = "double" if function.result.form.width > 16 else "float"
         definitions += FUNCTION.format(
             index=index, type=function.source.type, widen=widen, call=function.call
         )

@@ -24,8 +24,8 @@ def sign(x):
     return math.copysign(1, x) if isinstance(x, float) else -1.0 if x < 0 else 1.0
 
 
-def outline(x):
-    """All that matters of x beside a zero, an infinity or NaN."""
+def special_or_sign(x):
+    """If the other operand is a zero, an infinity or NaN, only the sign of a Fraction matters."""
     return x if isinstance(x, float) else sign(x)
 
 
@@ -78,15 +78,15 @@ class Format(NamedTuple):
 
 
 @functools.cache
-def decode(real, bits):
-    signed = -1 if bits > real.nan else 1
-    if (magnitude := bits & real.nan) > real.largest:
+def decode(form, bits):
+    signed = -1 if bits > form.nan else 1
+    if (magnitude := bits & form.nan) > form.largest:
         return (
-            signed * math.inf if real.has_infinity and magnitude == real.largest + 1 else math.nan
+            signed * math.inf if form.has_infinity and magnitude == form.largest + 1 else math.nan
         )
-    field, units = divmod(magnitude, 1 << real.fraction_bits)
-    units += (field > 0) << real.fraction_bits
-    scale = Fraction(2) ** (max(field - 1, 0) + real.least_exponent - real.fraction_bits)
+    field, units = divmod(magnitude, 1 << form.fraction_bits)
+    units += (field > 0) << form.fraction_bits
+    scale = Fraction(2) ** (max(field - 1, 0) + form.least_exponent - form.fraction_bits)
     return signed * (units * scale or 0.0)
 
 
@@ -97,51 +97,51 @@ E4M3, E5M2, TF32 = Format("e4m3", 8, 3, False), Format("e5m2", 8, 2), Format("tf
 
 def add(a, b, mode="rn"):
     if not is_finite(a) or not is_finite(b):
-        return outline(a) + outline(b)
+        return special_or_sign(a) + special_or_sign(b)
     is_negative = sign(a) < 0 if sign(a) == sign(b) else mode == "rm"
     return Fraction(a) + Fraction(b) or (-0.0 if is_negative else 0.0)
 
 
 def multiply(a, b):
-    return outline(a) * outline(b) if float in (type(a), type(b)) else a * b
+    return special_or_sign(a) * special_or_sign(b) if float in (type(a), type(b)) else a * b
 
 
-def inverse(x):
+def reciprocal(x):
     return sign(x) * math.inf if x == 0 else 1 / x
 
 
-def root(x):
+def square_root(x):
     """Exact, or so close that it rounds as the root does."""
     if isinstance(x, float) or x < 0:
         return math.nan if x < 0 else x
     return Fraction(math.isqrt(int(x * 4**1100)), 2**1100)
 
 
-def extreme(choose, a, b, keeps_nan=False):
+def min_or_max(choose, a, b, keeps_nan=False):
     numbers = [each for each in (a, b) if not is_nan(each)]
     if len(numbers) < (2 if keeps_nan else 1):
         return math.nan
     return choose(numbers, key=lambda each: (each, sign(each)))
 
 
-def finish(real, x, modifiers):
+def write_result(form, x, modifiers):
     """The bits of a result under an instruction's modifiers."""
     if "sat" in modifiers:
         x = min(x, Fraction(1)) if x > 0 else 0.0
     if "relu" in modifiers and x <= 0:
         x = 0.0
     mode = next((each for each in modifiers if each in (*ROUND, "rna")), "rn")
-    bits = real.encode(x, mode, "satfinite" in modifiers)
-    return real.flush(bits) if "ftz" in modifiers else bits
+    bits = form.encode(x, mode, "satfinite" in modifiers)
+    return form.flush(bits) if "ftz" in modifiers else bits
 
 
-def start(real, bits, modifiers):
+def read_operand(form, bits, modifiers):
     """The number that an instruction sees in an operand."""
-    bits %= 1 << real.width
-    return real.decode(real.flush(bits) if "ftz" in modifiers else bits)
+    bits %= 1 << form.width
+    return form.decode(form.flush(bits) if "ftz" in modifiers else bits)
 
 
-def pairs(real):
-    """Each sample is in each lane once."""
-    samples = real.samples()
-    return [high << real.width | low for low, high in zip(samples, samples[::-1], strict=True)]
+def packed_pairs(form):
+    """Two samples in one word, so that each sample is in each lane once."""
+    samples = form.samples()
+    return [high << form.width | low for low, high in zip(samples, samples[::-1], strict=True)]

@@ -1,4 +1,4 @@
-"""not_blocking.py COMMAND...: passes on the command's stdout and stderr, and its exit code.
+"""nonblocking_pipe.py COMMAND...: passes on the command's stdout and stderr, and its exit code.
 
 They share a pipe with O_NONBLOCK, which is full at the start, and is read a little at a time.
 """

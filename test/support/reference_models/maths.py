@@ -12,15 +12,16 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from number_formats import BFLOAT, DOUBLE, FLOAT, HALF, ROUNDINGS, Format
+from .cuda_floats import BFLOAT, DOUBLE, FLOAT, HALF, ROUNDINGS, CudaFloat
+from .exact_floats import ROUND
 
 
 class Function(NamedTuple):
-    """`call` uses the first `arity` of x, y and z, which have the format `source`."""
+    """`call` uses the first `arity` of x, y and z, which have the type `source`."""
 
     call: str
-    source: Format
-    result: Format
+    source: CudaFloat
+    result: CudaFloat
     model: Callable
     arity: int = 1
     ulps: int = 0
@@ -32,7 +33,7 @@ WIDE = Context(prec=40)
 
 
 def glibc(name):
-    """The error of long double hardly shows in a double, but would in a correctly rounded one."""
+    """Uses long double, except where the result must be exact: rounding twice would spoil it."""
     is_exact = name in ("sqrt", "fdim")
     function = LIBM[name if is_exact else name + "l"]
     function.restype = number = ctypes.c_double if is_exact else ctypes.c_longdouble
@@ -101,8 +102,9 @@ DOMAINS = dict.fromkeys(("j0", "j1", "y0", "y1"), lambda x: abs(x) < 8) | {
     "lgamma": lambda x: not -23.0001 < x < -2.2637,
 }
 
-# Python's double is the reference for some, which is too little for a bound on double.
-OWN = [
+# (name, arity, float ulps, double ulps, model), where glibc has no such function. The last bound is
+# None if the model is computed in double, and so is too coarse to judge a double.
+CUDA_ONLY = [
     ("rsqrt", 1, 2, 1, where(positive, lambda x: 1 / Fraction(WIDE.sqrt(Decimal(x))))),
     ("rcbrt", 1, 1, None, where(positive, lambda x: 1 / math.cbrt(x))),
     ("rhypot", 2, 2, 1, where(positive, lambda *v: 1 / Fraction(root_of_squares(*v)))),
@@ -125,7 +127,7 @@ ARITHMETIC = {
 
 
 def libdevice():
-    rows = list(OWN)
+    rows = list(CUDA_ONLY)
     for entry in STANDARD.split():
         name, *numbers = entry.replace(":", "/").split("/")
         model = where(DOMAINS.get(name, lambda *_: True), glibc(name))
@@ -142,8 +144,8 @@ def libdevice():
         yield Function(f"__double2float_{mode}(x)", DOUBLE, FLOAT, float, rounding=mode)
 
 
-def halves(form, name):
-    """The headers promise rounding to nearest, but build on approximate instructions: one unit."""
+def half_functions(form, name):
+    """The headers promise rounding to nearest, but use approximate instructions: allow 1 ulp."""
     pair = f"__halves2{name}2"
     rows = [(f"__h{stem}", arity, stem == "div", m) for stem, (arity, m) in ARITHMETIC.items()]
     rows += [(f"h{stem}", 1, 0, glibc(stem)) for stem in ("ceil", "floor", "rint", "trunc")]
@@ -168,16 +170,16 @@ def halves(form, name):
         yield Function(call(stem, arity), form, form, model, arity, ulps)
         # __hadd2_sat and h2sin. The other half of each pair holds something else.
         head, bar, tail = stem.lstrip("_").partition("_")
-        twin = f"__{head}2{bar}{tail}" if stem.startswith("__") else f"h2{stem[1:]}"
-        twin = twin.replace("__hdiv2", "__h2div")
+        packed = f"__{head}2{bar}{tail}" if stem.startswith("__") else f"h2{stem[1:]}"
+        packed = packed.replace("__hdiv2", "__h2div")
         operands = ", ".join(
             f"{pair}({a}, {b})" for a, b in list(zip("yzx", "xyz", strict=True))[:arity]
         )
-        yield Function(f"{twin}({operands}).y", form, form, model, arity, ulps)
+        yield Function(f"{packed}({operands}).y", form, form, model, arity, ulps)
     yield Function(f"__double2{name}(x)", DOUBLE, form, float)
-    for mode, to_integer in ROUNDINGS.items():
+    for mode, ptx_mode in ROUNDINGS.items():
         yield Function(f"__float2{name}_{mode}(x)", FLOAT, form, float, rounding=mode)
-        small = where(lambda x: abs(x) < 2**31, to_integer)
+        small = where(lambda x: abs(x) < 2**31, ROUND[ptx_mode])
         yield Function(f"__{name}2int_{mode}(x)", form, DOUBLE, small)
         whole = where(lambda x: abs(x) < 2**31, math.trunc)
         yield Function(f"__int2{name}_{mode}(int(x))", DOUBLE, form, whole, rounding=mode)
@@ -185,6 +187,6 @@ def halves(form, name):
 
 FAMILIES = {
     "libdevice": list(libdevice()),
-    "half": list(halves(HALF, "half")),
-    "bfloat16": list(halves(BFLOAT, "bfloat16")),
+    "half": list(half_functions(HALF, "half")),
+    "bfloat16": list(half_functions(BFLOAT, "bfloat16")),
 }

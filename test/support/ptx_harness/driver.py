@@ -30,7 +30,7 @@ def load(text):
     return module
 
 
-def refusal(text):
+def load_error(text):
     """Why a module does not load, or None if it does."""
     try:
         checked(cuda.cuModuleUnload(load(text)))
@@ -61,7 +61,7 @@ def run(module, name):
     checked(cuda.cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, None, None, None))
 
 
-def words(module, name, element=ctypes.c_uint32):
+def read_global(module, name, element=ctypes.c_uint32):
     address, size = c_uint64(), c_size_t()
     checked(cuda.cuModuleGetGlobal_v2(byref(address), byref(size), module, name.encode()))
     values = (element * (size.value // ctypes.sizeof(element)))()
