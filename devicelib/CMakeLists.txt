@@ -49,9 +49,8 @@ function(link_device_library name)
     VERBATIM)
 endfunction()
 
-compile_device_sources(common index.cu thread.cu warp.cu atomic.cu calloc.cu new.cu pure_virtual.cu
-                       libc_names.cu variadic_printf.c)
-compile_device_sources(own runtime.cu system_call_names.cu)
+compile_device_sources(common thread.cu warp.cu atomic.cu libc.cu cxx_runtime.cu variadic_printf.c)
+compile_device_sources(own runtime.cu system_calls.cu)
 compile_device_sources(driver driver/system_calls.cu driver/block_sizes.cu)
 link_device_library(ptxrt ${common} ${own})
 link_device_library(ptxrt-driver ${CMAKE_CURRENT_SOURCE_DIR}/src/driver/interpose.ll ${common} ${driver})

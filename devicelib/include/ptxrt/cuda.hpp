@@ -15,7 +15,6 @@
 #else
 
 #include <ptxrt/detail/cuda/init.hpp>
-#include <ptxrt/detail/cuda/translation_unit.hpp>
 
 #ifdef __CUDA_ARCH__
 #include <ptxrt/detail/cuda/system_calls.hpp>

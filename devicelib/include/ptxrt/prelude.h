@@ -10,7 +10,6 @@
 #include <ptxrt/detail/prelude/keywords.h>
 
 #include <ptxrt/detail/prelude/atomics.h>
-#include <ptxrt/detail/prelude/indices.h>
 #include <ptxrt/detail/prelude/libc.h>
 #include <ptxrt/detail/prelude/math.h>
 #include <ptxrt/detail/prelude/runtime_api.h>

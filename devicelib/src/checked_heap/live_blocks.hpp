@@ -3,11 +3,9 @@
 #pragma once
 
 #include <ptxrt/annotate.hpp>
-#include <ptxrt/atomic.hpp>
-#include <ptxrt/detail/runtime/back_off.hpp>
 #include <ptxrt/detail/runtime/bits.hpp>
-#include <ptxrt/detail/runtime/memory_terms.hpp>
 #include <ptxrt/detail/runtime/state.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib::checked {
 
@@ -68,7 +66,7 @@ fail(abi::heap_fault fault, const char *pointer, char *block, uint64_t offset) {
 PTXRT_DEVICE_INLINE char *live_block_before(uint64_t offset) {
   constexpr uint64_t word_bytes = uint64_t{32} * abi::checked_granule;
   const abi::heap_diagnostics &diagnostics = ptxrt_state.diagnostics;
-  const uint64_t reach = atomic_load<relaxed, device, global>(&diagnostics.counters->largest_block);
+  const uint64_t reach = load_relaxed(&diagnostics.counters->largest_block);
   const uint64_t first_word = (offset - min(offset, reach)) / word_bytes;
   uint32_t mask = low_bits(offset % word_bytes / abi::checked_granule + 1);
   for (uint64_t word = offset / word_bytes + 1; word-- != first_word; mask = ~0U) {
@@ -107,7 +105,7 @@ PTXRT_DEVICE_INLINE bool may_start_block(const char *pointer) {
 /// it, and must still see the header.
 PTXRT_DEVICE_INLINE void mark_live(char *block, uint64_t size) {
   uint64_t *largest = &ptxrt_state.diagnostics.counters->largest_block;
-  if (size > atomic_load<relaxed, device, global>(largest)) {
+  if (size > load_relaxed(largest)) {
     atomic_max<relaxed, device, global>(largest, size);
   }
   const live_bit bit = live_bit_of(block);

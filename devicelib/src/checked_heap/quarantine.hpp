@@ -38,7 +38,7 @@ PTXRT_DEVICE_INLINE void displace(uint32_t place, char *block) {
 
 PTXRT_DEVICE_INLINE void quarantine(char *block) {
   // The first look keeps a stream of frees from holding the count above zero for ever.
-  if (atomic_load<relaxed, device, global>(quarantine_counts()) >= one_starving) {
+  if (load_relaxed(quarantine_counts()) >= one_starving) {
     give_back(block);
   } else if (atomic_add<relaxed, device, global>(quarantine_counts(), 1) >= one_starving) {
     give_back(block);
@@ -56,8 +56,7 @@ PTXRT_DEVICE_INLINE void empty_quarantine() {
        pause.wait()) {
 #pragma unroll 1
     for (uint32_t place = 0; place < abi::quarantine_length; ++place) {
-      if (atomic_load<relaxed, device, global>(
-              &ptxrt_state.diagnostics.counters->quarantine[place]) != 0) {
+      if (load_relaxed(&ptxrt_state.diagnostics.counters->quarantine[place]) != 0) {
         displace(place, nullptr);
       }
     }

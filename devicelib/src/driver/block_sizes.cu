@@ -1,10 +1,8 @@
 // NVIDIA's heap does not tell a block's size, and realloc needs it. So a module that has a realloc
 // keeps the sizes in a hash table. The blocks stay as NVIDIA's malloc gave them, so that any other
 // module may still free one. interpose.ll leads the module's calls here.
-#include <ptxrt/atomic.hpp>
 #include <ptxrt/detail/heap/fill_block.hpp>
-#include <ptxrt/detail/runtime/back_off.hpp>
-#include <ptxrt/detail/runtime/memory_terms.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 
 // The prefix keeps these apart from interpose.ll's functions, and PTX never gets it.
 PTXRT_DEVICE void *nvidia_malloc(size_t size) asm("\01malloc");

@@ -3,13 +3,13 @@
 #pragma once
 
 #include <cstdio>
-#include <ptxrt/detail/cuda/unit_list.hpp>
+#include <ptxrt/detail/cuda/translation_unit.hpp>
 #include <ptxrt/host.h>
 #include <string>
 
 namespace ptxrt::detail {
 
-/// A caller that ignored the status would otherwise see only a trap, and much later.
+/// Prints the reason, or a caller that ignores the status would see only a later trap.
 inline ptxrt_status report_cuda_failure(const ptxrt_options *options, ptxrt_status status,
                                         const std::string &why) {
   const std::string line = "ptxrt: " + why + "\n";
@@ -43,13 +43,13 @@ inline ptxrt_status attach_cuda_units(const ptxrt_options *options) {
 /// for each device. It explains a failure on stderr, or to the options' `diagnostics`.
 inline ptxrt_status ptxrt_cuda_init(const ptxrt_options *options = nullptr) {
   using namespace ptxrt::detail;
-  // Freeing nothing starts cudart, and makes a context current if none is.
+  // Freeing null starts cudart, and makes a context current if none is.
   if (const cudaError_t result = cudaFree(nullptr); result != cudaSuccess) {
     const std::string failure = "cannot start CUDA, which needs an NVIDIA GPU and its driver: ";
     return report_cuda_failure(options, PTXRT_ERROR_DRIVER, failure + cudaGetErrorString(result));
   }
-  // Exit handlers run in reverse. So that ptxrt_create's flushes before any cudart shuts down, the
-  // libraries' copies must start first too. A failure here comes again below.
+  // Exit handlers run in reverse, and ptxrt_create's must flush before any cudart shuts down. So
+  // start each library's copy of cudart first. A failure here recurs below, where it is reported.
   for (const cuda_unit *unit = cuda_unit::first; unit != nullptr; unit = unit->next) {
     void *unused = nullptr;
     unit->locate(&unused);

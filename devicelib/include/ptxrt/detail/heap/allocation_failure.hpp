@@ -1,10 +1,8 @@
 // Tells the host of requests that got null, so that it can say why.
 #pragma once
 
-#include <ptxrt/atomic.hpp>
-#include <ptxrt/detail/runtime/back_off.hpp>
-#include <ptxrt/detail/runtime/memory_terms.hpp>
 #include <ptxrt/detail/runtime/state.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 #include <ptxrt/warp.hpp>
 
 namespace ptxrt::devicelib {
@@ -19,10 +17,10 @@ PTXRT_DEVICE_INLINE void note_refusal(uint64_t size) {
     atomic_store<relaxed, system, global>(&ptxrt_state.diagnostics.mailbox->failed_size[reason],
                                           size);
     fence<acq_rel, system>();
-    atomic_store<relaxed, device, global>(&own.is_reported, 1);
+    store_relaxed(&own.is_reported, 1);
   }
   // A thread that faulted on its null would end the one that is still telling the host.
-  for (back_off pause; atomic_load<relaxed, device, global>(&own.is_reported) == 0;) {
+  for (back_off pause; load_relaxed(&own.is_reported) == 0;) {
     pause.wait();
   }
 }

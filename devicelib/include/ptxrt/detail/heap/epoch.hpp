@@ -14,24 +14,18 @@
 // all this, so a heap that never filled pays only when it gives up pages.
 #pragma once
 
-#include <ptxrt/atomic.hpp>
 #include <ptxrt/detail/abi/heap.hpp>
 #include <ptxrt/detail/runtime/bits.hpp>
-#include <ptxrt/detail/runtime/linkage.hpp>
-#include <ptxrt/detail/runtime/memory_terms.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib::heap {
 
 /// Null must come even if others never stop freeing memory and taking it first.
 inline constexpr uint32_t max_passes = 256;
 
-PTXRT_DEVICE_INLINE uint32_t read_epoch(uint32_t *epoch) {
-  return atomic_load<relaxed, device, global>(epoch);
-}
-
 /// Returns the epoch, which is odd, and so never the zero of a verdict that was not yet given.
 PTXRT_DEVICE_INLINE uint32_t begin_epoch(uint32_t *epoch) {
-  uint32_t seen = read_epoch(epoch);
+  uint32_t seen = load_relaxed(epoch);
   if (seen % 2 == 0) {
     seen = atomic_or<relaxed, device, global>(epoch, 1U) | 1;
   }
@@ -42,28 +36,28 @@ PTXRT_DEVICE_INLINE uint32_t begin_epoch(uint32_t *epoch) {
 /// Call this after a pass.
 PTXRT_DEVICE_INLINE bool has_lasted(uint32_t *epoch, uint32_t begun) {
   fence<seq_cst, device>();
-  return read_epoch(epoch) == begun;
+  return load_relaxed(epoch) == begun;
 }
 
 /// Call this once a descriptor shows the new room.
 PTXRT_DEVICE_INLINE void end_epoch(uint32_t *epoch) {
   fence<seq_cst, device>();
-  if (const uint32_t seen = read_epoch(epoch); seen % 2 != 0) {
+  if (const uint32_t seen = load_relaxed(epoch); seen % 2 != 0) {
     atomic_cas<relaxed, device, global>(epoch, seen, seen + 1);
   }
 }
 
 PTXRT_DEVICE_INLINE bool is_known_full(abi::heap_search_state &search, uint32_t size_class) {
   abi::class_search_state &own = search.classes[size_class];
-  const uint64_t verdict = atomic_load<relaxed, device, global>(&own.failed_epochs);
+  const uint64_t verdict = load_relaxed(&own.failed_epochs);
   return verdict != 0 &&
-         verdict == join_words(read_epoch(&search.page_epoch), read_epoch(&own.slot_epoch));
+         verdict == join_words(load_relaxed(&search.page_epoch), load_relaxed(&own.slot_epoch));
 }
 
 PTXRT_DEVICE_INLINE bool is_known_too_long(abi::heap_search_state &search, uint32_t pages) {
-  const uint64_t verdict = atomic_load<relaxed, device, global>(&search.failed_run);
+  const uint64_t verdict = load_relaxed(&search.failed_run);
   return verdict != 0 && pages >= static_cast<uint32_t>(verdict) &&
-         verdict >> 32 == read_epoch(&search.page_epoch);
+         verdict >> 32 == load_relaxed(&search.page_epoch);
 }
 
 } // namespace ptxrt::devicelib::heap

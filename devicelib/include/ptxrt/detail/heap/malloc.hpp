@@ -10,6 +10,7 @@
 #include <ptxrt/detail/heap/allocation_failure.hpp>
 #include <ptxrt/detail/heap/fill_block.hpp>
 #include <ptxrt/detail/heap/release.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 
 PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
   if (size == 0) {

@@ -24,32 +24,31 @@ PTXRT_DEVICE_INLINE char *page_address(const abi::heap_state &heap, uint32_t pag
 }
 
 PTXRT_DEVICE_INLINE descriptor read_descriptor(const abi::heap_state &heap, uint32_t page) {
-  return {atomic_load<relaxed, device, global>(&heap.descriptors[page])};
+  return {load_relaxed(&heap.descriptors[page])};
 }
 
 PTXRT_DEVICE_INLINE uint32_t free_pages(const abi::heap_state &heap, uint32_t word) {
-  return ~atomic_load<relaxed, device, global>(&heap.used_pages[word]) &
-         range_bits(word, 0, heap.page_count);
+  return ~load_relaxed(&heap.used_pages[word]) & range_bits(word, 0, heap.page_count);
 }
 
 PTXRT_DEVICE_INLINE void lower_mark(uint32_t *mark, uint32_t words) {
-  if (words < atomic_load<relaxed, device, global>(mark)) {
-    atomic_store<relaxed, device, global>(mark, words);
+  if (words < load_relaxed(mark)) {
+    store_relaxed(mark, words);
   }
 }
 
 /// Notes where a search ended, unless there is fresher news. A mark is only a hint, and not worth
 /// an atomic that every rival would repeat.
 PTXRT_DEVICE_INLINE void move_mark(uint32_t *mark, uint32_t from, uint32_t to) {
-  if (from != to && atomic_load<relaxed, device, global>(mark) == from) {
-    atomic_store<relaxed, device, global>(mark, to);
+  if (from != to && load_relaxed(mark) == from) {
+    store_relaxed(mark, to);
   }
 }
 
 /// One of the lowest free pages, at random within `window` so that rivals choose different ones.
 /// It may be taken by the time this returns.
 PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_t window) {
-  uint32_t word = atomic_load<relaxed, device, global>(&heap.search->low_water);
+  uint32_t word = load_relaxed(&heap.search->low_water);
   uint32_t free = free_pages(heap, word);
   if (free == 0) {
     const uint32_t water = word;

@@ -94,7 +94,7 @@ PTXRT_DEVICE_INLINE size_t usable_size(void *block) {
   if (!owner.is_slab()) {
     return size_t{owner.pages()} << heap.page_shift;
   }
-  const uint32_t freed = atomic_load<relaxed, device, global>(&freed_words(heap, page)[slot / 32]);
+  const uint32_t freed = load_relaxed(&freed_words(heap, page)[slot / 32]);
   if ((freed >> slot % 32 & 1) != 0) {
     reject(block);
   }

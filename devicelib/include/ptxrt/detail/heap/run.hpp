@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ptxrt/detail/heap/slab.hpp>
-#include <ptxrt/detail/runtime/back_off.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib::heap {
 
@@ -29,7 +29,7 @@ PTXRT_DEVICE_INLINE uint32_t find_obstacle(const abi::heap_state &heap, uint32_t
                                            uint32_t last) {
 #pragma unroll 1
   for (uint32_t word = (last - 1) / 32 + 1; word-- > first / 32;) {
-    const uint32_t used = atomic_load<relaxed, device, global>(&heap.used_pages[word]);
+    const uint32_t used = load_relaxed(&heap.used_pages[word]);
     if (const uint32_t inside = used & range_bits(word, first, last); inside != 0) {
       const uint32_t free_below = ~used & low_bits(lowest_bit(inside));
       return word * 32 + (free_below == 0 ? 0 : highest_bit(free_below) + 1);
@@ -60,7 +60,7 @@ PTXRT_DEVICE_INLINE uint32_t find_top_run(const abi::heap_state &heap, run_reque
   bool heeds_mark = true;
   for (uint32_t top = heap.page_count;;) {
     // Read at each step, or a slow thread would chase its rivals through all that they take.
-    const uint32_t water = atomic_load<relaxed, device, global>(&heap.search->high_water);
+    const uint32_t water = load_relaxed(&heap.search->high_water);
     const uint32_t first =
         run_below(heap, self, heeds_mark ? min(top, (heap.page_words() - water) * 32) : top);
     if (first == no_page) {
@@ -116,8 +116,7 @@ PTXRT_DEVICE_INLINE bool make_room(const abi::heap_state &heap, run_request self
     if (has_lasted(&heap.search->page_epoch, epoch)) {
       // A run that failed for its alignment says nothing of others.
       if (self.page_mask == 0) {
-        atomic_store<relaxed, device, global>(&heap.search->failed_run,
-                                              join_words(epoch, self.pages));
+        store_relaxed(&heap.search->failed_run, join_words(epoch, self.pages));
       }
       break;
     }
@@ -148,8 +147,7 @@ PTXRT_DEVICE_INLINE void *allocate_run(const abi::heap_state &heap, run_request 
 #pragma unroll 1
       for (uint32_t page = first; page < first + self.pages; ++page) {
         const uint32_t kind = page == first ? descriptor::run_head : descriptor::run_tail;
-        atomic_store<relaxed, device, global>(&heap.descriptors[page],
-                                              descriptor::run(kind, self.pages).word);
+        store_relaxed(&heap.descriptors[page], descriptor::run(kind, self.pages).word);
       }
       return page_address(heap, first);
     }
@@ -163,7 +161,7 @@ PTXRT_DEVICE_INLINE void *allocate_run(const abi::heap_state &heap, run_request 
 PTXRT_DEVICE_INLINE bool release_run(const abi::heap_state &heap, uint32_t first, uint32_t pages) {
 #pragma unroll 1
   for (uint32_t page = first; page < first + pages; ++page) {
-    atomic_store<relaxed, device, global>(&heap.descriptors[page], uint64_t{0});
+    store_relaxed(&heap.descriptors[page], uint64_t{0});
   }
   return release_pages(heap, first, first + pages);
 }

@@ -4,12 +4,12 @@
 
 #include <ptxrt/detail/heap/slab.hpp>
 #include <ptxrt/detail/heap/slab_hint.hpp>
-#include <ptxrt/detail/runtime/back_off.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib::heap {
 
 PTXRT_DEVICE_INLINE slab_hint read_hint(const abi::heap_state &heap, uint32_t index) {
-  return {atomic_load<relaxed, device, global>(heap.hints + index)};
+  return {load_relaxed(heap.hints + index)};
 }
 
 /// A class starts with one open slab, and doubles them as demand shows. Until a warp's own hint is
@@ -37,8 +37,7 @@ PTXRT_DEVICE_INLINE bool has_freed_slots(const abi::heap_state &heap, uint32_t p
 /// which nothing was freed, it costs one load.
 PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t size_class) {
   constexpr uint32_t stretch = 32;
-  const uint64_t cursor =
-      atomic_load<relaxed, device, global>(&heap.search->classes[size_class].recycled_cursor);
+  const uint64_t cursor = load_relaxed(&heap.search->classes[size_class].recycled_cursor);
   uint32_t word = static_cast<uint32_t>(cursor);
   uint32_t left = cursor >> 32;
   uint32_t page = no_page;
@@ -46,7 +45,7 @@ PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t
 #pragma unroll 1
   for (const uint32_t stop = left - min(left, stretch); left != stop;) {
     uint32_t *summary = &recycled_words(heap, afresh(size_class))[word];
-    const uint32_t bits = atomic_load<relaxed, device, global>(summary);
+    const uint32_t bits = load_relaxed(summary);
     if (bits == 0) {
       word = word + 1 == heap.page_words() ? 0 : word + 1;
       --left;
@@ -65,8 +64,8 @@ PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t
     }
   }
   if (has_moved) {
-    atomic_store<relaxed, device, global>(&heap.search->classes[afresh(size_class)].recycled_cursor,
-                                          join_words(left, word));
+    store_relaxed(&heap.search->classes[afresh(size_class)].recycled_cursor,
+                  join_words(left, word));
   }
   return page;
 }
@@ -101,8 +100,8 @@ PTXRT_DEVICE_INLINE uint32_t sweep(const abi::heap_state &heap, uint32_t size_cl
     }
     abi::class_search_state &own = heap.search->classes[afresh(size_class)];
     if (has_lasted(&heap.search->page_epoch, page_epoch) &&
-        read_epoch(&own.slot_epoch) == slot_epoch) {
-      atomic_store<relaxed, device, global>(&own.failed_epochs, join_words(page_epoch, slot_epoch));
+        load_relaxed(&own.slot_epoch) == slot_epoch) {
+      store_relaxed(&own.failed_epochs, join_words(page_epoch, slot_epoch));
       break;
     }
   }
@@ -121,8 +120,8 @@ PTXRT_DEVICE_INLINE claim open_for_hint(const abi::heap_state &heap, uint32_t in
   }
   const claim taken = open_slab(heap, free_page, size_class, wanted);
   if (is_shared) {
-    atomic_store<relaxed, device, global>(
-        heap.hints + afresh(index), seen.moved_to(taken.count() == 0 ? seen.page() : taken.page));
+    store_relaxed(heap.hints + afresh(index),
+                  seen.moved_to(taken.count() == 0 ? seen.page() : taken.page));
   }
   return taken;
 }

@@ -54,7 +54,7 @@ PTXRT_DEVICE_INLINE void retire_if_empty(const abi::heap_state &heap, uint32_t p
   uint32_t *words = freed_words(heap, afresh(page));
 #pragma unroll 1
   for (uint32_t left = (slab.count() + 31) / 32; left != 0; --left) {
-    atomic_store<relaxed, device, global>(&words[afresh(left) - 1], 0U);
+    store_relaxed(&words[afresh(left) - 1], 0U);
   }
   page = afresh(page);
   release_pages(heap, page, page + 1);
@@ -93,8 +93,8 @@ PTXRT_DEVICE_INLINE void offer_freed(const abi::heap_state &heap, uint32_t page,
   if (before.count() == 0 && after.count() != after.capacity(heap)) {
     atomic_or<relaxed, device, global>(&recycled_words(heap, after.kind())[page / 32],
                                        1U << page % 32);
-    atomic_store<relaxed, device, global>(&heap.search->classes[after.kind()].recycled_cursor,
-                                          join_words(heap.page_words(), page / 32));
+    store_relaxed(&heap.search->classes[after.kind()].recycled_cursor,
+                  join_words(heap.page_words(), page / 32));
   }
   if (after.is_watched()) {
     end_epoch(&heap.search->classes[after.kind()].slot_epoch);
@@ -156,7 +156,7 @@ PTXRT_DEVICE_INLINE uint32_t redeem(const abi::heap_state &heap, claim held, uin
   for (uint32_t served = 0; served < held.count(); word += count_bits(group)) {
     word %= afresh(words);
     uint32_t *address = &freed_words(heap, afresh(held.page))[word];
-    uint32_t bits = rank < words ? atomic_load<relaxed, device, global>(address) : 0;
+    uint32_t bits = rank < words ? load_relaxed(address) : 0;
     // Takers that overlap in time leave different counts. Each passes over that many slots, if it
     // sees enough, and so they go for different ones.
     const uint32_t so_far = warp_inclusive_scan(afresh(group), count_bits(bits));

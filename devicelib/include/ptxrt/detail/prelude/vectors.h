@@ -1,4 +1,4 @@
-// CUDA's vector types, with its alignments.
+// CUDA's vector types, with its alignments, and the index variables that convert to them.
 #pragma once
 
 #include <ptxrt/detail/prelude/keywords.h>
@@ -34,3 +34,16 @@ struct dim3 {
   constexpr dim3(uint3 axes) : x(axes.x), y(axes.y), z(axes.z) {}
   constexpr operator uint3() const { return {x, y, z}; }
 };
+
+// clang declares threadIdx and the other index variables, but leaves their conversions to us.
+#include <__clang_cuda_builtin_vars.h>
+
+#define PTXRT_CONVERSIONS(type)                                                                    \
+  PTXRT_INTRINSIC type::operator dim3() const { return {x, y, z}; }                                \
+  PTXRT_INTRINSIC type::operator uint3() const { return {x, y, z}; }
+
+PTXRT_CONVERSIONS(__cuda_builtin_threadIdx_t)
+PTXRT_CONVERSIONS(__cuda_builtin_blockIdx_t)
+PTXRT_CONVERSIONS(__cuda_builtin_blockDim_t)
+PTXRT_CONVERSIONS(__cuda_builtin_gridDim_t)
+#undef PTXRT_CONVERSIONS

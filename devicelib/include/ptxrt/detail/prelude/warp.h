@@ -65,31 +65,17 @@ PTXRT_INTRINSIC unsigned __match_all_sync(unsigned mask, T value, int *predicate
 }
 
 #if __CUDA_ARCH__ >= 800
-PTXRT_INTRINSIC int __reduce_add_sync(unsigned mask, int value) {
-  return __nvvm_redux_sync_add(value, mask);
-}
-PTXRT_INTRINSIC int __reduce_min_sync(unsigned mask, int value) {
-  return __nvvm_redux_sync_min(value, mask);
-}
-PTXRT_INTRINSIC int __reduce_max_sync(unsigned mask, int value) {
-  return __nvvm_redux_sync_max(value, mask);
-}
-PTXRT_INTRINSIC unsigned __reduce_add_sync(unsigned mask, unsigned value) {
-  return __nvvm_redux_sync_add(value, mask);
-}
-PTXRT_INTRINSIC unsigned __reduce_min_sync(unsigned mask, unsigned value) {
-  return __nvvm_redux_sync_umin(value, mask);
-}
-PTXRT_INTRINSIC unsigned __reduce_max_sync(unsigned mask, unsigned value) {
-  return __nvvm_redux_sync_umax(value, mask);
-}
-PTXRT_INTRINSIC unsigned __reduce_and_sync(unsigned mask, unsigned value) {
-  return __nvvm_redux_sync_and(value, mask);
-}
-PTXRT_INTRINSIC unsigned __reduce_or_sync(unsigned mask, unsigned value) {
-  return __nvvm_redux_sync_or(value, mask);
-}
-PTXRT_INTRINSIC unsigned __reduce_xor_sync(unsigned mask, unsigned value) {
-  return __nvvm_redux_sync_xor(value, mask);
-}
+#define PTXRT_REDUCE(name, T, builtin)                                                             \
+  PTXRT_INTRINSIC T name(unsigned mask, T value) { return builtin(value, mask); }
+
+PTXRT_REDUCE(__reduce_add_sync, int, __nvvm_redux_sync_add)
+PTXRT_REDUCE(__reduce_min_sync, int, __nvvm_redux_sync_min)
+PTXRT_REDUCE(__reduce_max_sync, int, __nvvm_redux_sync_max)
+PTXRT_REDUCE(__reduce_add_sync, unsigned, __nvvm_redux_sync_add)
+PTXRT_REDUCE(__reduce_min_sync, unsigned, __nvvm_redux_sync_umin)
+PTXRT_REDUCE(__reduce_max_sync, unsigned, __nvvm_redux_sync_umax)
+PTXRT_REDUCE(__reduce_and_sync, unsigned, __nvvm_redux_sync_and)
+PTXRT_REDUCE(__reduce_or_sync, unsigned, __nvvm_redux_sync_or)
+PTXRT_REDUCE(__reduce_xor_sync, unsigned, __nvvm_redux_sync_xor)
+#undef PTXRT_REDUCE
 #endif

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <ptxrt/detail/abi/format.hpp>
-#include <ptxrt/detail/runtime/linkage.hpp>
 
 namespace ptxrt::devicelib {
 

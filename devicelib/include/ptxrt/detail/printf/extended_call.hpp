@@ -11,6 +11,7 @@
 #include <ptxrt/detail/abi/extended_format.hpp>
 #include <ptxrt/detail/abi/utf8.hpp>
 #include <ptxrt/detail/printf/record.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/detail/runtime/state.hpp>
 
 namespace ptxrt::devicelib {

@@ -8,6 +8,7 @@
 
 #include <ptxrt/detail/printf/extended_call.hpp>
 #include <ptxrt/detail/printf/record.hpp>
+#include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/detail/runtime/state.hpp>
 
 namespace ptxrt::devicelib {

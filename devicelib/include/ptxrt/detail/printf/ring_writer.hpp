@@ -1,10 +1,8 @@
 // The writer's side of the ring that <ptxrt/detail/abi/ring.hpp> specifies.
 #pragma once
 
-#include <ptxrt/atomic.hpp>
 #include <ptxrt/detail/abi/ring.hpp>
-#include <ptxrt/detail/runtime/back_off.hpp>
-#include <ptxrt/detail/runtime/memory_terms.hpp>
+#include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib {
 

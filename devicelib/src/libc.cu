@@ -1,5 +1,5 @@
-// Names from C's library that NVIDIA's runtime lacks.
-#include <ptxrt/detail/runtime/linkage.hpp>
+// The functions of C's library that NVIDIA's runtime lacks. Both bitcode libraries have them.
+#include <ptxrt/detail/heap/calloc.hpp>
 
 PTXRT_INLINE_API __attribute__((weak)) void *calloc(size_t count, size_t size) {
   return ptxrt_calloc(count, size);

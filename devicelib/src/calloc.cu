@@ -1,1 +1,0 @@
-#include <ptxrt/detail/heap/calloc.hpp>
