@@ -1,4 +1,4 @@
-// The ring and the heap. Their code lies in headers, which <ptxrt/cuda.hpp> compiles too.
+// printf, assert and the heap. Their code is in headers, which <ptxrt/cuda.hpp> compiles too.
 #include "checked_heap/malloc.hpp"
 #include <ptxrt/detail/heap/malloc.hpp>
 #include <ptxrt/detail/printf/assert.hpp>

@@ -29,7 +29,7 @@ PTXRT_INLINE_API int ptxrt_warp_all(uint32_t mask, int predicate) {
   return warp_all(mask, predicate != 0);
 }
 
-#define EXCHANGES(t, T)                                                                            \
+#define SHUFFLES_AND_MATCHES(t, T)                                                                 \
   PTXRT_INLINE_API T ptxrt_shuffle_##t(uint32_t mask, T value, uint32_t lane, uint32_t width) {    \
     return shuffle(mask, value, lane, width);                                                      \
   }                                                                                                \
@@ -54,9 +54,9 @@ PTXRT_INLINE_API int ptxrt_warp_all(uint32_t mask, int predicate) {
   PTXRT_INLINE_API int ptxrt_match_all_##t(uint32_t mask, T value) {                               \
     return match_all(mask, value);                                                                 \
   }
-PTXRT_EACH_NUMBER(EXCHANGES)
+PTXRT_EACH_NUMBER(SHUFFLES_AND_MATCHES)
 
-#define FOLDS(op_t, T, Op)                                                                         \
+#define REDUCE_AND_SCANS(op_t, T, Op)                                                              \
   PTXRT_INLINE_API T ptxrt_warp_reduce_##op_t(uint32_t mask, T value) {                            \
     return warp_reduce<T, Op>(mask, value);                                                        \
   }                                                                                                \
@@ -67,8 +67,10 @@ PTXRT_EACH_NUMBER(EXCHANGES)
     return warp_exclusive_scan<T, Op>(mask, value);                                                \
   }
 #define ARITHMETIC(t, T)                                                                           \
-  FOLDS(add_##t, T, op::add) FOLDS(min_##t, T, op::min) FOLDS(max_##t, T, op::max)
+  REDUCE_AND_SCANS(add_##t, T, op::add)                                                            \
+  REDUCE_AND_SCANS(min_##t, T, op::min) REDUCE_AND_SCANS(max_##t, T, op::max)
 #define BITWISE(t, T)                                                                              \
-  FOLDS(and_##t, T, op::bit_and) FOLDS(or_##t, T, op::bit_or) FOLDS(xor_##t, T, op::bit_xor)
+  REDUCE_AND_SCANS(and_##t, T, op::bit_and)                                                        \
+  REDUCE_AND_SCANS(or_##t, T, op::bit_or) REDUCE_AND_SCANS(xor_##t, T, op::bit_xor)
 PTXRT_EACH_NUMBER(ARITHMETIC)
 PTXRT_EACH_INTEGER(BITWISE)

@@ -15,8 +15,8 @@ PTXRT_DEVICE_INLINE void heap(const void *start) {
   asm volatile("{ .reg .u64 __cpu_heap; add.u64 __cpu_heap, %0, 0; }" ::"l"(start) : "memory");
 }
 
-/// The block is live and unwritten. One that was live already just changes its size. It is 4-byte
-/// aligned, or null. Returns it.
+/// The block is live and uninitialised. One that was live already just changes its size. It is
+/// 4-byte aligned, or null. Returns it.
 PTXRT_DEVICE_INLINE void *allocated(void *block, size_t size) {
   asm volatile("{ .reg .u64 __cpu_allocated; add.u64 __cpu_allocated, %0, %1; }" ::"l"(block),
                "l"(size)
@@ -29,7 +29,7 @@ PTXRT_DEVICE_INLINE void freed(const void *block) {
   asm volatile("{ .reg .u64 __cpu_freed; add.u64 __cpu_freed, %0, 0; }" ::"l"(block) : "memory");
 }
 
-/// While this is on, the thread may touch anything in the heap, and store what nothing wrote.
+/// While this is on, the thread may touch anything in the heap, and copy uninitialised bytes.
 PTXRT_DEVICE_INLINE void copying(bool is_on) {
   asm volatile("{ .reg .u64 __cpu_copying; add.u64 __cpu_copying, %0, 0; }" ::"l"(uint64_t{is_on})
                : "memory");

@@ -87,13 +87,13 @@ PTXRT_DEVICE_INLINE detail::atomics::value<T> atomic_sub(T *address,
   return detail::atomics::add<true, Order, Scope, Space>(address, amount);
 }
 
-/// As in `fmin`, a NaN loses to any number.
+/// As in `fmin`, a NaN is ignored unless both values are NaN.
 template <order Order = order::seq_cst, scope Scope = scope::device, space Space = space::generic,
           class T>
 PTXRT_DEVICE_INLINE detail::atomics::value<T> atomic_min(T *address,
                                                          detail::atomics::value<T> value) {
   static_assert(detail::atomics::is_number<T>, "atomic_min takes a 32- or 64-bit number");
-  return detail::atomics::keep_extreme<false, Order, Scope, Space>(address, value);
+  return detail::atomics::min_or_max<false, Order, Scope, Space>(address, value);
 }
 
 template <order Order = order::seq_cst, scope Scope = scope::device, space Space = space::generic,
@@ -101,7 +101,7 @@ template <order Order = order::seq_cst, scope Scope = scope::device, space Space
 PTXRT_DEVICE_INLINE detail::atomics::value<T> atomic_max(T *address,
                                                          detail::atomics::value<T> value) {
   static_assert(detail::atomics::is_number<T>, "atomic_max takes a 32- or 64-bit number");
-  return detail::atomics::keep_extreme<true, Order, Scope, Space>(address, value);
+  return detail::atomics::min_or_max<true, Order, Scope, Space>(address, value);
 }
 
 template <order Order = order::seq_cst, scope Scope = scope::device, space Space = space::generic,

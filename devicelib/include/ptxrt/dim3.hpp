@@ -1,3 +1,4 @@
+// `ptxrt::dim3`: CUDA's `dim3` with arithmetic, for the host and the device, and with no CUDA SDK.
 #pragma once
 
 #include <ptxrt/detail/integer.hpp>
@@ -8,8 +9,8 @@ struct dim3;
 
 namespace detail {
 
-/// CUDA's `dim3`, `uint3`, or `threadIdx` and its kin. They are known by their members, so that no
-/// SDK is needed and nothing is declared in the global namespace.
+/// CUDA's `dim3`, `uint3`, or an index variable such as `threadIdx`. Their members identify them,
+/// so that no SDK is needed and nothing is declared in the global namespace.
 template <class T>
 concept cuda_triple = !std::is_same_v<std::remove_cv_t<T>, dim3> && requires(const T &triple) {
   requires std::is_same_v<decltype(+triple.x), unsigned>;
@@ -18,13 +19,13 @@ concept cuda_triple = !std::is_same_v<std::remove_cv_t<T>, dim3> && requires(con
   requires !requires { triple.w; };
 };
 
-/// Behind a variable, the parts stay out of a compiler's message.
+/// A variable, so that a compiler's error does not list each alternative of the concept.
 template <class T>
 inline constexpr bool is_dim3_or_integer = std::is_same_v<T, dim3> || cuda_triple<T> || integer<T>;
 template <class T>
 concept dim3_or_integer = is_dim3_or_integer<T>;
 
-/// A value too large for an axis saturates, so that a launch refuses it and does not run short.
+/// A value too large for an axis saturates, so that the launch fails and is not just smaller.
 template <integer T> PTXRT_HOST_DEVICE constexpr uint32_t to_axis(T value) {
   const bool fits = sizeof(T) <= sizeof(uint32_t) || static_cast<uint64_t>(value) <= UINT32_MAX;
   return fits ? static_cast<uint32_t>(value) : UINT32_MAX;
@@ -116,7 +117,7 @@ PTXRT_HOST_DEVICE constexpr dim3 by_axis(const Left &a, const Right &b, Operatio
 
 } // namespace detail
 
-// Sums, differences and products wrap round. Any other result saturates, as a new dim3's axis does.
+// Sums, differences and products wrap around. Any other result saturates, as in the constructor.
 
 template <detail::dim3_or_integer Left, detail::dim3_or_integer Right>
   requires detail::either_is_dim3<Left, Right>

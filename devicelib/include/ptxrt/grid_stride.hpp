@@ -5,8 +5,8 @@
 
 namespace ptxrt {
 
-/// `first`, `first + step` and so on, below `n`. It counts in 64 bits, so the last step cannot wrap
-/// round even if `n` is the largest `int`.
+/// `first`, `first + step` and so on, below `n`. It counts in 64 bits, so the last step cannot
+/// overflow even if `n` is the largest `int`.
 template <detail::integer Index> class strided_range {
 public:
   using value_type = decltype(+Index{});

@@ -1,3 +1,4 @@
+// A view of a multidimensional grid, whose memory layout and element order are template parameters.
 #pragma once
 
 #include <ptxrt/detail/grid/bounds.hpp>

@@ -1,3 +1,4 @@
+// `ptxrt::key`: an index into a grid of any rank.
 #pragma once
 
 #include <ptxrt/dim3.hpp>

@@ -2,7 +2,7 @@
 //
 // A block is a tile of the box. Both the grid and the block lie along x alone, so that neither the
 // rank nor the limits on y and z matter: a block finds its tile by dividing its index, and a thread
-// finds its place in the tile in the bits of its own.
+// finds its place in the tile from the bits of its index.
 #pragma once
 
 #include <ptxrt/thread_context.hpp>
@@ -121,7 +121,7 @@ private:
     uint32_t mask = 0;
   };
 
-  /// Gives the warp's axis a warp, and then doubles the others in turn. Returns the tile's volume.
+  /// Grows the warp's axis to 32 threads, then doubles the other axes in turn. Returns the volume.
   PTXRT_HOST_DEVICE constexpr uint32_t choose_tile(uint32_t threads, warp_axis lanes) {
     const auto nth = [&](size_t place) -> axis_plan & {
       return axes_[lanes == warp_axis::first ? place : Rank - 1 - place];

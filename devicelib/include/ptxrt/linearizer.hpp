@@ -172,7 +172,7 @@ struct morton {
     }
 
   private:
-    /// A line is in Z-order as it is.
+    /// With one axis, Z-order is the plain order.
     static constexpr uint32_t max_side_bits = Rank == 1 ? 0 : 63 / Rank;
 
     static PTXRT_HOST_DEVICE constexpr uint32_t choose_side_bits(const key<Rank> &shape) {

@@ -1,5 +1,5 @@
-// What `ptxrt` includes before every .cu file. Without a CUDA toolkit it stands in for the
-// toolkit's headers; with one, it adds only what they lack.
+// What `ptxrt` includes before every .cu file. Without a CUDA toolkit it replaces the toolkit's
+// headers; with one, it adds only what they lack.
 #pragma once
 #pragma clang system_header
 
@@ -42,4 +42,4 @@ using ::calloc;
 using ::realloc;
 } // namespace std
 
-PTXRT_RESTORE_LETTERS
+PTXRT_POP_LETTER_MACROS

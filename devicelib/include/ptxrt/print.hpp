@@ -11,8 +11,8 @@ namespace detail::printing {
 /// A function cannot turn its argument into a static string, so the format goes by way of local
 /// memory. `format` is a constant here, and so only the words in use are stored.
 template <size_t WordCount, class Format, size_t... Each>
-PTXRT_DEVICE_INLINE void send(const Format &format, bool ends_line, const uint64_t *packed,
-                              std::index_sequence<Each...>) {
+PTXRT_DEVICE_INLINE void call_printf(const Format &format, bool ends_line, const uint64_t *packed,
+                                     std::index_sequence<Each...>) {
   alignas(16) uint64_t words[WordCount];
   const uint64_t newline = ends_line ? uint64_t{'\n'} << format.size % 8 * 8 : 0;
 #pragma unroll
@@ -40,9 +40,9 @@ __attribute__((always_inline)) inline void write(const Format &format, bool ends
   constexpr size_t short_words = 16;
   const std::make_index_sequence<Packed::word_count> each = {};
   if (format.size + 1 < short_words * 8) {
-    send<short_words>(format, ends_line, packed.words, each);
+    call_printf<short_words>(format, ends_line, packed.words, each);
   } else {
-    send<Format::word_capacity>(format, ends_line, packed.words, each);
+    call_printf<Format::word_capacity>(format, ends_line, packed.words, each);
   }
 #else
   const std::string text = format_on_host(format.words, packed.words) + (ends_line ? "\n" : "");

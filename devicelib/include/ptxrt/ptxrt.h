@@ -80,7 +80,7 @@ PTXRT_DEVICE uint32_t ptxrt_warp_slot(void);
 PTXRT_DEVICE uint32_t ptxrt_sm_id(void);
 PTXRT_DEVICE uint32_t ptxrt_sm_id_limit(void);
 
-/* The lanes that happen to be here together. This reports, and does not converge. */
+/* The lanes that happen to be here together. Calling this does not make lanes converge. */
 PTXRT_DEVICE uint32_t ptxrt_active_mask(void);
 /* The lanes that this warp was launched with. A block's last warp may have fewer than 32. */
 PTXRT_DEVICE uint32_t ptxrt_warp_mask(void);
@@ -122,8 +122,8 @@ PTXRT_DEVICE void ptxrt_fence(int order, int scope);
 PTXRT_EACH_NUMBER(PTXRT_DECLARE)
 #undef PTXRT_DECLARE
 
-/* What each operation has, as in ptxrt_atomic_max_i64 and ptxrt_warp_reduce_add_f32. An exclusive
-   scan gives the first lane the operation's identity. */
+/* Each operation has an atomic, a reduction and two scans, as in ptxrt_warp_reduce_add_f32. An
+   exclusive scan gives the first lane the operation's identity. */
 #define PTXRT_DECLARE(op_t, T)                                                                     \
   PTXRT_DEVICE T ptxrt_atomic_##op_t(T *address, T value, int order, int scope);                   \
   PTXRT_DEVICE T ptxrt_warp_reduce_##op_t(uint32_t mask, T value);                                 \

@@ -1,6 +1,6 @@
 //! The device C ABI as a Rust crate, with `println!`, a panic handler and an allocator on top.
 //!
-//! `<ptxrt/ptxrt.h>` says what each function does, and what its caller must see to. The names here
+//! `<ptxrt/ptxrt.h>` says what each function does, and what its caller must ensure. The names here
 //! lack the prefix, and a type's suffix is a module: `ptxrt_shuffle_f32` is `ptxrt::f32::shuffle`.
 #![no_std]
 #![feature(linkage, macro_metavar_expr_concat)]
@@ -29,7 +29,7 @@ macro_rules! c_abi {
     };
 }
 
-// What waits for other threads is unsafe, because nothing checks that they come.
+// A function that waits for other threads is unsafe, because nothing checks that they arrive.
 c_abi! {
     suffix = "";
     safe fn thread_idx_x() -> u32;
@@ -82,7 +82,7 @@ c_abi! {
     safe fn clock64() -> u64;
     safe fn time_ns() -> u64;
 
-    // It drops nothing, while other threads live on.
+    // Unsafe, because it runs no destructor while other threads go on.
     unsafe fn exit_thread() -> !;
     safe fn trap() -> !;
     unsafe fn assert_fail(

@@ -1,5 +1,5 @@
-// What a device thread can ask or do apart from its warp: indices, block barriers, address spaces,
-// time, and ending.
+// Device functions for one thread or its block: indices, block barriers, address spaces, time, exit
+// and trap.
 #pragma once
 
 #include <ptxrt/atomic.hpp>
@@ -86,7 +86,7 @@ PTXRT_DEVICE_INLINE void sleep_ns(uint32_t nanoseconds) {
 
 // No memory access moves across a reading of the time, so what lies between two is what is timed.
 
-/// This SM's cycle counter, which wraps round.
+/// This SM's cycle counter, which wraps around.
 PTXRT_DEVICE_INLINE uint32_t clock32() {
   uint32_t cycles = 0;
   asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles)::"memory");

@@ -1,3 +1,4 @@
+// A thread's indices and its launch's shape as one value, which host code can build too.
 #pragma once
 
 #include <ptxrt/key.hpp>
@@ -5,7 +6,7 @@
 
 namespace ptxrt {
 
-/// Where a thread stands in its launch. By default, it is the only thread.
+/// The default is the only thread of a launch.
 struct thread_context {
   dim3 thread_idx = dim3::zero();
   dim3 block_idx = dim3::zero();

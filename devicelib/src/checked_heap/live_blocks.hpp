@@ -32,7 +32,7 @@ PTXRT_DEVICE_INLINE abi::block_header *header_of(char *block) {
   return reinterpret_cast<abi::block_header *>(block) - 1;
 }
 
-/// The size is zero if no whole header lies before `block`.
+/// The size is zero if no intact header lies before `block`.
 PTXRT_DEVICE_INLINE abi::block_header read_header(char *block) {
   annotate::copying(true);
   const abi::block_header header = *header_of(block);
@@ -42,9 +42,9 @@ PTXRT_DEVICE_INLINE abi::block_header read_header(char *block) {
              : abi::block_header{};
 }
 
-/// Ends the kernel. `block` is the one that is concerned, or null.
+/// Writes the host's mailbox and traps. `block` is the block that `pointer` concerns, or null.
 [[noreturn]] PTXRT_DEVICE __attribute__((noinline)) inline void
-fail(abi::heap_fault fault, const char *pointer, char *block, uint64_t offset) {
+report_fault(abi::heap_fault fault, const char *pointer, char *block, uint64_t offset) {
   const abi::heap_diagnostics &diagnostics = ptxrt_state.diagnostics;
   if (atomic_exchange<relaxed, device, global>(&diagnostics.counters->has_fault, 1) != 0) {
     // A trap here could cut the first thread's report short. Its trap ends this one too.
@@ -62,12 +62,12 @@ fail(abi::heap_fault fault, const char *pointer, char *block, uint64_t offset) {
   trap();
 }
 
-/// The last live block that starts at or before `offset`, and near enough to reach it, or null.
+/// The last live block that starts at or before `offset`, and near enough to contain it, or null.
 PTXRT_DEVICE_INLINE char *live_block_before(uint64_t offset) {
   constexpr uint64_t word_bytes = uint64_t{32} * abi::checked_granule;
   const abi::heap_diagnostics &diagnostics = ptxrt_state.diagnostics;
-  const uint64_t reach = load_relaxed(&diagnostics.counters->largest_block);
-  const uint64_t first_word = (offset - min(offset, reach)) / word_bytes;
+  const uint64_t largest = load_relaxed(&diagnostics.counters->largest_block);
+  const uint64_t first_word = (offset - min(offset, largest)) / word_bytes;
   uint32_t mask = low_bits(offset % word_bytes / abi::checked_granule + 1);
   for (uint64_t word = offset / word_bytes + 1; word-- != first_word; mask = ~0U) {
     if (const uint32_t bits =
@@ -85,20 +85,21 @@ PTXRT_DEVICE_INLINE bool may_start_block(const char *pointer) {
          offset % abi::checked_granule == 0;
 }
 
-/// Says what a pointer is, which is not the start of a live block.
-[[noreturn]] PTXRT_DEVICE __attribute__((noinline)) inline void refuse(char *pointer) {
+/// Reports a pointer that is not the start of a live block as interior, freed or wild.
+[[noreturn]] PTXRT_DEVICE __attribute__((noinline)) inline void
+diagnose_bad_pointer(char *pointer) {
   // The CPU device's own check knows the source line, so it goes first.
   annotate::freed(pointer);
   if (const uint64_t offset = offset_in_heap(pointer); offset < attached_heap().page_bytes()) {
     char *block = live_block_before(offset);
     if (block != nullptr && static_cast<uint64_t>(pointer - block) <= read_header(block).size) {
-      fail(abi::heap_fault::interior_pointer, pointer, block, pointer - block);
+      report_fault(abi::heap_fault::interior_pointer, pointer, block, pointer - block);
     }
     if (may_start_block(pointer) && read_header(pointer).size != 0) {
-      fail(abi::heap_fault::double_free, pointer, pointer, 0);
+      report_fault(abi::heap_fault::double_free, pointer, pointer, 0);
     }
   }
-  fail(abi::heap_fault::wild_pointer, pointer, nullptr, 0);
+  report_fault(abi::heap_fault::wild_pointer, pointer, nullptr, 0);
 }
 
 /// Call this once the header is written. A thread that is given the pointer with no fence may free
@@ -112,18 +113,18 @@ PTXRT_DEVICE_INLINE void mark_live(char *block, uint64_t size) {
   atomic_or<release, device, global>(bit.word, bit.mask);
 }
 
-/// The size of a live block, which stops being one if `ends_life`. Any other pointer fails. Of two
-/// threads that free a block at once, one does.
-PTXRT_DEVICE_INLINE uint64_t live_size(char *block, bool ends_life) {
+/// Returns the size of a live block, and reports any other pointer. `is_freeing` also marks the
+/// block as dead, so if two threads free it at once, exactly one succeeds.
+PTXRT_DEVICE_INLINE uint64_t validate_block(char *block, bool is_freeing) {
   const live_bit bit = live_bit_of(block);
   if (!may_start_block(block) ||
-      (atomic_and<acquire, device, global>(bit.word, ends_life ? ~bit.mask : ~0U) & bit.mask) ==
+      (atomic_and<acquire, device, global>(bit.word, is_freeing ? ~bit.mask : ~0U) & bit.mask) ==
           0) {
-    refuse(block);
+    diagnose_bad_pointer(block);
   }
   const uint64_t size = read_header(block).size;
   if (size == 0) {
-    fail(abi::heap_fault::corrupt_header, block, nullptr, 0);
+    report_fault(abi::heap_fault::corrupt_header, block, nullptr, 0);
   }
   return size;
 }

@@ -1,10 +1,10 @@
 // NVIDIA's heap does not tell a block's size, and realloc needs it. So a module that has a realloc
 // keeps the sizes in a hash table. The blocks stay as NVIDIA's malloc gave them, so that any other
-// module may still free one. interpose.ll leads the module's calls here.
+// module may still free one. interpose.ll redirects the module's calls here.
 #include <ptxrt/detail/heap/fill_block.hpp>
 #include <ptxrt/detail/runtime/synchronisation.hpp>
 
-// The prefix keeps these apart from interpose.ll's functions, and PTX never gets it.
+// The \01 prefix keeps these apart from interpose.ll's functions, and does not reach the PTX.
 PTXRT_DEVICE void *nvidia_malloc(size_t size) asm("\01malloc");
 PTXRT_DEVICE void nvidia_free(void *block) asm("\01free");
 /// What nvcc calls for the documented __nv_aligned_device_malloc.
@@ -62,7 +62,7 @@ PTXRT_DEVICE __attribute__((noinline)) void replace_entry(void *block, size_entr
   }
 }
 
-PTXRT_DEVICE_INLINE void *with_entry(void *block, size_t size) {
+PTXRT_DEVICE_INLINE void *record_size(void *block, size_t size) {
   if (!ptxrt_may_realloc() || block == nullptr) {
     return block;
   }
@@ -76,7 +76,7 @@ PTXRT_DEVICE_INLINE void *with_entry(void *block, size_t size) {
   return block;
 }
 
-PTXRT_DEVICE_INLINE size_t size_of(void *block) {
+PTXRT_DEVICE_INLINE size_t recorded_size(void *block) {
   size_t size = SIZE_MAX;
   with_link(block, [&](size_entry *entry) { size = entry == nullptr ? size : entry->size; });
   if (size == SIZE_MAX) {
@@ -92,11 +92,11 @@ PTXRT_DEVICE_INLINE size_t size_of(void *block) {
 // `ptxrt` appends the same suffix to the calls in PTX that it binds to this library.
 
 PTXRT_INLINE_API void *malloc_ptxrt(size_t size) {
-  return ptxrt::devicelib::with_entry(nvidia_malloc(size), size);
+  return ptxrt::devicelib::record_size(nvidia_malloc(size), size);
 }
 
 PTXRT_INLINE_API void *__cuda_syscall_aligned_malloc_ptxrt(size_t size, size_t alignment) {
-  return ptxrt::devicelib::with_entry(nvidia_aligned_malloc(size, alignment), size);
+  return ptxrt::devicelib::record_size(nvidia_aligned_malloc(size, alignment), size);
 }
 
 PTXRT_INLINE_API void free_ptxrt(void *block) {
@@ -108,7 +108,7 @@ PTXRT_INLINE_API void free_ptxrt(void *block) {
 
 PTXRT_OUTLINE_API void *ptxrt_realloc(void *block, size_t size) {
   ptxrt_announce_realloc();
-  const size_t old_size = block == nullptr ? 0 : ptxrt::devicelib::size_of(block);
+  const size_t old_size = block == nullptr ? 0 : ptxrt::devicelib::recorded_size(block);
   void *moved = ptxrt_malloc(size);
   if (moved != nullptr) {
     ptxrt::devicelib::fill_block(moved, block, old_size < size ? old_size : size);

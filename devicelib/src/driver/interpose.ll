@@ -1,4 +1,5 @@
-; Leads a module's own calls of NVIDIA's heap through block_sizes.cu. C cannot say either half of this.
+; Redirects a module's calls of NVIDIA's heap to block_sizes.cu, and tells whether the module has a
+; realloc. It is IR because C can express neither.
 target triple = "nvptx64-nvidia-cuda"
 
 ; These are inlined and never emitted, so in PTX each name still means NVIDIA's system call.

@@ -1,4 +1,4 @@
-// The C ABI on NVIDIA's system calls: ptxrt-driver.bc's stand-in for our ring and heap.
+// The C ABI's printf, assert and heap on NVIDIA's system calls, for ptxrt-driver.bc.
 #include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/ptxrt.h>
 

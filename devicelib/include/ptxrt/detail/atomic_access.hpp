@@ -3,7 +3,7 @@
 // PTX has no seq_cst access. As in its atomics ABI, one is `fence.sc` and then an acquiring load,
 // a relaxed store or an acquiring read-modify-write.
 //
-// A type that the public function has refused must add no second error here.
+// The public functions reject bad types with a static_assert, and nothing here adds a second error.
 #pragma once
 
 #include <ptxrt/detail/memory_model.hpp>
@@ -109,8 +109,8 @@ PTXRT_DEVICE_INLINE value<T> load(T *object) {
 template <order Order, scope Scope, space Space, class T>
 PTXRT_DEVICE_INLINE void store(T *object, value<T> desired) {
   static_assert(!std::is_const_v<T>, "an atomic cannot change a const object");
-  constexpr order own = Order == order::seq_cst ? order::relaxed : Order;
-  static constexpr text code = opcode<"st", ".b", own, Scope, Space, T>;
+  constexpr order store_order = Order == order::seq_cst ? order::relaxed : Order;
+  static constexpr text code = opcode<"st", ".b", store_order, Scope, Space, T>;
   const uint64_t address = prepare<Order, Scope, Space>(object);
   if constexpr (sizeof(T) == 8) {
     PTXRT_ASM(code, 2, " [%0], %1;", , "l"(address), "l"(to_bits(desired)));
@@ -164,12 +164,12 @@ PTXRT_DEVICE_INLINE value<T> add(T *object, difference<T> amount) {
 }
 
 template <bool Largest, order Order, scope Scope, space Space, class T>
-PTXRT_DEVICE_INLINE value<T> keep_extreme(T *object, value<T> operand) {
+PTXRT_DEVICE_INLINE value<T> min_or_max(T *object, value<T> operand) {
   if constexpr (is_number<T> && std::is_floating_point_v<T>) {
     // PTX has no such instruction. An unchanged value is stored too, or there would be no release.
     for (value<T> seen = load<order::relaxed, Scope, Space>(object);;) {
-      const value<T> extreme = Largest ? ptx::max(seen, operand) : ptx::min(seen, operand);
-      const value<T> found = compare_swap<Order, Scope, Space>(object, seen, extreme);
+      const value<T> result = Largest ? ptx::max(seen, operand) : ptx::min(seen, operand);
+      const value<T> found = compare_swap<Order, Scope, Space>(object, seen, result);
       if (to_bits(found) == to_bits(seen)) {
         return found;
       }

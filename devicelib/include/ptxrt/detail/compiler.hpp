@@ -12,5 +12,5 @@
 #define PTXRT_HOST_DEVICE
 #endif
 
-/// A device function that vanishes into its caller, even at -O0.
+/// A device function that is always inlined, even at -O0.
 #define PTXRT_DEVICE_INLINE PTXRT_DEVICE __attribute__((always_inline)) inline

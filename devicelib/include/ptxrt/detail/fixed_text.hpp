@@ -1,18 +1,18 @@
+// Text that is built without an allocator, at compile time or on the device.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>
 
 namespace ptxrt::detail {
 
-/// Text that is built without an allocator, at compile time or on the device. It always ends in a
-/// terminator. What does not fit is counted, and dropped.
+/// It always ends in a terminator. What does not fit is counted in `size`, and dropped.
 template <size_t Capacity> struct fixed_text {
-  char letters[Capacity + 1] = {};
+  char chars[Capacity + 1] = {};
   size_t size = 0;
 
-  PTXRT_HOST_DEVICE constexpr void append(char letter) {
+  PTXRT_HOST_DEVICE constexpr void append(char ch) {
     if (size < Capacity) {
-      letters[size] = letter;
+      chars[size] = ch;
     }
     ++size;
   }

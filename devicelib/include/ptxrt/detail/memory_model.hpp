@@ -1,4 +1,4 @@
-// The terms in which a fence or an atomic says what it needs.
+// The memory orders, scopes and state spaces that a fence or an atomic takes.
 #pragma once
 
 #include <ptxrt/ptxrt.h>

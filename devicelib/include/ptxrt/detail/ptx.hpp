@@ -1,5 +1,5 @@
-// How the headers reach PTX. Instructions are inline PTX, which clang and nvcc both take. This file
-// holds the few things that the two spell differently.
+// The few things that clang and nvcc spell differently. Every other instruction in these headers is
+// inline PTX, which both accept.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>
@@ -10,23 +10,23 @@ namespace ptxrt::detail::ptx {
 
 /// An opcode that is put together at compile time.
 struct text {
-  char letters[64] = {};
+  char chars[64] = {};
   size_t length = 0;
 
   // NOLINTNEXTLINE(*-explicit-constructor): literals convert
   PTXRT_HOST_DEVICE constexpr text(const char *from) {
     for (; *from != 0; ++from) {
-      letters[length++] = *from;
+      chars[length++] = *from;
     }
   }
   PTXRT_HOST_DEVICE constexpr text operator+(const text &tail) const {
     text whole = *this;
     for (size_t i = 0; i < tail.length; ++i) {
-      whole.letters[whole.length++] = tail.letters[i];
+      whole.chars[whole.length++] = tail.chars[i];
     }
     return whole;
   }
-  PTXRT_HOST_DEVICE constexpr const char *data() const { return letters; }
+  PTXRT_HOST_DEVICE constexpr const char *data() const { return chars; }
   PTXRT_HOST_DEVICE constexpr size_t size() const { return length; }
 };
 
@@ -39,21 +39,21 @@ struct text {
 #define PTXRT_ASM(opcode, count, operands, output, ...)                                            \
   asm volatile("%" #count operands                                                                 \
                : output                                                                            \
-               : __VA_ARGS__ __VA_OPT__(, ) "C"(::ptxrt::detail::ptx::spelling<opcode>::letters)   \
+               : __VA_ARGS__ __VA_OPT__(, ) "C"(::ptxrt::detail::ptx::char_array<opcode>::chars)   \
                : "memory")
 #define PTXRT_INDEX(name, variable, axis) (::variable.axis)
 
-template <size_t... At> struct places {};
+template <size_t... At> struct indices {};
 template <size_t Count, size_t... At>
-struct places_below : places_below<Count - 1, Count - 1, At...> {};
-template <size_t... At> struct places_below<0, At...> {
-  using type = places<At...>;
+struct make_indices : make_indices<Count - 1, Count - 1, At...> {};
+template <size_t... At> struct make_indices<0, At...> {
+  using type = indices<At...>;
 };
 
-/// nvcc pastes in only a whole array that has a name.
-template <text Text, class = typename places_below<Text.length>::type> struct spelling;
-template <text Text, size_t... At> struct spelling<Text, places<At...>> {
-  static constexpr char letters[] = {Text.letters[At]..., 0};
+/// nvcc's "C" constraint takes only a whole array that has a name.
+template <text Text, class = typename make_indices<Text.length>::type> struct char_array;
+template <text Text, size_t... At> struct char_array<Text, indices<At...>> {
+  static constexpr char chars[] = {Text.chars[At]..., 0};
 };
 
 PTXRT_DEVICE_INLINE uint32_t count_ones(uint32_t bits) {

@@ -6,10 +6,10 @@
 
 namespace ptxrt::abi {
 
-/// What of a conversion can take an argument, in the order in which they take them.
+/// The parts of a conversion that can take an argument, in the order in which they take them.
 enum conversion_part : uint8_t { width_part, precision_part, value_part, part_count };
 
-/// More than a thread's stack can hold. A larger one is a mistake, and would take minutes to find.
+/// More arguments than a thread's stack can hold. A larger position would take minutes to locate.
 inline constexpr int32_t max_position = 1 << 20;
 
 /// Which arguments a format's conversions take.
@@ -27,7 +27,7 @@ namespace detail {
 template <class Numbering>
 PTXRT_HOST_DEVICE __attribute__((always_inline)) constexpr void
 take_parts(const char *format, uint32_t &at, conversion &result, Numbering &numbering) {
-  // One copy of this code serves the three parts, which are written value first.
+  // One loop body serves all three parts. A format gives the value's position first.
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
 #endif
@@ -76,7 +76,7 @@ parse_extended_conversion(const char *format, uint32_t at, Numbering &numbering)
   }
   detail::take_specifier(result, specifier, at);
 
-  const auto settle = [&](conversion_part part, bool takes_argument) {
+  const auto assign_position = [&](conversion_part part, bool takes_argument) {
     if (!takes_argument) {
       numbering.positions[part] = 0;
     } else if (numbering.positions[part] == 0) {
@@ -85,9 +85,9 @@ parse_extended_conversion(const char *format, uint32_t at, Numbering &numbering)
       numbering.positions[part] = next;
     }
   };
-  settle(width_part, result.width == conversion::star);
-  settle(precision_part, result.precision == conversion::star);
-  settle(value_part, result.value != operand::none);
+  assign_position(width_part, result.width == conversion::star);
+  assign_position(precision_part, result.precision == conversion::star);
+  assign_position(value_part, result.value != operand::none);
   return result;
 }
 

@@ -1,4 +1,4 @@
-// Which threads' printf calls reach the ring.
+// The filter that chooses which threads' printf calls reach the ring.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>

@@ -40,15 +40,14 @@ struct conversion {
 
 namespace detail {
 
-PTXRT_HOST_DEVICE constexpr bool take_flag(conversion &result, char letter) {
-  result.left |= letter == '-';
-  result.plus |= letter == '+';
-  result.space |= letter == ' ';
-  result.alternate |= letter == '#';
-  result.zero |= letter == '0';
+PTXRT_HOST_DEVICE constexpr bool take_flag(conversion &result, char ch) {
+  result.left |= ch == '-';
+  result.plus |= ch == '+';
+  result.space |= ch == ' ';
+  result.alternate |= ch == '#';
+  result.zero |= ch == '0';
   // glibc's grouping and locale-digit flags change nothing in the C locale.
-  return letter == '-' || letter == '+' || letter == ' ' || letter == '#' || letter == '0' ||
-         letter == '\'' || letter == 'I';
+  return ch == '-' || ch == '+' || ch == ' ' || ch == '#' || ch == '0' || ch == '\'' || ch == 'I';
 }
 
 /// A number too large for an int saturates.
@@ -86,7 +85,7 @@ PTXRT_HOST_DEVICE constexpr length take_length(const char *format, uint32_t &at)
   return length::plain;
 }
 
-/// A set of letters as one word, which on the device is a test and no jump table.
+/// A set of letters as a bit mask, so that the device tests one bit and needs no jump table.
 consteval uint64_t letter_set(const char *letters) {
   uint64_t set = 0;
   for (; *letters != 0; ++letters) {

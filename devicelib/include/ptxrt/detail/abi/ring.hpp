@@ -40,8 +40,8 @@ inline constexpr uint32_t string_is_null = 1U << 31;
 inline constexpr uint32_t string_is_truncated = 1U << 30;
 inline constexpr uint32_t string_length_mask = string_is_truncated - 1;
 
-/// The two argument words of a string. If both fields fit in the first word, the second is left
-/// uninitialised, which saves more PCIe traffic than the string's padding costs.
+/// The two argument words of a string. If both fields fit in the first word, the second is not
+/// written, which saves more PCIe traffic than the string's padding costs.
 struct string_location {
   uint32_t offset; ///< In bytes, from the record's start.
   uint32_t length; ///< With the `string_` flags.

@@ -12,20 +12,20 @@ struct utf8_sequence {
 };
 
 /// A surrogate, or a value past Unicode's last, gives the replacement character.
-PTXRT_HOST_DEVICE constexpr utf8_sequence to_utf8(uint32_t letter) {
-  if (letter < 0x80) {
-    return {letter, 1};
+PTXRT_HOST_DEVICE constexpr utf8_sequence to_utf8(uint32_t code_point) {
+  if (code_point < 0x80) {
+    return {code_point, 1};
   }
-  if (letter > 0x10'ffff || (letter >= 0xd800 && letter <= 0xdfff)) {
-    letter = 0xfffd;
+  if (code_point > 0x10'ffff || (code_point >= 0xd800 && code_point <= 0xdfff)) {
+    code_point = 0xfffd;
   }
-  const uint32_t size = letter < 0x800 ? 2 : letter < 0x1'0000 ? 3 : 4;
+  const uint32_t size = code_point < 0x800 ? 2 : code_point < 0x1'0000 ? 3 : 4;
   uint32_t bytes = 0;
-  for (uint32_t left = size; left > 1; --left, letter >>= 6) {
-    bytes = (bytes | 0x80 | (letter & 0x3f)) << 8;
+  for (uint32_t left = size; left > 1; --left, code_point >>= 6) {
+    bytes = (bytes | 0x80 | (code_point & 0x3f)) << 8;
   }
   // The first byte starts with as many ones as the sequence has bytes.
-  return {bytes | (0xf00U >> size & 0xf0) | letter, size};
+  return {bytes | (0xf00U >> size & 0xf0) | code_point, size};
 }
 
 } // namespace ptxrt::abi

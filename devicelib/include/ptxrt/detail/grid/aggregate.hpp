@@ -1,3 +1,4 @@
+// `ptxrt::aggregate`: the element type of a grid.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>

@@ -1,3 +1,4 @@
+// `ptxrt::array_ref`: what a grid gives for a property that is an array.
 #pragma once
 
 #include <ptxrt/detail/grid/aggregate.hpp>
@@ -25,7 +26,7 @@ public:
     }
   };
 
-  /// `stride` counts the scalars from each of the array's to the next.
+  /// `stride` is the distance between consecutive scalars of the array, counted in scalars.
   PTXRT_HOST_DEVICE constexpr array_ref(scalar_type *first, uint64_t stride)
       : first_(first), stride_(stride) {}
   constexpr array_ref(const array_ref &) = default;

@@ -40,19 +40,19 @@ template <size_t Rank, size_t LimitRank>
 out_of_bounds(const char *what, key<Rank> index, const char *within, key<LimitRank> limit,
               call_site site) {
   constexpr size_t longest_axis = sizeof(", -9223372036854775808");
-  fixed_text<64 + 2 * Rank * longest_axis> claim;
-  claim.append(what);
-  append_axes(claim, index);
-  claim.append(within);
-  append_axes(claim, limit);
+  fixed_text<64 + 2 * Rank * longest_axis> condition;
+  condition.append(what);
+  append_axes(condition, index);
+  condition.append(within);
+  append_axes(condition, limit);
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
-  __assert_fail(claim.letters, site.file, site.line, site.function);
+  __assert_fail(condition.chars, site.file, site.line, site.function);
   __builtin_unreachable();
 #elif defined(__CUDA_ARCH__)
-  ptxrt_assert_fail(claim.letters, site.file, site.line, site.function);
+  ptxrt_assert_fail(condition.chars, site.file, site.line, site.function);
 #else
   std::fprintf(stderr, "%s:%u: %s: Assertion `%s` failed.\n", site.file, site.line, site.function,
-               claim.letters);
+               condition.chars);
   std::abort();
 #endif
 }
@@ -72,10 +72,10 @@ PTXRT_HOST_DEVICE constexpr void check_linear_id(uint64_t id, uint64_t count, ca
 }
 
 template <size_t Rank>
-PTXRT_HOST_DEVICE constexpr void check_shape(bool fits, const key<Rank> &shape, uint64_t most,
+PTXRT_HOST_DEVICE constexpr void check_shape(bool fits, const key<Rank> &shape, uint64_t limit,
                                              call_site site) {
   if (!fits) {
-    out_of_bounds("shape ", shape, " is not negative, and its size is at most ", key(most), site);
+    out_of_bounds("shape ", shape, " is not negative, and its size is at most ", key(limit), site);
   }
 }
 

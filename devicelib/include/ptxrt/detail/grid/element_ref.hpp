@@ -1,3 +1,4 @@
+// `ptxrt::element_ref`: what a grid gives for a whole element.
 #pragma once
 
 #include <ptxrt/detail/grid/layout.hpp>

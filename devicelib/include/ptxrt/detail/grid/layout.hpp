@@ -54,7 +54,7 @@ struct array_of_structs {
     }
     static PTXRT_HOST_DEVICE constexpr uint64_t component_stride(uint64_t /*count*/) { return 1; }
 
-    /// Divides the bytes from one element to the next, in every property.
+    /// A common divisor of every property's stride in bytes.
     static constexpr uint64_t unit = sizeof(Element);
 
     /// The storage without its first `bytes / unit` elements.

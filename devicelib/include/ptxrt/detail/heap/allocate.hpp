@@ -4,13 +4,13 @@
 //                                      │ full
 //                                      ├─> a slab with freed slots       (search.hpp)
 //                                      ├─> a free page                   (pages.hpp)
-//                                      └─> every descriptor, then null   (verdict.hpp)
+//                                      └─> every descriptor, then null   (epoch.hpp)
 //
 //   pages:  | slab | slab | slab | ...  free  ... | run         | run   |
 //
 // Metadata lies apart from the pages, and zeroed metadata is an empty heap. A slab whose slots are
-// all free becomes a free page again, for any class or run. The only waits are for a thread that
-// is running and is within a few steps of finishing, and no collective lies within those steps.
+// all free becomes a free page again, for any class or run. A thread only ever waits for a running
+// thread that is a few steps from finishing, and those steps contain no warp collective.
 #pragma once
 
 #include <ptxrt/annotate.hpp>
@@ -22,21 +22,21 @@ namespace ptxrt::devicelib::heap {
 
 PTXRT_DEVICE_INLINE void *allocate_slot(const abi::heap_state &heap, uint32_t size_class,
                                         lane_mask group) {
-  claim held;
+  claim claimed;
   uint32_t slot = 0;
   for (lane_mask waiting = group;;) {
-    held = is_first_lane(waiting) ? find_slots(heap, size_class, count_bits(waiting)) : claim{};
-    held = read_first_lane(waiting, held);
-    slot = held.first() + lane_rank(waiting);
-    if (held.is(claim::freed)) {
-      // The other lanes must not meet the bitmap as an earlier slab of this page left it.
+    claimed = is_first_lane(waiting) ? find_slots(heap, size_class, count_bits(waiting)) : claim{};
+    claimed = read_first_lane(waiting, claimed);
+    slot = claimed.first() + lane_rank(waiting);
+    if (claimed.is(claim::freed)) {
+      // Order the other lanes after the leader, or they could see the bitmap of an earlier slab.
       syncwarp(waiting);
-      slot = redeem(heap, held, afresh(size_class), waiting);
+      slot = take_freed_slots(heap, claimed, no_hoist(size_class), waiting);
     }
-    if (held.count() == 0 || held.count() == count_bits(waiting)) {
+    if (claimed.count() == 0 || claimed.count() == count_bits(waiting)) {
       break;
     }
-    const bool is_served = lane_rank(waiting) < held.count();
+    const bool is_served = lane_rank(waiting) < claimed.count();
     waiting = ballot(waiting, !is_served);
     if (is_served) {
       break;
@@ -44,8 +44,8 @@ PTXRT_DEVICE_INLINE void *allocate_slot(const abi::heap_state &heap, uint32_t si
   }
   // One lane acquired a slot from its last owner for another, and a shuffle orders no memory.
   syncwarp(group);
-  const uint32_t offset = slot * abi::slot_size(afresh(size_class));
-  return held.count() == 0 ? nullptr : page_address(heap, held.page) + offset;
+  const uint32_t offset = slot * abi::slot_size(no_hoist(size_class));
+  return claimed.count() == 0 ? nullptr : page_address(heap, claimed.page) + offset;
 }
 
 /// `size` is not zero, and is a multiple of `alignment` unless that is 16 or less.

@@ -1,3 +1,4 @@
+// calloc, on top of whichever `ptxrt_malloc` is linked: ours, or the one on NVIDIA's heap.
 #pragma once
 
 #include <ptxrt/detail/heap/fill_block.hpp>

@@ -1,3 +1,4 @@
+// The page descriptor. The host's check of the heap decodes it too.
 #pragma once
 
 #include <ptxrt/detail/abi/heap.hpp>
@@ -7,24 +8,24 @@ namespace ptxrt::devicelib::heap {
 
 inline constexpr uint32_t no_page = ~0U;
 
-/// All that is known of a page, in one word, so that one atomic reads and changes it.
+/// The state of a page, in one word, so that one atomic reads and changes it.
 ///
 ///            63  58    56    55   32 31     0
-///   a slab: | class | watched | count | cursor |
+///   a slab: | class | scanned | count | cursor |
 ///   a run:  | kind  |         | pages |        |
 ///
 /// `cursor` is the first slot that was never handed out, and `count` the slots that were freed
-/// since. The cursor may pass the capacity, and a late add or watch may land on a run or a free
-/// page. No add reaches the next field, because a thread adds only after it has seen room, and far
-/// fewer than 2^26 threads are resident. Equal words mean equal states, so ABA does no harm.
+/// since. The cursor may pass the capacity, and a late add or `scanned` bit may land on a run or a
+/// free page. No add reaches the next field, because a thread adds only after it has seen room, and
+/// far fewer than 2^26 threads are resident. Equal words mean equal states, so ABA does no harm.
 struct descriptor {
-  static constexpr uint32_t unowned = 0; ///< Free, or in transit to or from an owner.
+  static constexpr uint32_t unowned = 0; ///< Free, or being claimed or released.
   static constexpr uint32_t run_head = 62;
   static constexpr uint32_t run_tail = 63;
   static constexpr uint64_t one_freed = uint64_t{1} << 32;
-  static constexpr uint64_t watched = uint64_t{1} << 56; ///< A null may rest on this slab.
+  static constexpr uint64_t scanned = uint64_t{1} << 56; ///< A free here must end the slot epoch.
   static_assert(abi::class_count < run_head);
-  static_assert(abi::max_page_count < watched / one_freed);
+  static_assert(abi::max_page_count < scanned / one_freed);
 
   uint64_t word;
 
@@ -36,10 +37,10 @@ struct descriptor {
   }
 
   PTXRT_HOST_DEVICE constexpr uint32_t kind() const { return word >> 58; }
-  PTXRT_HOST_DEVICE constexpr uint32_t count() const { return word % watched / one_freed; }
+  PTXRT_HOST_DEVICE constexpr uint32_t count() const { return word % scanned / one_freed; }
   PTXRT_HOST_DEVICE constexpr uint32_t pages() const { return count(); }
   PTXRT_HOST_DEVICE constexpr uint32_t cursor() const { return word % one_freed; }
-  PTXRT_HOST_DEVICE constexpr bool is_watched() const { return (word & watched) != 0; }
+  PTXRT_HOST_DEVICE constexpr bool is_scanned() const { return (word & scanned) != 0; }
   PTXRT_HOST_DEVICE constexpr bool is_slab() const {
     return kind() != unowned && kind() < run_head;
   }

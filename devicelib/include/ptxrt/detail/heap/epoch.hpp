@@ -1,17 +1,17 @@
-// Decides on null, and remembers the decision until memory is freed.
+// Decides that an allocation fails, and caches that failure until memory is freed.
 //
-// One pass over the descriptors is no snapshot: memory can be freed behind it and taken ahead of
-// it. So a pass runs within an epoch, which any free that could matter ends:
+// One scan of the descriptors is no snapshot: memory can be freed behind it and taken ahead of it.
+// So a scan runs within an epoch, which any free that could matter ends:
 //
-//   a pass                              a free
+//   a scan                              a free
 //   make the epoch odd                  change the descriptor
 //   fence                               fence
 //   read every descriptor               if the epoch is odd, add one
 //   same epoch? record it, give null
 //
-// Either the pass sees the room, or the free sees the epoch. Pages have one epoch, and the slots of
-// each class another. A pass marks each slab as watched, and slots that are freed elsewhere skip
-// all this, so a heap that never filled pays only when it gives up pages.
+// Either the scan sees the room, or the free sees the epoch. Pages have one epoch, and the slots of
+// each class another. A scan sets `descriptor::scanned` on each slab, and a free in any other slab
+// skips the epoch. So a heap that never filled pays only when it releases pages.
 #pragma once
 
 #include <ptxrt/detail/abi/heap.hpp>
@@ -20,10 +20,10 @@
 
 namespace ptxrt::devicelib::heap {
 
-/// Null must come even if others never stop freeing memory and taking it first.
-inline constexpr uint32_t max_passes = 256;
+/// An allocation must end, even if other threads keep freeing memory and taking it first.
+inline constexpr uint32_t max_scans = 256;
 
-/// Returns the epoch, which is odd, and so never the zero of a verdict that was not yet given.
+/// Returns the epoch. It is odd, so a cached failure is never zero, which means that there is none.
 PTXRT_DEVICE_INLINE uint32_t begin_epoch(uint32_t *epoch) {
   uint32_t seen = load_relaxed(epoch);
   if (seen % 2 == 0) {
@@ -33,8 +33,8 @@ PTXRT_DEVICE_INLINE uint32_t begin_epoch(uint32_t *epoch) {
   return seen;
 }
 
-/// Call this after a pass.
-PTXRT_DEVICE_INLINE bool has_lasted(uint32_t *epoch, uint32_t begun) {
+/// Call this after a scan.
+PTXRT_DEVICE_INLINE bool is_same_epoch(uint32_t *epoch, uint32_t begun) {
   fence<seq_cst, device>();
   return load_relaxed(epoch) == begun;
 }
@@ -48,16 +48,16 @@ PTXRT_DEVICE_INLINE void end_epoch(uint32_t *epoch) {
 }
 
 PTXRT_DEVICE_INLINE bool is_known_full(abi::heap_search_state &search, uint32_t size_class) {
-  abi::class_search_state &own = search.classes[size_class];
-  const uint64_t verdict = load_relaxed(&own.failed_epochs);
-  return verdict != 0 &&
-         verdict == join_words(load_relaxed(&search.page_epoch), load_relaxed(&own.slot_epoch));
+  abi::class_search_state &state = search.classes[size_class];
+  const uint64_t failure = load_relaxed(&state.failed_epochs);
+  return failure != 0 &&
+         failure == join_words(load_relaxed(&search.page_epoch), load_relaxed(&state.slot_epoch));
 }
 
-PTXRT_DEVICE_INLINE bool is_known_too_long(abi::heap_search_state &search, uint32_t pages) {
-  const uint64_t verdict = load_relaxed(&search.failed_run);
-  return verdict != 0 && pages >= static_cast<uint32_t>(verdict) &&
-         verdict >> 32 == load_relaxed(&search.page_epoch);
+PTXRT_DEVICE_INLINE bool is_run_known_to_fail(abi::heap_search_state &search, uint32_t pages) {
+  const uint64_t failure = load_relaxed(&search.failed_run);
+  return failure != 0 && pages >= static_cast<uint32_t>(failure) &&
+         failure >> 32 == load_relaxed(&search.page_epoch);
 }
 
 } // namespace ptxrt::devicelib::heap

@@ -25,10 +25,10 @@ PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
     if (void *block = ptxrt::devicelib::heap::allocate(heap, size, alignment)) {
       return block;
     }
-    // Any size that some heap could hold says the same, and this one needs no register.
+    // Report size 1: the host only tells too-large from no-room, and a constant costs no register.
     size = 1;
   }
-  ptxrt::devicelib::note_refusal(size);
+  ptxrt::devicelib::report_allocation_failure(size);
   return nullptr;
 }
 
@@ -50,10 +50,10 @@ PTXRT_INLINE_API void *ptxrt_aligned_alloc(size_t alignment, size_t size) {
   if (alignment == 0 || (alignment & (alignment - 1)) != 0) {
     return nullptr;
   }
-  // Every block has the least alignment, and the checks need the exact size.
-  const size_t slack = alignment > ptxrt::abi::heap_alignment ? alignment - 1 : 0;
+  // Round up only past the default alignment, because the checks need the exact size.
+  const size_t align_mask = alignment > ptxrt::abi::heap_alignment ? alignment - 1 : 0;
   // A size that overflows here becomes zero.
-  return ptxrt_heap_allocate((size + slack) & ~slack, alignment);
+  return ptxrt_heap_allocate((size + align_mask) & ~align_mask, alignment);
 }
 
 PTXRT_INLINE_API void ptxrt_free(void *block) {

@@ -10,11 +10,11 @@
 
 namespace ptxrt::devicelib::heap {
 
-/// Differs between resident warps. Its high bits are the good ones.
+/// Differs between resident warps. Use its high bits, which are the best mixed.
 PTXRT_DEVICE_INLINE uint32_t warp_hash() { return (sm_id() * 64 + warp_slot()) * 0x9E3779B9U; }
 
-/// Differs between rivals, and from one try to the next.
-PTXRT_DEVICE_INLINE uint32_t try_hash() {
+/// Differs between contending threads, and from one try to the next.
+PTXRT_DEVICE_INLINE uint32_t retry_hash() {
   const uint32_t mixed = (clock32() * 32 + lane_id()) * 0x85EBCA6BU ^ warp_hash();
   return (mixed ^ mixed >> 16) * 0x9E3779B9U;
 }
@@ -31,27 +31,27 @@ PTXRT_DEVICE_INLINE uint32_t free_pages(const abi::heap_state &heap, uint32_t wo
   return ~load_relaxed(&heap.used_pages[word]) & range_bits(word, 0, heap.page_count);
 }
 
-PTXRT_DEVICE_INLINE void lower_mark(uint32_t *mark, uint32_t words) {
+PTXRT_DEVICE_INLINE void lower_watermark(uint32_t *mark, uint32_t words) {
   if (words < load_relaxed(mark)) {
     store_relaxed(mark, words);
   }
 }
 
-/// Notes where a search ended, unless there is fresher news. A mark is only a hint, and not worth
-/// an atomic that every rival would repeat.
-PTXRT_DEVICE_INLINE void move_mark(uint32_t *mark, uint32_t from, uint32_t to) {
+/// Records where a search ended, unless another thread has moved the watermark since. A watermark
+/// is only a hint, so it is not worth a compare-and-swap by every contending thread.
+PTXRT_DEVICE_INLINE void move_watermark(uint32_t *mark, uint32_t from, uint32_t to) {
   if (from != to && load_relaxed(mark) == from) {
     store_relaxed(mark, to);
   }
 }
 
-/// One of the lowest free pages, at random within `window` so that rivals choose different ones.
+/// One of the lowest free pages, at random within `window` so that threads choose different ones.
 /// It may be taken by the time this returns.
 PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_t window) {
   uint32_t word = load_relaxed(&heap.search->low_water);
   uint32_t free = free_pages(heap, word);
   if (free == 0) {
-    const uint32_t water = word;
+    const uint32_t watermark = word;
 #pragma unroll 1
     for (uint32_t left = heap.page_words(); free == 0; free = free_pages(heap, word)) {
       if (--left == 0) {
@@ -59,9 +59,9 @@ PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_
       }
       word = word + 1 == heap.page_words() ? 0 : word + 1;
     }
-    move_mark(&heap.search->low_water, water, word);
+    move_watermark(&heap.search->low_water, watermark, word);
   }
-  const uint32_t chosen = word * 32 + lowest_bit(free) + scale_hash(try_hash(), window);
+  const uint32_t chosen = word * 32 + lowest_bit(free) + scale_hash(retry_hash(), window);
   if (chosen / 32 != word && chosen < heap.page_count) {
     if (const uint32_t there = free_pages(heap, chosen / 32); there != 0) {
       word = chosen / 32;
@@ -71,7 +71,7 @@ PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_
   return word * 32 + next_bit(free, chosen);
 }
 
-/// Takes `page`, or else another free one. Each lost race shows more rivals, and widens the choice.
+/// Takes `page`, or else another free one. Each lost race widens the window of choice.
 PTXRT_DEVICE_INLINE uint32_t claim_page(const abi::heap_state &heap, uint32_t page) {
   for (uint32_t window = heap.hints_per_class(); page != no_page;
        page = find_free_page(heap, window)) {
@@ -98,11 +98,11 @@ PTXRT_DEVICE_INLINE bool unclaim_pages(const abi::heap_state &heap, uint32_t fir
 /// Frees the pages [first, last) of a slab or a run, whose descriptors were just cleared. Returns
 /// whether all were in use.
 PTXRT_DEVICE_INLINE bool release_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
-  // First, or a verdict could outlive the opening of a slab with room on one of these pages.
+  // End the epoch first, or a cached failure could still hold when a new slab opens on these pages.
   end_epoch(&heap.search->page_epoch);
   const bool were_used = unclaim_pages(heap, first, last);
-  lower_mark(&heap.search->low_water, afresh(first) / 32);
-  lower_mark(&heap.search->high_water, heap.page_words() - (afresh(last) + 31) / 32);
+  lower_watermark(&heap.search->low_water, no_hoist(first) / 32);
+  lower_watermark(&heap.search->high_water, heap.page_words() - (no_hoist(last) + 31) / 32);
   return were_used;
 }
 

@@ -1,4 +1,4 @@
-// What starts from a block's address.
+// free, and the size of a block: the operations that find a block by its address.
 //
 // A free of anything but a live block traps. The descriptor tells whether the address starts a slot
 // or a run, and the atomic that frees it returns whether it was free already.
@@ -17,8 +17,8 @@ struct located_block {
   descriptor owner;
 };
 
-/// The trap's fence takes the address to the host.
-[[noreturn]] PTXRT_DEVICE_INLINE void reject(const void *block) {
+/// The fence in `trap` makes the address visible to the host.
+[[noreturn]] PTXRT_DEVICE_INLINE void trap_on_invalid_free(const void *block) {
   atomic_store<relaxed, system, global>(&ptxrt_state.diagnostics.mailbox->invalid_free,
                                         reinterpret_cast<uint64_t>(block));
   trap();
@@ -39,51 +39,53 @@ PTXRT_DEVICE_INLINE located_block locate(const abi::heap_state &heap, void *bloc
     starts_block = slot * abi::slot_size(owner.kind()) == offset && slot < owner.handed_out(heap);
   }
   if (!starts_block) {
-    reject(block);
+    trap_on_invalid_free(block);
   }
   return {static_cast<uint32_t>(page), slot, owner};
 }
 
 /// The leader's part of a free. `bits` names the group's slots, and `block` is the leader's own.
 PTXRT_DEVICE_INLINE void release_slots(const abi::heap_state &heap, void *block,
-                                       located_block place, uint32_t bits) {
-  const auto [page, slot, owner] = place;
-  if (const uint32_t again = mark_freed(heap, page, slot / 32, bits) & bits; again != 0) {
-    const int distance = static_cast<int>(lowest_bit(again)) - static_cast<int>(slot % 32);
-    reject(static_cast<char *>(block) + ptrdiff_t{distance} * abi::slot_size(owner.kind()));
+                                       located_block location, uint32_t bits) {
+  const auto [page, slot, owner] = location;
+  if (const uint32_t freed_twice = mark_freed(heap, page, slot / 32, bits) & bits;
+      freed_twice != 0) {
+    const int distance = static_cast<int>(lowest_bit(freed_twice)) - static_cast<int>(slot % 32);
+    trap_on_invalid_free(static_cast<char *>(block) +
+                         ptrdiff_t{distance} * abi::slot_size(owner.kind()));
   }
   const descriptor before = count_freed(heap, page, bits);
   // An earlier free of the block has emptied the slab since `locate`, and cleared its bitmap.
   if (before.kind() != owner.kind() || slot >= before.handed_out(heap)) {
-    reject(block);
+    trap_on_invalid_free(block);
   }
-  offer_freed(heap, page, before, bits);
+  publish_freed(heap, page, before, bits);
 }
 
 PTXRT_DEVICE_INLINE void release(void *block) {
   const abi::heap_state &heap = attached_heap();
   annotate::freed(block);
   const lane_mask lanes = active_mask();
-  const located_block place = locate(heap, block);
-  const lane_mask group = match_any(lanes, uint64_t{place.page} << 32 | place.slot / 32);
-  if (!place.owner.is_slab()) {
-    if (count_bits(group) != 1 || !release_run(heap, place.page, place.owner.pages())) {
-      reject(block);
+  const located_block location = locate(heap, block);
+  const lane_mask group = match_any(lanes, uint64_t{location.page} << 32 | location.slot / 32);
+  if (!location.owner.is_slab()) {
+    if (count_bits(group) != 1 || !release_run(heap, location.page, location.owner.pages())) {
+      trap_on_invalid_free(block);
     }
     return;
   }
-  if (count_bits(match_any(group, place.slot)) != 1) {
-    reject(block);
+  if (count_bits(match_any(group, location.slot)) != 1) {
+    trap_on_invalid_free(block);
   }
   // The slots differ, so 32 of them fill the word.
   const uint32_t bits =
-      group == full_mask ? ~0U : warp_reduce(group, 1U << place.slot % 32, op::bit_or{});
+      group == full_mask ? ~0U : warp_reduce(group, 1U << location.slot % 32, op::bit_or{});
   // The leader's release must cover what the other lanes did to their blocks.
   syncwarp(group);
   if (lane_rank(group) == 0) {
-    release_slots(heap, block, place, bits);
+    release_slots(heap, block, location, bits);
   }
-  // A lane's next malloc must find the room that it made.
+  // Wait for the leader, so that a lane's next malloc can find the slot that it freed.
   syncwarp(group);
 }
 
@@ -96,7 +98,7 @@ PTXRT_DEVICE_INLINE size_t usable_size(void *block) {
   }
   const uint32_t freed = load_relaxed(&freed_words(heap, page)[slot / 32]);
   if ((freed >> slot % 32 & 1) != 0) {
-    reject(block);
+    trap_on_invalid_free(block);
   }
   return abi::slot_size(owner.kind());
 }

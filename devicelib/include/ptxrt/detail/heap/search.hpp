@@ -32,19 +32,19 @@ PTXRT_DEVICE_INLINE bool has_freed_slots(const abi::heap_state &heap, uint32_t p
   return seen.kind() == size_class && seen.count() != 0;
 }
 
-/// A slab of this class with freed slots. Each call goes on where the last one stopped, for a
-/// bounded stretch, so that a refill costs the same in a heap of any size. After a whole lap in
+/// A slab of this class with freed slots. Each call goes on where the last one stopped, for at
+/// most `max_words`, so that a refill costs the same in a heap of any size. After a whole lap in
 /// which nothing was freed, it costs one load.
 PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t size_class) {
-  constexpr uint32_t stretch = 32;
+  constexpr uint32_t max_words = 32;
   const uint64_t cursor = load_relaxed(&heap.search->classes[size_class].recycled_cursor);
   uint32_t word = static_cast<uint32_t>(cursor);
   uint32_t left = cursor >> 32;
   uint32_t page = no_page;
   bool has_moved = false;
 #pragma unroll 1
-  for (const uint32_t stop = left - min(left, stretch); left != stop;) {
-    uint32_t *summary = &recycled_words(heap, afresh(size_class))[word];
+  for (const uint32_t stop = left - min(left, max_words); left != stop;) {
+    uint32_t *summary = &recycled_words(heap, no_hoist(size_class))[word];
     const uint32_t bits = load_relaxed(summary);
     if (bits == 0) {
       word = word + 1 == heap.page_words() ? 0 : word + 1;
@@ -64,7 +64,7 @@ PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, uint32_t
     }
   }
   if (has_moved) {
-    store_relaxed(&heap.search->classes[afresh(size_class)].recycled_cursor,
+    store_relaxed(&heap.search->classes[no_hoist(size_class)].recycled_cursor,
                   join_words(left, word));
   }
   return page;
@@ -77,31 +77,31 @@ PTXRT_DEVICE_INLINE claim open_slab(const abi::heap_state &heap, uint32_t free_p
     return {};
   }
   atomic_store<release, device, global>(&heap.descriptors[page],
-                                        descriptor::slab(afresh(size_class), wanted).word);
-  return claim::of(page, 0, min(wanted, heap.capacity(afresh(size_class))));
+                                        descriptor::slab(no_hoist(size_class), wanted).word);
+  return claim::of(page, 0, min(wanted, heap.capacity(no_hoist(size_class))));
 }
 
-/// The search that decides on null, so it trusts only descriptors. Returns a slab of this class
-/// with room, an empty slab, or a page that is or will soon be free or someone's slab.
-PTXRT_DEVICE_INLINE uint32_t sweep(const abi::heap_state &heap, uint32_t size_class) {
+/// The last search before an allocation fails, so it trusts only the descriptors. Returns a slab of
+/// this class with room, an empty slab of any class, or an unowned page.
+PTXRT_DEVICE_INLINE uint32_t scan_all_pages(const abi::heap_state &heap, uint32_t size_class) {
 #pragma unroll 1
-  for (uint32_t passes = 0; passes < max_passes; ++passes) {
+  for (uint32_t scans = 0; scans < max_scans; ++scans) {
     const uint32_t page_epoch = begin_epoch(&heap.search->page_epoch);
-    const uint32_t slot_epoch = begin_epoch(&heap.search->classes[afresh(size_class)].slot_epoch);
+    const uint32_t slot_epoch = begin_epoch(&heap.search->classes[no_hoist(size_class)].slot_epoch);
     uint32_t page = scale_hash(warp_hash(), heap.page_count);
 #pragma unroll 1
     for (uint32_t left = heap.page_count; left != 0; --left) {
-      const descriptor seen = watch(heap, page);
+      const descriptor seen = scan_descriptor(heap, page);
       if (seen.kind() == descriptor::unowned || seen.is_empty_slab(heap) ||
           seen.has_room(heap, size_class)) {
         return page;
       }
       page = page + 1 == heap.page_count ? 0 : page + 1;
     }
-    abi::class_search_state &own = heap.search->classes[afresh(size_class)];
-    if (has_lasted(&heap.search->page_epoch, page_epoch) &&
-        load_relaxed(&own.slot_epoch) == slot_epoch) {
-      store_relaxed(&own.failed_epochs, join_words(page_epoch, slot_epoch));
+    abi::class_search_state &state = heap.search->classes[no_hoist(size_class)];
+    if (is_same_epoch(&heap.search->page_epoch, page_epoch) &&
+        load_relaxed(&state.slot_epoch) == slot_epoch) {
+      store_relaxed(&state.failed_epochs, join_words(page_epoch, slot_epoch));
       break;
     }
   }
@@ -114,13 +114,13 @@ PTXRT_DEVICE_INLINE claim open_for_hint(const abi::heap_state &heap, uint32_t in
   // A slab that one group fills is of no use to others, so it needs no hint and no lock.
   const bool is_shared = wanted < heap.capacity(size_class);
   if (is_shared &&
-      atomic_cas<relaxed, device, global>(heap.hints + afresh(index), seen.word,
+      atomic_cas<relaxed, device, global>(heap.hints + no_hoist(index), seen.word,
                                           seen.word | slab_hint::opening) != seen.word) {
     return {};
   }
   const claim taken = open_slab(heap, free_page, size_class, wanted);
   if (is_shared) {
-    store_relaxed(heap.hints + afresh(index),
+    store_relaxed(heap.hints + no_hoist(index),
                   seen.moved_to(taken.count() == 0 ? seen.page() : taken.page));
   }
   return taken;
@@ -130,13 +130,13 @@ PTXRT_DEVICE_INLINE claim open_for_hint(const abi::heap_state &heap, uint32_t in
 PTXRT_DEVICE_INLINE claim find_slots(const abi::heap_state &heap, uint32_t size_class,
                                      uint32_t wanted) {
   for (back_off pause;;) {
-    size_class = afresh(size_class);
-    wanted = afresh(wanted);
+    size_class = no_hoist(size_class);
+    wanted = no_hoist(wanted);
     slab_hint seen = {0};
     const uint32_t index = choose_hint(heap, size_class, seen);
     const claim taken = take_slots(heap, seen.page(), size_class, wanted);
-    if (taken.is(claim::misfit)) {
-      return_misfits(heap, taken);
+    if (taken.is(claim::wrong_class)) {
+      release_wrong_class(heap, taken);
       continue;
     }
     if (taken.count() != 0 || is_known_full(*heap.search, size_class)) {
@@ -156,11 +156,12 @@ PTXRT_DEVICE_INLINE claim find_slots(const abi::heap_state &heap, uint32_t size_
       }
       continue;
     }
-    page = page == no_page ? sweep(heap, size_class) : page;
+    page = page == no_page ? scan_all_pages(heap, size_class) : page;
     if (page == no_page) {
       return {};
     }
-    atomic_cas<relaxed, device, global>(heap.hints + afresh(index), seen.word, seen.moved_to(page));
+    atomic_cas<relaxed, device, global>(heap.hints + no_hoist(index), seen.word,
+                                        seen.moved_to(page));
     if (const descriptor found = read_descriptor(heap, page); found.kind() == descriptor::unowned) {
       pause.wait();
     } else if (found.kind() != size_class) {

@@ -1,5 +1,5 @@
 // One slab: a page of equal slots. Fresh slots are handed out by the descriptor's cursor. A freed
-// slot sets its bit and is then counted; a taker subtracts from the count and then clears bits, so
+// slot sets its bit and is then counted; malloc subtracts from the count and then clears bits, so
 // it always finds as many as it subtracted.
 #pragma once
 
@@ -9,13 +9,13 @@ namespace ptxrt::devicelib::heap {
 
 /// Slots of one slab that the holder may hand out.
 ///
-///    31      30      29       8 7     0
-///   | freed | misfit |  first  | count |
+///    31           30      29       8 7     0
+///   | freed | wrong_class |  first  | count |
 struct claim {
-  /// They are any `count` of the slab's freed slots, and `first` says how many were left.
+  /// The claim is for any `count` of the slab's freed slots, and `first` says how many remained.
   static constexpr uint32_t freed = 1U << 31;
   /// The page changed class just before the add, so the slots have the wrong size.
-  static constexpr uint32_t misfit = 1U << 30;
+  static constexpr uint32_t wrong_class = 1U << 30;
 
   uint32_t page = 0;
   uint32_t slots = 0;
@@ -24,7 +24,7 @@ struct claim {
                                               uint32_t flags = 0) {
     return {page, flags | first << 8 | count};
   }
-  PTXRT_HOST_DEVICE constexpr uint32_t first() const { return slots % misfit >> 8; }
+  PTXRT_HOST_DEVICE constexpr uint32_t first() const { return slots % wrong_class >> 8; }
   PTXRT_HOST_DEVICE constexpr uint32_t count() const { return slots & 0xFF; }
   PTXRT_HOST_DEVICE constexpr bool is(uint32_t flag) const { return (slots & flag) != 0; }
 };
@@ -45,29 +45,29 @@ PTXRT_DEVICE_INLINE void retire_if_empty(const abi::heap_state &heap, uint32_t p
       return;
     }
     const uint64_t found =
-        atomic_cas<acquire, device, global>(&heap.descriptors[afresh(page)], slab.word, 0);
+        atomic_cas<acquire, device, global>(&heap.descriptors[no_hoist(page)], slab.word, 0);
     if (found == slab.word) {
       break;
     }
     slab = {found};
   }
-  uint32_t *words = freed_words(heap, afresh(page));
+  uint32_t *words = freed_words(heap, no_hoist(page));
 #pragma unroll 1
   for (uint32_t left = (slab.count() + 31) / 32; left != 0; --left) {
-    store_relaxed(&words[afresh(left) - 1], 0U);
+    store_relaxed(&words[no_hoist(left) - 1], 0U);
   }
-  page = afresh(page);
+  page = no_hoist(page);
   release_pages(heap, page, page + 1);
 }
 
-/// Reads a descriptor for a pass that may end in null: what is freed there later ends an epoch.
-PTXRT_DEVICE_INLINE descriptor watch(const abi::heap_state &heap, uint32_t page) {
+/// Reads a descriptor for a scan, and flags a slab so that a later free in it ends the slot epoch.
+PTXRT_DEVICE_INLINE descriptor scan_descriptor(const abi::heap_state &heap, uint32_t page) {
   const descriptor seen = read_descriptor(heap, page);
-  if (!seen.is_slab() || seen.is_watched()) {
+  if (!seen.is_slab() || seen.is_scanned()) {
     return seen;
   }
-  return {atomic_or<relaxed, device, global>(&heap.descriptors[page], descriptor::watched) |
-          descriptor::watched};
+  return {atomic_or<relaxed, device, global>(&heap.descriptors[page], descriptor::scanned) |
+          descriptor::scanned};
 }
 
 // Freeing the slots that `bits` names in one word of a slab's bitmap takes these three steps.
@@ -86,33 +86,33 @@ PTXRT_DEVICE_INLINE descriptor count_freed(const abi::heap_state &heap, uint32_t
 }
 
 /// Lets searches find the new room, or retires the slab.
-PTXRT_DEVICE_INLINE void offer_freed(const abi::heap_state &heap, uint32_t page, descriptor before,
-                                     uint32_t bits) {
+PTXRT_DEVICE_INLINE void publish_freed(const abi::heap_state &heap, uint32_t page,
+                                       descriptor before, uint32_t bits) {
   const descriptor after = {before.word + count_bits(bits) * descriptor::one_freed};
-  page = afresh(page);
+  page = no_hoist(page);
   if (before.count() == 0 && after.count() != after.capacity(heap)) {
     atomic_or<relaxed, device, global>(&recycled_words(heap, after.kind())[page / 32],
                                        1U << page % 32);
     store_relaxed(&heap.search->classes[after.kind()].recycled_cursor,
                   join_words(heap.page_words(), page / 32));
   }
-  if (after.is_watched()) {
+  if (after.is_scanned()) {
     end_epoch(&heap.search->classes[after.kind()].slot_epoch);
   }
   // A slab with fresh slots stays open, or a malloc and free in a loop would open one each time.
-  if (after.is_watched() || after.count() == after.capacity(heap)) {
+  if (after.is_scanned() || after.count() == after.capacity(heap)) {
     retire_if_empty(heap, page, after);
   }
 }
 
-PTXRT_DEVICE_INLINE void return_misfits(const abi::heap_state &heap, claim held) {
-  const uint32_t last = held.first() + held.count();
+PTXRT_DEVICE_INLINE void release_wrong_class(const abi::heap_state &heap, claim claimed) {
+  const uint32_t last = claimed.first() + claimed.count();
 #pragma unroll 1
-  for (uint32_t slot = held.first(); slot < last; slot = (slot | 31) + 1) {
-    const uint32_t page = afresh(held.page);
+  for (uint32_t slot = claimed.first(); slot < last; slot = (slot | 31) + 1) {
+    const uint32_t page = no_hoist(claimed.page);
     const uint32_t bits = bits_from(slot, last);
     mark_freed(heap, page, slot / 32, bits);
-    offer_freed(heap, page, count_freed(heap, page, bits), bits);
+    publish_freed(heap, page, count_freed(heap, page, bits), bits);
   }
 }
 
@@ -124,7 +124,8 @@ PTXRT_DEVICE_INLINE claim take_slots(const abi::heap_state &heap, uint32_t page,
       seen = {atomic_add<acquire, device, global>(&heap.descriptors[page], wanted)};
       const uint32_t count = seen.is_slab() ? min(wanted, seen.fresh_slots(heap)) : 0;
       if (count != 0) {
-        return claim::of(page, seen.cursor(), count, seen.kind() == size_class ? 0 : claim::misfit);
+        return claim::of(page, seen.cursor(), count,
+                         seen.kind() == size_class ? 0 : claim::wrong_class);
       }
       seen.word += wanted;
       continue;
@@ -143,25 +144,25 @@ PTXRT_DEVICE_INLINE claim take_slots(const abi::heap_state &heap, uint32_t page,
   return {};
 }
 
-/// Turns a claim on freed slots into a slot for each of the group's first `held.count()` lanes.
+/// Turns a claim on freed slots into a slot for each of the group's first `claimed.count()` lanes.
 /// Each lane searches a word of the bitmap, so a warp covers 1,024 slots in one round trip.
-PTXRT_DEVICE_INLINE uint32_t redeem(const abi::heap_state &heap, claim held, uint32_t size_class,
-                                    lane_mask group) {
+PTXRT_DEVICE_INLINE uint32_t take_freed_slots(const abi::heap_state &heap, claim claimed,
+                                              uint32_t size_class, lane_mask group) {
   const uint32_t words = (heap.capacity(size_class) + 31) / 32;
   const uint32_t rank = lane_rank(group);
   const uint32_t start =
-      words <= count_bits(group) ? 0 : read_first_lane(group, scale_hash(try_hash(), words));
+      words <= count_bits(group) ? 0 : read_first_lane(group, scale_hash(retry_hash(), words));
   uint32_t word = start + rank;
   uint32_t slot = 0;
-  for (uint32_t served = 0; served < held.count(); word += count_bits(group)) {
-    word %= afresh(words);
-    uint32_t *address = &freed_words(heap, afresh(held.page))[word];
+  for (uint32_t served = 0; served < claimed.count(); word += count_bits(group)) {
+    word %= no_hoist(words);
+    uint32_t *address = &freed_words(heap, no_hoist(claimed.page))[word];
     uint32_t bits = rank < words ? load_relaxed(address) : 0;
-    // Takers that overlap in time leave different counts. Each passes over that many slots, if it
-    // sees enough, and so they go for different ones.
-    const uint32_t so_far = warp_inclusive_scan(afresh(group), count_bits(bits));
-    const uint32_t wanted = held.count() - served;
-    const uint32_t end = min(held.first() + wanted, shuffle(group, so_far, last_lane(group)));
+    // Concurrent claims have different values of `first()`. Each skips that many freed slots, if it
+    // sees enough, so that they go for different ones.
+    const uint32_t so_far = warp_inclusive_scan(no_hoist(group), count_bits(bits));
+    const uint32_t wanted = claimed.count() - served;
+    const uint32_t end = min(claimed.first() + wanted, shuffle(group, so_far, last_lane(group)));
     const uint32_t below = so_far - count_bits(bits);
     bits = lowest_bits(bits, end - min(end, below)) &
            ~lowest_bits(bits, end - min(end, below + wanted));
@@ -169,9 +170,9 @@ PTXRT_DEVICE_INLINE uint32_t redeem(const abi::heap_state &heap, claim held, uin
       bits &= atomic_and<acquire, device, global>(address, ~bits);
     }
 #pragma unroll 1
-    for (lane_mask givers = ballot(group, bits != 0); givers != 0; givers &= givers - 1) {
-      const uint32_t given = shuffle(group, bits, first_lane(givers));
-      const uint32_t first = shuffle(group, word, first_lane(givers)) * 32;
+    for (lane_mask sources = ballot(group, bits != 0); sources != 0; sources &= sources - 1) {
+      const uint32_t given = shuffle(group, bits, first_lane(sources));
+      const uint32_t first = shuffle(group, word, first_lane(sources)) * 32;
       if (rank - served < count_bits(given)) {
         slot = first + nth_bit(given, rank - served);
       }

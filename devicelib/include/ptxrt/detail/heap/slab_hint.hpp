@@ -1,3 +1,4 @@
+// A hint says which slab to try first. The host's check of the heap decodes it too.
 #pragma once
 
 #include <ptxrt/detail/abi/heap.hpp>
@@ -5,7 +6,7 @@
 
 namespace ptxrt::devicelib::heap {
 
-/// A slab that some warps share, and how often they have needed another.
+/// The slab that some warps allocate from, and how often they have had to move to another.
 ///
 ///    31   25     24    23   0
 ///   | refills | opening | page |

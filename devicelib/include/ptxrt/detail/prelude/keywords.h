@@ -1,3 +1,4 @@
+// CUDA's keywords, as clang's attributes.
 #pragma once
 
 #define __CUDACC__ 1

@@ -66,7 +66,7 @@ static PTXRT_INTRINSIC double abs(double x) { return __builtin_fabs(x); }
 static PTXRT_INTRINSIC long labs(long x) { return __builtin_labs(x); }
 static PTXRT_INTRINSIC long long llabs(long long x) { return __builtin_llabs(x); }
 
-/// Operands of different types meet in their common type, as in CUDA's overloads. The unary plus
+/// Operands of different types convert to their common type, as in CUDA's overloads. The unary plus
 /// leaves out classes that merely add, such as ptxrt::dim3.
 template <class A, class B> PTXRT_INTRINSIC auto min(A a, B b) -> decltype(+(a + b)) {
   return __builtin_elementwise_min(static_cast<decltype(a + b)>(a),

@@ -1,5 +1,5 @@
-// Hides macros of one letter, such as -DN=1024, until PTXRT_RESTORE_LETTERS. The headers that are
-// read before a user's file have parameters of those names. Each inclusion hides them anew.
+// Undefines macros of one letter, such as -DN=1024, until PTXRT_POP_LETTER_MACROS. The headers that
+// are read before a user's file have parameters of those names. This file may be included again.
 
 #define PTXRT_PRAGMA(text) _Pragma(#text)
 // clang-format off
@@ -23,7 +23,7 @@
   PTXRT_PRAGMA(action("w")) PTXRT_PRAGMA(action("x")) PTXRT_PRAGMA(action("y")) \
   PTXRT_PRAGMA(action("z"))
 // clang-format on
-#define PTXRT_RESTORE_LETTERS PTXRT_EACH_LETTER(pop_macro)
+#define PTXRT_POP_LETTER_MACROS PTXRT_EACH_LETTER(pop_macro)
 
 PTXRT_EACH_LETTER(push_macro)
 #undef A

@@ -1,4 +1,4 @@
-// Walks a format and its arguments on the device.
+// Reads a printf call's packed arguments, in the order and with the types that its format gives.
 #pragma once
 
 #include <ptxrt/detail/abi/format.hpp>
@@ -8,7 +8,7 @@ namespace ptxrt::devicelib {
 /// A `%s` argument, in any address space.
 struct string_argument {
   const char *text;
-  uint32_t precision; ///< A negative one, which means none, is past any string here.
+  uint32_t precision; ///< A negative one means none, and as unsigned exceeds every length.
 
   /// Zero at the end, whether a terminator or the precision marks it.
   PTXRT_DEVICE_INLINE uint32_t operator[](uint32_t index) const {
@@ -16,9 +16,9 @@ struct string_argument {
   }
 };
 
-class argument_walk {
+class argument_reader {
 public:
-  PTXRT_DEVICE_INLINE argument_walk(const char *format, const void *packed)
+  PTXRT_DEVICE_INLINE argument_reader(const char *format, const void *packed)
       : format_(format), next_(static_cast<const uint32_t *>(packed)) {}
 
   /// Passes what the next conversion takes to `on_word` and `on_string`, in order. Returns false at

@@ -1,3 +1,4 @@
+// A failed assert writes one record to the printf ring, and then traps.
 #pragma once
 
 #include <ptxrt/detail/printf/printf.hpp>
@@ -11,6 +12,6 @@ PTXRT_OUTLINE_API void ptxrt_assert_fail(const char *expr, const char *file, uin
     uint32_t line;
   } packed = {file, function, expr, line};
   ptxrt::devicelib::ptxrt_ring_write(ptxrt::abi::assertion_format, &packed,
-                                     ptxrt::devicelib::request::assertion);
+                                     ptxrt::devicelib::call_mode::assertion);
   ptxrt::trap();
 }

@@ -1,4 +1,4 @@
-// Sizes one lane's printf call, cut so that it fits in a record of its own.
+// Measures one lane's printf call, and truncates it if it would not fit in a record of its own.
 #pragma once
 
 #include <ptxrt/detail/abi/ring.hpp>
@@ -11,75 +11,79 @@ namespace ptxrt::devicelib {
 constexpr uint32_t header_words = sizeof(abi::record_header) / 4;
 
 /// The most words that may follow a record's header.
-PTXRT_DEVICE_INLINE uint32_t room_in(const abi::ring_state &ring) {
+PTXRT_DEVICE_INLINE uint32_t max_payload_words(const abi::ring_state &ring) {
   return ring.capacity / 2 / 4 - header_words;
 }
 
-struct call {
+struct printf_call {
   const char *format;
   const void *packed;
   uint32_t format_size = 0;
   uint32_t argument_count = 0;
   uint32_t argument_words = 0;
   uint32_t string_words = 0;
-  bool is_cut = false;
+  bool is_truncated = false;
 
-  PTXRT_DEVICE_INLINE uint32_t format_words() const { return abi::words_for(afresh(format_size)); }
+  PTXRT_DEVICE_INLINE uint32_t format_words() const {
+    return abi::words_for(no_hoist(format_size));
+  }
 };
 
 enum class format_kind : uint8_t {
   numbers,
   strings,
-  extended ///< It has a wide string or an unknown conversion, and is left to extended_call.hpp.
+  extended ///< It has a wide string or an unknown conversion: extended_call.hpp writes it.
 };
 
-/// Reads the format alone.
-PTXRT_DEVICE_INLINE format_kind measure_format(call &self, uint32_t room) {
+/// Fills in the sizes that the format alone gives. `room` limits the words of format and arguments.
+PTXRT_DEVICE_INLINE format_kind measure_format(printf_call &call, uint32_t room) {
   bool has_string = false;
-  while (const char letter = self.format[self.format_size]) {
-    if (letter != '%' || self.packed == nullptr) {
-      if (self.format_size / 4 + self.argument_words >= room) {
-        self.is_cut = true;
+  while (const char ch = call.format[call.format_size]) {
+    if (ch != '%' || call.packed == nullptr) {
+      if (call.format_size / 4 + call.argument_words >= room) {
+        call.is_truncated = true;
         break;
       }
-      ++self.format_size;
+      ++call.format_size;
       continue;
     }
-    const abi::conversion next = abi::parse_conversion(self.format + self.format_size, 0);
+    const abi::conversion next = abi::parse_conversion(call.format + call.format_size, 0);
     if (next.specifier == 0 || next.value == abi::operand::wide_string) {
       return format_kind::extended;
     }
-    if (abi::words_for(self.format_size + next.end) + self.argument_words + next.word_count() >
+    if (abi::words_for(call.format_size + next.end) + call.argument_words + next.word_count() >
         room) {
-      self.is_cut = true;
+      call.is_truncated = true;
       break;
     }
-    self.format_size += next.end;
-    self.argument_count += next.argument_count();
-    self.argument_words += next.word_count();
+    call.format_size += next.end;
+    call.argument_count += next.argument_count();
+    call.argument_words += next.word_count();
     has_string |= next.value >= abi::operand::string;
   }
   return has_string ? format_kind::strings : format_kind::numbers;
 }
 
 /// The words that a call's strings take, up to what is left of its record.
-PTXRT_DEVICE_INLINE uint32_t measure_strings(const call &self, const abi::ring_state &ring) {
-  const auto room = [&] { return room_in(ring) - self.format_words() - self.argument_words; };
-  uint32_t spare = room();
+PTXRT_DEVICE_INLINE uint32_t measure_strings(const printf_call &call, const abi::ring_state &ring) {
+  const auto room = [&] {
+    return max_payload_words(ring) - call.format_words() - call.argument_words;
+  };
+  uint32_t words_left = room();
   uint32_t words = 0;
   const auto on_word = [&](uint32_t) { ++words; };
   const auto on_string = [&](const string_argument &string) {
     uint32_t length = 0;
-    while (length / 4 < spare && string[length] != 0) {
-      length = afresh(length + 1);
+    while (length / 4 < words_left && string[length] != 0) {
+      length = no_hoist(length + 1);
     }
-    spare -= abi::words_for(length);
+    words_left -= abi::words_for(length);
     words += 2;
   };
-  argument_walk walk(self.format, self.packed);
-  while (words < self.argument_words && walk.read(on_word, on_string)) {
+  argument_reader reader(call.format, call.packed);
+  while (words < call.argument_words && reader.read(on_word, on_string)) {
   }
-  return room() - spare;
+  return room() - words_left;
 }
 
 } // namespace ptxrt::devicelib

@@ -6,26 +6,29 @@
 
 namespace ptxrt::devicelib {
 
-/// How far `start` lies past what the reader is known to have left. It traps if the counters are
-/// damaged, because the reader makes no driver call and so cannot repair device memory.
-PTXRT_DEVICE_INLINE int64_t lead_over_reader(const abi::ring_state &ring, uint64_t start) {
+/// How far `start` lies past the reader's last known position. It traps if the counters are
+/// corrupt, because the reader makes no driver call and so cannot repair device memory.
+PTXRT_DEVICE_INLINE int64_t distance_from_reader(const abi::ring_state &ring, uint64_t start) {
   // More than all resident threads can reserve.
   constexpr uint64_t impossible = uint64_t{1} << 50;
-  const uint64_t lead =
+  const uint64_t distance =
       start - abi::decode_position(~atomic_load<acquire, device, global>(&ring.counters->consumed));
-  if (((lead + impossible) & ~(2 * impossible - abi::ring_granule)) != 0) {
+  if (((distance + impossible) & ~(2 * impossible - abi::ring_granule)) != 0) {
     atomic_store<relaxed, system, global>(&ring.mailbox->counters_are_corrupt, 1);
     trap();
   }
-  return static_cast<int64_t>(lead);
+  return static_cast<int64_t>(distance);
 }
 
-/// Asks the host across PCIe whether it has moved, and passes the answer on to the other writers.
-PTXRT_DEVICE_INLINE bool ask_reader(const abi::ring_state &ring, uint64_t start, uint32_t lead) {
-  const uint64_t fresh = atomic_load<acquire, system, global>(&ring.mailbox->consumed);
-  // The reader cannot be past `start`. It soon restores a word that a stray store has changed.
-  if (start - fresh < lead && fresh % abi::ring_granule == 0) {
-    atomic_store<release, device, global>(&ring.counters->consumed, ~abi::encode_position(fresh));
+/// Reads the reader's position across PCIe. If it has advanced, copies it to device memory for the
+/// other writers and returns true.
+PTXRT_DEVICE_INLINE bool poll_reader(const abi::ring_state &ring, uint64_t start,
+                                     uint32_t distance) {
+  const uint64_t consumed = atomic_load<acquire, system, global>(&ring.mailbox->consumed);
+  // Ignore an impossible position, which a stray store caused: the reader soon rewrites it.
+  if (start - consumed < distance && consumed % abi::ring_granule == 0) {
+    atomic_store<release, device, global>(&ring.counters->consumed,
+                                          ~abi::encode_position(consumed));
     return true;
   }
   atomic_store<relaxed, system, global>(&ring.mailbox->waiting, start);
@@ -38,12 +41,12 @@ PTXRT_DEVICE_INLINE uint32_t reserve_record(const abi::ring_state &ring, uint32_
   const uint64_t start = abi::decode_position(
       atomic_add<relaxed, device, global>(&ring.counters->reserved, abi::encode_position(stride)));
   for (back_off pause;;) {
-    const int64_t lead = lead_over_reader(ring, start);
-    if (lead <= ring.capacity - stride) {
+    const int64_t distance = distance_from_reader(ring, start);
+    if (distance <= ring.capacity - stride) {
       return static_cast<uint32_t>(start) & (ring.capacity - 1);
     }
-    // Exactly one record straddles the known limit, and its writer alone asks.
-    if (lead > ring.capacity || !ask_reader(ring, start, static_cast<uint32_t>(lead))) {
+    // Exactly one record straddles the known limit, and only its writer polls the host.
+    if (distance > ring.capacity || !poll_reader(ring, start, static_cast<uint32_t>(distance))) {
       pause.wait();
     }
   }

@@ -1,3 +1,4 @@
+// Bit arithmetic for the ring and the heap. The host's check of the heap uses it too.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>
@@ -21,7 +22,7 @@ PTXRT_HOST_DEVICE constexpr uint32_t rotate_right(uint32_t bits, uint32_t count)
   return bits >> count % 32 | bits << (0 - count) % 32;
 }
 
-/// The first set bit from position `start % 32` on, going round. There must be one.
+/// The first set bit from position `start % 32` on, wrapping around. There must be one.
 PTXRT_HOST_DEVICE constexpr uint32_t next_bit(uint32_t bits, uint32_t start) {
   return (lowest_bit(rotate_right(bits, start)) + start) % 32;
 }

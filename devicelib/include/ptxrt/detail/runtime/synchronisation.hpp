@@ -25,11 +25,11 @@ class back_off {
 public:
   PTXRT_DEVICE_INLINE void wait() {
     sleep_ns(nanoseconds_);
-    nanoseconds_ = nanoseconds_ < longest ? nanoseconds_ * 2 : longest;
+    nanoseconds_ = nanoseconds_ < max_nanoseconds ? nanoseconds_ * 2 : max_nanoseconds;
   }
 
 private:
-  static constexpr uint32_t longest = 16384;
+  static constexpr uint32_t max_nanoseconds = 16384;
   uint32_t nanoseconds_ = 64;
 };
 

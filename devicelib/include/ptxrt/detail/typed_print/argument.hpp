@@ -1,5 +1,5 @@
-// What `print` takes: scalars, and sequences of what it takes. Each scalar becomes one printf
-// argument.
+// The argument types of `print`: scalars, and sequences of scalars or of other sequences. Each
+// scalar becomes one printf argument.
 #pragma once
 
 #include <ptxrt/detail/grid/array_ref.hpp>
@@ -74,17 +74,17 @@ template <> struct sequence<thread_context> {
 template <class T>
 concept is_sequence = requires { sequence<T>::size; };
 
-/// The letters of a `char` array property need not be adjacent, so they are printed from a copy.
-template <class T> inline constexpr size_t copied_letters = 0;
+/// The elements of a `char` array property need not be adjacent, so they are printed from a copy.
+template <class T> inline constexpr size_t copied_chars = 0;
 template <is_char_array Array>
-inline constexpr size_t copied_letters<array_ref<Array>> = sizeof(Array);
+inline constexpr size_t copied_chars<array_ref<Array>> = sizeof(Array);
 template <is_sequence T>
-inline constexpr size_t copied_letters<T> =
+inline constexpr size_t copied_chars<T> =
     // NOLINTNEXTLINE(readability-redundant-typename): a template's argument needs it
-    sequence<T>::size * copied_letters<typename sequence<T>::element>;
+    sequence<T>::size * copied_chars<typename sequence<T>::element>;
 
 template <class T>
-concept is_string = (copied_letters<T> != 0 && !is_sequence<T>) || is_char_array<T> ||
+concept is_string = (copied_chars<T> != 0 && !is_sequence<T>) || is_char_array<T> ||
                     std::is_same_v<T, char *> || std::is_same_v<T, const char *>;
 
 /// Half-precision types are numbers too, though the standard's traits do not say so.
@@ -113,12 +113,12 @@ template <class T> consteval size_t scalar_count() {
 
 /// Appends the printf format of a `T`. In a sequence, the field applies to each scalar.
 template <class T, size_t Capacity>
-consteval void describe(translation<Capacity> &out, field spec) {
+consteval void append_format(printf_format<Capacity> &out, field spec) {
   using enum scalar_kind;
   if constexpr (is_sequence<T>) {
     for (size_t index = 0; index < sequence<T>::size; ++index) {
       out.append(sequence<T>::text(index));
-      describe<typename sequence<T>::element>(out, spec);
+      append_format<typename sequence<T>::element>(out, spec);
     }
     out.append(sequence<T>::text(sequence<T>::size));
   } else if constexpr (std::is_enum_v<T>) {
@@ -132,7 +132,7 @@ consteval void describe(translation<Capacity> &out, field spec) {
     append_conversion(out, spec,
                       {std::is_signed_v<T> ? signed_integer : unsigned_integer, sizeof(T)});
   } else if constexpr (is_string<T>) {
-    append_conversion(out, spec, {string, std::extent_v<T> + copied_letters<T>});
+    append_conversion(out, spec, {string, std::extent_v<T> + copied_chars<T>});
   } else {
     append_conversion(out, spec, {is_real<T> ? real : pointer});
   }
@@ -141,14 +141,14 @@ consteval void describe(translation<Capacity> &out, field spec) {
 /// Lays printf's arguments out in zeroed words, each at its own alignment.
 struct packer {
   uint64_t *words;
-  char *letters;
+  char *chars;
   size_t halves = 0;
 
-  PTXRT_HOST_DEVICE void put_half(uint32_t bits) {
+  PTXRT_HOST_DEVICE void put_32(uint32_t bits) {
     words[halves / 2] |= uint64_t{bits} << halves % 2 * 32;
     ++halves;
   }
-  PTXRT_HOST_DEVICE void put_word(uint64_t bits) {
+  PTXRT_HOST_DEVICE void put_64(uint64_t bits) {
     halves += halves % 2 + 2;
     words[halves / 2 - 1] = bits;
   }
@@ -159,24 +159,24 @@ struct packer {
       for (size_t index = 0; index < sequence<plain>::size; ++index) {
         put(sequence<plain>::at(value, index));
       }
-    } else if constexpr (copied_letters<plain> != 0) {
-      put(letters);
-      for (const char letter : value) {
-        *letters++ = letter;
+    } else if constexpr (copied_chars<plain> != 0) {
+      put(chars);
+      for (const char ch : value) {
+        *chars++ = ch;
       }
     } else if constexpr (std::is_enum_v<plain>) {
       put(+static_cast<std::underlying_type_t<plain>>(value));
     } else if constexpr (std::is_same_v<plain, bool>) {
-      put_word(reinterpret_cast<uintptr_t>(value ? "true" : "false"));
+      put_64(reinterpret_cast<uintptr_t>(value ? "true" : "false"));
     } else if constexpr (std::is_integral_v<plain> && sizeof(T) <= sizeof(uint32_t)) {
-      put_half(static_cast<uint32_t>(+value));
+      put_32(static_cast<uint32_t>(+value));
     } else if constexpr (std::is_integral_v<plain>) {
-      put_word(static_cast<uint64_t>(value));
+      put_64(static_cast<uint64_t>(value));
     } else if constexpr (std::is_floating_point_v<plain>) {
-      put_word(__builtin_bit_cast(uint64_t, static_cast<double>(value)));
+      put_64(__builtin_bit_cast(uint64_t, static_cast<double>(value)));
     } else if constexpr (is_string<plain> || std::is_pointer_v<plain> ||
                          std::is_null_pointer_v<plain>) {
-      put_word(reinterpret_cast<uintptr_t>(value));
+      put_64(reinterpret_cast<uintptr_t>(value));
     } else if constexpr (is_real<plain>) {
       put(static_cast<float>(value));
     }
@@ -186,15 +186,15 @@ struct packer {
 template <class... Args> struct packed_arguments {
   static constexpr size_t scalars = (scalar_count<std::remove_cv_t<Args>>() + ... + 0);
   static constexpr size_t word_count = scalars == 0 ? 1 : scalars;
-  static constexpr size_t letter_count = (copied_letters<std::remove_cv_t<Args>> + ... + 0);
+  static constexpr size_t char_count = (copied_chars<std::remove_cv_t<Args>> + ... + 0);
 
   PTXRT_HOST_DEVICE explicit packed_arguments(const Args &...args) {
     [[maybe_unused]] packer out = {words, reinterpret_cast<char *>(words + word_count)};
     (out.put(args), ...);
   }
 
-  /// The arguments, and then the letters that were copied for them.
-  uint64_t words[word_count + divide_up(letter_count, sizeof(uint64_t))] = {};
+  /// The arguments, and then the characters that were copied for them.
+  uint64_t words[word_count + divide_up(char_count, sizeof(uint64_t))] = {};
 };
 
 } // namespace ptxrt::detail::printing

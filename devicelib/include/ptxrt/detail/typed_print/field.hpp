@@ -24,11 +24,11 @@ void precision_needs_a_float_or_a_string();
 void format_is_too_long_split_the_call();
 } // namespace format_error
 
-/// Keeps the first problem.
-struct verdict {
-  void (*problem)() = nullptr;
+/// Keeps the first of the `format_error` functions that it is given.
+struct first_error {
+  void (*error)() = nullptr;
 
-  consteval void refuse(void (*reason)()) { problem = problem != nullptr ? problem : reason; }
+  consteval void fail(void (*reason)()) { error = error != nullptr ? error : reason; }
 };
 
 enum class scalar_kind : uint8_t {
@@ -46,7 +46,7 @@ struct scalar_type {
   size_t size = 0; ///< An integer's bytes, or a `char` array's.
 };
 
-struct field : verdict {
+struct field : first_error {
   static constexpr int64_t absent = -1;
 
   char align = 0;
@@ -69,12 +69,12 @@ consteval char take_one_of(const char *&at, const char *letters) {
   return is_one_of(*at, letters) ? *at++ : '\0';
 }
 
-inline constexpr int64_t widest = 1 << 20;
+inline constexpr int64_t max_width = 1 << 20;
 
 consteval int64_t take_number(const char *&at) {
   int64_t number = field::absent;
   while (const char digit = take_one_of(at, "0123456789")) {
-    number = number > widest ? number : (number < 0 ? 0 : number * 10) + (digit - '0');
+    number = number > max_width ? number : (number < 0 ? 0 : number * 10) + (digit - '0');
   }
   return number;
 }
@@ -85,7 +85,7 @@ consteval field parse_field(const char *&at) {
   const bool has_options = take_one_of(at, ":") != 0;
   if (has_options) {
     if (*at == '^' || (*at != 0 && *at != '}' && is_one_of(at[1], "<>^"))) {
-      result.refuse(format_error::fill_and_centring_are_not_supported);
+      result.fail(format_error::fill_and_centring_are_not_supported);
     }
     result.align = take_one_of(at, "<>");
     result.sign = take_one_of(at, "+- ");
@@ -95,17 +95,17 @@ consteval field parse_field(const char *&at) {
     const bool has_precision = take_one_of(at, ".") != 0;
     result.precision = has_precision ? take_number(at) : field::absent;
     if (*at == '{' || (has_precision && result.precision == field::absent) ||
-        result.width > widest || result.precision > widest) {
-      result.refuse(format_error::width_and_precision_must_be_numbers_up_to_1048576);
+        result.width > max_width || result.precision > max_width) {
+      result.fail(format_error::width_and_precision_must_be_numbers_up_to_1048576);
     }
     result.type = (*at | 32) >= 'a' && (*at | 32) <= 'z' ? *at++ : '\0';
   }
   if (*at == 0) {
-    result.refuse(format_error::unmatched_brace_write_two_for_one);
+    result.fail(format_error::unmatched_brace_write_two_for_one);
   } else if (*at != '}' && has_options) {
-    result.refuse(format_error::field_is_not_align_sign_hash_zero_width_precision_type);
+    result.fail(format_error::field_is_not_align_sign_hash_zero_width_precision_type);
   } else if (*at != '}') {
-    result.refuse(format_error::fields_take_their_arguments_in_order_and_have_no_number_or_name);
+    result.fail(format_error::fields_take_their_arguments_in_order_and_have_no_number_or_name);
   }
   take_one_of(at, "}");
   return result;
@@ -134,19 +134,19 @@ consteval const char *type_letters(scalar_type scalar) {
 consteval field resolve(field spec, scalar_type scalar) {
   spec.type = spec.type != 0 ? spec.type : type_letters(scalar)[0];
   if (!is_one_of(spec.type, type_letters(scalar))) {
-    spec.refuse(format_error::type_letter_does_not_suit_the_argument);
+    spec.fail(format_error::type_letter_does_not_suit_the_argument);
   }
   const bool is_text = is_one_of(spec.type, "cs");
   const bool is_signed_decimal = spec.type == 'd' && scalar.kind != scalar_kind::unsigned_integer;
   if (spec.sign != 0 && !is_signed_decimal && scalar.kind != scalar_kind::real) {
-    spec.refuse(format_error::sign_needs_a_float_or_a_signed_decimal);
+    spec.fail(format_error::sign_needs_a_float_or_a_signed_decimal);
   }
   if ((spec.alternate || spec.zero) && (is_text || spec.type == 'p')) {
-    spec.refuse(format_error::hash_and_zero_need_a_number);
+    spec.fail(format_error::hash_and_zero_need_a_number);
   }
   const bool is_string = scalar.kind == scalar_kind::string && spec.type == 's';
   if (spec.precision != field::absent && !is_string && scalar.kind != scalar_kind::real) {
-    spec.refuse(format_error::precision_needs_a_float_or_a_string);
+    spec.fail(format_error::precision_needs_a_float_or_a_string);
   }
 
   // An array need not hold a terminator.
@@ -164,12 +164,12 @@ consteval field resolve(field spec, scalar_type scalar) {
 /// The most that `append_conversion` appends.
 inline constexpr size_t longest_conversion = sizeof("%-+#01048576.1048576llx");
 
-template <size_t Capacity> struct translation : fixed_text<Capacity>, verdict {};
+template <size_t Capacity> struct printf_format : fixed_text<Capacity>, first_error {};
 
 template <size_t Capacity>
-consteval void append_conversion(translation<Capacity> &out, field written, scalar_type scalar) {
+consteval void append_conversion(printf_format<Capacity> &out, field written, scalar_type scalar) {
   const field spec = resolve(written, scalar);
-  out.refuse(spec.problem);
+  out.fail(spec.error);
   out.append(spec.align == '<' && spec.width > 0 ? "%-" : "%");
   out.append(spec.sign == '+' ? "+" : spec.sign == ' ' ? " " : "");
   out.append(spec.alternate ? "#" : "");

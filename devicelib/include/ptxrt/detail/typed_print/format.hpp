@@ -1,11 +1,11 @@
+// Checks the format of a `print` call and translates it to a printf format, at compile time.
 #pragma once
 
 #include <ptxrt/detail/typed_print/argument.hpp>
 
 namespace ptxrt {
 
-/// The format of `print` for these argument types. Making one checks it, and translates it into a
-/// printf format, at compile time.
+/// The format of `print` for these argument types.
 template <class... Args> class basic_print_format {
 public:
   /// Room for 1,024 characters of text, and for each scalar with the punctuation around it.
@@ -21,20 +21,20 @@ public:
                   "print takes numbers, bools, pointers, C strings, dim3, thread_context, keys and "
                   "fixed arrays of these");
     text_type text;
-    (detail::printing::describe<Args>(text, next_field(text, format)), ...);
+    (detail::printing::append_format<Args>(text, next_field(text, format)), ...);
     if (copy_up_to_field(text, format)) {
-      text.refuse(detail::printing::parse_field(format).problem);
-      text.refuse(detail::printing::format_error::more_fields_than_arguments);
+      text.fail(detail::printing::parse_field(format).error);
+      text.fail(detail::printing::format_error::more_fields_than_arguments);
     }
     if (text.size > capacity) {
-      text.refuse(detail::printing::format_error::format_is_too_long_split_the_call);
+      text.fail(detail::printing::format_error::format_is_too_long_split_the_call);
     }
-    if (text.problem != nullptr) {
-      text.problem();
+    if (text.error != nullptr) {
+      text.error();
     }
     size = text.size;
     for (size_t at = 0; at < size; ++at) {
-      words[at / 8] |= uint64_t{static_cast<uint8_t>(text.letters[at])} << at % 8 * 8;
+      words[at / 8] |= uint64_t{static_cast<uint8_t>(text.chars[at])} << at % 8 * 8;
     }
   }
 
@@ -45,7 +45,7 @@ public:
 private:
   /// `println` needs room for one more character before the terminator.
   static constexpr size_t capacity = word_capacity * sizeof(uint64_t) - 2;
-  using text_type = detail::printing::translation<capacity>;
+  using text_type = detail::printing::printf_format<capacity>;
 
   /// Stops just past a field's opening brace, or returns false at the end.
   static consteval bool copy_up_to_field(text_type &text, const char *&at) {
@@ -56,7 +56,7 @@ private:
         ++at;
         return true;
       } else if (*at == '}') {
-        text.refuse(detail::printing::format_error::unmatched_brace_write_two_for_one);
+        text.fail(detail::printing::format_error::unmatched_brace_write_two_for_one);
       }
       text.append(*at == '%' ? "%" : "");
       text.append(*at);
@@ -66,7 +66,7 @@ private:
 
   static consteval detail::printing::field next_field(text_type &text, const char *&at) {
     if (!copy_up_to_field(text, at)) {
-      text.refuse(detail::printing::format_error::more_arguments_than_fields);
+      text.fail(detail::printing::format_error::more_arguments_than_fields);
     }
     return detail::printing::parse_field(at);
   }

@@ -1,3 +1,4 @@
+// Formats a `print` call that host code makes.
 #pragma once
 
 #include <cstdio>

@@ -52,7 +52,7 @@ PTXRT_DEVICE_INLINE uint32_t sm_id_limit() {
   return limit;
 }
 
-/// The lanes that happen to be here together. This reports, and does not converge.
+/// The lanes that happen to be here together. Calling this does not make lanes converge.
 PTXRT_DEVICE_INLINE lane_mask active_mask() {
   lane_mask mask = 0;
   asm volatile("activemask.b32 %0;" : "=r"(mask));

@@ -27,7 +27,7 @@ inline constexpr T lowest =
 
 namespace ptxrt::op {
 
-/// Integers wrap round, signed ones too.
+/// Integers wrap around, signed ones too.
 struct add : detail::operations::named {
   template <class T>
   static constexpr bool takes = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
@@ -43,7 +43,7 @@ struct add : detail::operations::named {
   }
 };
 
-/// As in `fmin`, a NaN loses to any number.
+/// As in `fmin`, a NaN is ignored unless both values are NaN.
 struct min : detail::operations::named {
   template <class T> static constexpr bool takes = std::is_arithmetic_v<T>;
   template <class T> static constexpr T identity = detail::operations::highest<T>;
@@ -57,7 +57,7 @@ struct min : detail::operations::named {
   }
 };
 
-/// As in `fmax`, a NaN loses to any number.
+/// As in `fmax`, a NaN is ignored unless both values are NaN.
 struct max : detail::operations::named {
   template <class T> static constexpr bool takes = std::is_arithmetic_v<T>;
   template <class T> static constexpr T identity = detail::operations::lowest<T>;
