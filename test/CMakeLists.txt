@@ -10,6 +10,7 @@ add_subdirectory(fuzz)
 add_subdirectory(unit)
 add_subdirectory(sanitize)
 
-foreach(suite IN ITEMS api bundle check cli codegen cpu examples headers install runtime ${seeds} stored unit)
+foreach(suite IN ITEMS api bundle check cli codegen cpu examples headers infrastructure install
+                       runtime ${seeds} stored unit)
   add_test(NAME ${suite} COMMAND ${PTXRT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/${suite})
 endforeach()

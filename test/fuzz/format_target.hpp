@@ -1,8 +1,8 @@
-// One trial of the format parser, for format_fuzzer.cpp and the unit suite. An input is a format, a
-// zero byte, and the bytes of its arguments. Beyond crashes it looks for:
-// - a host that counts or reads other argument words than a walk like the device's gives;
+// Runs the format parser on one input, for format_fuzzer.cpp and the unit suite. An input is a
+// format, a zero byte, and the bytes of its arguments. Besides crashes it looks for:
+// - a host that counts or reads other argument words than the device would send;
 // - where C defines the format, text or a count of arguments that differs from glibc's;
-// - a conversion that the extended grammar reads otherwise than the basic one.
+// - a conversion that the extended grammar reads differently from the basic one.
 #pragma once
 
 #include "format/parsed_format.hpp"
@@ -102,8 +102,8 @@ inline void check_extended(const std::string &text, uint32_t at, const abi::conv
   }
 }
 
-/// Throws what it finds. Returns whether the text could be compared with glibc's.
-inline bool try_format(std::string_view input) {
+/// Throws if a check fails. Returns whether the text could be compared with glibc's.
+inline bool check_format_input(std::string_view input) {
   const std::string text(input.substr(0, input.find('\0')));
   const std::string_view bytes = input.substr(std::min(text.size() + 1, input.size()));
 

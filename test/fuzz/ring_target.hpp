@@ -1,10 +1,10 @@
-// One trial of the ring's reader, the decoder and the line options, for record_fuzzer.cpp and the
-// unit suite. An input is a byte of options, and then records:
+// Runs the ring's reader, the decoder and the line options on one input, for record_fuzzer.cpp and
+// the unit suite. An input is a byte of options, and then records:
 //
 //   | commit word | size, in 16 bits | the record's bytes |
 //
-// A commit word of all ones stands for the right one, and a `words_per_lane` of all ones too.
-// Beyond crashes it looks for:
+// A commit word or a `words_per_lane` of all ones is replaced by the correct value.
+// Besides crashes it looks for:
 // - a reader that runs on past a lap and a record;
 // - text that sorting loses or makes up;
 // - a byte that JSON must escape.
@@ -18,9 +18,9 @@
 
 namespace ptxrt::fuzz {
 
-inline constexpr uint32_t as_it_should_be = UINT32_MAX;
+inline constexpr uint32_t use_correct_value = UINT32_MAX;
 
-struct hostile_record {
+struct raw_record {
   uint32_t commit;
   std::vector<std::byte> bytes;
 };
@@ -28,7 +28,7 @@ struct hostile_record {
 struct ring_result {
   std::string text;
   std::string diagnostics;
-  bool is_whole = true; ///< A field may be 1 MiB wide, so a trial stops at some length.
+  bool is_whole = true; ///< A field may be 1 MiB wide, so long output is cut off.
 };
 
 template <class T> T take(std::string_view &input) {
@@ -41,11 +41,11 @@ template <class T> std::string bytes_of(const T &value) {
   return {reinterpret_cast<const char *>(&value), sizeof value};
 }
 
-/// Without help, few changes to a format would get past the check of its words.
-inline void mend_word_count(std::string &record) {
+/// Without this, few mutations of a format would pass the decoder's check of the word count.
+inline void fix_word_count(std::string &record) {
   std::string_view rest = record;
   auto header = take<abi::record_header>(rest);
-  if (header.words_per_lane == as_it_should_be && record.size() >= sizeof header) {
+  if (header.words_per_lane == use_correct_value && record.size() >= sizeof header) {
     const bool is_extended = (header.flags & abi::record_format_is_extended) != 0;
     header.words_per_lane =
         format::parsed_format(std::string(rest.substr(0, header.format_size)),
@@ -55,16 +55,16 @@ inline void mend_word_count(std::string &record) {
   }
 }
 
-inline std::vector<hostile_record> records_in(std::string_view input) {
-  std::vector<hostile_record> records;
+inline std::vector<raw_record> records_in(std::string_view input) {
+  std::vector<raw_record> records;
   while (!input.empty()) {
     const auto commit = take<uint32_t>(input);
     const auto size = take<uint16_t>(input);
     std::string record(input.substr(0, size));
     input.remove_prefix(record.size());
-    mend_word_count(record);
+    fix_word_count(record);
     const auto bytes = std::as_bytes(std::span(record));
-    records.push_back({commit == as_it_should_be ? static_cast<uint32_t>(bytes.size()) : commit,
+    records.push_back({commit == use_correct_value ? static_cast<uint32_t>(bytes.size()) : commit,
                        {bytes.begin(), bytes.end()}});
   }
   return records;
@@ -72,11 +72,11 @@ inline std::vector<hostile_record> records_in(std::string_view input) {
 
 inline ring_result print_with(const line_options &settings,
                               const std::function<void(loader::record_printer &)> &feed) {
-  struct enough : std::exception {};
+  struct output_limit : std::exception {};
   ring_result result;
   const auto keep = [&](std::string_view piece) {
     if (result.text.append(piece).size() > size_t{256} << 10) {
-      throw enough();
+      throw output_limit();
     }
   };
   loader::record_printer printer({keep, [&](std::string_view line) { result.diagnostics += line; }},
@@ -84,13 +84,13 @@ inline ring_result print_with(const line_options &settings,
   try {
     feed(printer);
     printer.report();
-  } catch (const enough &) {
+  } catch (const output_limit &) {
     result.is_whole = false;
   }
   return result;
 }
 
-inline void read_through_ring(const std::vector<hostile_record> &records,
+inline void read_through_ring(const std::vector<raw_record> &records,
                               loader::record_printer &printer) {
   constexpr uint32_t capacity = 4096;
   loader::ring_reader reader(capacity);
@@ -106,8 +106,8 @@ inline void read_through_ring(const std::vector<hostile_record> &records,
   if (reader.position() - abi::first_position > capacity + capacity / 2) {
     throw std::logic_error("the reader ran on past a lap");
   }
-  // Twice the same word makes a reader that is lost start again there.
-  for (int turn = 0; turn < 2 && !records.empty(); ++turn) {
+  // A reader that has lost its place resumes at a position that it sees twice in the mailbox.
+  for (int round = 0; round < 2 && !records.empty(); ++round) {
     ring.mailbox->waiting = abi::first_position + records.back().commit;
     reader.recover(printer);
   }
@@ -116,8 +116,8 @@ inline void read_through_ring(const std::vector<hostile_record> &records,
   reader.salvage(printer);
 }
 
-/// The line options may add newlines.
-inline std::array<size_t, 256> letters_of(std::string_view text) {
+/// Counts each byte but the newline, which the line options may add.
+inline std::array<size_t, 256> byte_counts(std::string_view text) {
   std::array<size_t, 256> counts = {};
   for (const char letter : text) {
     counts[static_cast<uint8_t>(letter)] += letter == '\n' ? 0 : 1;
@@ -125,8 +125,8 @@ inline std::array<size_t, 256> letters_of(std::string_view text) {
   return counts;
 }
 
-/// Throws what it finds. Returns what the records give with no options.
-inline ring_result try_ring(std::string_view input) {
+/// Throws if a check fails. Returns what the records give with no options.
+inline ring_result check_ring_input(std::string_view input) {
   const auto bits = take<uint8_t>(input);
   const auto bit = [&](int index) { return (bits >> index & 1) != 0; };
   const line_options chosen = {.prefix = bit(0),
@@ -136,7 +136,7 @@ inline ring_result try_ring(std::string_view input) {
                                .colour = bit(4),
                                .tail = bit(5) ? std::optional<uint64_t>(bits >> 6) : std::nullopt,
                                .hold_limit = size_t{64} << 10};
-  const std::vector<hostile_record> records = records_in(input);
+  const std::vector<raw_record> records = records_in(input);
   const ring_result from_ring =
       print_with(chosen, [&](auto &printer) { read_through_ring(records, printer); });
   if (chosen.json && std::ranges::any_of(from_ring.text, [](uint8_t letter) {
@@ -147,35 +147,35 @@ inline ring_result try_ring(std::string_view input) {
 
   // AddressSanitizer sees no bounds within a ring, so here each record has a block of its own.
   const auto one_by_one = [&](loader::record_printer &printer) {
-    for (const hostile_record &each : records) {
+    for (const raw_record &each : records) {
       printer.print(each.bytes);
     }
   };
   ring_result plain = print_with({}, one_by_one);
   const ring_result sorted =
       print_with({.sort = true, .hold_limit = chosen.hold_limit}, one_by_one);
-  if (plain.is_whole && sorted.is_whole && letters_of(plain.text) != letters_of(sorted.text)) {
+  if (plain.is_whole && sorted.is_whole && byte_counts(plain.text) != byte_counts(sorted.text)) {
     throw std::logic_error("sorting changed the text: " + plain.text);
   }
   return plain;
 }
 
-/// A sound record's part of an input. `words` are its arguments and strings.
+/// Encodes a valid record as part of an input. `words` are its arguments and strings.
 inline std::string input_for(abi::record_header header, std::string format,
                              const std::vector<uint32_t> &words) {
   header.format_size = format.size();
   header.block_dim_x = header.block_dim_y = 8;
-  header.words_per_lane = words.empty() ? 0 : as_it_should_be;
+  header.words_per_lane = words.empty() ? 0 : use_correct_value;
   format.resize(abi::words_for(header.format_size) * 4);
   std::string record = bytes_of(header) + format;
   for (const uint32_t word : words) {
     record += bytes_of(word);
   }
-  return bytes_of(as_it_should_be) + bytes_of(static_cast<uint16_t>(record.size())) + record;
+  return bytes_of(use_correct_value) + bytes_of(static_cast<uint16_t>(record.size())) + record;
 }
 
-/// An input from which to start: no options, and a record of each kind.
-inline std::string sound_ring() {
+/// The seed input: no options, and a record of each kind.
+inline std::string valid_input() {
   constexpr uint32_t text = 0x7478'6574;
   return '\0' +
          input_for({.lanes = 0b101, .block_x = 1}, "%d %5.2f|",

@@ -21,8 +21,8 @@ import lit.Test
 SEEDS = (1, 2, 3)
 MARKER = re.compile(r"(?:// |; )?SEEDS: (.*)")
 RUN = re.compile(r"(\d+)( --check)?")
-# The first word of a line, if a colon or a number follows it.
-DIRECTIVE = re.compile(r"(?:\s*(?://|;)\s*)?([A-Za-z]+)(?:\s*:|[\s=]+\d)")
+# The first word of a line or a comment, if it is in capitals or a colon or a number follows it.
+DIRECTIVE = re.compile(r"[\s/;#*]*([A-Z]+\b|[A-Za-z]+(?=\s*:|\s+\d))")
 
 
 def resembles_marker(line: str) -> bool:

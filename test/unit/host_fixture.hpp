@@ -1,3 +1,4 @@
+// What the tests of the host API share.
 #pragma once
 
 #include <gtest/gtest.h>

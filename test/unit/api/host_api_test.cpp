@@ -79,14 +79,14 @@ TEST(host_api, a_launch_checks_its_arguments) {
 
 TEST(host_api, a_bad_shape_names_its_axis) {
   const test_device on;
-  const auto refusal = [&](launch_shape shape) {
+  const auto launch_error = [&](launch_shape shape) {
     return error_of([&] { on["take"].launch(shape, nullptr); });
   };
-  EXPECT_EQ(refusal({{4, 0}, 1}),
+  EXPECT_EQ(launch_error({{4, 0}, 1}),
             "cannot launch kernel 'take': the grid's y axis is 0, and must be from 1 to 65535");
-  EXPECT_EQ(refusal({1, {1, 1, 65}}),
+  EXPECT_EQ(launch_error({1, {1, 1, 65}}),
             "cannot launch kernel 'take': the block's z axis is 65, and must be from 1 to 64");
-  EXPECT_EQ(refusal({(uint64_t{1} << 32) + 1, 1}),
+  EXPECT_EQ(launch_error({(uint64_t{1} << 32) + 1, 1}),
             "cannot launch kernel 'take': the grid's x axis "
             "is 4294967295, and must be from 1 to 2147483647");
 }

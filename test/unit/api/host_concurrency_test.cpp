@@ -70,7 +70,7 @@ TEST(host_concurrency, a_sink_that_calls_back_is_refused) {
   EXPECT_EQ(error_of([&] { gpu.synchronize(); }), "a sink must not call ptxrt");
 }
 
-TEST(host_concurrency, a_call_that_the_driver_turns_down_leaves_the_ring_open) {
+TEST(host_concurrency, a_call_that_the_driver_refuses_leaves_the_ring_open) {
   struct attempt {
     test_device on;
     std::string outcome;
@@ -98,11 +98,11 @@ TEST(host_concurrency, the_child_of_a_fork_waits_for_nothing) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(20);
-    const std::string refusal = error_of([&] { on->gpu.synchronize(); });
+    const std::string message = error_of([&] { on->gpu.synchronize(); });
     queue.reset();
     flag.reset();
     on.reset();
-    _exit(refusal == "cannot use a device in the child of a fork" ? 0 : 1);
+    _exit(message == "cannot use a device in the child of a fork" ? 0 : 1);
   }
   int status = -1;
   waitpid(child, &status, 0);
@@ -114,8 +114,8 @@ TEST(host_concurrency, the_child_of_a_fork_is_told_why_it_cannot_open_a_device) 
   const device parents("cpu");
   const pid_t child = fork();
   if (child == 0) {
-    const std::string refusal = error_of([] { device("cpu"); });
-    _exit(refusal.find("in the child of a fork") != std::string::npos ? 0 : 1);
+    const std::string message = error_of([] { device("cpu"); });
+    _exit(message.find("in the child of a fork") != std::string::npos ? 0 : 1);
   }
   int status = -1;
   waitpid(child, &status, 0);
@@ -138,13 +138,13 @@ TEST_F(host_exit, objects_that_outlive_the_driver_die_quietly) {
 }
 
 TEST_F(host_exit, a_static_objects_destructor_may_find_and_launch_a_kernel) {
-  struct farewell {
+  struct launch_at_exit {
     ptxrt::module kernels =
         module::from_file(device("cpu", {.output = to_file(stderr)}), PTXRT_LOADER_KERNELS);
-    ~farewell() { kernels.find_kernel("say").launch({}, 3, 4); }
+    ~launch_at_exit() { kernels.find_kernel("say").launch({}, 3, 4); }
   };
   const auto program = [] {
-    static const farewell last;
+    static const launch_at_exit last;
     last.kernels.find_kernel("say").launch({}, 1, 2);
   };
   EXPECT_EXIT((program(), std::exit(0)), testing::ExitedWithCode(0), "^1 2\n3 4\n$");

@@ -40,7 +40,7 @@ std::string ours(const std::string &format, std::deque<uint64_t> values) {
   return text;
 }
 
-template <class... Values> std::string glibcs(const std::string &format, Values... values) {
+template <class... Values> std::string glibc_text(const std::string &format, Values... values) {
   std::array<char, 2048> text = {};
   const int size = std::snprintf(text.data(), text.size(), format.c_str(), values...);
   return {text.data(), static_cast<size_t>(std::max(size, 0))};
@@ -80,9 +80,9 @@ protected:
     }
     format += tail + ">";
     const auto star = [&](size_t index) { return static_cast<int>(stars[index]); };
-    const std::string expected = stars.empty()       ? glibcs(format, value)
-                                 : stars.size() == 1 ? glibcs(format, star(0), value)
-                                                     : glibcs(format, star(0), star(1), value);
+    const std::string expected = stars.empty()       ? glibc_text(format, value)
+                                 : stars.size() == 1 ? glibc_text(format, star(0), value)
+                                                     : glibc_text(format, star(0), star(1), value);
     stars.push_back(bits);
     ASSERT_EQ(ours(format, stars), expected) << format << " of " << testing::PrintToString(stars);
   }
@@ -137,8 +137,8 @@ TEST_F(formatter, integers_match_glibc_where_their_count_of_digits_changes) {
         const std::string lead = "%" + common_width();
         const std::string narrow = lead + specifier;
         const std::string wide = lead + "l" + specifier;
-        ASSERT_EQ(ours(narrow, {bits}), glibcs(narrow, static_cast<uint32_t>(bits))) << narrow;
-        ASSERT_EQ(ours(wide, {bits}), glibcs(wide, bits)) << wide;
+        ASSERT_EQ(ours(narrow, {bits}), glibc_text(narrow, static_cast<uint32_t>(bits))) << narrow;
+        ASSERT_EQ(ours(wide, {bits}), glibc_text(wide, bits)) << wide;
       }
     }
   }
@@ -147,7 +147,8 @@ TEST_F(formatter, integers_match_glibc_where_their_count_of_digits_changes) {
 TEST_F(formatter, every_four_digits_match_glibc_in_both_halves_of_a_word) {
   for (uint32_t digits = 0; digits < 10'000; ++digits) {
     const uint32_t value = digits * 10'000 + (9'999 - digits);
-    ASSERT_EQ(ours("%u %x %d", {value, value, digits}), glibcs("%u %x %d", value, value, digits));
+    ASSERT_EQ(ours("%u %x %d", {value, value, digits}),
+              glibc_text("%u %x %d", value, value, digits));
   }
 }
 
@@ -166,7 +167,7 @@ TEST_F(formatter, fixed_point_matches_glibc_at_ties_carries_and_the_ends_of_its_
     const double value = pick({1, -1}) * std::nextafter(edge, pick({0.0, edge, edge, DBL_MAX}));
     const std::string format = "%" + common_width() + "." + std::to_string(places) + "f|%f";
     const auto bits = std::bit_cast<uint64_t>(value);
-    ASSERT_EQ(ours(format, {bits, bits}), glibcs(format, value, value))
+    ASSERT_EQ(ours(format, {bits, bits}), glibc_text(format, value, value))
         << format << " of " << std::hexfloat << value;
   }
 }
@@ -176,7 +177,7 @@ TEST_F(formatter, literals_of_any_length_stay_whole) {
   for (size_t length = 0; length < 150; ++length) {
     const std::string format = fmt::format("{0}%d{0}%s{0}", literal);
     ASSERT_EQ(ours(format, {length, reinterpret_cast<uint64_t>("text")}),
-              glibcs(format, static_cast<int>(length), "text"));
+              glibc_text(format, static_cast<int>(length), "text"));
     literal += length % 7 == 6 ? "%%" : std::string(1, static_cast<char>('a' + length % 26));
   }
 }
@@ -188,7 +189,7 @@ TEST(formatter_rules, more_conversions_than_are_written_in_place_match_glibc) {
   std::deque<uint64_t> values;
   for (; values.size() < 600; values.push_back(std::bit_cast<uint64_t>(longest))) {
     format += "%48.19f,";
-    expected += glibcs("%48.19f,", longest);
+    expected += glibc_text("%48.19f,", longest);
   }
   EXPECT_EQ(ours(format, values), expected);
 }
@@ -196,7 +197,7 @@ TEST(formatter_rules, more_conversions_than_are_written_in_place_match_glibc) {
 TEST(formatter_rules, a_precision_past_a_doubles_last_digit_changes_nothing) {
   const double most_digits = std::nextafter(DBL_MIN, 0.0);
   for (const double value : {most_digits, DBL_MAX, HUGE_VAL}) {
-    EXPECT_EQ(ours("%.9000g", {std::bit_cast<uint64_t>(value)}), glibcs("%.9000g", value));
+    EXPECT_EQ(ours("%.9000g", {std::bit_cast<uint64_t>(value)}), glibc_text("%.9000g", value));
   }
 }
 
@@ -219,7 +220,7 @@ TEST(formatter_rules, a_call_of_many_wide_fields_is_passed_on_in_pieces) {
 TEST(formatter_rules, what_is_not_a_conversion_prints_as_written) {
   EXPECT_EQ(ours("%y %-5k %0$d %1$y %*q %", {}), "%y %-5k %0$d %1$y %*q %");
   EXPECT_EQ(ours("%hhn%d", {0x1234, 7}), "%hhn7");
-  EXPECT_EQ(ours("%%|%5%|%d", {1}), glibcs("%%|%5%|%d", 1));
+  EXPECT_EQ(ours("%%|%5%|%d", {1}), glibc_text("%%|%5%|%d", 1));
 }
 
 TEST(formatter_rules, a_field_is_cut_at_one_mebibyte) {

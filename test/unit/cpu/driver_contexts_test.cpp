@@ -8,7 +8,7 @@ namespace ptxrt::driver_test {
 namespace {
 
 TEST_F(cpu_driver, contexts_form_a_stack_on_each_thread) {
-  const workplace inner;
+  const test_context inner;
   EXPECT_EQ(current(), inner.context);
   std::thread([&] {
     EXPECT_EQ(current(), nullptr);
@@ -33,7 +33,7 @@ TEST_F(cpu_driver, handles_and_addresses_of_one_context_are_refused_in_another) 
   const cu::stream stream = new_stream();
   const cu::event event = new_event();
   const cu::address memory = new_memory(4);
-  const workplace other;
+  const test_context other;
   other.new_memory(4);
   EXPECT_EQ(relay(words->one, words->first), invalid_handle);
   EXPECT_EQ(other.relay(words->one, words->first, stream), invalid_handle);
@@ -61,7 +61,7 @@ TEST_F(cpu_driver, stale_handles_are_refused) {
 }
 
 TEST_F(cpu_driver, a_failure_ends_every_stream_of_its_context_and_no_other) {
-  const workplace failing;
+  const test_context failing;
   const cu::stream idle = new_stream();
   const cu::stream faulty = new_stream();
   shared_words &shared = *failing.words;
@@ -84,7 +84,7 @@ TEST_F(cpu_driver, a_failure_ends_every_stream_of_its_context_and_no_other) {
 
 TEST_F(cpu_driver, a_failure_is_described_for_the_context_that_reported_it) {
   ASSERT_OK(relay(0, 0));
-  const workplace other;
+  const test_context other;
   ASSERT_OK(other.relay(address_of(&other.words->one), 0));
   for (const auto &[owner, access] :
        {std::pair(context, "load"), {other.context, "store"}, {context, "load"}}) {
@@ -121,7 +121,7 @@ TEST_F(cpu_driver, registered_memory_has_an_owner_until_the_last_kernel_has_ende
   ASSERT_OK(cuMemHostGetDevicePointer_v2(&on_device, &gate, 0));
   ASSERT_OK(relay(on_device, on_device));
   {
-    const workplace other;
+    const test_context other;
     EXPECT_EQ(cuMemHostRegister_v2(&gate, 1, 0), host_memory_already_registered);
   }
   ASSERT_OK(cuCtxPopCurrent_v2(nullptr));
@@ -165,7 +165,7 @@ TEST_F(cpu_driver, the_primary_context_is_counted_and_can_be_reset) {
 }
 
 TEST_F(cpu_driver, threads_work_at_once_in_a_shared_context_and_in_their_own) {
-  const auto count_up = [](const workplace &place) {
+  const auto count_up = [](const test_context &place) {
     const cu::stream stream = place.new_stream(0);
     for (uint32_t round = 1; round <= 25; ++round) {
       const cu::address memory = place.new_memory(4);
@@ -186,7 +186,7 @@ TEST_F(cpu_driver, threads_work_at_once_in_a_shared_context_and_in_their_own) {
   for (std::jthread &each : threads) {
     each = std::jthread([&] {
       EXPECT_OK(cuCtxSetCurrent(context));
-      count_up(workplace());
+      count_up(test_context());
       count_up(*this);
     });
   }

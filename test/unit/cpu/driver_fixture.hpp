@@ -1,4 +1,4 @@
-// The CPU device as a CUDA driver, with one kernel that can hold a stream up.
+// The CPU device as a CUDA driver, with one kernel that can block a stream.
 #pragma once
 
 #include "cpu/driver/client_api.hpp"
@@ -64,8 +64,8 @@ struct shared_words {
 };
 
 /// A new context, made current, with the kernel loaded.
-struct workplace : entry_points {
-  workplace() {
+struct test_context : entry_points {
+  test_context() {
     EXPECT_OK(cuInit(0));
     EXPECT_OK(cuCtxCreate_v2(&context, 0, 0));
     EXPECT_OK(cuModuleLoadData(&module, relay_ptx));
@@ -75,7 +75,7 @@ struct workplace : entry_points {
     words = new (pinned) shared_words;
   }
 
-  ~workplace() {
+  ~test_context() {
     if (cu::context owner = nullptr; owner_of(words, owner) == success && owner == context) {
       words->gate = 1;
       EXPECT_OK(cuCtxDestroy_v2(context));
@@ -120,7 +120,7 @@ struct workplace : entry_points {
     return handle;
   }
 
-  /// Runs other work to its end, so that work that wrongly could have started has had its chance.
+  /// Runs other kernels to completion, so that work which should be blocked has time to start.
   void let_others_run() const {
     const cu::stream other = new_stream();
     for (int round = 0; round < 20; ++round) {
@@ -161,7 +161,7 @@ struct workplace : entry_points {
   shared_words *words = nullptr;
 };
 
-class cpu_driver : public testing::Test, protected workplace {
+class cpu_driver : public testing::Test, protected test_context {
 protected:
   // Streams that wait when they should not would hang the suite.
   cpu_driver() { alarm(300); }

@@ -16,8 +16,8 @@ TEST_F(cpu_driver, the_legacy_stream_is_ordered_with_blocking_streams) {
   expect_order(nullptr, new_stream(0));
   expect_order(new_stream(0), nullptr);
   expect_order(reinterpret_cast<cu::stream>(cu::per_thread_stream), nullptr);
-  const cu::stream doomed = new_stream(0);
-  expect_order(doomed, nullptr, [&] { EXPECT_OK(cuStreamDestroy_v2(doomed)); });
+  const cu::stream destroyed = new_stream(0);
+  expect_order(destroyed, nullptr, [&] { EXPECT_OK(cuStreamDestroy_v2(destroyed)); });
 }
 
 TEST_F(cpu_driver, other_streams_overlap) {
@@ -81,7 +81,7 @@ TEST_F(cpu_driver, a_stream_waits_for_an_event_of_another_context_to_copy_from_i
   const cu::event event = new_event();
   ASSERT_OK(relay(address_of(&words->gate), source));
   ASSERT_OK(cuEventRecord(event, nullptr));
-  const workplace other;
+  const test_context other;
   const cu::address target = new_memory(4);
   EXPECT_OK(cuStreamWaitEvent(nullptr, event, 0));
   EXPECT_EQ(cuMemcpyPeerAsync(target, context, source, context, 4, nullptr), invalid_value);
@@ -93,9 +93,9 @@ TEST_F(cpu_driver, a_stream_waits_for_an_event_of_another_context_to_copy_from_i
   EXPECT_EQ(result, 2U);
 }
 
-TEST_F(cpu_driver, a_host_function_runs_in_its_turn_and_cannot_call_the_driver) {
+TEST_F(cpu_driver, a_host_function_runs_in_stream_order_and_cannot_call_the_driver) {
   struct observation {
-    const workplace &place;
+    const test_context &place;
     uint32_t first = 0;
     cu::result status = success;
   } seen = {*this};

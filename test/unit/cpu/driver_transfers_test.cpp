@@ -4,7 +4,7 @@
 namespace ptxrt::driver_test {
 namespace {
 
-TEST_F(cpu_driver, async_copies_read_pinned_memory_in_their_turn_and_pageable_memory_at_once) {
+TEST_F(cpu_driver, async_copies_read_pinned_memory_in_stream_order_and_pageable_memory_at_once) {
   const cu::stream stream = new_stream();
   const cu::address memory = new_memory(16);
   uint32_t pageable = 7;
@@ -46,7 +46,7 @@ TEST_F(cpu_driver, contexts_share_the_memory_of_their_device) {
   size_t after = 0;
   ASSERT_OK(cuMemGetInfo_v2(&before, &total));
   {
-    const workplace other;
+    const test_context other;
     new_memory(1 << 20);
     ASSERT_OK(cuCtxPopCurrent_v2(nullptr));
     ASSERT_OK(cuMemGetInfo_v2(&after, &total));

@@ -1,3 +1,4 @@
+// ptxrt::dim3's conversions, and its arithmetic against that of each axis.
 #include <gtest/gtest.h>
 #include <ptxrt/ptxrt.hpp>
 #include <random>

@@ -1,3 +1,4 @@
+// Loops over the threads of a launch on the host.
 #pragma once
 
 #include <ptxrt/thread_context.hpp>
@@ -15,7 +16,7 @@ template <class Visit> void for_each_index(dim3 extent, Visit visit) {
   }
 }
 
-/// Plays a launch on the host, block by block.
+/// Simulates a launch on the host, block by block.
 template <class Visit> void for_each_thread(dim3 grid, dim3 block, Visit visit) {
   for_each_index(grid, [&](dim3 block_idx) {
     for_each_index(

@@ -1,3 +1,4 @@
+// ptxrt::grid_view on the host, in each layout and with each linearizer.
 #include "every_thread.hpp"
 
 #include <bit>

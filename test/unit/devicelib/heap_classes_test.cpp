@@ -1,3 +1,4 @@
+// The heap's size classes, for every size.
 #include <gtest/gtest.h>
 #include <ptxrt/detail/abi/heap.hpp>
 

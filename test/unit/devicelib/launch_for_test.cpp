@@ -1,3 +1,4 @@
+// launch_for gives each key of a box to exactly one thread.
 #include "every_thread.hpp"
 
 #include <gtest/gtest.h>

@@ -1,3 +1,4 @@
+// Each linearizer maps keys one to one into its storage, in its documented order.
 #include <gtest/gtest.h>
 #include <ptxrt/ptxrt.hpp>
 #include <random>

@@ -1,3 +1,4 @@
+// thread_context's ids, and the ranges of grid_stride.
 #include "every_thread.hpp"
 
 #include <gtest/gtest.h>

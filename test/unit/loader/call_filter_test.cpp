@@ -1,3 +1,4 @@
+// The parser of --only-block and --only-thread.
 #include "loader/printf/call_filter.hpp"
 
 #include "loader/support/error.hpp"
@@ -19,7 +20,7 @@ std::string passing(const abi::index_range (&axes)[3]) {
   return text;
 }
 
-std::string refusal(std::string_view block, std::string_view thread) {
+std::string parse_error(std::string_view block, std::string_view thread) {
   try {
     parse_filter(block, thread);
   } catch (const error &problem) {
@@ -37,14 +38,15 @@ TEST(call_filter, each_axis_takes_an_index_a_range_or_all) {
             "0123456789;89;;");
 }
 
-TEST(call_filter, a_refusal_names_the_text_and_its_fault) {
-  EXPECT_EQ(refusal("1,7-3", ""),
+TEST(call_filter, an_error_quotes_the_text_and_says_what_is_wrong) {
+  EXPECT_EQ(parse_error("1,7-3", ""),
             "cannot filter by block '1,7-3': the range 7-3 runs backwards; write 3-7");
-  EXPECT_EQ(refusal("", "4294967296"),
+  EXPECT_EQ(parse_error("", "4294967296"),
             "cannot filter by thread '4294967296': an index is at most 4294967295");
-  EXPECT_NE(refusal("1,2,3,4", "").find("at most three"), std::string::npos);
+  EXPECT_NE(parse_error("1,2,3,4", "").find("at most three"), std::string::npos);
   for (const char *junk : {"-1", "1-", "1,", ",1", "x", "1x", "1--2", "1-2-3", "+1", "*-3", " "}) {
-    EXPECT_NE(refusal(junk, "").find("an index from 0, a range or *"), std::string::npos) << junk;
+    EXPECT_NE(parse_error(junk, "").find("an index from 0, a range or *"), std::string::npos)
+        << junk;
   }
 }
 

@@ -103,7 +103,7 @@ TEST(lines, stay_whole_when_sorted_in_parts) {
   EXPECT_NE(run.diagnostics.find("sorted in parts"), std::string::npos);
 }
 
-TEST(lines, that_are_unfinished_or_huge_lose_no_letter_at_the_limit) {
+TEST(lines, that_are_unfinished_or_huge_lose_no_character_at_the_limit) {
   random_calls run({.sort = true, .hold_limit = 1000}, 0, 0);
   run.add({.lanes = 3}, std::string(5000, 'x'));
   run.printer.report();
@@ -144,8 +144,8 @@ TEST(lines, of_the_tail_are_the_last_calls) {
               dropped == 0 ? ""
                            : fmt::format("ptxrt: {} earlier printf call(s) not shown\n", dropped));
   }
-  const random_calls cramped({.tail = 1000, .hold_limit = 2000}, 0);
-  EXPECT_NE(cramped.diagnostics.find("the tail is short"), std::string::npos);
+  const random_calls over_limit({.tail = 1000, .hold_limit = 2000}, 0);
+  EXPECT_NE(over_limit.diagnostics.find("the tail is short"), std::string::npos);
 }
 
 using member = std::array<uint32_t, 6>;
@@ -188,8 +188,8 @@ TEST(thread_set, boxes_hold_each_member_once_whatever_the_order) {
 
 TEST(thread_set, is_one_box_for_every_32nd_thread_however_often_they_come) {
   thread_set threads;
-  for (uint32_t turn = 0; turn < 20'000; ++turn) {
-    threads.add({{.block_dim_x = 256}, turn / 8 % 5, turn % 8 * 32});
+  for (uint32_t index = 0; index < 20'000; ++index) {
+    threads.add({{.block_dim_x = 256}, index / 8 % 5, index % 8 * 32});
   }
   EXPECT_LT(threads.size_in_bytes(), 10'000);
   const thread_box wanted = {{{0, 224, 32}, {}, {}, {0, 4}, {}, {}}};

@@ -1,4 +1,4 @@
-// The fuzzers' trials, on seeded changes to sound inputs.
+// The fuzzers' checks, on seeded mutations of valid inputs.
 #include "../../fuzz/format_target.hpp"
 #include "../../fuzz/ring_target.hpp"
 
@@ -24,37 +24,37 @@ protected:
 };
 
 TEST_F(mutation, a_changed_format_matches_glibc_and_the_devices_count_of_words) {
-  constexpr int trials = 5000;
+  constexpr int runs = 5000;
   int compared = 0;
-  for (int trial = 0; trial < trials; ++trial) {
+  for (int run = 0; run < runs; ++run) {
     std::string input = mutated("%-8d|%08.3f%%%#llx %.5s%+12e", "%%%.-+ #0159hlzdixcspfga");
     input.push_back('\0');
     for (int word = 0; word < 12; ++word) {
       input += bytes_of(static_cast<uint32_t>(random()));
     }
-    compared += try_format(input) ? 1 : 0;
+    compared += check_format_input(input) ? 1 : 0;
   }
-  EXPECT_GT(compared, trials / 4);
+  EXPECT_GT(compared, runs / 4);
 }
 
 TEST_F(mutation, a_changed_record_is_printed_or_reported_under_any_options) {
-  const ring_result sound = try_ring(sound_ring());
-  ASSERT_EQ(sound.text, "7  1.50|8 -2.50|text  \n%d%\n%d%\n");
-  ASSERT_EQ(sound.diagnostics,
+  const ring_result valid = check_ring_input(valid_input());
+  ASSERT_EQ(valid.text, "7  1.50|8 -2.50|text  \n%d%\n%d%\n");
+  ASSERT_EQ(valid.diagnostics,
             "t:21: te: block: [0,0,0], thread: [1,0,0] Assertion `text` failed.\n");
 
-  constexpr int trials = 2000;
+  constexpr int runs = 2000;
   int damaged = 0;
-  for (int trial = 0; trial < trials; ++trial) {
-    std::string input = mutated(sound_ring(), std::string_view("\0\1\xFF%s*\n", 7));
-    input[0] = static_cast<char>(trial);
-    damaged += try_ring(input).diagnostics.find("damaged") == std::string::npos ? 0 : 1;
+  for (int run = 0; run < runs; ++run) {
+    std::string input = mutated(valid_input(), std::string_view("\0\1\xFF%s*\n", 7));
+    input[0] = static_cast<char>(run);
+    damaged += check_ring_input(input).diagnostics.find("damaged") == std::string::npos ? 0 : 1;
   }
-  EXPECT_GT(damaged, trials / 10);
-  EXPECT_LT(damaged, trials * 9 / 10);
+  EXPECT_GT(damaged, runs / 10);
+  EXPECT_LT(damaged, runs * 9 / 10);
 }
 
-TEST(hostile_record, its_strings_cannot_print_it_over_and_over) {
+TEST(corrupt_record, overlapping_strings_cannot_multiply_its_output) {
   constexpr uint32_t strings = 200;
   constexpr uint32_t size = sizeof(abi::record_header) + strings * (2 + 8);
   std::string format;
@@ -63,7 +63,7 @@ TEST(hostile_record, its_strings_cannot_print_it_over_and_over) {
     format += "%s";
     places.insert(places.end(), {0, size});
   }
-  const ring_result result = try_ring('\0' + input_for({.lanes = 1}, format, places));
+  const ring_result result = check_ring_input('\0' + input_for({.lanes = 1}, format, places));
   EXPECT_EQ(result.text.size(), size + (strings - 1) * format::cut_mark.size());
   EXPECT_NE(result.diagnostics.find("1 printf call(s) were cut"), std::string::npos);
 }

@@ -50,7 +50,7 @@ TEST_F(file_sinks, keep_pieces_whole_among_threads) {
     std::vector<std::jthread> writers;
     for (const sink held = to_file(log); const char letter : {'a', 'b'}) {
       writers.emplace_back([own = to_file(log), piece = piece_of(letter)] {
-        for (int turn = 0; turn < 20; ++turn) {
+        for (int round = 0; round < 20; ++round) {
           own(piece);
         }
       });

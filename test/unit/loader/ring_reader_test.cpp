@@ -73,7 +73,7 @@ protected:
   uint64_t known = position;
 };
 
-TEST_F(reader_test, a_stray_word_that_looks_right_stalls_writers_only_so_long) {
+TEST_F(reader_test, a_stray_word_that_looks_right_stalls_writers_for_a_bounded_time) {
   const uint32_t offset = write(1);
   write(2, true, std::string(100, ' ') + "%u;");
   write(3);
@@ -155,7 +155,7 @@ TEST_F(reader_test, a_flush_finds_a_record_behind_a_hole_of_any_size) {
   }
 }
 
-TEST_F(reader_test, a_sound_ring_waits_for_a_slow_writer_however_full_it_is) {
+TEST_F(reader_test, an_intact_ring_waits_for_a_slow_writer_however_full_it_is) {
   const uint32_t hole = write(1, false);
   while (write_when_there_is_room(2, 1000)) {
   }
@@ -177,9 +177,9 @@ TEST_F(reader_test, commit_words_inside_a_record_are_not_followed) {
   EXPECT_EQ(diagnostics.find("damaged"), std::string::npos) << diagnostics;
 }
 
-class scribbled_reader_test : public reader_test, public testing::WithParamInterface<unsigned> {};
+class corrupted_reader_test : public reader_test, public testing::WithParamInterface<unsigned> {};
 
-TEST_P(scribbled_reader_test, the_writer_is_never_stuck_and_later_records_all_arrive) {
+TEST_P(corrupted_reader_test, the_writer_is_never_stuck_and_later_records_all_arrive) {
   std::mt19937 random(GetParam());
   auto *const words = reinterpret_cast<uint32_t *>(reader.memory().data());
   const std::array<size_t, 3> parts = {0, static_cast<size_t>(ring.commits - words),
@@ -216,7 +216,7 @@ TEST_P(scribbled_reader_test, the_writer_is_never_stuck_and_later_records_all_ar
   EXPECT_NE(diagnostics.find("the printf ring was overwritten"), std::string::npos);
 }
 
-INSTANTIATE_TEST_SUITE_P(seed, scribbled_reader_test, testing::Range(1U, 5U));
+INSTANTIATE_TEST_SUITE_P(seed, corrupted_reader_test, testing::Range(1U, 5U));
 
 } // namespace
 } // namespace ptxrt::loader
