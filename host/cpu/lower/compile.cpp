@@ -9,7 +9,7 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-/// The quick back end gives a slot of its own to each value that outlives a branch or a call.
+/// The quick back end gives a stack slot to each value that is live across a branch or a call.
 constexpr size_t native_bytes_per_instruction = 8;
 
 void declare_functions(module_lowering &context, llvm::Module &module) {

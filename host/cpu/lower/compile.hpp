@@ -1,4 +1,13 @@
-// PTX to native code. This header is free of LLVM.
+// Compiles PTX to native code. This header is free of LLVM, and the executor's only way in.
+//
+// Each folder may include only those below it:
+//
+//   compile, jit    lower a module to IR, and later run the passes and LLVM's back end
+//   loops/          the passes that make code for the loop engine
+//   instructions/   the rules for PTX's instructions: see table.hpp there to add one
+//   core/           what the rules build on: operands, symbols, frames, addresses, accesses
+//   passes/         analyses and rewrites of the IR: bounds checks, convergence points, shadow
+//   support/        the IR builder, and the facts about a module that all share
 #pragma once
 
 #include "cpu/abi/loop_state.hpp"
@@ -13,15 +22,15 @@ class Function;
 
 namespace ptxrt::cpu::lower {
 
-/// The quick one takes a fifth of the time, and its code takes about twice as long.
+/// The quick back end compiles in a fifth of the time, and its code runs about half as fast.
 enum class back_end : uint8_t { quick, optimizing };
 
 class jit;
 
-/// A module is lowered, and so checked, when it loads. Its code is made as kernels need it.
+/// A module is lowered to IR, and so checked, when it loads. Native code is made on demand.
 class compiled_module : public module_info {
 public:
-  /// Throws `ptx::error` at the first thing that is wrong or unknown.
+  /// Throws `ptx::error` at the first invalid or unsupported construct.
   compiled_module(const ptx::outline &outline, const placement &where, const modes &mode);
   ~compiled_module();
 
@@ -29,14 +38,14 @@ public:
 
   /// A kernel's code for the fibers. Each back end compiles each function once at most.
   device_function entry(size_t index, bool calls_indirectly, back_end effort);
-  /// Null unless the kernel suits the loop engine. Its calls must be direct, and not recursive.
+  /// Null if the loop engine cannot run the kernel. Its calls must be direct, and not recursive.
   std::optional<loop_code> loops(size_t index, const loop_shape &shape);
 
 private:
   std::mutex mutex_;
   std::unique_ptr<jit> jit_;
   std::vector<llvm::Function *> lowered_;
-  std::optional<back_end> callable_code_; ///< The best so far for functions whose address is taken.
+  std::optional<back_end> callable_code_; ///< Of the functions whose address is taken.
 };
 
 } // namespace ptxrt::cpu::lower

@@ -1,4 +1,5 @@
-// The parts of a lowered module that are compiled together. The module itself stays as it is.
+// Copies functions into a module of their own for compiling, as llvm-extract does. The lowered
+// module stays unchanged, so that each engine and back end can start from it.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -6,12 +7,12 @@
 
 namespace ptxrt::cpu::lower {
 
-/// The roots, and the defined functions that they name at any depth, but for those in `known`.
-/// They are added to `known`.
+/// The defined functions that the roots can reach, the roots first. Those in `known` are skipped,
+/// and the rest are added to it.
 std::vector<llvm::Function *> reachable_functions(llvm::ArrayRef<llvm::Function *> roots,
                                                   llvm::DenseSet<llvm::Function *> &known);
 
-/// A new module with copies of one or more functions, which declares whatever else they name.
+/// A new module with copies of one or more functions, and declarations of what they refer to.
 std::unique_ptr<llvm::Module> extract_functions(llvm::ArrayRef<llvm::Function *> functions);
 
 } // namespace ptxrt::cpu::lower

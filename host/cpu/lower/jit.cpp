@@ -16,12 +16,13 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-/// PTX arrives optimised. What is left is to turn registers into values and to clean up the checks.
+/// The fiber engine's pipelines. PTX arrives optimised, so they only promote registers to SSA
+/// values and clean up the checks.
 constexpr const char *promote = "sroa,early-cse";
 constexpr const char *clean_up = "simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
                                  "loop-mssa(licm),early-cse<memssa>,adce";
 
-/// Most of those passes take quadratic time in the end, so a longer function gets only this one.
+/// Most of those passes take quadratic time, so a function above this size gets only a linear one.
 constexpr unsigned max_instructions_to_clean_up = 12000;
 constexpr const char *linear_clean_up = "early-cse";
 
@@ -30,9 +31,9 @@ constexpr const char *linear_clean_up = "early-cse";
 constexpr unsigned max_instructions_to_optimize = 8000;
 constexpr size_t max_loops_to_optimize = 64;
 
-/// The thread's state holds the pointer to the block's, so `sroa` finds one after the other.
+/// The loop engine's pipelines. `sroa` runs twice, as the thread's state points to the block's.
 constexpr const char *for_state = "sroa,early-cse,sroa";
-/// There is no `licm`: what it moved out of a loop with a barrier would be saved for each thread.
+/// There is no `licm`: what it hoisted from a loop with a barrier would be spilled for each thread.
 constexpr const char *for_body =
     "simplifycfg,instcombine<no-verify-fixpoint>,sroa,sccp,correlated-propagation,simplifycfg,"
     "early-cse<memssa>,instcombine<no-verify-fixpoint>,adce,simplifycfg";
@@ -56,19 +57,19 @@ llvm::orc::JITTargetMachineBuilder host_machine() {
   return machine;
 }
 
-/// The back end analyses a loop's variables in terms of where they start. When each loop starts
-/// where the last one ended, the bounds checks make that take exponential time.
-void hide_starting_values(const llvm::LoopInfo &loops) {
+/// Freezes the start values of induction variables. When each loop starts where the last one ended,
+/// the bounds checks make the back end's analysis of them take exponential time.
+void freeze_start_values(const llvm::LoopInfo &loops) {
   for (const llvm::Loop *loop : loops.getLoopsInPreorder()) {
-    llvm::BasicBlock *before = loop->getLoopPredecessor();
-    if (before == nullptr) {
+    llvm::BasicBlock *preheader = loop->getLoopPredecessor();
+    if (preheader == nullptr) {
       continue;
     }
-    builder ir(before->getTerminator());
+    builder ir(preheader->getTerminator());
     for (llvm::PHINode &variable : loop->getHeader()->phis()) {
       if (auto *start =
-              llvm::dyn_cast<llvm::Instruction>(variable.getIncomingValueForBlock(before))) {
-        variable.setIncomingValueForBlock(before, ir.CreateFreeze(start));
+              llvm::dyn_cast<llvm::Instruction>(variable.getIncomingValueForBlock(preheader))) {
+        variable.setIncomingValueForBlock(preheader, ir.CreateFreeze(start));
       }
     }
   }
@@ -200,7 +201,7 @@ void jit::emit(llvm::Module &unit, back_end effort) {
       generate(*extract_functions(&function), back_end::quick);
       function.deleteBody();
     } else {
-      hide_starting_values(loops);
+      freeze_start_values(loops);
     }
   }
   generate(unit, effort);

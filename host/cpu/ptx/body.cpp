@@ -97,7 +97,7 @@ call_prototype parse_call_targets(cursor &tokens, const label &self, const outli
   return {self, first->results, first->parameters};
 }
 
-/// A file, a line and a column, and then perhaps where they were inlined.
+/// Skips the operands of `.loc`: a file, a line, a column, and perhaps where they were inlined.
 void skip_location(cursor &tokens) {
   const auto skip_position = [&] {
     for (int part = 0; part < 3; ++part) {

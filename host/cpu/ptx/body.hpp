@@ -1,4 +1,4 @@
-// The statements of a function. This knows PTX's grammar; lower/ knows its instructions.
+// Parses the statements of a function. This knows PTX's grammar, and lower/ knows its instructions.
 #pragma once
 
 #include "ptx/outline.hpp"
@@ -40,7 +40,7 @@ struct instruction {
   std::string_view opcode;
   std::vector<std::string_view> modifiers; ///< With their dots, types included.
   std::optional<operand> guard;
-  token_span operand_tokens; ///< Parsed only once the opcode is known, so that it is named first.
+  token_span operand_tokens; ///< Parsed late, so that an unknown opcode is reported first.
 
   std::string spelling() const;
   std::vector<operand> parse_operands() const;

@@ -62,7 +62,7 @@ value divide(char op, value left, value right, uint32_t line) {
   if (op == '%' || left.is_unsigned || right.is_unsigned) {
     return {op == '%' ? left.bits % right.bits : left.bits / right.bits, true};
   }
-  // The least integer over -1 would trap.
+  // INT64_MIN / -1 would trap.
   const auto divisor = static_cast<int64_t>(right.bits);
   return {divisor == -1 ? -left.bits
                         : static_cast<uint64_t>(static_cast<int64_t>(left.bits) / divisor)};
@@ -148,7 +148,7 @@ struct binary_operator {
   int precedence;
 };
 
-/// Null if none comes next. The lexer gives each character apart.
+/// The binary operator that comes next, or null. The lexer makes a token of each character.
 const binary_operator *find_operator(const cursor &tokens) {
   // Those of two characters come first, so that the longest match wins.
   static constexpr binary_operator all[] = {
@@ -231,7 +231,7 @@ value parse_expression(cursor &tokens, size_t depth) {
   const value yes = require_integer(parse_expression(tokens, depth + 1), line);
   tokens.expect(":");
   const value no = require_integer(parse_expression(tokens, depth + 1), line);
-  // Unlike in C, the one that is chosen keeps its own type.
+  // Unlike in C, the chosen operand keeps its own type.
   return require_integer(condition, line).bits != 0 ? yes : no;
 }
 

@@ -1,4 +1,4 @@
-// What ptxas demands of declarations beyond their grammar. These throw `ptx::error`.
+// Semantic checks of declarations, by the rules of ptxas. These throw `ptx::error`.
 #pragma once
 
 #include "ptx/outline.hpp"
@@ -10,9 +10,9 @@ inline bool is_static(const declaration &item) {
   return item.where == space::global || item.where == space::constant;
 }
 
-/// A module's variables and aliases, and the parameters and directives of its functions.
+/// Checks a module's variables and aliases, and the parameters and directives of its functions.
 void check_declarations(const outline &module);
-/// One in the body of a function.
+/// Checks a variable that is declared in the body of a function.
 void check_inner_variable(const declaration &item);
 
 /// ptxas reads a module once, from the top, and so knows a name only after its declaration.

@@ -1,3 +1,4 @@
+// Evaluates the initialiser of a global or constant variable to its bytes.
 #pragma once
 
 #include "ptx/declaration.hpp"

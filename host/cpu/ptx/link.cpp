@@ -47,7 +47,7 @@ uint64_t renumber_files(token_span tokens, uint64_t next, std::vector<text_edit>
   return next + numbers.size();
 }
 
-/// One that allows all that any input's does.
+/// A header with the highest version and target of any input.
 std::string common_header(std::span<const link_input> inputs) {
   const outline *newest = &inputs[0].code;
   uint32_t version = 0;
@@ -99,7 +99,7 @@ std::string link(std::span<const link_input> inputs, const provided_functions &i
     const std::string suffix = fmt::format("{}_{}", stem, index + 1);
     std::vector<text_edit> edits = renamings(tokens, changes[index].clashing, suffix);
     edits.push_back({header, std::string(std::ranges::count(header, '\n'), '\n')});
-    // Such a definition stays under another name, as in nvlink, and its uses go to the winner.
+    // As in nvlink, an overridden definition stays under another name, and loses its uses.
     for (const std::string_view name : changes[index].overridden) {
       edits.push_back({name.substr(name.size()), suffix});
     }
@@ -123,7 +123,7 @@ std::string with_stubs(const outline &code, const provided_functions &is_provide
       add_stub(item, edits);
     }
   }
-  // A definition may follow an `.extern`, and so these go at the end, where they move no line.
+  // A definition may follow an `.extern`, so variables are appended, which moves no line.
   std::string text = edited(code.source(), std::move(edits));
   for (const declaration &item : code.variables) {
     if (item.is_extern && !is_dynamic_shared(item)) {

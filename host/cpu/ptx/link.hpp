@@ -15,7 +15,7 @@ struct link_input {
   outline code;
 };
 
-/// Inputs that do not fit together. The message has a line for each fault.
+/// The inputs cannot be linked. The message has a line for each error.
 class link_error : public std::runtime_error {
 public:
   using runtime_error::runtime_error;
@@ -30,7 +30,7 @@ std::string link(std::span<const link_input> inputs, const provided_functions &i
 /// Whether `link` made this text.
 bool is_linked_image(std::string_view text);
 
-/// The text of one input with a stand-in for all that it imports, so that it can be compiled alone.
+/// The text of one input with a stub for each import, so that it can be compiled alone.
 std::string with_stubs(const outline &code, const provided_functions &is_provided);
 
 /// Turns each "PTX line 120" of a message about `image` into "PTX line 7 of b.ptx". It changes

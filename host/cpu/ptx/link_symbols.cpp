@@ -19,7 +19,7 @@ struct symbol {
   uint64_t size = 0;
   bool is_live = false;
 
-  /// A function that is only declared, and without `.extern`, is not looked for elsewhere.
+  /// Whether it links across inputs. A function that is declared without `.extern` does not.
   bool is_visible() const {
     return is_defined ? linked != linkage::internal : linked == linkage::external;
   }
@@ -44,7 +44,7 @@ symbol_table symbols_of(const outline &code, size_t input) {
   }
   for (const token &alias : code.aliases) {
     const function &original = *code.find_function(alias.text);
-    // nvlink shows an alias to other inputs only if it shows the original too.
+    // nvlink exports an alias only if it exports the original too.
     const bool is_exported = all.contains(alias.text) && original.linked != linkage::internal;
     const linkage linked = is_exported ? all[alias.text].linked : linkage::internal;
     all[alias.text] = {input, alias.text, alias.line, linked,
@@ -59,7 +59,7 @@ symbol_table symbols_of(const outline &code, size_t input) {
   return all;
 }
 
-/// How `other` is at odds with the symbol that was chosen for its name. Null if it is not.
+/// How `other` conflicts with the symbol that was chosen for its name. Null if it does not.
 const char *conflict(const symbol &chosen, const symbol &other) {
   if (chosen.strength() == 3 && other.strength() == 3) {
     return "is defined twice";
@@ -114,13 +114,13 @@ private:
 
   symbol &resolve(symbol &item) const { return item.is_visible() ? *chosen_.at(item.name) : item; }
 
-  /// The first of the strongest wins, but for the largest among common ones.
+  /// The first of the strongest symbols wins, except that among common symbols the largest does.
   void choose(symbol &item) {
     if (item.is_visible()) {
       symbol *&chosen = chosen_.try_emplace(item.name, &item).first->second;
       const auto rank = [](const symbol &each) {
-        const bool goes_by_size = !each.is_defined || each.linked == linkage::common;
-        return std::pair(each.strength(), goes_by_size ? each.size : 0);
+        const bool ranks_by_size = !each.is_defined || each.linked == linkage::common;
+        return std::pair(each.strength(), ranks_by_size ? each.size : 0);
       };
       chosen = rank(item) > rank(*chosen) ? &item : chosen;
     }

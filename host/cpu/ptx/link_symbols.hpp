@@ -1,4 +1,4 @@
-// Decides what each name in a link stands for.
+// Symbol resolution for link.hpp: which definition each name of each input refers to.
 #pragma once
 
 #include "cpu/ptx/link.hpp"
@@ -7,12 +7,12 @@ namespace ptxrt::ptx {
 
 /// What must change in an input's text.
 struct link_changes {
-  name_set clashing;                        ///< Internal names that another input has too.
-  std::vector<std::string_view> overridden; ///< The names in definitions that gave way to another.
-  std::vector<const function *> unreferenced; ///< Nothing defines them, and nothing live uses them.
+  name_set clashing;                          ///< Internal names that another input has too.
+  std::vector<std::string_view> overridden;   ///< The names of definitions that another overrides.
+  std::vector<const function *> unreferenced; ///< Undefined, and unused by live code.
 };
 
-/// One for each input. Throws `link_error`.
+/// Returns the changes for each input. Throws `link_error`.
 std::vector<link_changes> resolve_symbols(std::span<const link_input> inputs,
                                           const provided_functions &is_provided);
 

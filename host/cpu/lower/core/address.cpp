@@ -55,16 +55,16 @@ memory_range range_of_space(instruction_lowering &op, ptx::space where) {
                       where == ptx::space::local ? op.function.local_top() : nullptr, where);
 }
 
-/// A parameter that is named directly is checked now, and not when it runs.
+/// A parameter that is accessed by name is checked now, and not at run time.
 value named_parameter(instruction_lowering &op, const variable &parameter, uint64_t offset,
                       uint32_t size, access_kind kind) {
   const ptx::declaration &declared = parameter.declared;
-  const bool may_widen = kind == access_kind::load && parameter.use != parameter_use::of_kernel;
+  const bool may_widen = kind == access_kind::load && parameter.use != parameter_use::kernel_input;
   const uint64_t extent = may_widen ? padded_size(declared) : declared.size();
   if (offset >= declared.size() || size > extent - offset) {
     op.fail("it reaches outside the {} bytes of '{}'", declared.size(), declared.name);
   }
-  if (parameter.use != parameter_use::any &&
+  if (parameter.use != parameter_use::read_write &&
       (parameter.use == parameter_use::result) == (kind == access_kind::load)) {
     op.fail("parameter '{}' is {}", declared.name,
             kind == access_kind::load ? "write-only" : "read-only");
@@ -117,7 +117,7 @@ value address_in(instruction_lowering &op, const ptx::operand &operand, ptx::spa
     address = ir.CreateAdd(symbol.address,
                            ir.getInt64(where == symbol.where ? 0 : generic_base(op, symbol.where)));
   }
-  // Addresses in the small spaces wrap at 32 bits.
+  // Addresses in the spaces other than global wrap at 32 bits.
   return generic_base(op, where) == 0 ? address : ir.CreateAnd(address, UINT32_MAX);
 }
 

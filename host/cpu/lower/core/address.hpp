@@ -1,4 +1,4 @@
-// From the names and addresses in PTX to host memory, with every access checked.
+// Resolves the symbols and address operands of PTX to host memory, with every access checked.
 #pragma once
 
 #include "cpu/lower/core/instruction.hpp"
@@ -14,7 +14,7 @@ struct symbol_address {
 /// The address of the variable or function that an operand names, plus its offset.
 symbol_address address_of_symbol(instruction_lowering &op, const ptx::operand &operand);
 
-/// The address in a register, or of a variable, as an address in `where`.
+/// The value of an operand that names a register or a variable, as an address in `where`.
 value address_in(instruction_lowering &op, const ptx::operand &operand, ptx::space where);
 
 /// What is added to an address in `where` to make it generic.
@@ -23,7 +23,8 @@ uint64_t generic_base(const instruction_lowering &op, ptx::space where);
 /// Whether a generic address lies in the window onto shared memory.
 value is_in_shared(builder &ir, value generic);
 
-/// An `[address]` operand. Only a parameter that is named directly has `host`, and needs no check.
+/// An `[address]` operand. `host` is set only for a parameter that is accessed by name, which needs
+/// no check at run time.
 struct memory_operand {
   access what;
   value address = nullptr; ///< Within `what.mode.where`.
@@ -33,7 +34,7 @@ struct memory_operand {
 memory_operand resolve_memory(instruction_lowering &op, const ptx::operand &operand, uint32_t size,
                               access_mode mode);
 
-/// The host memory behind an address. A bad one ends the kernel.
+/// Emits the translation of an address to host memory. A bad address ends the kernel.
 value host_memory(instruction_lowering &op, const memory_operand &target);
 
 } // namespace ptxrt::cpu::lower

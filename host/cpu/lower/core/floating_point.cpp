@@ -6,7 +6,7 @@ namespace {
 namespace id = llvm::Intrinsic;
 using arithmetic::operation;
 
-/// It has no infinity, and uses those codes for numbers, all but its one NaN.
+/// E4M3 has no infinity. Its highest exponent encodes numbers and one NaN.
 constexpr ptx::type e4m3 = ptx::type_named(".e4m3x2").lane();
 
 narrow_float format_of(ptx::type type) {
@@ -44,37 +44,37 @@ value widen_byte(builder &ir, value byte, ptx::type type) {
                          float_like(small, NAN), ir.CreateFMul(small, float_like(small, 256)));
 }
 
-/// What `narrow_float::encode` does, for a double that is not NaN. The bits are in 32.
+/// `narrow_float::encode` as IR, for a double that is not NaN. The result has 32 bits.
 value encode(builder &ir, value number, ptx::type type, float_modifiers mods) {
   const narrow_float format = format_of(type);
   const value is_negative = ir.CreateIsNeg(bits_of(ir, number));
-  const value size = ir.CreateUnaryIntrinsic(id::fabs, number);
+  const value absolute = ir.CreateUnaryIntrinsic(id::fabs, number);
   const value too_large = float_like(number, std::ldexp(1.0, 3 - format.min_exponent()));
-  const value bounded = ir.CreateSelect(ir.CreateFCmpOLT(size, too_large), size, too_large);
+  const value bounded = ir.CreateSelect(ir.CreateFCmpOLT(absolute, too_large), absolute, too_large);
 
   constexpr int bias = 1023;
-  const value least = ir.getInt64(bias + format.min_exponent());
+  const value min_exponent = ir.getInt64(bias + format.min_exponent());
   const value exponent =
-      ir.CreateBinaryIntrinsic(id::umax, ir.CreateLShr(bits_of(ir, bounded), 52), least);
+      ir.CreateBinaryIntrinsic(id::umax, ir.CreateLShr(bits_of(ir, bounded), 52), min_exponent);
   const value scale =
       ir.CreateShl(ir.CreateSub(ir.getInt64(2 * bias + format.fraction_bits), exponent), 52);
-  const value units = ir.CreateFMul(bounded, ir.CreateBitCast(scale, ir.getDoubleTy()));
+  const value ulps = ir.CreateFMul(bounded, ir.CreateBitCast(scale, ir.getDoubleTy()));
   const bool is_nearest = mods.direction == rounding::nearest;
   const value is_away = mods.direction == rounding::down ? is_negative
                         : mods.direction == rounding::up ? ir.CreateNot(is_negative)
                                                          : ir.getInt1(is_nearest);
   const value rounded = is_nearest
-                            ? ir.CreateUnaryIntrinsic(id::roundeven, units)
-                            : ir.CreateSelect(is_away, ir.CreateUnaryIntrinsic(id::ceil, units),
-                                              ir.CreateUnaryIntrinsic(id::floor, units));
-  const value magnitude =
-      ir.CreateAdd(ir.resize(ir.CreateShl(ir.CreateSub(exponent, least), format.fraction_bits), 32),
-                   ir.CreateFPToSI(rounded, ir.getInt32Ty()));
+                            ? ir.CreateUnaryIntrinsic(id::roundeven, ulps)
+                            : ir.CreateSelect(is_away, ir.CreateUnaryIntrinsic(id::ceil, ulps),
+                                              ir.CreateUnaryIntrinsic(id::floor, ulps));
+  const value magnitude = ir.CreateAdd(
+      ir.resize(ir.CreateShl(ir.CreateSub(exponent, min_exponent), format.fraction_bits), 32),
+      ir.CreateFPToSI(rounded, ir.getInt32Ty()));
 
   value limit = ir.getInt32(type == e4m3 ? format.sign_bit() - 2 : format.infinity() - 1);
   if (!mods.satfinite) {
     const value overflows =
-        ir.CreateOr(is_away, ir.CreateFCmpOEQ(size, float_like(size, INFINITY)));
+        ir.CreateOr(is_away, ir.CreateFCmpOEQ(absolute, float_like(absolute, INFINITY)));
     limit = ir.CreateAdd(limit, ir.resize(overflows, 32));
   }
   return ir.CreateOr(ir.CreateBinaryIntrinsic(id::umin, magnitude, limit),
@@ -113,7 +113,7 @@ value from_host_float(builder &ir, value number, ptx::type type, float_modifiers
   return mods.ftz ? flush_subnormal(ir, raw, type) : raw;
 }
 
-/// A sum of doubles whose last bit is set if it is inexact, so that rounding it again is harmless.
+/// Adds doubles and sets the last bit if the sum is inexact, so that double rounding is harmless.
 value sum_rounded_to_odd(builder &ir, value a, value b, rounding direction) {
   // Rounding down gives minus zero where the terms cancel.
   const value sum = direction == rounding::down ? ir.CreateFNeg(ir.CreateFSub(ir.CreateFNeg(a), b))
@@ -172,8 +172,8 @@ value from_host_floats(builder &ir, llvm::ArrayRef<value> floats, ptx::type type
                            : ir.concat({low, from_host_float(ir, floats[1], type.lane(), mods)});
 }
 
-// Twice a format's bits and two more are enough for one operation to be rounded twice, but not for
-// a fused one, and not for a sum that is rounded in one direction.
+// Double rounding is harmless if the wider format has twice the bits and two more. That holds
+// neither for a fused operation nor for a sum with directed rounding, which are rounded to odd.
 value compute(builder &ir, operation what, ptx::type type, rounding direction,
               llvm::ArrayRef<value> operands) {
   if (direction == rounding::nearest && (type.width > 16 || what != operation::fused)) {

@@ -1,4 +1,5 @@
-// Floating-point operands and results. LLVM computes on "reals": floats and doubles.
+// Converts between PTX's floating-point types and host floats, the LLVM `float` and `double` on
+// which all arithmetic is done, and rounds as PTX's modifiers say.
 #pragma once
 
 #include "cpu/abi/arithmetic.hpp"
@@ -6,27 +7,27 @@
 
 namespace ptxrt::cpu::lower {
 
-/// The exact real of a value of `type`, which is not packed. The narrow types become floats.
+/// Converts a value of `type`, which is not packed, exactly. The narrow types become `float`.
 value to_host_float(builder &ir, value raw, ptx::type type, bool ftz);
 
-/// That of each lane of a value, the lowest first.
+/// Converts each lane of a value, the lowest first.
 llvm::SmallVector<value, 2> to_host_floats(builder &ir, value raw, ptx::type type, bool ftz);
 
 /// What an instruction's modifiers do to its result.
 struct float_modifiers {
   rounding direction = rounding::nearest;
-  bool ftz = false;       ///< .ftz
-  bool sat = false;       ///< .sat: to [0, 1], and NaN to 0.
-  bool relu = false;      ///< .relu
-  bool satfinite = false; ///< .satfinite
+  bool ftz = false; ///< Flushes subnormals to zero.
+  bool sat = false; ///< Clamps to [0, 1], and turns NaN into 0.
+  bool relu = false;
+  bool satfinite = false;
 };
 
-/// Rounds a real for each lane of `type`, and packs them. But for .f64, a NaN becomes canonical.
+/// Rounds a host float for each lane of `type`, and packs them. NaNs but for .f64 become canonical.
 value from_host_floats(builder &ir, llvm::ArrayRef<value> floats, ptx::type type,
                        float_modifiers mods);
 
-/// A real that `from_reals` rounds, in the same direction, as it would the exact result.
-/// The operands are reals, and a product of two must be exact in a double unless `type` is .f64.
+/// Emits an operation on host floats. `from_host_floats`, in the same direction, rounds the result
+/// as it would the exact one. Unless `type` is .f64, products must be exact in a double.
 value compute(builder &ir, arithmetic::operation what, ptx::type type, rounding direction,
               llvm::ArrayRef<value> operands);
 

@@ -1,4 +1,4 @@
-// Where a function's parameters and variables lie.
+// The part of `function_lowering` that lays out a function's parameters and variables.
 #include "cpu/abi/limits.hpp"
 #include "cpu/lower/core/function.hpp"
 #include "cpu/ptx/declarations.hpp"
@@ -33,7 +33,7 @@ frame_layout::frame_layout(const std::vector<ptx::declaration> &results,
   place(parameters, parameter_sizes);
 }
 
-/// Places the local variables of every nested block, and notes whose address is taken.
+/// Lays out the local variables of every nested block, and records whose address is taken.
 void function_lowering::scan(const ptx::block &body) {
   for (const auto &statement : body.statements) {
     if (const auto *inner = std::get_if<ptx::block>(&statement)) {
@@ -109,7 +109,7 @@ void function_lowering::declare_kernel_parameters() {
                          .storage = ir.offset(packed, offset),
                          .address = ir.getInt64(space_origin + offset),
                          .address_space = ptx::space::param,
-                         .use = parameter_use::of_kernel});
+                         .use = parameter_use::kernel_input});
   }
 }
 
@@ -149,7 +149,7 @@ void function_lowering::declare(const ptx::declaration &item) {
     check_size(item);
     result.storage = allocate(ir.getInt8Ty(), padded_size(item));
   } else if (item.where == ptx::space::local) {
-    // In the block that every path passes through, as a jump may skip the declaration.
+    // Compute the address in the prologue, as a jump may skip the declaration.
     const builder::InsertPointGuard restore(ir);
     if (auto *base = llvm::dyn_cast<llvm::Instruction>(local_base_)) {
       ir.SetInsertPoint(base->getNextNode());

@@ -40,7 +40,7 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   }
 
   llvm::Function *function = module.functions[module.index_of(source)];
-  // The first block holds only allocations and their poison.
+  // The entry block holds only the allocas and the stores that poison them.
   auto *allocations = llvm::BasicBlock::Create(ir.getContext(), "", function);
   ir.SetInsertPoint(allocations);
   llvm::BasicBlock *start = ir.new_block();
@@ -81,7 +81,7 @@ void function_lowering::lower(instruction_callback lower_instruction) {
 
 void function_lowering::lower_block(const ptx::block &body,
                                     instruction_callback lower_instruction) {
-  // Only a label may be used before its place.
+  // Labels are declared first, as only they may be used before their definition.
   for (const auto &statement : body.statements) {
     if (const auto *item = std::get_if<ptx::label>(&statement)) {
       symbols.add(item->line, item->name, jump_label{ir.new_block()});

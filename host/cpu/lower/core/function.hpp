@@ -1,3 +1,4 @@
+// The state of lowering a module and each of its functions, on which the instructions build.
 #pragma once
 
 #include "cpu/abi/placement.hpp"
@@ -10,7 +11,7 @@
 
 namespace ptxrt::cpu::lower {
 
-/// How far a load may reach. LLVM reads three words with one `.v4` where their alignment allows.
+/// The bytes that a load may touch. LLVM reads three words with one `.v4` if they are aligned.
 uint64_t padded_size(const ptx::declaration &item);
 
 /// What the functions of one module share while they are lowered.
@@ -24,10 +25,10 @@ struct module_lowering {
   std::unordered_map<std::string_view, size_t> shared_indices;
   std::unordered_set<std::string> available_spellings;
 
-  /// `--seed` is free to break what PTX does not promise.
+  /// False under `--seed`, which may break lockstep, as PTX does not promise it.
   bool keeps_lockstep() const;
   size_t index_of(const ptx::function &item) const { return &item - outline.functions.data(); }
-  /// If that is a device function, a call through a pointer may now reach it.
+  /// If `name` is a device function, records that indirect calls may reach it.
   void take_address_of(std::string_view name) const;
   void take_addresses_in(const ptx::declaration &initialized) const;
 };
@@ -55,9 +56,9 @@ public:
 
   /// Null if no register, parameter or variable in the function has this name.
   variable *find_variable(std::string_view name);
-  /// Host memory that lasts as long as the call.
+  /// An alloca in the entry block, filled with the poison byte.
   value allocate(llvm::Type *type, uint64_t count = 1);
-  /// Lets other threads run once this one has used up its turn.
+  /// Emits a yield for when the thread has used up its time slice.
   void spend_fuel(uint32_t amount);
   /// Tells passes/convergence.hpp what the next instruction does, if the module keeps lockstep.
   void mark_effect(memory_effect effect, size_t callee = 0);
@@ -66,7 +67,7 @@ public:
   value carry_flag();
   /// How much local memory is in use, with this function's frame.
   value local_top();
-  /// Where this function's fixed frame ends, and what alloca gives begins.
+  /// The end of the function's fixed frame, where the memory of PTX's `alloca` begins.
   value frame_top() const { return frame_top_; }
 
   module_lowering &module;
@@ -77,7 +78,7 @@ public:
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
-  std::optional<value_flow> flow; ///< If the module may count on lockstep.
+  std::optional<value_flow> flow; ///< Only if the module may rely on lockstep.
 
 private:
   void scan(const ptx::block &body);

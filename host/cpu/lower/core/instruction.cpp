@@ -95,15 +95,15 @@ void instruction_lowering::require_operands(size_t count) const {
   }
 }
 
-void instruction_lowering::require_architecture(uint32_t since) const {
-  if (function.module.outline.architecture < since) {
-    fail("it needs .target sm_{} or later", since);
+void instruction_lowering::require_architecture(uint32_t minimum) const {
+  if (function.module.outline.architecture < minimum) {
+    fail("it needs .target sm_{} or later", minimum);
   }
 }
 
-void instruction_lowering::require_version(uint32_t since) const {
-  if (function.module.outline.version < since) {
-    fail("it needs .version {}.{} or later", since / 10, since % 10);
+void instruction_lowering::require_version(uint32_t minimum) const {
+  if (function.module.outline.version < minimum) {
+    fail("it needs .version {}.{} or later", minimum / 10, minimum % 10);
   }
 }
 

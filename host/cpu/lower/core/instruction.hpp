@@ -1,3 +1,4 @@
+// What the rule for an instruction works with: the instruction's modifiers, types and operands.
 #pragma once
 
 #include "cpu/lower/core/function.hpp"
@@ -5,23 +6,24 @@
 
 namespace ptxrt::cpu::lower {
 
-/// Whether a register may be wider than the type, as it may in loads, stores and conversions.
+/// Under PTX's relaxed rules, for ld, st and cvt, a register may be wider than the type.
 enum class type_check : uint8_t { strict, relaxed };
 
 inline bool is_sink(const ptx::operand &operand) {
   return operand.form == ptx::operand::kind::name && operand.name == "_";
 }
 
-/// The lowering of one instruction. Its rule must take every modifier, or it is refused.
+/// One instruction while it is lowered. `take` consumes a modifier if it is present, and `require`
+/// fails if it is not. A modifier that the rule leaves over is an error, so none is ignored.
 ///
-/// Values are LLVM integers of the type's width, but for .f32 and .f64, which are floats.
+/// Values are LLVM integers of the type's width, except that .f32 and .f64 are floats.
 class instruction_lowering {
 public:
   instruction_lowering(function_lowering &function, const ptx::instruction &source)
       : function(function), ir(function.ir), source_(source), modifiers_(source.modifiers) {}
 
   bool take(std::string_view modifier);
-  /// The index of the one that is present.
+  /// Returns the index of the modifier that was taken.
   std::optional<size_t> take_one_of(std::initializer_list<std::string_view> modifiers);
   size_t require_one_of(std::initializer_list<std::string_view> modifiers);
   /// .rn, .rz, .rm or .rp.
@@ -33,15 +35,15 @@ public:
   size_t take_vector();
   /// The next type, after `type`. It must be one of `allowed`.
   ptx::type take_type(std::string_view allowed);
-  /// Takes the first type as `type`, if it is one of `allowed`. With none, that must be empty.
+  /// Takes the first type into `type` if it is in `allowed`. An untyped instruction matches "".
   bool match_type(std::string_view allowed);
   void require_all_modifiers_taken() const;
 
   void require_operands(size_t count) const;
-  void require_architecture(uint32_t since) const;
-  void require_version(uint32_t since) const;
+  void require_architecture(uint32_t minimum) const;
+  void require_version(uint32_t minimum) const;
   /// The value of an operand that must be an integer constant from `least` to `most`.
-  uint64_t constant(size_t index, uint64_t least, uint64_t most) const;
+  uint64_t constant(size_t index, uint64_t min, uint64_t max) const;
 
   value in(size_t index) { return read(operands[index], type); }
   value in(size_t index, ptx::type as) { return read(operands[index], as); }
@@ -55,9 +57,9 @@ public:
   /// Writes operand 0, which may be `d|p`.
   void out_pair(value first, ptx::type as, value predicate);
 
-  /// What is in braces, or the components of a vector register. Otherwise the operand itself.
+  /// The operands in braces, or the components of a vector register, or else the operand itself.
   std::vector<ptx::operand> elements(const ptx::operand &operand);
-  /// There must be `count` of them.
+  /// Fails unless there are `count` elements.
   std::vector<ptx::operand> elements(const ptx::operand &operand, size_t count);
 
   /// The register that an operand names, or null.
@@ -78,7 +80,7 @@ public:
   std::vector<ptx::operand> operands;
 
 private:
-  /// The storage of a register or of its component, and the width of that.
+  /// The storage and width of a register or of its component, which must be compatible with `as`.
   std::pair<value, uint32_t> checked_register(const ptx::operand &operand, ptx::type as,
                                               type_check check);
 

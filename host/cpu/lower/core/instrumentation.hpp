@@ -1,4 +1,4 @@
-// What `--check` adds to the code of any instruction. Otherwise these do nothing.
+// The instrumentation that `--check` adds to instructions. Without it, these emit nothing.
 #pragma once
 
 #include "cpu/abi/instrumentation.hpp"
@@ -7,10 +7,10 @@
 
 namespace ptxrt::cpu::lower {
 
-/// Returns `operand`, and fails the check if a bit of it is unwritten.
+/// Returns `operand`, and emits a report for when a bit of it is uninitialised.
 value require_initialised(instruction_lowering &op, value operand, instrumentation::use what);
 
-/// Returns `choice`, which decides where the thread goes next.
+/// For a value that decides where the thread goes next.
 inline value initialised_condition(instruction_lowering &op, value choice) {
   return require_initialised(op, choice, instrumentation::use::branch);
 }
@@ -20,7 +20,7 @@ inline value initialised_address(instruction_lowering &op, value part) {
 
 void instrument_return(instruction_lowering &op);
 
-/// Passes on what a program says about its memory, if the instruction is such an annotation.
+/// If the instruction is an allocator's annotation, passes it on to the checker.
 void instrument_annotation(instruction_lowering &op);
 
 } // namespace ptxrt::cpu::lower

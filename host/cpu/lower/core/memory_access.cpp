@@ -6,7 +6,7 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-/// Whether a mode needs to hear of the access. Constants and parameters never change.
+/// Whether a mode must observe the access. Constants and parameters never change.
 bool is_instrumented(const modes &chosen, access_mode mode) {
   return chosen.is_instrumented() && mode.where != ptx::space::constant &&
          mode.where != ptx::space::param &&
@@ -26,20 +26,21 @@ value begin_instrumented(instruction_lowering &op, const memory_operand &target)
                 : host;
 }
 
-/// Lets other lanes and threads go first, where they should.
-void let_others_run(instruction_lowering &op, access_mode mode) {
+/// Emits the possible convergence point and the possible yield that precede an access.
+void emit_scheduling_points(instruction_lowering &op, access_mode mode) {
   using enum memory_effect;
   const bool is_load = mode.kind == access_kind::load;
   op.function.mark_effect(mode.is_volatile ? (is_load ? volatile_load : volatile_store)
                                            : (is_load ? plain_load : plain_store));
-  // A warp in lockstep ends its turn as a whole.
+  // A warp in lockstep ends its time slice as a whole.
   if (mode.is_strong() && !(mode.is_volatile && op.function.module.keeps_lockstep())) {
     op.function.spend_fuel(polling_cost);
   }
 }
 
-/// A change to memory is work, and so is a wait for the host, which no lane can end. `old` is what
-/// an atomic has read.
+/// Tells the spin tracker which word a strong access polls. The word is null, which counts as
+/// progress, if the access changes memory or waits for the host, since no lane can end that wait.
+/// `old` is what an atomic has read.
 void mark_polling_access(instruction_lowering &op, const memory_operand &target, value memory,
                          value old) {
   builder &ir = op.ir;
@@ -49,16 +50,17 @@ void mark_polling_access(instruction_lowering &op, const memory_operand &target,
     mark_poll(ir, op.function.thread, none, 0);
     return;
   }
-  // Only the host's memory has the same address on both sides.
-  value is_work = ir.CreateICmpEQ(ir.CreateIntToPtr(target.address, ir.getPtrTy()), memory);
+  // Only mapped host memory has the same address on the device and the host.
+  value is_progress = ir.CreateICmpEQ(ir.CreateIntToPtr(target.address, ir.getPtrTy()), memory);
   if (kind == access_kind::atomic) {
     llvm::Type *bits = ir.getIntNTy(old->getType()->getPrimitiveSizeInBits());
-    is_work = ir.CreateOr(
-        is_work, ir.CreateICmpNE(ir.CreateBitCast(old, bits), ir.CreateLoad(bits, memory)));
+    is_progress = ir.CreateOr(
+        is_progress, ir.CreateICmpNE(ir.CreateBitCast(old, bits), ir.CreateLoad(bits, memory)));
   }
-  op.function.flow->add_poll(
-      *mark_poll(ir, op.function.thread, ir.CreateSelect(is_work, none, memory), target.what.size),
-      kind == access_kind::atomic);
+  op.function.flow->add_poll(*mark_poll(ir, op.function.thread,
+                                        ir.CreateSelect(is_progress, none, memory),
+                                        target.what.size),
+                             kind == access_kind::atomic);
 }
 
 void end_instrumented(instruction_lowering &op, access_mode mode, value has_stored) {
@@ -79,7 +81,7 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
   if (address.is_in_frame()) {
     mode.is_volatile = false;
   } else if (may_be_global(mode.where) || mode.where == ptx::space::shared) {
-    let_others_run(op, mode);
+    emit_scheduling_points(op, mode);
   }
   op.function.module.result.has_block_scope |=
       mode.is_strong() && mode.scope == memory_scope::block && mode.where != ptx::space::shared;

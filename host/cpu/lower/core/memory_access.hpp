@@ -1,13 +1,14 @@
-// Every instruction that touches or orders memory goes through these, so that the modes see it.
+// Emits memory accesses and fences. Every instruction that touches or orders memory uses these, so
+// that `--check`, `--seed` and `--stats` see it.
 #pragma once
 
 #include "cpu/lower/core/instruction.hpp"
 
 namespace ptxrt::cpu::lower {
 
-/// Gets the host memory behind an `[address]` operand, and lets `body` load, store or update it. A
-/// bad address ends the kernel. `body` returns null, but for `atom` the first value that it read,
-/// and for a compare-and-swap the pair of that and whether it stored.
+/// Translates an `[address]` operand to host memory, and lets `body` load, store or update that. A
+/// bad address ends the kernel. `body` returns null, except that for `atom` it returns the first
+/// value that it read, and for a compare-and-swap LLVM's pair of that value and success.
 void access_memory(instruction_lowering &op, const ptx::operand &address, uint32_t size,
                    access_mode mode, llvm::function_ref<value(value memory)> body);
 
@@ -33,7 +34,7 @@ inline bool may_be_global(ptx::space where) {
   return where == ptx::space::generic || where == ptx::space::global;
 }
 
-/// Requires `count` operands, and then a policy if there is .L2::cache_hint. It has no effect.
+/// Requires `count` operands, and with .L2::cache_hint a cache policy too, which is ignored.
 inline void take_cache_hint(instruction_lowering &op, bool is_allowed, size_t count) {
   const bool has_hint = is_allowed && op.take(".L2::cache_hint");
   op.require_operands(count + (has_hint ? 1 : 0));

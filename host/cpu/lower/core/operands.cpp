@@ -1,4 +1,4 @@
-// How a step reads and writes its operands, and which operands fit which types.
+// The part of `instruction_lowering` that reads, writes and type-checks operands.
 #include "cpu/lower/core/instruction.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -25,7 +25,7 @@ bool has_constants(ptx::type type) {
   return type.is_float() ? type == ptx::f32 || type == ptx::f64 : type.lanes() == 1;
 }
 
-/// The registers of a vector have one width, and it does not mix integers with floats.
+/// The registers of a vector must have one width, and must not mix integers with floats.
 void check_element_types(instruction_lowering &op, const std::vector<ptx::operand> &items) {
   std::set<uint32_t> widths;
   std::set<bool> are_floats;
@@ -53,10 +53,10 @@ llvm::Type *instruction_lowering::type_of(ptx::type which) {
                              : ir.getIntNTy(which.width);
 }
 
-uint64_t instruction_lowering::constant(size_t index, uint64_t least, uint64_t most) const {
+uint64_t instruction_lowering::constant(size_t index, uint64_t min, uint64_t max) const {
   const ptx::operand &given = operands[index];
-  if (given.form != kind::integer || given.value < least || given.value > most) {
-    fail("operand {} must be a constant from {} to {}", index + 1, least, most);
+  if (given.form != kind::integer || given.value < min || given.value > max) {
+    fail("operand {} must be a constant from {} to {}", index + 1, min, max);
   }
   return given.value;
 }

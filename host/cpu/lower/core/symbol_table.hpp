@@ -1,3 +1,4 @@
+// The symbols of one function, in the nested scopes of its blocks.
 #pragma once
 
 #include "cpu/lower/support/builder.hpp"
@@ -8,8 +9,8 @@
 
 namespace ptxrt::cpu::lower {
 
-/// The parameters of a kernel and the inputs of a function are only read, and results only written.
-enum class parameter_use : uint8_t { any, of_kernel, input, result };
+/// Kernel parameters and function inputs are read-only, and results are write-only.
+enum class parameter_use : uint8_t { read_write, kernel_input, input, result };
 
 /// A register, a parameter or a variable.
 struct variable {
@@ -18,18 +19,17 @@ struct variable {
   value address = nullptr; ///< In `address_space`, where that is known when it is declared.
   ptx::space address_space = ptx::space::generic;
   size_t shared_index = 0;
-  parameter_use use = parameter_use::any;
+  parameter_use use = parameter_use::read_write;
 };
 
 struct jump_label {
   llvm::BasicBlock *target;
-  bool is_placed = false; ///< A jump to it now is a jump backward.
+  bool is_placed = false; ///< Once it is, a jump to the label is a backward jump.
 };
 
 using symbol =
     std::variant<variable, jump_label, const ptx::branch_targets *, const ptx::call_prototype *>;
 
-/// The names of a function's nested blocks.
 class symbol_table {
 public:
   void open() { scopes_.emplace_back(); }

@@ -1,4 +1,4 @@
-// cp.async, from global to shared memory.
+// cp.async, from global to shared memory. cp.async.mbarrier.arrive is in mbarrier.cpp.
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
@@ -12,7 +12,7 @@ value generic_address(instruction_lowering &op, size_t index, uint32_t size, acc
                          op.ir.getInt64(generic_base(op, mode.where)));
 }
 
-/// The optional operand is a count of bytes, or a predicate that means none.
+/// The optional operand is a count of bytes, or a predicate that says to ignore the source.
 value source_size(instruction_lowering &op, uint32_t size) {
   const variable *named = op.find_register(op.operands[3]);
   if (named != nullptr && named->declared.element == ptx::pred) {

@@ -1,4 +1,4 @@
-// atom and red. A locked instruction on the host has every order.
+// atom and red. All are sequentially consistent on the host, which satisfies any order of PTX.
 #include "cpu/abi/arithmetic.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/memory_access.hpp"
@@ -37,7 +37,7 @@ llvm::AtomicRMWInst::BinOp take_operation(instruction_lowering &op, bool returns
   return std::array{And, Or, Xor}[op.require_one_of({".and", ".or", ".xor"})];
 }
 
-/// Each half is atomic by itself.
+/// Each 16-bit element is a separate atomic.
 update take_half_update(instruction_lowering &op, bool is_vector) {
   op.require_one_of({".noftz"});
   const size_t what =
@@ -119,7 +119,7 @@ template <bool Returns> void atomic(instruction_lowering &op) {
     if (!may_be_global(mode.where) || count * op.type.size() > 16) {
       op.fail("a vector must lie in global memory, and have at most 16 bytes");
     }
-    mode.where = ptx::space::global; // So that a generic address of anything else is a fault.
+    mode.where = ptx::space::global; // So a generic address outside global memory faults.
   }
 
   const update apply = take_update(op, op.operands[address], mode, count > 1);

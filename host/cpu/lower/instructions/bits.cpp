@@ -14,7 +14,7 @@ value at_most(builder &ir, value number, uint64_t limit) {
   return ir.CreateBinaryIntrinsic(id::umin, number, builder::int_like(number, limit));
 }
 
-/// `count` has 32 bits.
+/// A shift that is defined for any `count`, which has 32 bits.
 value shift(builder &ir, llvm::Instruction::BinaryOps direction, value bits, value count) {
   const unsigned width = bits->getType()->getIntegerBitWidth();
   const value shifted =
@@ -47,7 +47,7 @@ value low_byte(instruction_lowering &op, size_t index) {
                                           : op.ir.CreateAnd(op.in(index, ptx::u32), 0xFF);
 }
 
-/// Operand `index` under .wrap or .clamp.
+/// Reads operand `index` as a bit count, under .clamp or .wrap.
 value bounded(instruction_lowering &op, size_t index, bool clamps) {
   return clamps ? at_most(op.ir, op.in(index, ptx::u32), 32)
                 : op.ir.CreateAnd(op.in(index, ptx::u32), 31);
@@ -55,7 +55,7 @@ value bounded(instruction_lowering &op, size_t index, bool clamps) {
 
 bool take_clamp(instruction_lowering &op) { return op.require_one_of({".wrap", ".clamp"}) == 1; }
 
-/// Operand 2 above operand 1.
+/// Operands 1 and 2 as one integer, with operand 1 at the low end.
 value concatenated(instruction_lowering &op) { return op.ir.concat({op.in(1), op.in(2)}); }
 
 void funnel_shift(instruction_lowering &op) {

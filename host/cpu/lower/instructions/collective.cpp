@@ -90,7 +90,7 @@ void reduce(instruction_lowering &op) {
 }
 
 void active_mask(instruction_lowering &op) {
-  // So that lanes which have skipped a volatile access wait for those that make it.
+  // Lanes that have skipped a volatile access must first wait for those that make it.
   op.function.mark_effect(memory_effect::plain_store);
   op.out(op.ir.call(services::active_mask, op.function.thread, op.line()));
 }
@@ -104,7 +104,7 @@ value barrier_number(instruction_lowering &op, size_t index) {
   return initialised_operand(op, op.in(index, ptx::u32));
 }
 
-/// Operand `index` if it is there and is not the last `trailing`, and otherwise the whole block.
+/// Reads the optional count at `index`, before `trailing` operands. Zero means the whole block.
 value thread_count(instruction_lowering &op, size_t index, size_t trailing) {
   if (index + trailing >= op.operands.size()) {
     return op.ir.getInt32(0);

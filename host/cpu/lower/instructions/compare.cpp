@@ -1,4 +1,4 @@
-// Comparison and selection.
+// Comparison and selection: setp, set, selp and slct.
 #include "cpu/lower/core/floating_point.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
@@ -50,7 +50,7 @@ predicate_list compare(instruction_lowering &op, ptx::type type) {
                            op.in(1, type), op.in(2, type))};
 }
 
-/// Combines each with operand 3, if there is one.
+/// Combines each result with the predicate in operand 3, if there is one.
 predicate_list combine(instruction_lowering &op, predicate_list all) {
   const std::optional<size_t> which = op.take_one_of({".and", ".or", ".xor"});
   op.require_operands(which ? 4 : 3);

@@ -1,4 +1,4 @@
-// Branches, calls, and the ways in which a thread ends or pauses.
+// Control flow: branches, calls, ret, exit, trap and nanosleep.
 #include "cpu/abi/system_calls.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
@@ -9,7 +9,7 @@ namespace {
 
 using kind = ptx::operand::kind;
 
-/// Of a label, a function or a parameter.
+/// The name of a label, a function or a parameter.
 std::string_view bare_name(const instruction_lowering &op, const ptx::operand &operand) {
   if (operand.form != kind::name || operand.is_negated || operand.value != 0 ||
       !operand.component.empty()) {
@@ -27,7 +27,7 @@ Kind find_named(instruction_lowering &op, std::string_view name, std::string_vie
   return *found;
 }
 
-/// Every loop has a jump backward, so no thread can keep the others from running.
+/// A backward jump costs fuel. Every loop has one, so no thread can starve the others.
 llvm::BasicBlock *jump_target(instruction_lowering &op, std::string_view name) {
   const auto label = find_named<jump_label>(op, name, "a label");
   if (label.is_placed) {
@@ -103,13 +103,13 @@ callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
 }
 
 /// Copies between an operand of the call and its slot in the frame.
-void transfer(instruction_lowering &op, const ptx::operand &actual, const ptx::declaration &formal,
-              value slot, bool is_result) {
+void copy_call_operand(instruction_lowering &op, const ptx::operand &actual,
+                       const ptx::declaration &formal, value slot, bool is_result) {
   builder &ir = op.ir;
   const variable *named = op.function.find_variable(actual.name);
   if (named != nullptr && named->declared.where == ptx::space::param) {
     const std::string_view name = bare_name(op, actual);
-    if (is_result && named->use == parameter_use::of_kernel) {
+    if (is_result && named->use == parameter_use::kernel_input) {
       op.fail("parameter '{}' is read-only", name);
     }
     if (named->declared.size() != formal.size()) {
@@ -156,8 +156,8 @@ void call(instruction_lowering &op) {
   const frame_layout layout(called.results, called.parameters);
   const value frame = op.function.allocate(ir.getInt8Ty(), layout.size + frame_alignment);
   for (size_t index = 0; index < arguments.size(); ++index) {
-    transfer(op, arguments[index], called.parameters[index],
-             ir.offset(frame, layout.offsets[results.size() + index]), false);
+    copy_call_operand(op, arguments[index], called.parameters[index],
+                      ir.offset(frame, layout.offsets[results.size() + index]), false);
   }
   const value thread = op.function.thread;
   const value depth = ir.load(thread, &thread_state::call_depth);
@@ -168,8 +168,8 @@ void call(instruction_lowering &op) {
   ir.CreateCall(ir.GetInsertBlock()->getParent()->getFunctionType(), called.code, {thread, frame});
   ir.store(thread, &thread_state::call_depth, depth);
   for (size_t index = 0; index < results.size(); ++index) {
-    transfer(op, results[index], called.results[index], ir.offset(frame, layout.offsets[index]),
-             true);
+    copy_call_operand(op, results[index], called.results[index],
+                      ir.offset(frame, layout.offsets[index]), true);
   }
   instrument_return(op);
 }

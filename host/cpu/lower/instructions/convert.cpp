@@ -21,9 +21,9 @@ bool take_saturation(instruction_lowering &op, ptx::type from) {
 value between_integers(instruction_lowering &op, value source, ptx::type from) {
   builder &ir = op.ir;
   if (take_saturation(op, from)) {
-    const unsigned room = 2 * std::max(from.width, op.type.width);
+    const unsigned wide = 2 * std::max(from.width, op.type.width);
     source =
-        ir.clamp(ir.resize(source, room, from.is_signed()), op.type.width, op.type.is_signed());
+        ir.clamp(ir.resize(source, wide, from.is_signed()), op.type.width, op.type.is_signed());
   }
   return ir.resize(source, op.type.width, from.is_signed());
 }
@@ -110,7 +110,7 @@ void convert(instruction_lowering &op) {
          op.type, check);
 }
 
-/// From two of .f32, of which the first goes to the high lane, or from another pair.
+/// Converts two .f32 values, of which the first goes to the high lane, or another packed pair.
 void convert_to_pair(instruction_lowering &op) {
   const bool to_bytes = op.type.width == 16;
   const ptx::type from = op.take_type(to_bytes                     ? ".f32.f16x2"
@@ -147,7 +147,7 @@ void convert_to_tensor_float(instruction_lowering &op) {
   op.out(from_host_floats(op.ir, number, op.type, mods));
 }
 
-/// Two clamped integers go in at the low end of operand 3.
+/// Shifts two clamped integers into the low end of operand 3.
 void pack(instruction_lowering &op) {
   builder &ir = op.ir;
   op.require_one_of({".sat"});

@@ -1,5 +1,5 @@
-// Fences. Those that order only proxies, or only what lies in other blocks of a cluster, order
-// nothing here: they must not pass for a fence between threads.
+// fence and membar. Those that order only proxies, or only the memory of other blocks of a cluster,
+// emit nothing, so that they are not mistaken for a fence between threads.
 #include "cpu/lower/core/memory_access.hpp"
 #include "cpu/lower/instructions/table.hpp"
 

@@ -21,7 +21,7 @@ bool take_for_ieee(instruction_lowering &op, std::string_view modifier) {
   return (op.type.lane() == ptx::f16 || op.type == ptx::f32) && op.take(modifier);
 }
 
-/// Writes what `function` makes of the other operands, for each lane of the type.
+/// For each lane of the type, applies `function` to the source operands, and writes the result.
 void apply(instruction_lowering &op, float_modifiers mods,
            llvm::function_ref<value(floats)> function) {
   llvm::SmallVector<llvm::SmallVector<value, 3>, 2> lanes(op.type.lanes());
@@ -84,7 +84,7 @@ void fused(instruction_lowering &op) {
   }
 }
 
-/// For .f32, `inexact` may stand in for a rounding mode.
+/// For .f32, the modifier `inexact` may replace the rounding mode.
 float_modifiers take_rounding_or(instruction_lowering &op, std::string_view inexact) {
   return take_flush(op, op.type == ptx::f32 && op.take(inexact) ? rounding::nearest
                                                                 : op.require_rounding());
@@ -93,7 +93,7 @@ float_modifiers take_rounding_or(instruction_lowering &op, std::string_view inex
 void divide(instruction_lowering &op) {
   builder &ir = op.ir;
   if (op.type == ptx::f32 && op.take(".approx")) {
-    // It multiplies by a reciprocal, which is zero for a divisor past 2^126.
+    // div.approx multiplies by a reciprocal, which is zero for a divisor past 2^126.
     apply(op, take_flush(op), [&](floats x) {
       const value is_huge =
           ir.CreateFCmpOGT(ir.CreateUnaryIntrinsic(id::fabs, x[1]), float_like(x[1], 0x1p126));

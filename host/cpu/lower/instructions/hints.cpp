@@ -1,4 +1,4 @@
-// Instructions that tune a GPU's caches, registers and counters. Only their operands matter here.
+// Instructions that tune a GPU's caches, registers and counters. Most only check their operands.
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/core/memory_access.hpp"
@@ -14,7 +14,7 @@ ptx::space take_global(instruction_lowering &op) {
 }
 
 /// A hint never faults, whatever its address.
-void check_address(instruction_lowering &op, size_t index, ptx::space where) {
+void check_hint_address(instruction_lowering &op, size_t index, ptx::space where) {
   resolve_memory(op, op.operands[index], 1, {where, access_kind::load});
 }
 
@@ -23,21 +23,21 @@ void prefetch(instruction_lowering &op) {
   if (is_local || !op.take_one_of({".L2::evict_last", ".L2::evict_normal"})) {
     op.require_one_of({".L1", ".L2"});
   }
-  check_address(op, 0, is_local ? ptx::space::local : take_global(op));
+  check_hint_address(op, 0, is_local ? ptx::space::local : take_global(op));
 }
 
 void prefetch_uniform(instruction_lowering &op) {
   op.require_one_of({".L1"});
-  check_address(op, 0, ptx::space::generic);
+  check_hint_address(op, 0, ptx::space::generic);
 }
 
 void apply_priority(instruction_lowering &op) {
   op.require_one_of({".L2::evict_normal"});
-  check_address(op, 0, take_global(op));
+  check_hint_address(op, 0, take_global(op));
   op.constant(1, cache_line, cache_line);
 }
 
-/// It counts as a store of unspecified bytes, so they become poison.
+/// discard counts as a store of unspecified bytes, so they become poison.
 void discard(instruction_lowering &op) {
   op.require_one_of({".L2"});
   op.constant(1, cache_line, cache_line);
@@ -72,7 +72,7 @@ void take_priorities(instruction_lowering &op) {
   op.take_one_of({".L2::evict_first", ".L2::evict_unchanged"});
 }
 
-/// A policy is opaque, and nothing looks into it.
+/// A cache policy is opaque and nothing reads it, so it is zero.
 void create_policy(instruction_lowering &op) {
   const size_t form = op.require_one_of({".fractional", ".range", ".cvt"});
   if (form == 0) {
@@ -87,7 +87,7 @@ void create_policy(instruction_lowering &op) {
   } else if (form == 1) {
     take_priorities(op);
     op.require_operands(4);
-    check_address(op, 1, take_global(op));
+    check_hint_address(op, 1, take_global(op));
     op.in(2, ptx::u32);
     op.in(3, ptx::u32);
     if (!op.operands[2].component.empty() || !op.operands[3].component.empty()) {
@@ -124,8 +124,7 @@ const table<rule> hint_rules = {
     {"createpolicy", ".b64", 1, 4, create_policy},
     {"setmaxnreg", ".u32", 1, 1, set_register_count},
     {"pmevent", "", 1, 1, [](auto &op) { op.constant(0, 0, op.take(".mask") ? 0xFFFF : 15); }},
-    // The kernels of a stream never overlap here, so there is nothing to wait for or to let
-    // start.
+    // The kernels of a stream never overlap on this device, so this does nothing.
     {"griddepcontrol", "", 0, 0,
      [](auto &op) { op.require_one_of({".wait", ".launch_dependents"}); }},
 };

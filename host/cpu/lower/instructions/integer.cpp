@@ -19,7 +19,6 @@ ptx::type doubled(const instruction_lowering &op) {
   return ptx::type_named(fmt::format(".{}{}", op.type.name[1], op.type.width * 2));
 }
 
-/// Which of the modifiers that bear on a sum an instruction has.
 struct sum_modifiers {
   bool uses_carry;
   bool saturates;
@@ -42,13 +41,13 @@ value add_or_subtract(instruction_lowering &op, bool subtracts, value a, value b
     return ir.CreateBinaryIntrinsic(subtracts ? id::ssub_sat : id::sadd_sat, a, b);
   }
   const unsigned width = a->getType()->getIntegerBitWidth();
-  const unsigned room = mods.sets_carry ? 2 * width : width;
+  const unsigned wide = mods.sets_carry ? 2 * width : width;
   const value carry = mods.uses_carry
                           ? value{ir.CreateLoad(ir.getInt1Ty(), op.function.carry_flag())}
                           : ir.getInt1(subtracts);
   const value result = ir.CreateAdd(
-      ir.CreateAdd(ir.resize(a, room), ir.resize(subtracts ? ir.CreateNot(b) : b, room)),
-      ir.resize(carry, room));
+      ir.CreateAdd(ir.resize(a, wide), ir.resize(subtracts ? ir.CreateNot(b) : b, wide)),
+      ir.resize(carry, wide));
   if (mods.sets_carry) {
     ir.CreateStore(ir.resize(ir.CreateLShr(result, width), 1), op.function.carry_flag());
   }
@@ -110,7 +109,7 @@ value larger(instruction_lowering &op, value a, value b) {
   return op.ir.CreateBinaryIntrinsic(op.type.is_signed() ? id::smax : id::umax, a, b);
 }
 
-/// For the types that include .u16x2 and .s16x2, which clang makes of neighbouring shorts.
+/// Applies `operation` to each lane, as clang packs neighbouring shorts into .u16x2 and .s16x2.
 void on_lanes(instruction_lowering &op, llvm::function_ref<value(value, value)> operation) {
   const unsigned width = op.type.lane().width;
   llvm::SmallVector<value, 2> results;

@@ -1,4 +1,4 @@
-// Loads and stores.
+// Loads and stores: ld, ldu and st.
 #include "cpu/lower/core/memory_access.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::string_view storable = ".b8.b16.b32.b64.b128.u8.u16.u32.u64.s8.s16.s32.s64.f32.f64";
 
-/// Device registers are not modelled, so this is an access that the whole system sees.
+/// Device registers are not modelled, so .mmio is a relaxed access of system scope.
 access_mode take_mmio_mode(instruction_lowering &op, access_mode mode) {
   op.require_one_of({".relaxed"});
   op.require_one_of({".sys"});
@@ -19,7 +19,7 @@ access_mode take_mmio_mode(instruction_lowering &op, access_mode mode) {
   return mode;
 }
 
-/// Returns whether the load fetches again each time, with .cv, which is how old code polls.
+/// Takes the cache operators and hints. Returns whether there is .cv, with which old code polls.
 bool take_caching(instruction_lowering &op, access_mode mode, bool is_non_coherent,
                   bool is_volatile) {
   const bool is_load = mode.kind == access_kind::load;

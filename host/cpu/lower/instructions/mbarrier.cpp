@@ -1,5 +1,4 @@
-// mbarrier: an arrival is an atomic that releases, and a wait that succeeds is a load that
-// acquires.
+// mbarrier. An arrival is an atomic that releases, and a successful wait is a load that acquires.
 #include "cpu/abi/mbarrier.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
@@ -9,11 +8,11 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-constexpr uint32_t size = sizeof(uint64_t);
+constexpr uint32_t mbarrier_size = sizeof(uint64_t);
 
 value bit(builder &ir, value word, unsigned position) { return ir.part(word, position, 1); }
 
-value checked(instruction_lowering &op, value word) {
+value require_valid(instruction_lowering &op, value word) {
   op.function.fail_if(
       initialised_condition(op, op.ir.CreateNot(bit(op.ir, word, mbarrier::valid_bit))),
       services::fault::mbarrier, op.line());
@@ -27,7 +26,7 @@ ptx::space take_shared(instruction_lowering &op) {
 
 /// What one instruction does to an mbarrier. Each value has 32 bits, and null stands for zero.
 struct mbarrier_change {
-  value arrivals = nullptr; ///< Negative to await more in this phase.
+  value arrivals = nullptr; ///< Negative to expect more in this phase.
   value drops = nullptr;
   value bytes = nullptr;
   bool may_complete = true;
@@ -40,13 +39,13 @@ value change_mbarrier(instruction_lowering &op, const ptx::operand &address, ptx
   const auto or_zero = [&](value given) { return given != nullptr ? given : op.ir.getInt32(0); };
   value old = nullptr;
   access_memory(
-      op, address, size, {where, access_kind::reduction, memory_scope::block, change.order},
-      [&](value memory) {
+      op, address, mbarrier_size,
+      {where, access_kind::reduction, memory_scope::block, change.order}, [&](value memory) {
         old = op.ir.call(mbarrier::update, memory, or_zero(change.arrivals), or_zero(change.drops),
                          or_zero(change.bytes), change.may_complete);
         return nullptr;
       });
-  return checked(op, old);
+  return require_valid(op, old);
 }
 
 /// An order and a scope come together. Returns whether the order is .relaxed.
@@ -58,7 +57,7 @@ bool take_relaxed(instruction_lowering &op, std::string_view other) {
   return order == 0;
 }
 
-/// No valid mbarrier gets outside shared memory, so the other instructions need no such test.
+/// Only the initialising store must check for shared memory, as no mbarrier is valid elsewhere.
 void store(instruction_lowering &op, value word, memory_order order) {
   const ptx::space where = take_shared(op);
   if (where == ptx::space::generic) {
@@ -66,8 +65,8 @@ void store(instruction_lowering &op, value word, memory_order order) {
     op.function.fail_if(op.ir.CreateNot(is_in_shared(op.ir, address)),
                         services::fault::mbarrier_space, op.line());
   }
-  access_memory(op, op.operands[0], size, {where, access_kind::store, memory_scope::block, order},
-                [&](value memory) {
+  access_memory(op, op.operands[0], mbarrier_size,
+                {where, access_kind::store, memory_scope::block, order}, [&](value memory) {
                   op.ir.CreateStore(word, memory);
                   return nullptr;
                 });
@@ -81,10 +80,11 @@ value count_operand(instruction_lowering &op, size_t index) {
 }
 
 void initialize(instruction_lowering &op) {
-  store(op, checked(op, op.ir.call(mbarrier::initial, op.in(1, ptx::u32))), memory_order::weak);
+  store(op, require_valid(op, op.ir.call(mbarrier::initial, op.in(1, ptx::u32))),
+        memory_order::weak);
 }
 
-/// libcu++ does this while other lanes may have left their last wait without a warp sync.
+/// The store is relaxed: libcu++ invalidates without a warp sync after other lanes' last wait.
 void invalidate(instruction_lowering &op) { store(op, op.ir.getInt64(0), memory_order::relaxed); }
 
 template <bool Drops> void arrive(instruction_lowering &op) {
@@ -117,7 +117,8 @@ template <bool Drops> void arrive(instruction_lowering &op) {
            ptx::u64);
 }
 
-/// The copies end now. Without .noinc the barrier first awaits one more arrival, which cancels out.
+/// Completes the thread's copies at once. Without .noinc, the barrier first expects one more
+/// arrival, which cancels this one.
 void arrive_after_copies(instruction_lowering &op) {
   op.require_one_of({".mbarrier"});
   op.require_one_of({".arrive"});
@@ -151,15 +152,15 @@ void wait(instruction_lowering &op) {
   const ptx::space where = take_shared(op);
   const auto load = [&](memory_order order) {
     llvm::LoadInst *word = nullptr;
-    access_memory(op, op.operands[1], size, {where, access_kind::load, memory_scope::block, order},
-                  [&](value memory) {
+    access_memory(op, op.operands[1], mbarrier_size,
+                  {where, access_kind::load, memory_scope::block, order}, [&](value memory) {
                     word = ir.CreateLoad(ir.getInt64Ty(), memory);
                     word->setAtomic(llvm::AtomicOrdering::Acquire);
                     return nullptr;
                   });
     return word;
   };
-  const value word = checked(op, load(memory_order::relaxed));
+  const value word = require_valid(op, load(memory_order::relaxed));
   const value is_over = ir.CreateXor(bit(ir, word, mbarrier::parity_bit), parity);
   if (!is_relaxed) {
     ir.if_then(initialised_condition(op, is_over), [&] { load(memory_order::acquire); });

@@ -1,4 +1,4 @@
-// mov, and the conversions between state spaces.
+// mov, and cvta and isspacep for the addresses of state spaces.
 #include "cpu/abi/limits.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/instructions/special_registers.hpp"

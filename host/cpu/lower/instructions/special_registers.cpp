@@ -21,8 +21,8 @@ template <uint32_t Bits, bool Inverted> value lane_mask(instruction_lowering &op
 }
 
 /// The clocks tick once a nanosecond.
-value time(instruction_lowering &op) { return op.ir.call(services::read_clock); }
-value high_time(instruction_lowering &op) { return op.ir.CreateLShr(time(op), 32); }
+value read_clock(instruction_lowering &op) { return op.ir.call(services::read_clock); }
+value read_clock_high(instruction_lowering &op) { return op.ir.CreateLShr(read_clock(op), 32); }
 
 constexpr uint32_t reserved_size = 512;
 
@@ -79,12 +79,12 @@ constexpr auto scalars = std::to_array<special_register>({
     {"%lanemask_gt", lane_mask<~1U, false>},
     {"%lanemask_lt", lane_mask<~0U, true>},
     {"%lanemask_le", lane_mask<~1U, true>},
-    {"%clock", time},
-    {"%clock_hi", high_time, 0, 50},
-    {"%clock64", time, 0, 0, 64},
-    {"%globaltimer", time, 30, 31, 64},
-    {"%globaltimer_lo", time, 30, 31},
-    {"%globaltimer_hi", high_time, 30, 31},
+    {"%clock", read_clock},
+    {"%clock_hi", read_clock_high, 0, 50},
+    {"%clock64", read_clock, 0, 0, 64},
+    {"%globaltimer", read_clock, 30, 31, 64},
+    {"%globaltimer_lo", read_clock, 30, 31},
+    {"%globaltimer_hi", read_clock_high, 30, 31},
     {"%cluster_ctarank", constant_register<0>, 90, 78},
     {"%cluster_nctarank", constant_register<1>, 90, 78},
     {"%is_explicit_cluster", constant_register<0>, 90, 78, 1},
@@ -108,7 +108,7 @@ std::optional<special_register> find_numbered(llvm::StringRef name) {
 struct special_vector {
   std::string_view name;
   value (*axes)(instruction_lowering &); ///< The address of a `dim3`, or the value of every axis.
-  bool is_of_clusters = false;
+  bool needs_clusters = false;
 };
 
 template <auto Member> value in_block(instruction_lowering &op) {
@@ -152,7 +152,7 @@ value read_axis(instruction_lowering &op, const ptx::operand &from, ptx::type as
     whole = op.ir.load_invariant(whole, std::array{&dim3::x, &dim3::y, &dim3::z}[axis]);
   }
   return read_as(op, from,
-                 found->is_of_clusters ? special_register{.architecture = 90, .version = 78}
+                 found->needs_clusters ? special_register{.architecture = 90, .version = 78}
                                        : special_register{.min_width = 16},
                  whole, as, check);
 }

@@ -1,3 +1,4 @@
+// The special registers, such as %tid and %clock, for mov and cvt. Their tables are in the .cpp.
 #pragma once
 
 #include "cpu/lower/core/instruction.hpp"
@@ -8,7 +9,7 @@ namespace ptxrt::cpu::lower {
 value read_special_register(instruction_lowering &op, const ptx::operand &from, ptx::type as,
                             type_check check);
 
-/// `%tid` and its kin, without a component, as their four axes in braces. Others are left alone.
+/// Expands a whole vector, such as `%tid`, to its four components in braces. Other operands stay.
 ptx::operand expand_special_vector(const ptx::operand &from);
 
 } // namespace ptxrt::cpu::lower

@@ -1,4 +1,4 @@
-// alloca, and the stack pointer that frees what it gave. The stack grows upward.
+// alloca, stacksave and stackrestore. The stack grows upward.
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
@@ -16,16 +16,16 @@ void out_address(instruction_lowering &op, value offset) {
 }
 
 uint64_t alignment_operand(const instruction_lowering &op) {
-  constexpr uint64_t least = 8;
+  constexpr uint64_t min_alignment = 8;
   if (op.operands.size() == 2) {
-    return least;
+    return min_alignment;
   }
   const ptx::operand &given = op.operands[2];
   if (given.form != ptx::operand::kind::integer || given.value > space_origin ||
       (given.value & (given.value - 1)) != 0) {
     op.fail("its alignment must be a power of two up to {}", space_origin);
   }
-  return std::max(given.value, least);
+  return std::max(given.value, min_alignment);
 }
 
 void allocate(instruction_lowering &op) {

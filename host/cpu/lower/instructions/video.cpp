@@ -1,4 +1,5 @@
-// The video instructions: on one, two or four parts of a word, each widened so that it is exact.
+// The video instructions. They work on one, two or four parts of a word, each widened to 64 bits so
+// that the operation is exact.
 
 #include "cpu/lower/instructions/table.hpp"
 
@@ -13,22 +14,22 @@ enum class video_operation : uint8_t {
   add,
   subtract,
   average,
-  distance,
+  abs_difference,
   min,
   max,
-  left,
-  right,
+  shift_left,
+  shift_right,
   compare
 };
 
 constexpr std::string_view video_words = ".u32.s32";
 
-/// The types, and the operation on two parts of 64 bits. A comparison's result is unsigned.
+/// Takes the types and modifiers, and emits the operation on two parts. vset's result is unsigned.
 class video_lowering {
 public:
   video_lowering(instruction_lowering &op, video_operation what) : op_(op), what_(what) {
     const bool compares = what == video_operation::compare;
-    const bool shifts = what == video_operation::left || what == video_operation::right;
+    const bool shifts = what == video_operation::shift_left || what == video_operation::shift_right;
     result_is_signed = !compares && op.type.is_signed();
     is_signed[0] = (compares ? op.type : op.take_type(video_words)).is_signed();
     is_signed[1] = op.take_type(shifts ? ".u32" : video_words).is_signed();
@@ -66,7 +67,7 @@ private:
       const value sum = ir.CreateAdd(a, b);
       return ir.CreateAShr(ir.CreateAdd(sum, ir.resize(ir.CreateIsNotNeg(sum), 64)), 1);
     }
-    case video_operation::distance:
+    case video_operation::abs_difference:
       return ir.CreateBinaryIntrinsic(id::abs, ir.CreateSub(a, b), ir.getFalse());
     case video_operation::min:
     case video_operation::max:
@@ -79,7 +80,7 @@ private:
       const value count = variant_ == 0 ? ir.CreateAnd(b, 31)
                                         : ir.CreateBinaryIntrinsic(id::umin, b, ir.getInt64(32));
       // The manual gives the intermediate result 34 bits.
-      return what_ == video_operation::right
+      return what_ == video_operation::shift_right
                  ? ir.CreateAShr(a, count)
                  : ir.resize(ir.resize(ir.CreateShl(a, count), 34), 64, true);
     }
@@ -179,23 +180,23 @@ template <video_operation What> void on_scalars(instruction_lowering &op) {
 const table<rule> video_rules = {
     {"vadd", video_words, 3, 4, on_scalars<video_operation::add>},
     {"vsub", video_words, 3, 4, on_scalars<video_operation::subtract>},
-    {"vabsdiff", video_words, 3, 4, on_scalars<video_operation::distance>},
+    {"vabsdiff", video_words, 3, 4, on_scalars<video_operation::abs_difference>},
     {"vmin", video_words, 3, 4, on_scalars<video_operation::min>},
     {"vmax", video_words, 3, 4, on_scalars<video_operation::max>},
-    {"vshl", video_words, 3, 4, on_scalars<video_operation::left>},
-    {"vshr", video_words, 3, 4, on_scalars<video_operation::right>},
+    {"vshl", video_words, 3, 4, on_scalars<video_operation::shift_left>},
+    {"vshr", video_words, 3, 4, on_scalars<video_operation::shift_right>},
     {"vset", video_words, 3, 4, on_scalars<video_operation::compare>},
     {"vadd2", video_words, 4, 4, on_lanes<video_operation::add, 2>},
     {"vsub2", video_words, 4, 4, on_lanes<video_operation::subtract, 2>},
     {"vavrg2", video_words, 4, 4, on_lanes<video_operation::average, 2>},
-    {"vabsdiff2", video_words, 4, 4, on_lanes<video_operation::distance, 2>},
+    {"vabsdiff2", video_words, 4, 4, on_lanes<video_operation::abs_difference, 2>},
     {"vmin2", video_words, 4, 4, on_lanes<video_operation::min, 2>},
     {"vmax2", video_words, 4, 4, on_lanes<video_operation::max, 2>},
     {"vset2", video_words, 4, 4, on_lanes<video_operation::compare, 2>},
     {"vadd4", video_words, 4, 4, on_lanes<video_operation::add, 4>},
     {"vsub4", video_words, 4, 4, on_lanes<video_operation::subtract, 4>},
     {"vavrg4", video_words, 4, 4, on_lanes<video_operation::average, 4>},
-    {"vabsdiff4", video_words, 4, 4, on_lanes<video_operation::distance, 4>},
+    {"vabsdiff4", video_words, 4, 4, on_lanes<video_operation::abs_difference, 4>},
     {"vmin4", video_words, 4, 4, on_lanes<video_operation::min, 4>},
     {"vmax4", video_words, 4, 4, on_lanes<video_operation::max, 4>},
     {"vset4", video_words, 4, 4, on_lanes<video_operation::compare, 4>},

@@ -1,3 +1,4 @@
+// Replaces a thread body's calls of the fiber engine's services by code for the loop engine.
 #include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/IR/MDBuilder.h>
@@ -6,7 +7,7 @@
 namespace ptxrt::cpu::lower::loops {
 namespace {
 
-// Of `services::barrier_sync`.
+// The positions of the arguments of `services::barrier_sync`.
 constexpr unsigned barrier_id = 1;
 constexpr unsigned barrier_threads = 2;
 constexpr unsigned barrier_predicate = 3;
@@ -168,7 +169,7 @@ bool can_inline_services(llvm::ArrayRef<llvm::Function *> functions) {
       return llvm::isa<llvm::ConstantInt>(id) && id == first_id && threads != nullptr &&
              threads->isZero();
     }
-    // What is not given the thread, such as arithmetic, cannot suspend or end it.
+    // A function that does not get the thread, such as arithmetic, cannot suspend or end it.
     return call->getCalledFunction() != nullptr ||
            !llvm::is_contained(call->args(), call->getFunction()->getArg(0)) ||
            is_inlinable_service(*call);
@@ -188,7 +189,7 @@ value warp_of(builder &ir, value thread_id) {
                          ir.CreateMul(index, ir.getInt64(loop_services::warp_stride)));
 }
 
-/// Never with less than 4, so that LLVM drops the yield of a loop that has a barrier in it.
+/// The fuel is at least 4, so that LLVM removes the yield from a loop that has a barrier in it.
 void start_time_slice(builder &ir, value thread) {
   const llvm::Function &body = *ir.GetInsertBlock()->getParent();
   const value random = ir.load(body.getArg(state_argument), &loop_state::random);

@@ -1,5 +1,5 @@
-// Passes that turn a kernel's lowered IR into code for the loop engine (exec/loops.hpp), which runs
-// the threads of a block in a loop and not on fibers. `jit::compile_loops` runs these in order:
+// Passes that turn a kernel's lowered IR into code for the loop engine (exec/loop_engine.hpp),
+// which runs the threads of a block in a loop. `jit::compile_loops` runs these in order:
 //
 //   make_thread_body   inlines the kernel and its callees into one function, the thread body
 //   inline_services    replaces its calls of the fiber engine's services
@@ -37,7 +37,7 @@ void inline_services(llvm::Function &body, value thread, const block_state &samp
 /// Null if the body still has an alloca, which its threads would share.
 std::optional<loop_code> make_thread_loop(llvm::Function &body, const block_state &shape);
 
-// The parts of those passes that have files of their own, or that two of them share.
+// Helpers of those passes.
 
 /// Checks an access against the allocation that its address seems to come from in `sample`. Null if
 /// there is none. The speculation may be wrong, so `is_bad` means that the exact check must decide.

@@ -1,3 +1,5 @@
+// Speculative bounds checks. Most global addresses are a parameter or a variable plus an offset.
+// The bounds of that allocation are the same for every thread, and checking them is one comparison.
 #include "cpu/lower/loops/loops.hpp"
 
 #include <cstring>
@@ -9,7 +11,7 @@ namespace {
 
 constexpr size_t max_values_to_search = 64;
 
-/// The offset of the kernel's parameter that a value seems to be.
+/// If a value is loaded from a kernel parameter, the offset of that parameter.
 std::optional<uint64_t> parameter_offset(const llvm::Value *candidate, const block_state &sample) {
   int64_t offset = 0;
   const auto source_of = [&](const llvm::Value *loaded) -> const llvm::Value * {
@@ -26,7 +28,8 @@ std::optional<uint64_t> parameter_offset(const llvm::Value *candidate, const blo
   return is_parameter ? std::optional(within) : std::nullopt;
 }
 
-/// An address in the allocation, computed afresh. Null if there is no guess.
+/// Searches the terms of an address for a pointer into an allocation, and rematerialises that at
+/// `ir`. Null if there is none.
 value find_base_pointer(builder &ir, value block, const block_state &sample, value address) {
   const auto is_pointer = [&](uint64_t bits) {
     const region &memory = sample.regions[region_index(bits)];

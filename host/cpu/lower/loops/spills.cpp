@@ -70,7 +70,8 @@ size_t spilled_values::spill_and_reload(llvm::Instruction *thread, uint32_t thre
     std::vector<llvm::Use *> uses(llvm::pointer_iterator(definition->use_begin()),
                                   llvm::pointer_iterator(definition->use_end()));
 
-    // What is made once is saved once. What a loop makes is saved only when the thread stops.
+    // A value that is defined once is spilled there. One that a loop defines is spilled only when
+    // the thread suspends.
     if (!across.is_in_cycle) {
       ir.SetInsertPoint(definition->getParent()->getTerminator());
       ir.CreateStore(definition, element());

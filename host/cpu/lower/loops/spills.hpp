@@ -1,3 +1,4 @@
+// Spills the values that are live across suspend points, as LLVM does for coroutines.
 #pragma once
 
 #include "cpu/lower/loops/loops.hpp"
@@ -6,19 +7,20 @@
 
 namespace ptxrt::cpu::lower::loops {
 
-/// A place where a thread may stop. Both blocks are its own, and `stop` starts out empty.
+/// Where a thread may stop and later resume. Both blocks are its own, and `stop` starts out empty.
 struct suspend_point {
   llvm::BasicBlock *stop;
   llvm::BasicBlock *resume;
 };
 
-/// The values that a thread needs across cuts. Each has an array with an element for each thread.
+/// Each spilled value gets an array, with an element for each thread.
 class spilled_values {
 public:
-  /// While each `stop` still leads to its `resume`. The entry block's values are never saved.
+  /// Finds the live values, while each `stop` still branches to its `resume`. The entry block's
+  /// values are never spilled.
   spilled_values(llvm::Function &body, llvm::ArrayRef<suspend_point> suspends);
 
-  /// Once the cuts are made. Returns the size of the arrays.
+  /// Call this once those branches are gone. Returns the total size of the arrays.
   size_t spill_and_reload(llvm::Instruction *thread, uint32_t threads) const;
 
 private:

@@ -69,7 +69,7 @@ private:
     ir_.store(to, &dim3::z, z);
   }
 
-  /// A copy, with constants for what the shape fixes.
+  /// Makes a copy of the block's state, with constants for what the shape fixes.
   void make_block_state() {
     const block_state &common = shape_.common;
     block_ = allocate(sizeof(block_state));
@@ -88,7 +88,7 @@ private:
               new llvm::GlobalVariable(unit_, addresses->getType(), true,
                                        llvm::GlobalValue::PrivateLinkage, addresses));
 
-    // As pointers, which `sroa` would otherwise copy as integers.
+    // Copy these as pointers. `sroa` would otherwise copy them as integers.
     ir_.store(block_, &block_state::parameters, ir_.load(state_, &block_state::parameters));
     ir_.store(block_, &block_state::shared, ir_.load(state_, &block_state::shared));
     ir_.store(block_, &block_state::regions, ir_.load(state_, &block_state::regions));

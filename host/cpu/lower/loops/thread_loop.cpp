@@ -1,11 +1,12 @@
-// Wraps a thread's body in a loop over the block's threads, and cuts it where a thread may stop:
+// Wraps a thread body in a loop over the block's threads, and splits it at its suspend points:
 //
-//   before     what is the same for every thread
-//   dispatch   switch (points[thread]): to the body's start, or to where it was cut
-//   body       at a cut: save what is live, set points[thread], and go to `next`
-//   next       ++thread
+//   preheader   the values that are the same for every thread
+//   header      switch (points[thread]): to the body's start, or to where the thread was suspended
+//   body        at a suspend point: spill what is live, set points[thread], and go to the latch
+//   latch       ++thread
 //
-// Barriers may lie anywhere, and threads may wait at different ones.
+// One run of this loop is the engine's round. Barriers may lie anywhere, and threads may wait at
+// different ones.
 #include "cpu/lower/loops/loops.hpp"
 #include "cpu/lower/loops/spills.hpp"
 
@@ -30,7 +31,7 @@ public:
   loop_code build(llvm::BasicBlock *preheader) {
     const std::vector<llvm::CallInst *> barriers = calls_of(body_, barrier_marker);
     std::vector<llvm::CallInst *> yields = calls_of(body_, converge_marker);
-    // Even if LLVM has dropped all the calls, the yields were made to need the warps' state.
+    // Even if LLVM has removed all those calls, the yields were emitted to use the warps' state.
     converges_ = body_.getParent()->getFunction(converge_marker) != nullptr;
     llvm::append_range(yields, calls_of(body_, yield_marker));
     can_suspend_ = !barriers.empty() || !yields.empty();
@@ -52,7 +53,8 @@ public:
     for (size_t index = 0; index < suspends.size(); ++index) {
       const resume_point point = start_point + 1 + index;
       dispatch_->addCase(ir_.getInt32(point), suspends[index].resume);
-      stop_at(*suspends[index].stop, point, index < barriers.size() ? any_at_barrier : any_yielded);
+      suspend_at(*suspends[index].stop, point,
+                 index < barriers.size() ? any_at_barrier : any_yielded);
     }
     const size_t saved_bytes = live.spill_and_reload(thread_, threads_);
     const resume_point first_yield = start_point + 1 + barriers.size();
@@ -83,16 +85,17 @@ private:
     ir_.SetInsertPoint(header);
     thread_ = ir_.CreatePHI(ir_.getInt64Ty(), 2);
     status_ = ir_.CreatePHI(ir_.getInt32Ty(), 2);
-    llvm::Argument *least = body_.getArg(thread_argument);
-    least->replaceAllUsesWith(ir_.CreateTrunc(thread_, ir_.getInt32Ty(), "", true, true));
-    least->removeAttr(llvm::Attribute::Range);
+    llvm::Argument *min_point = body_.getArg(thread_argument);
+    min_point->replaceAllUsesWith(ir_.CreateTrunc(thread_, ir_.getInt32Ty(), "", true, true));
+    min_point->removeAttr(llvm::Attribute::Range);
     body_.addParamAttr(saved_argument, llvm::Attribute::NoAlias);
     body_.addParamAttr(points_argument, llvm::Attribute::NoAlias);
     point_ = ir_.CreateInBoundsGEP(ir_.getInt16Ty(), body_.getArg(points_argument), thread_);
     value point = ir_.getInt32(start_point);
     if (can_suspend_) {
       point = ir_.resize(ir_.CreateLoad(ir_.getInt16Ty(), point_), 32);
-      point = ir_.CreateSelect(ir_.CreateICmpUGE(point, least), point, ir_.getInt32(exited_point));
+      point =
+          ir_.CreateSelect(ir_.CreateICmpUGE(point, min_point), point, ir_.getInt32(exited_point));
     }
     if (converges_) {
       const value chosen = ir_.load(warp_of(ir_, thread_), &warp_state::ready);
@@ -115,7 +118,7 @@ private:
     ir_.CreateRet(new_status_);
   }
 
-  void stop_at(llvm::BasicBlock &block, resume_point point, uint32_t status) {
+  void suspend_at(llvm::BasicBlock &block, resume_point point, uint32_t status) {
     block.getTerminator()->eraseFromParent();
     ir_.SetInsertPoint(&block);
     if (can_suspend_) {
@@ -125,11 +128,11 @@ private:
     ir_.CreateBr(latch_);
   }
 
-  /// A body returns when its thread exits. Once it has reported a failure it has nowhere to go.
+  /// A body returns when its thread exits, and is unreachable after it has reported a failure.
   void redirect_exit(llvm::BasicBlock &block) {
     llvm::Instruction *last = block.getTerminator();
     if (llvm::isa<llvm::ReturnInst>(last)) {
-      stop_at(block, exited_point, 0);
+      suspend_at(block, exited_point, 0);
     } else if (llvm::isa<llvm::UnreachableInst>(last)) {
       last->eraseFromParent();
       ir_.SetInsertPoint(&block);

@@ -1,3 +1,4 @@
+// Optimisations that hold because a whole block runs on one host thread.
 #include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -9,7 +10,7 @@
 namespace ptxrt::cpu::lower::loops {
 namespace {
 
-/// Where in the `loop_state` a value is loaded from, if it is.
+/// If a value is loaded from the `loop_state`, the offset of its field.
 std::optional<uint64_t> offset_in_state(const llvm::Value *loaded) {
   const auto *load = llvm::dyn_cast<llvm::LoadInst>(loaded);
   if (load == nullptr) {
@@ -41,7 +42,7 @@ bool may_hoist(const llvm::Instruction &instruction, uint32_t parameter_size) {
   if (offset_in_state(base) == offsetof(block_state, parameters)) {
     return offset >= 0 && offset + layout.getTypeStoreSize(load->getType()) <= parameter_size;
   }
-  // An index that is masked is within the table, even where the thread would not have come.
+  // A masked index stays within the table of regions, so the load is safe to speculate.
   const auto *entry = llvm::dyn_cast<llvm::GetElementPtrInst>(base);
   return entry != nullptr &&
          offset_in_state(entry->getPointerOperand()) == offsetof(block_state, regions) &&

@@ -1,3 +1,5 @@
+// Loop versioning. Usually all threads of a block resume at the same barrier, so the thread loop
+// gets a copy for each such point, with no dispatch and only the code that the point reaches.
 #include "cpu/lower/loops/loops.hpp"
 
 #include <cstring>
@@ -7,7 +9,7 @@
 namespace ptxrt::cpu::lower::loops {
 namespace {
 
-// The copies are only faster, so a long kernel goes without some or all.
+// The versions only add speed, so a long kernel gets fewer or none.
 constexpr unsigned max_instructions_with_versions = 3000;
 constexpr resume_point max_versions = 32;
 
@@ -16,7 +18,7 @@ uint32_t common_point(const resume_point *points, uint32_t threads) {
   return are_equal ? points[0] : exited_point;
 }
 
-llvm::Function *copy_for(llvm::SwitchInst &dispatch, llvm::ConstantInt *point) {
+llvm::Function *clone_for(llvm::SwitchInst &dispatch, llvm::ConstantInt *point) {
   llvm::ValueToValueMapTy copies;
   llvm::Function *copy = llvm::CloneFunction(dispatch.getFunction(), copies);
   llvm::cast<llvm::SwitchInst>(copies[&dispatch])->setCondition(point);
@@ -35,7 +37,7 @@ void version_by_resume_point(llvm::SwitchInst &dispatch, resume_point first_yiel
   for (resume_point point = start_point;
        point < first_yield && point <= max_versions && size < max_instructions_with_versions;
        ++point) {
-    copies.push_back(copy_for(dispatch, ir.getInt32(point)));
+    copies.push_back(clone_for(dispatch, ir.getInt32(point)));
     size += copies.back()->getInstructionCount();
   }
 

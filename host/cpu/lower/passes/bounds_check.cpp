@@ -80,7 +80,7 @@ access access_of(const llvm::CallInst &translation) {
 }
 
 void inline_global_checks(llvm::Function &function) {
-  // From the end, as a split takes time for all that follows it in its block.
+  // Go backward, as splitting a block takes time in proportion to what follows the split.
   const std::vector<llvm::CallInst *> all = calls_in(function);
   for (llvm::CallInst *call : llvm::reverse(all)) {
     if (calls(*call, translate_global)) {

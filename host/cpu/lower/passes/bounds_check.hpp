@@ -1,4 +1,4 @@
-// The check of bounds and alignment before an access, as IR.
+// Emits the check of bounds and alignment that precedes a memory access.
 #pragma once
 
 #include "cpu/abi/access.hpp"
@@ -13,11 +13,11 @@ struct memory_range {
   value host;
 };
 
-/// Of shared, local or parameter memory. Only local memory needs `local_top`.
+/// The range of shared, local or parameter memory. Only local memory needs `local_top`.
 memory_range window_range(builder &ir, value thread, value block, value local_top,
                           ptx::space where);
 memory_range allocation_range(builder &ir, value block, value address, access_kind kind);
-/// For a generic address too. `what.mode.where` says which it is.
+/// The range for a global or a generic address, as `what.mode.where` says.
 memory_range range_at(builder &ir, value thread, value address, access what);
 
 struct checked_access {
@@ -30,7 +30,7 @@ checked_access check_bounds(builder &ir, const memory_range &memory, value addre
 /// As `services::translate`, for a global address. Lowering leaves these checks as calls, which
 /// are quick to compile, and which each engine may replace in its own way.
 std::byte *translate_global(thread_state *thread, uint64_t address, uint64_t what);
-/// The `what` of a call to either.
+/// The `what` argument of a call to `translate_global` or `services::translate`.
 access access_of(const llvm::CallInst &translation);
 
 void inline_global_checks(llvm::Function &function);

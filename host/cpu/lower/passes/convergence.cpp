@@ -56,7 +56,7 @@ public:
 
   bool from(size_t function) const { return by_function_[function]; }
 
-  /// A call counts as the most that it may do.
+  /// A call has the strongest effect that its callee may have.
   memory_effect effect_of(const llvm::CallInst &mark) const {
     const memory_effect effect = marked_effect(mark);
     if (effect != memory_effect::call && effect != memory_effect::indirect_call) {
@@ -72,7 +72,7 @@ private:
   bool by_pointer_ = false;
 };
 
-/// What some lane may have done, or have yet to do, since the last point: a bit for each effect.
+/// The set of effects since the last point, which some lanes may have had and others not yet.
 class pending_effects {
 public:
   pending_effects() = default;
@@ -81,8 +81,7 @@ public:
   void add(memory_effect effect) { bits_ |= 1U << static_cast<unsigned>(effect); }
   void operator|=(pending_effects other) { bits_ |= other.bits_; }
 
-  /// Whether `next` must wait for the other lanes. Loads commute, and plain accesses are promised
-  /// no order among themselves.
+  /// Whether `next` must wait for the other lanes. Two loads commute, as do two plain accesses.
   bool conflicts_with(memory_effect next) const {
     using enum memory_effect;
     switch (next) {
@@ -140,16 +139,16 @@ private:
   struct block_info {
     llvm::BasicBlock *block;
     std::vector<llvm::CallInst *> marks;
-    size_t volatile_before = 0; ///< In the blocks that come earlier.
+    size_t volatile_before = 0; ///< Volatile accesses in earlier blocks.
     size_t volatile_through = 0;
     pending_effects pending;
-    /// For the first block of a loop with no point in it: ways in that need one.
+    /// For the header of a loop without volatile accesses: the entering edges that need a point.
     std::vector<edge> entries;
   };
 
   block_info &info_of(const llvm::BasicBlock *block) { return blocks_[positions_.at(block)]; }
 
-  /// Reverse postorder, with the blocks of each loop drawn together behind its first.
+  /// Reverse postorder, but with the blocks of each loop made contiguous after its header.
   void order_blocks() {
     std::vector<std::pair<llvm::SmallVector<size_t, 4>, llvm::BasicBlock *>> keyed;
     llvm::DenseMap<const llvm::Cycle *, size_t> starts;
@@ -202,22 +201,23 @@ private:
 
   void visit_edge(const block_info &from, block_info &to) {
     const llvm::Cycle *loop = cycles_.getCycle(from.block);
-    bool leaves_others = to.volatile_before > from.volatile_through;
+    bool skips_volatile = to.volatile_before > from.volatile_through;
     for (; loop != nullptr && !loop->contains(to.block); loop = loop->getParentCycle()) {
-      leaves_others |= has_volatile(loop);
+      skips_volatile |= has_volatile(loop);
     }
     if (&to <= &from) {
-      // Without this point, a lane that skips the rest of a round would join the next too early.
+      // Without a point on the back edge, a lane that skips the rest of an iteration would start
+      // the next one too early.
       if (has_volatile(loop)) {
         back_edges_[loop].emplace_back(from.block, to.block);
       }
       return;
     }
     pending_effects carried = from.pending;
-    if (leaves_others) {
+    if (skips_volatile) {
       carried.add(memory_effect::volatile_store);
     }
-    // A point within a plain loop would be paid for in every round.
+    // A loop without volatile accesses gets its point on entry, and not in every iteration.
     if (const llvm::Cycle *entered = cycles_.getCycle(to.block);
         entered != loop && !has_volatile(entered)) {
       if (carried.conflicts_with(memory_effect::plain_store)) {

@@ -1,5 +1,5 @@
-// Where the lanes of a warp must wait for one another, so that code that shares volatile memory
-// among them gets the result of lockstep. exec/lockstep.hpp does the waiting.
+// Places convergence points, where the lanes of a warp wait for one another, so that lanes that
+// share volatile memory get the result of lockstep execution. exec/lockstep.hpp does the waiting.
 //
 // Lowering marks what each instruction may do to the memory that lanes share. Once all functions
 // are lowered, a mark becomes a convergence point if a lane could otherwise pass another's volatile
@@ -16,7 +16,7 @@ namespace ptxrt::cpu::lower {
 
 enum class memory_effect : uint8_t {
   plain_load,
-  plain_store, ///< Or anything else that should not pass a volatile access.
+  plain_store, ///< Or anything else that must not overtake a volatile access.
   volatile_load,
   volatile_store,
   barrier,
@@ -26,10 +26,11 @@ enum class memory_effect : uint8_t {
 
 bool may_rely_on_lockstep(std::string_view ptx);
 
-/// Comes before the instruction's own code. `callee` is the index of a call's function.
+/// Emits the mark, before the instruction's own code. `callee` is the index of a called function.
 void mark_effect(builder &ir, memory_effect effect, size_t callee);
 
-/// Follows a strong access, and becomes `services::record_poll` if the module has a point.
+/// Emits a mark after a strong access. It becomes a call of `services::record_poll` if the module
+/// has a convergence point.
 llvm::CallInst *mark_poll(builder &ir, value thread, value word, uint32_t size);
 inline constexpr unsigned polled_word_argument = 1;
 

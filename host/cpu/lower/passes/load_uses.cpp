@@ -14,13 +14,13 @@ public:
         tested_(flow.guard_slice([](llvm::BasicBlock *) { return true; })),
         returned_(flow.caller_slice()), dominators_(function) {
     cycles_.compute(function);
-    // Compilers move the first try of a wait in front of its loop.
+    // Compilers peel the first iteration off a polling loop.
     llvm::DenseSet<const llvm::BasicBlock *> before_polls;
     for (const value_flow::read &each : flow.reads) {
-      const llvm::DomTreeNode *above = dominators_[each.block];
+      const llvm::DomTreeNode *dominator = dominators_[each.block];
       if (use_in_loop(each) == instrumentation::load_use::poll) {
-        while (above != nullptr && before_polls.insert(above->getBlock()).second) {
-          above = above->getIDom();
+        while (dominator != nullptr && before_polls.insert(dominator->getBlock()).second) {
+          dominator = dominator->getIDom();
         }
       }
     }
@@ -52,11 +52,11 @@ private:
   using node_set = value_flow::node_set;
 
   struct loop_summary {
-    node_set exit_conditions; ///< What may decide whether it goes on.
-    // Of its volatile stores:
+    node_set exit_conditions; ///< The nodes that may decide whether the loop exits.
+    // About the loop's volatile stores:
     bool stores = false;
-    node_set always_stored;   ///< What reaches one that is made in every round.
-    node_set varying_targets; ///< The addresses of those that store no constant.
+    node_set always_stored;   ///< The nodes that flow into a store of every iteration.
+    node_set varying_targets; ///< The addresses of the stores of values that vary.
   };
 
   const loop_summary &info_of(const llvm::Cycle *loop) {
@@ -90,7 +90,7 @@ private:
     return info;
   }
 
-  /// Null unless the value may decide whether a loop around the read goes on.
+  /// Null unless the value may decide whether a loop around the read exits.
   std::optional<instrumentation::load_use> use_in_loop(const value_flow::read &each) {
     for (const llvm::Cycle *loop = cycles_.getCycle(each.block); loop != nullptr;
          loop = loop->getParentCycle()) {
@@ -98,7 +98,7 @@ private:
       if (!each.reaches(info.exit_conditions)) {
         continue;
       }
-      // An update that is tried until it sticks waits for nobody.
+      // A loop that retries an update until it succeeds waits for no other lane.
       if (each.reaches(info.always_stored)) {
         return instrumentation::load_use::data;
       }
@@ -124,7 +124,7 @@ private:
 } // namespace
 
 void classify_reads(const value_flow &flow, llvm::Function &function,
-                    std::unordered_map<uint32_t, instrumentation::load_use> &of_calls) {
+                    std::unordered_map<uint32_t, instrumentation::load_use> &call_uses) {
   if (flow.reads.empty()) {
     return;
   }
@@ -132,7 +132,7 @@ void classify_reads(const value_flow &flow, llvm::Function &function,
   for (const value_flow::read &each : flow.reads) {
     const instrumentation::load_use use = classifier.use_of(each);
     if (each.end_access == nullptr) {
-      of_calls[each.line] = use;
+      call_uses[each.line] = use;
     } else {
       llvm::Use &argument = each.end_access->getArgOperandUse(2);
       argument = builder::int_like(argument, static_cast<uint64_t>(use));

@@ -1,5 +1,5 @@
-// Tells a volatile load of a flag from one of data, by where its value goes. Lanes of a warp may
-// meet at a flag in any order, but to share data they need a sync. See check/lockstep_check.hpp.
+// Classifies each volatile load as one of a flag or of data, by how its value is used. The lanes of
+// a warp may poll a flag in any order, but need a sync to share data. See check/lockstep_check.hpp.
 #pragma once
 
 #include "cpu/abi/instrumentation.hpp"
@@ -9,9 +9,9 @@
 
 namespace ptxrt::cpu::lower {
 
-/// Gives each `instrumentation::end_access` of a read its `load_use`, and enters each call's under
-/// its line.
+/// Sets the `load_use` argument of each read's `instrumentation::end_access`, and records the use
+/// of each call's result in `call_uses`, by line.
 void classify_reads(const value_flow &flow, llvm::Function &function,
-                    std::unordered_map<uint32_t, instrumentation::load_use> &of_calls);
+                    std::unordered_map<uint32_t, instrumentation::load_use> &call_uses);
 
 } // namespace ptxrt::cpu::lower

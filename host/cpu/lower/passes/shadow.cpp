@@ -52,8 +52,8 @@ public:
 
 private:
   struct shadow_memory {
-    value pointer = nullptr;  ///< Null for the device's own state and for parameters of kernels.
-    bool is_register = false; ///< It holds a value's twin as it is.
+    value pointer = nullptr;  ///< Null for the device's own state and for kernel parameters.
+    bool is_register = false; ///< If so, a set bit means uninitialised, as in a value.
     bool may_be_global = false;
   };
 
@@ -87,7 +87,7 @@ private:
     }
   }
 
-  /// An atomic. Unless it only replaces the old value, the new one depends on that too.
+  /// Handles an atomic. Unless it only replaces the old value, the new one depends on that too.
   void update(llvm::Instruction &atomic, value pointer, llvm::Type *type, bool replaces) {
     const value old = load(pointer, type);
     value any = replaces ? ir_.getFalse() : any_bit(ir_, old);
@@ -148,7 +148,7 @@ private:
     }
   }
 
-  /// Returns false for a call that only computes its result.
+  /// Returns false for a pure call, whose shadow follows from its arguments.
   bool visit_call(llvm::CallInst &call) {
     const llvm::StringRef name = call.getCalledOperand()->getName();
     const value first = call.arg_empty() ? nullptr : call.getArgOperand(0);
@@ -179,7 +179,7 @@ private:
       visit_load(*loaded);
     } else if (auto *stored = llvm::dyn_cast<llvm::StoreInst>(&each)) {
       const value bits = shadow_of(stored->getValueOperand());
-      // The first block holds only allocations and their poison.
+      // The stores in the entry block only poison the allocas.
       store(each, stored->getPointerOperand(),
             each.getParent()->isEntryBlock() ? llvm::Constant::getAllOnesValue(bits->getType())
                                              : bits);
@@ -210,7 +210,7 @@ private:
   value thread_;
   llvm::DenseMap<value, value> values_;
   llvm::DenseMap<value, shadow_memory> memory_;
-  // What must wait until every value has its twin, and the blocks may change.
+  // Work that is deferred until every value has its shadow, and blocks may be split.
   std::vector<std::pair<llvm::PHINode *, llvm::PHINode *>> phis_;
   std::vector<std::pair<llvm::Instruction *, value>> markers_;
   std::vector<std::tuple<llvm::Instruction *, value, value, uint32_t>> stores_;

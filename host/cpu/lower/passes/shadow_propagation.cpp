@@ -68,7 +68,7 @@ private:
   value shadow(unsigned index) const { return shadow_of_(operand(index)); }
   value either() { return ir_.CreateOr(shadow(0), shadow(1)); }
 
-  /// All bits of the result, or of each of its elements, where `source` has any.
+  /// Sets all bits of the result, or of each of its elements, where `source` has any bit set.
   value spread(value source) {
     const auto *from = llvm::dyn_cast<llvm::VectorType>(source->getType());
     const auto *to = llvm::dyn_cast<llvm::VectorType>(type_);
@@ -79,19 +79,21 @@ private:
                             llvm::Constant::getNullValue(type_));
   }
 
-  /// Nothing is known of the result unless the operand that steers it is. A shift that goes too far
-  /// is poison to LLVM, even where the rule then selects something else.
-  value controlled_by(value moved, unsigned by) {
-    return is_clean(shadow(by)) ? moved : ir_.CreateOr(ir_.CreateFreeze(moved), spread(shadow(by)));
+  /// Makes the whole result uninitialised if the controlling operand is. The freeze is needed as an
+  /// oversized shift is poison to LLVM, even where the rule then selects something else.
+  value controlled_by(value result_shadow, unsigned control) {
+    return is_clean(shadow(control))
+               ? result_shadow
+               : ir_.CreateOr(ir_.CreateFreeze(result_shadow), spread(shadow(control)));
   }
 
-  /// For an `and` of these. A written zero gives a written bit.
+  /// An initialised zero in either operand gives an initialised bit.
   value for_and(value a, value b) {
     return ir_.CreateAnd(either(),
                          ir_.CreateAnd(ir_.CreateOr(a, shadow(0)), ir_.CreateOr(b, shadow(1))));
   }
 
-  /// Values that differ in a written bit are unequal, whatever the rest holds.
+  /// Values that differ in an initialised bit are unequal, whatever the rest holds.
   value for_icmp() {
     if (!llvm::cast<llvm::ICmpInst>(operation_).isEquality() ||
         operand(0)->getType()->isPointerTy()) {
@@ -103,8 +105,8 @@ private:
   }
 
   value for_call() {
-    const auto *known = llvm::dyn_cast<llvm::IntrinsicInst>(&operation_);
-    switch (const llvm::Intrinsic::ID id = known == nullptr ? 0 : known->getIntrinsicID()) {
+    const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&operation_);
+    switch (const llvm::Intrinsic::ID id = call == nullptr ? 0 : call->getIntrinsicID()) {
     case llvm::Intrinsic::fshl:
     case llvm::Intrinsic::fshr:
       return controlled_by(ir_.CreateIntrinsic(type_, id, {shadow(0), shadow(1), operand(2)}), 2);
@@ -140,8 +142,8 @@ llvm::Type *shadow_type(llvm::Type *type) {
 }
 
 bool is_clean(value shadow) {
-  const auto *known = llvm::dyn_cast<llvm::Constant>(shadow);
-  return known != nullptr && known->isNullValue();
+  const auto *constant = llvm::dyn_cast<llvm::Constant>(shadow);
+  return constant != nullptr && constant->isNullValue();
 }
 
 value any_bit(builder &ir, value shadow) {

@@ -9,7 +9,7 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
-/// Null unless there is just one, besides those that set the register up in the entry block.
+/// The only store outside the entry block, or null.
 llvm::StoreInst *only_store(llvm::AllocaInst &storage) {
   llvm::StoreInst *found = nullptr;
   for (llvm::User *user : storage.users()) {

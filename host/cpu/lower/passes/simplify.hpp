@@ -1,16 +1,17 @@
-// Passes that know how lowering writes its IR, and so do what LLVM's do slowly or not at all.
+// Two optimisations that rely on the form of lowered IR, and so do what LLVM's passes do slowly or
+// not at all.
 #pragma once
 
 #include <llvm/IR/Function.h>
 
 namespace ptxrt::cpu::lower {
 
-/// Turns each register that is written once, before all its reads, into a value. That is most of
-/// them. LLVM's own passes would see the poison as a second write, and walk all blocks for each.
+/// mem2reg for each register with one store that dominates its loads, which is most of them. LLVM's
+/// own pass would see the poison as a second store, and walk all blocks for each.
 void promote_single_store_registers(llvm::Function &function);
 
-/// Each `.f32` result that is a NaN is made canonical. In a chain of arithmetic, which passes a NaN
-/// on, only the last needs that. It must run before `instcombine`, which rearranges the pattern.
+/// Lowering canonicalises each `.f32` NaN. In a chain of arithmetic, which propagates NaN, only the
+/// last result needs that. This must run before `instcombine` changes the pattern.
 void elide_nan_canonicalisation(llvm::Function &function);
 
 } // namespace ptxrt::cpu::lower

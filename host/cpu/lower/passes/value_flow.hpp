@@ -1,5 +1,5 @@
-// Where the values that a function reads from memory go. That tells a poll from a load of data,
-// for exec/spin_tracker.hpp and, through load_uses.hpp, for check/lockstep_check.hpp.
+// A data-flow analysis of PTX: where the values that a function reads from memory go. That tells a
+// poll from a load of data, for exec/spin_tracker.hpp and for load_uses.hpp.
 #pragma once
 
 #include "cpu/lower/support/builder.hpp"
@@ -9,7 +9,7 @@
 
 namespace ptxrt::cpu::lower {
 
-/// A graph of the registers, parameters and stack slots of one function. It ignores order.
+/// A flow-insensitive graph of the registers, parameters and stack slots of one function.
 class value_flow {
 public:
   using node = uint32_t;
@@ -36,22 +36,23 @@ public:
 
   explicit value_flow(const ptx::function &source);
 
-  /// From here on, the name is another variable's.
+  /// From here on, the name refers to a new variable.
   void redeclare(std::string_view name) { numbers_.erase(name); }
   /// `block` ends in the test of the instruction's guard, if it has one.
   void add_instruction(const ptx::instruction &source, std::span<const ptx::operand> operands,
                        llvm::BasicBlock *block);
-  // These are about the instruction that was noted last.
+  // These two describe the instruction that was added last.
   void add_load(llvm::CallInst &end_access);
   void add_poll(llvm::CallInst &mark, bool is_atomic);
 
-  /// Drops the marks of loads that decide nothing. Such an atomic is work.
+  /// Removes the poll marks of loads that decide no branch. Such an atomic counts as progress.
   void prune_polls() const;
 
-  /// Those whose values reach any of `sinks`.
+  /// The nodes whose values reach any of `sinks`.
   node_set backward_slice(llvm::ArrayRef<node> sinks) const;
   node_set guard_slice(llvm::function_ref<bool(llvm::BasicBlock *)> is_chosen) const;
-  /// Those that a caller may get, as a result or through a pointer, if this function only reads.
+  /// The nodes that may reach the caller, as a result or through a pointer. Empty for a kernel, and
+  /// for a function with a volatile store.
   node_set caller_slice() const;
   bool is_constant(node which) const { return sources_[which].empty(); }
 

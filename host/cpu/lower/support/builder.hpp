@@ -1,3 +1,4 @@
+// LLVM's IR builder, extended to call the device's C++ functions and to access its structs.
 #pragma once
 
 #include "cpu/abi/thread.hpp"
@@ -10,7 +11,6 @@ namespace ptxrt::cpu::lower {
 
 using value = llvm::Value *;
 
-/// An IR builder that can call the device's own C++ functions and reach its structs.
 class builder : public llvm::IRBuilder<> {
 public:
   using IRBuilder::IRBuilder;
@@ -77,7 +77,7 @@ public:
 
   llvm::BasicBlock *new_block() { return llvm::BasicBlock::Create(Context, "", BB->getParent()); }
 
-  /// Emits `body` to run only if `condition` holds. It may end its block.
+  /// Emits `body` to run only if `condition` holds. `body` may emit a terminator.
   template <class Body> void if_then(value condition, Body body) {
     llvm::BasicBlock *taken = new_block();
     llvm::BasicBlock *after = new_block();
@@ -115,7 +115,7 @@ public:
     return resize(CreateLShr(whole, index * width), width);
   }
 
-  /// Integers of one width side by side, with the first lowest.
+  /// Concatenates integers of one width, with the first at the low end.
   value concat(llvm::ArrayRef<value> parts) {
     const unsigned width = parts.front()->getType()->getIntegerBitWidth();
     value whole = resize(parts.front(), width * parts.size());
@@ -127,12 +127,12 @@ public:
 
   /// Clamps a signed integer to the range of a narrower type, and keeps its width.
   value clamp(value number, unsigned width, bool is_signed) {
-    const unsigned room = number->getType()->getIntegerBitWidth();
-    const llvm::APInt most = llvm::APInt::getLowBitsSet(room, is_signed ? width - 1 : width);
-    const value least = is_signed ? getInt(~most) : getIntN(room, 0);
+    const unsigned full_width = number->getType()->getIntegerBitWidth();
+    const llvm::APInt max = llvm::APInt::getLowBitsSet(full_width, is_signed ? width - 1 : width);
+    const value min = is_signed ? getInt(~max) : getIntN(full_width, 0);
     return CreateBinaryIntrinsic(llvm::Intrinsic::smin,
-                                 CreateBinaryIntrinsic(llvm::Intrinsic::smax, number, least),
-                                 getInt(most));
+                                 CreateBinaryIntrinsic(llvm::Intrinsic::smax, number, min),
+                                 getInt(max));
   }
 
 private:
@@ -155,7 +155,7 @@ inline std::vector<llvm::CallInst *> calls_in(llvm::Function &function) {
   return found;
 }
 
-/// Whether `call` goes to any of these.
+/// Whether `call` calls one of these C++ functions.
 template <class... Functions> bool calls(const llvm::CallInst &call, Functions *...functions) {
   builder ir(call.getContext());
   return (... || (call.getCalledOperand() == ir.host_pointer(functions)));

@@ -11,9 +11,9 @@
 namespace ptxrt::cpu::lower {
 
 struct compiled_function {
-  /// Where `is_callable`, once a kernel may call it so. Better code may replace it at any time.
+  /// The target of indirect calls, once a kernel may make them. Better code may later replace it.
   std::atomic<device_function> entry = nullptr;
-  bool is_callable = false; ///< Through a pointer: its address is taken somewhere.
+  bool is_callable = false; ///< Indirectly, as its address is taken somewhere.
   uint64_t signature = 0;   ///< A hash of the sizes in its frame.
   size_t local_frame = 0;
   bool grows_frame = false; ///< With alloca.
@@ -26,10 +26,10 @@ struct compiled_function {
 struct module_info {
   std::vector<compiled_function> functions; ///< In the outline's order.
   std::vector<ptx::declaration> shared_variables;
-  /// Whether a fence, or a strong access that may be to global memory, has that scope.
+  /// Whether the module has a fence of block scope, or such a strong access that may be global.
   bool has_block_scope = false;
   uint32_t convergence_points = 0;
-  /// Under `--check`, by PTX line: what becomes of the result of a call.
+  /// Under `--check`: how the result of each call is used, by the call's PTX line.
   std::unordered_map<uint32_t, instrumentation::load_use> result_uses;
 };
 
