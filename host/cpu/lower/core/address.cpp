@@ -15,7 +15,6 @@ value shared_address(instruction_lowering &op, size_t index) {
 }
 
 symbol_address address_of_name(instruction_lowering &op, std::string_view name) {
-  module_lowering &module = op.function.module;
   if (const variable *inner = op.function.find_variable(name)) {
     if (inner->address_space == ptx::space::shared) {
       return {shared_address(op, inner->shared_index), ptx::space::shared};
@@ -25,18 +24,19 @@ symbol_address address_of_name(instruction_lowering &op, std::string_view name) 
     }
     return {inner->address, inner->address_space};
   }
-  ptx::require_declared(module.outline, name, op.line());
-  if (const auto shared = module.shared_indices.find(name); shared != module.shared_indices.end()) {
+  ptx::require_declared(op.module.outline, name, op.line());
+  if (const auto shared = op.module.shared_indices.find(name);
+      shared != op.module.shared_indices.end()) {
     return {shared_address(op, shared->second), ptx::space::shared};
   }
-  if (const auto placed = module.where.addresses.find(name);
-      placed != module.where.addresses.end()) {
-    return {op.ir.getInt64(placed->second), module.outline.find_variable(name)->where};
+  if (const auto placed = op.module.where.addresses.find(name);
+      placed != op.module.where.addresses.end()) {
+    return {op.ir.getInt64(placed->second), op.module.outline.find_variable(name)->where};
   }
-  if (const ptx::function *code = module.outline.find_function(name);
+  if (const ptx::function *code = op.module.outline.find_function(name);
       code != nullptr && code->body) {
-    module.take_address_of(name);
-    return {op.ir.getInt64(module.where.function_address(module.index_of(*code))),
+    op.module.take_address_of(name);
+    return {op.ir.getInt64(op.module.where.function_address(op.module.index_of(*code))),
             ptx::space::generic};
   }
   op.fail("'{}' is not defined in this module, or is a special register that the CPU device does "
@@ -47,7 +47,7 @@ symbol_address address_of_name(instruction_lowering &op, std::string_view name) 
 memory_range range_of_space(instruction_lowering &op, ptx::space where) {
   builder &ir = op.ir;
   if (where == ptx::space::constant) {
-    const region &constants = op.function.module.where.constants;
+    const region &constants = op.module.where.constants;
     return {ir.getInt64(space_origin), ir.getInt64(constants.readable),
             ir.host_pointer(constants.host)};
   }
@@ -92,7 +92,7 @@ uint64_t generic_base(const instruction_lowering &op, ptx::space where) {
   case ptx::space::param:
     return parameter_window;
   case ptx::space::constant:
-    return op.function.module.where.constants.start - space_origin;
+    return op.module.where.constants.start - space_origin;
   default:
     return 0;
   }

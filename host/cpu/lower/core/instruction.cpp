@@ -96,13 +96,13 @@ void instruction_lowering::require_operands(size_t count) const {
 }
 
 void instruction_lowering::require_architecture(uint32_t minimum) const {
-  if (function.module.outline.architecture < minimum) {
+  if (module.outline.architecture < minimum) {
     fail("it needs .target sm_{} or later", minimum);
   }
 }
 
 void instruction_lowering::require_version(uint32_t minimum) const {
-  if (function.module.outline.version < minimum) {
+  if (module.outline.version < minimum) {
     fail("it needs .version {}.{} or later", minimum / 10, minimum % 10);
   }
 }

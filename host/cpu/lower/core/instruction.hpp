@@ -20,7 +20,8 @@ inline bool is_sink(const ptx::operand &operand) {
 class instruction_lowering {
 public:
   instruction_lowering(function_lowering &function, const ptx::instruction &source)
-      : function(function), ir(function.ir), source_(source), modifiers_(source.modifiers) {}
+      : module(function.module), function(function), ir(function.ir), source_(source),
+        modifiers_(source.modifiers) {}
 
   bool take(std::string_view modifier);
   /// Returns the index of the modifier that was taken.
@@ -42,11 +43,16 @@ public:
   void require_operands(size_t count) const;
   void require_architecture(uint32_t minimum) const;
   void require_version(uint32_t minimum) const;
-  /// The value of an operand that must be an integer constant from `least` to `most`.
+  /// The value of an operand that must be an integer constant from `min` to `max`.
   uint64_t constant(size_t index, uint64_t min, uint64_t max) const;
 
   value in(size_t index) { return read(operands[index], type); }
   value in(size_t index, ptx::type as) { return read(operands[index], as); }
+  /// Reads a .u32 operand. If it is a constant, it must be from `min` to `max`.
+  value in_range(size_t index, uint64_t min, uint64_t max) {
+    return operands[index].is_constant() ? ir.getInt32(constant(index, min, max))
+                                         : in(index, ptx::u32);
+  }
   void out(value result) { out(result, type); }
   void out(value result, ptx::type as, type_check check = type_check::strict);
 
@@ -64,6 +70,10 @@ public:
 
   /// The register that an operand names, or null.
   variable *find_register(const ptx::operand &operand);
+  /// Calls a function of abi/ whose first parameter is the thread.
+  llvm::CallInst *call_service(auto service, auto... arguments) {
+    return ir.call(service, function.thread, arguments...);
+  }
   llvm::Type *type_of(ptx::type which);
   uint32_t line() const { return source_.line; }
   std::string spelling() const { return source_.spelling(); }
@@ -74,6 +84,7 @@ public:
                      fmt::format(problem, std::forward<Args>(args)...));
   }
 
+  module_lowering &module;
   function_lowering &function;
   builder &ir;
   ptx::type type;

@@ -3,7 +3,7 @@
 namespace ptxrt::cpu::lower {
 
 value require_initialised(instruction_lowering &op, value operand, instrumentation::use what) {
-  if (op.function.module.mode.check && !llvm::isa<llvm::Constant>(operand)) {
+  if (op.module.mode.check && !llvm::isa<llvm::Constant>(operand)) {
     op.ir.if_then(op.ir.CreateIsNotNull(get_shadow(op.ir, operand)), [&] {
       op.ir.call_noreturn(instrumentation::use_uninitialised, op.function.thread, what, op.line());
     });
@@ -12,8 +12,8 @@ value require_initialised(instruction_lowering &op, value operand, instrumentati
 }
 
 void instrument_return(instruction_lowering &op) {
-  if (op.function.module.mode.check) {
-    op.ir.call(instrumentation::end_call, op.function.thread, op.line());
+  if (op.module.mode.check) {
+    op.call_service(instrumentation::end_call, op.line());
   }
 }
 
@@ -22,13 +22,12 @@ void instrument_return(instruction_lowering &op) {
 void instrument_annotation(instruction_lowering &op) {
   constexpr auto names = std::to_array<std::string_view>(
       {"__cpu_heap", "__cpu_allocated", "__cpu_freed", "__cpu_copying"});
-  if (!op.function.module.mode.check || op.type != ptx::u64 || op.operands.size() != 3) {
+  if (!op.module.mode.check || op.type != ptx::u64 || op.operands.size() != 3) {
     return;
   }
   if (const auto *found = std::ranges::find(names, op.operands[0].name); found != names.end()) {
     const value first = initialised_address(op, op.in(1));
-    op.ir.call(instrumentation::annotate, op.function.thread, found - names.begin(), first,
-               op.in(2), op.line());
+    op.call_service(instrumentation::annotate, found - names.begin(), first, op.in(2), op.line());
   }
 }
 

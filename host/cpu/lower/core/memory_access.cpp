@@ -15,10 +15,10 @@ bool is_instrumented(const modes &chosen, access_mode mode) {
 
 value begin_instrumented(instruction_lowering &op, const memory_operand &target) {
   builder &ir = op.ir;
-  const bool checks = op.function.module.mode.check;
+  const bool checks = op.module.mode.check;
   const value generic =
       ir.CreateAdd(target.address, ir.getInt64(generic_base(op, target.what.mode.where)));
-  const value host = ir.call(instrumentation::service_for(op.function.module.mode, target.what),
+  const value host = ir.call(instrumentation::service_for(op.module.mode, target.what),
                              op.function.thread, generic, std::bit_cast<uint64_t>(target.what),
                              checks ? get_shadow(ir, target.address) : ir.getInt64(0));
   return checks ? with_shadow_memory(ir, host,
@@ -33,7 +33,7 @@ void emit_scheduling_points(instruction_lowering &op, access_mode mode) {
   op.function.mark_effect(mode.is_volatile ? (is_load ? volatile_load : volatile_store)
                                            : (is_load ? plain_load : plain_store));
   // A warp in lockstep ends its time slice as a whole.
-  if (mode.is_strong() && !(mode.is_volatile && op.function.module.keeps_lockstep())) {
+  if (mode.is_strong() && !(mode.is_volatile && op.module.keeps_lockstep())) {
     op.function.spend_fuel(polling_cost);
   }
 }
@@ -65,9 +65,9 @@ void mark_polling_access(instruction_lowering &op, const memory_operand &target,
 
 void end_instrumented(instruction_lowering &op, access_mode mode, value has_stored) {
   llvm::CallInst *call =
-      op.ir.call(instrumentation::end_access, op.function.thread,
-                 has_stored != nullptr ? op.ir.resize(has_stored, 32) : op.ir.getInt32(1),
-                 instrumentation::load_use::poll);
+      op.call_service(instrumentation::end_access,
+                      has_stored != nullptr ? op.ir.resize(has_stored, 32) : op.ir.getInt32(1),
+                      instrumentation::load_use::poll);
   if (op.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
       mode.kind != access_kind::store) {
     op.function.flow->add_load(*call);
@@ -83,14 +83,14 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
   } else if (may_be_global(mode.where) || mode.where == ptx::space::shared) {
     emit_scheduling_points(op, mode);
   }
-  op.function.module.result.has_block_scope |=
+  op.module.result.has_block_scope |=
       mode.is_strong() && mode.scope == memory_scope::block && mode.where != ptx::space::shared;
   const memory_operand target = resolve_memory(op, address, size, mode);
   if (target.host != nullptr) {
     body(target.host);
     return;
   }
-  const bool instruments = is_instrumented(op.function.module.mode, target.what.mode);
+  const bool instruments = is_instrumented(op.module.mode, target.what.mode);
   if (!instruments) {
     initialised_address(op, target.address);
   }
@@ -101,7 +101,7 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
     has_stored = op.ir.CreateExtractValue(old, 1);
     old = op.ir.CreateExtractValue(old, 0);
   }
-  if (mode.is_strong() && op.function.module.keeps_lockstep() && !address.is_in_frame()) {
+  if (mode.is_strong() && op.module.keeps_lockstep() && !address.is_in_frame()) {
     mark_polling_access(op, target, memory, old);
   }
   if (instruments && mode.is_strong()) {
@@ -110,9 +110,9 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
 }
 
 void order_memory(instruction_lowering &op, memory_order order, memory_scope scope) {
-  op.function.module.result.has_block_scope |= scope == memory_scope::block;
-  if (op.function.module.mode.is_instrumented()) {
-    op.ir.call(instrumentation::fence, op.function.thread, order, scope);
+  op.module.result.has_block_scope |= scope == memory_scope::block;
+  if (op.module.mode.is_instrumented()) {
+    op.call_service(instrumentation::fence, order, scope);
   }
   op.ir.CreateFence(order == memory_order::seq_cst ? llvm::AtomicOrdering::SequentiallyConsistent
                                                    : llvm::AtomicOrdering::AcquireRelease);

@@ -19,10 +19,7 @@ value source_size(instruction_lowering &op, uint32_t size) {
     op.require_version(75);
     return op.ir.CreateSelect(op.in(3, ptx::pred), op.ir.getInt32(0), op.ir.getInt32(size));
   }
-  if (op.operands[3].is_constant()) {
-    op.constant(3, 0, size);
-  }
-  return op.in(3, ptx::u32);
+  return op.in_range(3, 0, size);
 }
 
 void start_copy(instruction_lowering &op) {
@@ -44,20 +41,20 @@ void start_copy(instruction_lowering &op) {
   const value from = generic_address(op, 1, size, {ptx::space::global, access_kind::load});
   const value taken =
       count == 3 ? op.ir.getInt32(size) : initialised_address(op, source_size(op, size));
-  op.ir.call(services::start_copy, op.function.thread, to, from, size, taken, op.line());
+  op.call_service(services::start_copy, to, from, size, taken, op.line());
 }
 
 void async_copy(instruction_lowering &op) {
   if (op.take(".commit_group")) {
     op.require_operands(0);
-    op.ir.call(services::commit_copies, op.function.thread);
+    op.call_service(services::commit_copies);
   } else if (op.take(".wait_all")) {
     op.require_operands(0);
-    op.ir.call(services::commit_copies, op.function.thread);
-    op.ir.call(services::await_copies, op.function.thread, 0);
+    op.call_service(services::commit_copies);
+    op.call_service(services::await_copies, 0);
   } else if (op.take(".wait_group")) {
     op.require_operands(1);
-    op.ir.call(services::await_copies, op.function.thread, op.constant(0, 0, INT32_MAX));
+    op.call_service(services::await_copies, op.constant(0, 0, INT32_MAX));
   } else {
     start_copy(op);
   }

@@ -43,8 +43,7 @@ value extend_low(instruction_lowering &op, value bits, value count) {
 }
 
 value low_byte(instruction_lowering &op, size_t index) {
-  return op.operands[index].is_constant() ? op.ir.getInt32(op.constant(index, 0, 0xFF))
-                                          : op.ir.CreateAnd(op.in(index, ptx::u32), 0xFF);
+  return op.ir.CreateAnd(op.in_range(index, 0, 0xFF), 0xFF);
 }
 
 /// Reads operand `index` as a bit count, under .clamp or .wrap.

@@ -18,7 +18,7 @@ value call_collective(instruction_lowering &op, collective operation, value cont
   const value thread = op.function.thread;
   const value mask = initialised_operand(op, op.in(op.operands.size() - 1, ptx::u32));
   const value operand = ir.resize(contribution, 64);
-  const bool checks = op.function.module.mode.check && operation != collective::sync;
+  const bool checks = op.module.mode.check && operation != collective::sync;
   if (checks) {
     ir.store(thread, &thread_state::operand_shadow, get_shadow(ir, operand));
   }
@@ -92,7 +92,7 @@ void reduce(instruction_lowering &op) {
 void active_mask(instruction_lowering &op) {
   // Lanes that have skipped a volatile access must first wait for those that make it.
   op.function.mark_effect(memory_effect::plain_store);
-  op.out(op.ir.call(services::active_mask, op.function.thread, op.line()));
+  op.out(op.call_service(services::active_mask, op.line()));
 }
 
 // A barrier's number and count are checked here if they are constants, and otherwise when it runs.
@@ -131,15 +131,15 @@ template <bool MayAlign> void barrier(instruction_lowering &op) {
   const bool is_aligned = take_alignment<MayAlign>(op);
   if (op.require_one_of({".sync", ".arrive"}) == 0) {
     op.function.mark_effect(memory_effect::barrier);
-    op.ir.call(services::barrier_sync, op.function.thread, barrier_number(op, 0),
-               thread_count(op, 1, 0), 0, op.line(), is_aligned);
+    op.call_service(services::barrier_sync, barrier_number(op, 0), thread_count(op, 1, 0), 0,
+                    op.line(), is_aligned);
   } else {
     op.require_operands(2);
     if (op.operands[1].is_constant() && op.operands[1].value == 0) {
       op.fail("its count of threads cannot be zero");
     }
-    op.ir.call(services::barrier_arrive, op.function.thread, barrier_number(op, 0),
-               thread_count(op, 1, 0), op.line(), is_aligned);
+    op.call_service(services::barrier_arrive, barrier_number(op, 0), thread_count(op, 1, 0),
+                    op.line(), is_aligned);
   }
 }
 

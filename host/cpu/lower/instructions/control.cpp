@@ -66,16 +66,15 @@ struct callee {
 };
 
 callee direct_callee(instruction_lowering &op, std::string_view name) {
-  const module_lowering &module = op.function.module;
-  const ptx::function *target = module.outline.find_function(name);
+  const ptx::function *target = op.module.outline.find_function(name);
   if (target == nullptr || target->is_kernel) {
     op.fail("'{}' is not a declared device function", name);
   }
-  ptx::require_declared(module.outline, name, op.line());
+  ptx::require_declared(op.module.outline, name, op.line());
   if (target->body) {
-    op.function.info.callees.insert(module.index_of(*target));
-    op.function.mark_effect(memory_effect::call, module.index_of(*target));
-    return {target->results, target->parameters, module.functions[module.index_of(*target)]};
+    op.function.info.callees.insert(op.module.index_of(*target));
+    op.function.mark_effect(memory_effect::call, op.module.index_of(*target));
+    return {target->results, target->parameters, op.module.functions[op.module.index_of(*target)]};
   }
   const system_call *known = find_system_call(name);
   if (known == nullptr) {
@@ -97,9 +96,9 @@ callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
   op.function.info.calls_indirectly = true;
   op.function.mark_effect(memory_effect::indirect_call);
   return {prototype->results, prototype->parameters,
-          op.ir.call(services::resolve_call, op.function.thread,
-                     initialised_condition(op, op.read(pointer, ptx::u64)),
-                     frame_layout(prototype->results, prototype->parameters).signature, op.line())};
+          op.call_service(
+              services::resolve_call, initialised_condition(op, op.read(pointer, ptx::u64)),
+              frame_layout(prototype->results, prototype->parameters).signature, op.line())};
 }
 
 /// Copies between an operand of the call and its slot in the frame.
@@ -192,8 +191,7 @@ const table<rule> control_rules = {
      [](auto &op) { op.ir.call_noreturn(services::exit_thread, op.function.thread); }},
     {"trap", "", 0, 0, trap},
     {"brkpt", "", 0, 0, trap},
-    {"nanosleep", ".u32", 1, 1,
-     [](auto &op) { op.ir.call(services::sleep, op.function.thread, op.in(0)); }},
+    {"nanosleep", ".u32", 1, 1, [](auto &op) { op.call_service(services::sleep, op.in(0)); }},
 };
 
 const table<requirement> control_requirements = {

@@ -105,7 +105,7 @@ void create_policy(instruction_lowering &op) {
 }
 
 void set_register_count(instruction_lowering &op) {
-  if (!op.function.module.outline.target.ends_with('a')) {
+  if (!op.module.outline.target.ends_with('a')) {
     op.fail("it needs .target sm_90a");
   }
   op.require_one_of({".inc", ".dec"});

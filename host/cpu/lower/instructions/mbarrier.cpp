@@ -72,13 +72,6 @@ void store(instruction_lowering &op, value word, memory_order order) {
                 });
 }
 
-value count_operand(instruction_lowering &op, size_t index) {
-  if (op.operands[index].is_constant()) {
-    op.constant(index, 1, mbarrier::max_count);
-  }
-  return op.in(index, ptx::u32);
-}
-
 void initialize(instruction_lowering &op) {
   store(op, require_valid(op, op.ir.call(mbarrier::initial, op.in(1, ptx::u32))),
         memory_order::weak);
@@ -95,8 +88,9 @@ template <bool Drops> void arrive(instruction_lowering &op) {
     op.require_architecture(90);
     op.require_version(78);
   }
-  mbarrier_change change = {.arrivals = op.operands.size() == 3 && form != 1 ? count_operand(op, 2)
-                                                                             : op.ir.getInt32(1),
+  mbarrier_change change = {.arrivals = op.operands.size() == 3 && form != 1
+                                            ? op.in_range(2, 1, mbarrier::max_count)
+                                            : op.ir.getInt32(1),
                             .bytes = form == 1 ? op.in(2, ptx::u32) : nullptr,
                             .may_complete = form != 0};
   change.drops = Drops ? change.arrivals : nullptr;
@@ -122,8 +116,8 @@ template <bool Drops> void arrive(instruction_lowering &op) {
 void arrive_after_copies(instruction_lowering &op) {
   op.require_one_of({".mbarrier"});
   op.require_one_of({".arrive"});
-  op.ir.call(services::commit_copies, op.function.thread);
-  op.ir.call(services::await_copies, op.function.thread, 0);
+  op.call_service(services::commit_copies);
+  op.call_service(services::await_copies, 0);
   change_mbarrier(op, op.operands[0], take_shared(op),
                   {.arrivals = op.ir.getInt32(op.take(".noinc") ? 1 : 0)});
 }
@@ -139,12 +133,8 @@ template <bool Completes> void count_bytes(instruction_lowering &op) {
 /// try_wait may give up at any time, and does so at once. The loop around it lets others run.
 void wait(instruction_lowering &op) {
   builder &ir = op.ir;
-  const bool by_parity = op.take(".parity");
-  if (by_parity && op.operands[2].is_constant()) {
-    op.constant(2, 0, 1);
-  }
-  const value parity = by_parity ? bit(ir, op.in(2, ptx::u32), 0)
-                                 : bit(ir, op.in(2, ptx::u64), mbarrier::parity_bit);
+  const value parity = op.take(".parity") ? bit(ir, op.in_range(2, 0, 1), 0)
+                                          : bit(ir, op.in(2, ptx::u64), mbarrier::parity_bit);
   if (op.operands.size() == 4) {
     op.in(3, ptx::u32);
   }

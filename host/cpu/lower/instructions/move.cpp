@@ -28,7 +28,7 @@ value read_scalar(instruction_lowering &op, const ptx::operand &from) {
     return op.read(from, op.type);
   }
 
-  if (const ptx::function *code = op.function.module.outline.find_function(from.name);
+  if (const ptx::function *code = op.module.outline.find_function(from.name);
       code != nullptr && code->is_kernel) {
     op.require_architecture(35);
   }
@@ -107,7 +107,7 @@ void test_space(instruction_lowering &op) {
   const auto within = [&](uint64_t start, uint64_t size) {
     return ir.CreateICmpULT(ir.CreateSub(address, ir.getInt64(start)), ir.getInt64(size));
   };
-  const value is_constant = within(op.function.module.where.constants.start, limits::constant);
+  const value is_constant = within(op.module.where.constants.start, limits::constant);
   // All that is in no other window is global, and the kernel's parameters count as global too.
   const value is_global = ir.CreateNot(
       ir.CreateOr(is_constant, within(shared_window, parameter_window - shared_window)));

@@ -33,10 +33,9 @@ value reserved_shared(instruction_lowering &op) {
                                         .element = ptx::b64,
                                         .count = reserved_size / 8,
                                         .alignment = 16};
-  module_lowering &module = op.function.module;
-  if (module.shared_indices.try_emplace(scratch.name, module.result.shared_variables.size())
+  if (op.module.shared_indices.try_emplace(scratch.name, op.module.result.shared_variables.size())
           .second) {
-    module.result.shared_variables.push_back(scratch);
+    op.module.result.shared_variables.push_back(scratch);
   }
   return address_of_symbol(op, {.name = scratch.name}).address;
 }

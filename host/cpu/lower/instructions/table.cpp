@@ -49,7 +49,7 @@ bool matches(llvm::StringRef pattern, const std::string &spelling) {
 /// a missing feature.
 void check_availability(const instruction_lowering &op) {
   const std::string spelling = op.spelling();
-  if (!op.function.module.available_spellings.insert(spelling).second) {
+  if (!op.module.available_spellings.insert(spelling).second) {
     return;
   }
   for (const auto &[pattern, name] : missing_features) {

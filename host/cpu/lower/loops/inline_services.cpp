@@ -94,12 +94,8 @@ private:
 
   value check_exactly(llvm::CallInst &call, llvm::Instruction &place) {
     ir_.SetInsertPoint(&place);
-    const value address = call.getArgOperand(1);
-    const access what = access_of(call);
-    const auto [is_bad, host] =
-        check_bounds(ir_, range_at(ir_, thread_, address, what), address, what.size);
-    ir_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, &place, true));
-    report_access(address, call.getArgOperand(2));
+    const value host = expand_translation(ir_, thread_, call);
+    report_access(call.getArgOperand(1), call.getArgOperand(2));
     return host;
   }
 

@@ -6,6 +6,35 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace ptxrt::cpu::lower {
+namespace {
+
+/// The range for a global or a generic address, as `what.mode.where` says.
+memory_range range_at(builder &ir, value thread, value address, access what) {
+  const value block = ir.load_invariant(thread, &thread_state::block);
+  memory_range memory = allocation_range(ir, block, address, what.mode.kind);
+  if (what.mode.where == ptx::space::global) {
+    return memory;
+  }
+  // No allocation lies in a window, so an access that a window forbids fails as a global one.
+  const value local_top = ir.load(thread, &thread_state::local_top);
+  const auto allow = [&](ptx::space where, uint64_t base) {
+    const memory_range other = window_range(ir, thread, block, local_top, where);
+    const value is_inside = ir.CreateICmpEQ(ir.CreateLShr(address, 32), ir.getInt64(base >> 32));
+    memory = {ir.CreateSelect(is_inside, ir.getInt64(base + space_origin), memory.start),
+              ir.CreateSelect(is_inside, ir.resize(other.size, 64), memory.size),
+              ir.CreateSelect(is_inside, other.host, memory.host)};
+  };
+  allow(ptx::space::shared, shared_window);
+  if (!what.mode.is_update()) {
+    allow(ptx::space::local, local_window);
+  }
+  if (what.mode.kind == access_kind::load) {
+    allow(ptx::space::param, parameter_window);
+  }
+  return memory;
+}
+
+} // namespace
 
 memory_range window_range(builder &ir, value thread, value block, value local_top,
                           ptx::space where) {
@@ -32,31 +61,6 @@ memory_range allocation_range(builder &ir, value block, value address, access_ki
       ir.load_invariant(entry, &region::host)};
 }
 
-memory_range range_at(builder &ir, value thread, value address, access what) {
-  const value block = ir.load_invariant(thread, &thread_state::block);
-  memory_range memory = allocation_range(ir, block, address, what.mode.kind);
-  if (what.mode.where == ptx::space::global) {
-    return memory;
-  }
-  // No allocation lies in a window, so an access that a window forbids fails as a global one.
-  const value local_top = ir.load(thread, &thread_state::local_top);
-  const auto allow = [&](ptx::space where, uint64_t base) {
-    const memory_range other = window_range(ir, thread, block, local_top, where);
-    const value is_inside = ir.CreateICmpEQ(ir.CreateLShr(address, 32), ir.getInt64(base >> 32));
-    memory = {ir.CreateSelect(is_inside, ir.getInt64(base + space_origin), memory.start),
-              ir.CreateSelect(is_inside, ir.resize(other.size, 64), memory.size),
-              ir.CreateSelect(is_inside, other.host, memory.host)};
-  };
-  allow(ptx::space::shared, shared_window);
-  if (!what.mode.is_update()) {
-    allow(ptx::space::local, local_window);
-  }
-  if (what.mode.kind == access_kind::load) {
-    allow(ptx::space::param, parameter_window);
-  }
-  return memory;
-}
-
 checked_access check_bounds(builder &ir, const memory_range &memory, value address, uint32_t size) {
   const value offset = ir.CreateSub(address, memory.start);
   const value limit = ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat,
@@ -79,6 +83,15 @@ access access_of(const llvm::CallInst &translation) {
       llvm::cast<llvm::ConstantInt>(translation.getArgOperand(2))->getZExtValue());
 }
 
+value expand_translation(builder &ir, value thread, const llvm::CallInst &translation) {
+  const value address = translation.getArgOperand(1);
+  const access what = access_of(translation);
+  const auto [is_bad, host] =
+      check_bounds(ir, range_at(ir, thread, address, what), address, what.size);
+  ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, ir.GetInsertPoint(), true));
+  return host;
+}
+
 void inline_global_checks(llvm::Function &function) {
   // Go backward, as splitting a block takes time in proportion to what follows the split.
   const std::vector<llvm::CallInst *> all = calls_in(function);
@@ -86,12 +99,8 @@ void inline_global_checks(llvm::Function &function) {
     if (calls(*call, translate_global)) {
       builder ir(call);
       const value thread = call->getArgOperand(0);
-      const value address = call->getArgOperand(1);
-      const access what = access_of(*call);
-      const auto [is_bad, host] =
-          check_bounds(ir, range_at(ir, thread, address, what), address, what.size);
-      ir.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_bad, call, true));
-      ir.call_cold(services::bad_access, thread, address, call->getArgOperand(2));
+      const value host = expand_translation(ir, thread, *call);
+      ir.call_cold(services::bad_access, thread, call->getArgOperand(1), call->getArgOperand(2));
       call->replaceAllUsesWith(host);
       call->eraseFromParent();
     }

@@ -17,8 +17,6 @@ struct memory_range {
 memory_range window_range(builder &ir, value thread, value block, value local_top,
                           ptx::space where);
 memory_range allocation_range(builder &ir, value block, value address, access_kind kind);
-/// The range for a global or a generic address, as `what.mode.where` says.
-memory_range range_at(builder &ir, value thread, value address, access what);
 
 struct checked_access {
   value is_bad;
@@ -33,6 +31,11 @@ std::byte *translate_global(thread_state *thread, uint64_t address, uint64_t wha
 /// The `what` argument of a call to `translate_global` or `services::translate`.
 access access_of(const llvm::CallInst &translation);
 
+/// Emits such a call's check inline, and returns the host memory. It leaves `ir` in the block that
+/// a bad address leads to, for the caller to report that.
+value expand_translation(builder &ir, value thread, const llvm::CallInst &translation);
+
+/// Expands each call of `translate_global`, for the fiber engine.
 void inline_global_checks(llvm::Function &function);
 
 } // namespace ptxrt::cpu::lower
