@@ -10,7 +10,7 @@
 namespace ptxrt {
 namespace {
 
-/// An error ends the wait too, and the next write then tells of it.
+/// An error also ends the wait, and the next write then reports it.
 void wait_until_writable(int descriptor) {
   pollfd output = {descriptor, POLLOUT, 0};
   while (poll(&output, 1, -1) < 0 && errno == EINTR) {
@@ -36,12 +36,12 @@ int write_blocking(std::FILE *file, std::string_view text) {
   flockfile(file);
   const std::unique_ptr<std::FILE, void (*)(std::FILE *)> lock(file, funlockfile);
   const int descriptor = fileno(file);
-  // A file never refuses for now, and a stream must know its position there.
+  // A regular file never gives EAGAIN, and stdio must keep track of its position in it.
   if (struct stat status = {}; fstat(descriptor, &status) != 0 || S_ISREG(status.st_mode)) {
     const bool is_written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
     return is_written && std::fflush(file) == 0 ? 0 : errno;
   }
-  // A pipe that is ready takes a whole buffer of the default size.
+  // Flush what stdio holds first. A writable pipe has room for a whole buffer of the default size.
   if (__fpending(file) != 0) {
     wait_until_writable(descriptor);
     if (std::fflush(file) != 0 && errno != EAGAIN) {

@@ -10,7 +10,7 @@ namespace ptxrt {
 // Each returns zero, or the `errno` of its failure.
 
 int write_blocking(int descriptor, std::string_view text);
-/// The text follows what the stream holds, is not mixed with other threads', and is flushed.
+/// Writes after what the stream has buffered, under the stream's lock, and flushes.
 int write_blocking(std::FILE *file, std::string_view text);
 
 } // namespace ptxrt

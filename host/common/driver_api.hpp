@@ -1,5 +1,5 @@
-// The part of the CUDA driver API that the loader calls, and so needs of every driver. A unit test
-// holds it against the toolkit's cuda.h.
+// The part of the CUDA driver API that the loader calls, and that every driver must provide. A unit
+// test compares it with the toolkit's cuda.h.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// An owning handle for anonymous mmap memory.
 #pragma once
 
 #include <cstddef>

@@ -7,6 +7,6 @@ set_source_files_properties(printf/lines/json_writer.cpp PROPERTIES SKIP_UNITY_B
 
 # The assembler embeds the device library's PTX, for binding.
 set(library_ptx ${PROJECT_BINARY_DIR}/lib/ptxrt/ptxrt.ptx)
-set_source_files_properties(rewrite/library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${library_ptx}
+set_source_files_properties(rewrite/embedded_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${library_ptx}
                             COMPILE_DEFINITIONS PTXRT_LIBRARY_PTX="${library_ptx}")
 add_dependencies(ptxrt_loader ptxrt_devicelib)

@@ -2,7 +2,9 @@
 
 #include "loader/driver/stack.hpp"
 #include "loader/printf/call_filter.hpp"
+#include "loader/program/names.hpp"
 #include "loader/rewrite/checked_heap.hpp"
+#include "loader/rewrite/kernel_ids.hpp"
 
 #include <ptxrt/detail/abi/state.hpp>
 #include <utility>
@@ -105,14 +107,16 @@ void runtime::check_use(const program &code, const runtime_use &use) const {
 }
 
 loader::module runtime::compile(const program &code, const runtime_use &use) {
-  std::string ptx = use.heap && checks_ != heap_checks::none && code.is_linked_with_ptxrt()
-                        ? with_checked_heap(code)
-                        : code.outline().source();
-  if (use.ring && launch_table_pin_) {
-    ptx = launch_table_->announcing_kernels({code.name(), std::move(ptx)},
-                                            device_address(owner_, launch_table_pin_));
+  ptx_editor editor(code);
+  if (use.heap && checks_ != heap_checks::none && code.is_linked_with_ptxrt()) {
+    enable_heap_checks(editor);
   }
-  return {owner_, code, ptx};
+  if (use.ring && launch_table_pin_) {
+    store_kernel_ids(
+        editor, device_address(owner_, launch_table_pin_), launch_table::entries,
+        [&](const ptx::function &each) { return launch_table_->id_of(short_name(each.name)); });
+  }
+  return {owner_, code, editor.text()};
 }
 
 loader::module runtime::load(const program &code) {

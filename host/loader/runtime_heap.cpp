@@ -25,7 +25,7 @@ heap_stats runtime::measure_heap() {
   }
   const auto current = owner_.enter();
   if (checks_ != heap_checks::none) {
-    const program code = quarantine_emptier();
+    const program code = quarantine_release_program();
     const loader::module loaded(owner_, code);
     fill_state(loaded.find_variable(abi::state_symbol), code.name(), {.heap = true});
     launch(loaded.find_kernel(*code.outline().kernels()[0], "empty_quarantine"), {}, {});

@@ -1,23 +1,15 @@
 #include "toolchain/build.hpp"
 
 #include "loader/program/names.hpp"
-#include "toolchain/binding.hpp"
+#include "loader/rewrite/bind.hpp"
+#include "loader/rewrite/fixups.hpp"
 #include "toolchain/libdevice.hpp"
 #include "toolchain/nvcc.hpp"
+#include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/support/input_file.hpp"
 
 namespace ptxrt::toolchain {
 namespace {
-
-/// LLVM puts labels in debug sections whatever the PTX version, and they need 7.0.
-std::string with_version_for_debug_sections(std::string ptx) {
-  constexpr std::string_view needed = "\n.version 7.0";
-  const size_t version = ptx.find("\n.version 6.");
-  if (version != std::string::npos && ptx.find("\n\t.section\t.debug_info") != std::string::npos) {
-    ptx.replace(version, needed.size(), needed);
-  }
-  return ptx;
-}
 
 /// Some flags that are usual with nvcc clash with those that ptxrt passes to either compiler.
 std::string advice_on_flags(const build_options &build) {
@@ -61,12 +53,17 @@ std::string output_of(compilation &compiled, const build_options &build) {
   throw error("cannot compile {}{}", build.file.string(), advice_after_clang(build));
 }
 
-loader::program read_ptx(const build_options &build) {
-  loader::program code(build.file, read_file(build.file));
-  if (needs_libdevice(code) && !build.toolkit_root().empty()) {
-    return {build.file, with_libdevice(code, build)};
+/// Gives PTX the runtime that `--runtime` names, where it has none linked in.
+loader::program with_runtime(loader::program code, const build_options &build) {
+  const auto notify = [&](std::string_view notice) { build.notify(notice); };
+  if (!build.driver_runtime) {
+    return loader::bind_system_calls(std::move(code), notify);
   }
-  return code;
+  if (code.use_by_any_function().undefined.empty()) {
+    return code;
+  }
+  const ptx::outline library(read_file(device_library(library_dir(), true, ".ptx")));
+  return loader::bind_to_driver_runtime(std::move(code), library, notify);
 }
 
 } // namespace
@@ -93,7 +90,8 @@ void check_input(const build_options &build) {
 }
 
 typed_program finish_program(compilation compiled, const build_options &build) {
-  loader::program code(build.file, with_version_for_debug_sections(output_of(compiled, build)));
+  loader::program code =
+      loader::with_version_for_debug_sections({build.file, output_of(compiled, build)});
   if (compiled.types && has_extension(build.file, {".cu", ".c"})) {
     for (const ptx::function *each : code.outline().kernels()) {
       if (!compiled.types->describes(*each)) {
@@ -112,7 +110,7 @@ typed_program build_program(const build_options &build, bool with_types) {
   if (extension_of(build.file) != ".ptx") {
     return finish_program(compile(build, {.with_types = with_types}), build);
   }
-  loader::program code = read_ptx(build);
+  loader::program code = link_libdevice({build.file, read_file(build.file)}, build);
   program_types types = with_types ? read_dwarf_types(code.outline()) : program_types();
   return {with_runtime(std::move(code), build), std::move(types)};
 }

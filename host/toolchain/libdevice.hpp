@@ -6,9 +6,7 @@
 
 namespace ptxrt::toolchain {
 
-bool needs_libdevice(const loader::program &code);
-
-/// The text of `code`, with a definition of each `__nv_*` function that it only declares.
-std::string with_libdevice(const loader::program &code, const build_options &build);
+/// Defines each `__nv_*` function that `code` only declares, if there is a toolkit.
+loader::program link_libdevice(loader::program code, const build_options &build);
 
 } // namespace ptxrt::toolchain

@@ -1,6 +1,7 @@
 #include "toolchain/select_kernels.hpp"
 
 #include "loader/program/names.hpp"
+#include "loader/rewrite/fixups.hpp"
 #include "toolchain/host_code.hpp"
 #include "toolchain/support/error.hpp"
 #include "toolchain/support/input_file.hpp"
@@ -37,7 +38,7 @@ typed_program instantiate(const build_options &build, const std::vector<std::str
     throw error("cannot instantiate {} from {}", quoted, build.file.string());
   }
   auto [code, types] = finish_program(std::move(compiled), build);
-  std::string text = code.outline().source();
+  std::vector<const ptx::declaration *> variables;
   for (size_t index = 0; index < names.size(); ++index) {
     const ptx::declaration *pointer =
         code.outline().find_variable(fmt::format("{}{}", pointer_prefix, index));
@@ -48,11 +49,10 @@ typed_program instantiate(const build_options &build, const std::vector<std::str
       throw error("'{}' is not a kernel", *names[index]);
     }
     *names[index] = symbol;
-    // A kernel's address in a variable asks the driver for dynamic parallelism.
-    text.replace(symbol.data() - code.outline().source().data(), symbol.size(),
-                 fmt::format("{:{}}", 0, symbol.size()));
+    variables.push_back(pointer);
   }
-  return {{build.file, std::move(text)}, std::move(types)};
+  // A kernel's address in a variable asks the driver for dynamic parallelism.
+  return {loader::with_null_initializers(code, variables), std::move(types)};
 }
 
 /// A second compilation repeats the file's warnings and adds the instances', so only the last one's

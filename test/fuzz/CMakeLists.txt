@@ -19,6 +19,5 @@ endfunction()
 
 add_fuzzer(ptx_fuzzer common/ptx/*.cpp cpu/ptx/*.cpp)
 add_fuzzer(format_fuzzer common/format/*.cpp)
-add_fuzzer(record_fuzzer common/format/*.cpp common/ptx/*.cpp loader/printf/lines/*.cpp
-           loader/printf/launch_table.cpp loader/program/names.cpp loader/program/program.cpp
+add_fuzzer(record_fuzzer common/format/*.cpp loader/printf/lines/*.cpp loader/printf/launch_table.cpp
            loader/printf/record*.cpp loader/printf/ring_reader.cpp)

@@ -27,11 +27,12 @@ public:
     if (target_.size() == 5 && target_ < default_architecture) {
       target_ = default_architecture;
     }
-    const bool is_rewritten = checks_heap && code.use_by(code.outline().kernels()).heap;
+    loader::ptx_editor editor(code);
+    if (checks_heap && code.use_by(code.outline().kernels()).heap) {
+      loader::enable_heap_checks(editor);
+    }
     const process_result result =
-        run_process({ptxas,
-                     {"-v", "-arch=" + target_, "-o", "/dev/null", "-"},
-                     is_rewritten ? loader::with_checked_heap(code) : code.outline().source()});
+        run_process({ptxas, {"-v", "-arch=" + target_, "-o", "/dev/null", "-"}, editor.text()});
     static const std::regex is_unsupported(
         "not defined for option 'gpu-name'|Unsupported \\.version");
     if (!result.succeeded && std::regex_search(result.err, is_unsupported)) {

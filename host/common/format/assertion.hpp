@@ -1,3 +1,4 @@
+// The message for a failed device assert.
 #pragma once
 
 #include <fmt/core.h>

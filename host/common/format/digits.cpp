@@ -6,12 +6,12 @@
 namespace ptxrt::format {
 
 constinit const std::array<uint32_t, 10'000> detail::four_digits = []() noexcept {
-  std::array<uint32_t, 10'000> letters = {};
-  for (uint32_t value = 0; value < letters.size(); ++value) {
-    letters[value] = 0x3030'3030 + (value / 1000 | value / 100 % 10 << 8 | value / 10 % 10 << 16 |
-                                    value % 10 << 24);
+  std::array<uint32_t, 10'000> characters = {};
+  for (uint32_t value = 0; value < characters.size(); ++value) {
+    characters[value] = 0x3030'3030 + (value / 1000 | value / 100 % 10 << 8 |
+                                       value / 10 % 10 << 16 | value % 10 << 24);
   }
-  return letters;
+  return characters;
 }();
 
 namespace {
@@ -38,10 +38,10 @@ uint64_t eight_hexadecimal_digits(uint32_t value) {
   return digits + in_each_byte * '0' + past_nine * ('a' - '0' - 10);
 }
 
-/// Writes the last `count` of eight letters, and at least one.
-char *write_last(char *at, uint64_t letters, int count) {
-  letters >>= 64 - 8 * count;
-  std::memcpy(at, &letters, sizeof letters);
+/// Writes the last `count` of eight characters, and at least one.
+char *write_last(char *at, uint64_t characters, int count) {
+  characters >>= 64 - 8 * count;
+  std::memcpy(at, &characters, sizeof characters);
   return at + count;
 }
 

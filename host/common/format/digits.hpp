@@ -1,5 +1,5 @@
 // Writes numbers several digits at a time, with no branch on each. Every function returns the end
-// of its text, and may spoil up to seven bytes after that.
+// of its text, and may overwrite up to seven bytes after that.
 #pragma once
 
 #include <array>
@@ -9,16 +9,17 @@
 
 namespace ptxrt::format {
 
-static_assert(std::endian::native == std::endian::little, "a word's low byte is its first letter");
+static_assert(std::endian::native == std::endian::little,
+              "a word's low byte is its first character");
 
 inline constexpr int max_fixed_precision = 19;
 inline constexpr double fixed_limit = 0x1p52;
-/// Enough for any number here, with a sign and what is spoilt.
+/// Enough for any number here, with its sign and the bytes overwritten after it.
 inline constexpr size_t number_room = 48;
 
 namespace detail {
 
-/// The letters of 0000 to 9999.
+/// The characters of 0000 to 9999.
 extern const std::array<uint32_t, 10'000> four_digits;
 
 char *write_long_decimal(char *at, uint64_t value, bool is_negative);
@@ -31,8 +32,8 @@ inline char *write_decimal(char *at, uint64_t value, bool is_negative = false) {
   }
   const int zeros = (value < 10 ? 1 : 0) + (value < 100 ? 1 : 0) + (value < 1000 ? 1 : 0);
   const uint64_t digits = detail::four_digits[value] >> 8 * zeros;
-  const uint64_t letters = (digits << 8 | '-') >> (is_negative ? 0 : 8);
-  std::memcpy(at, &letters, sizeof letters);
+  const uint64_t characters = (digits << 8 | '-') >> (is_negative ? 0 : 8);
+  std::memcpy(at, &characters, sizeof characters);
   return at + (is_negative ? 5 : 4) - zeros;
 }
 

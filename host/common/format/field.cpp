@@ -38,7 +38,7 @@ std::string_view sign_of(const abi::conversion &spec, bool negative) {
 }
 
 /// The text in [first, last), in the case of the specifier.
-std::string_view cased(const abi::conversion &spec, char *first, char *last) {
+std::string_view in_specifier_case(const abi::conversion &spec, char *first, char *last) {
   if (spec.specifier < 'a') {
     for (char &letter : std::span(first, last)) {
       letter = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
@@ -54,8 +54,8 @@ void print_magnitude(text_buffer &out, const abi::conversion &spec, std::string_
   std::array<char, 64> digits; // NOLINT(*-member-init): to_chars fills it
   field parts = {.sign = sign, .pads_with_zeros = spec.zero && spec.precision < 0};
   if (magnitude != 0 || spec.precision != 0) {
-    parts.body = cased(spec, digits.begin(),
-                       std::to_chars(digits.begin(), digits.end(), magnitude, base).ptr);
+    parts.body = in_specifier_case(
+        spec, digits.begin(), std::to_chars(digits.begin(), digits.end(), magnitude, base).ptr);
   }
   parts.zeros = std::max(spec.precision - static_cast<int32_t>(parts.body.size()), 0);
   if (spec.alternate && base == 8 && parts.zeros == 0 && parts.body != "0") {
@@ -67,7 +67,7 @@ void print_magnitude(text_buffer &out, const abi::conversion &spec, std::string_
 }
 
 /// For hexadecimal floats, `#`, infinities, NaNs and very long fields.
-void print_rare_float(text_buffer &out, const abi::conversion &spec, double value) {
+void print_with_snprintf(text_buffer &out, const abi::conversion &spec, double value) {
   std::string format = "%";
   for (const auto &[is_set, flag] : {std::pair(spec.left, '-'),
                                      {spec.plus, '+'},
@@ -129,7 +129,7 @@ void print_pointer(text_buffer &out, abi::conversion spec, uint64_t address) {
 
 void print_float(text_buffer &out, abi::conversion spec, double value) {
   const char letter = static_cast<char>(spec.specifier | 32);
-  // More would change no text, and only take time.
+  // A higher precision would give the same text, more slowly.
   constexpr int32_t most_significant_digits = 767;
   if (!std::isfinite(value) || (letter == 'g' && !spec.alternate)) {
     spec.precision = std::min(spec.precision, most_significant_digits);
@@ -145,12 +145,12 @@ void print_float(text_buffer &out, abi::conversion spec, double value) {
     if (problem == std::errc()) {
       print_field(out, spec,
                   {.sign = sign_of(spec, std::signbit(value)),
-                   .body = cased(spec, digits.begin(), end),
+                   .body = in_specifier_case(spec, digits.begin(), end),
                    .pads_with_zeros = spec.zero});
       return;
     }
   }
-  print_rare_float(out, spec, value);
+  print_with_snprintf(out, spec, value);
 }
 
 } // namespace ptxrt::format

@@ -1,4 +1,4 @@
-// Prints one conversion as glibc does in the C locale. The stars of `spec` are already resolved.
+// Prints one conversion as glibc does in the C locale. Any `*` in `spec` is already resolved.
 #pragma once
 
 #include "format/text_buffer.hpp"

@@ -10,12 +10,10 @@ namespace {
 
 using abi::conversion;
 
-/// Later conversions are not written in place, so that a call needs little room beyond its
-/// literals.
-constexpr size_t max_pieces_in_place = 256;
+/// Later conversions take the general path, which bounds the buffer space that a call reserves.
+constexpr size_t max_fast_pieces = 256;
 
-/// Fills in the stars, and applies the limit on a field's width. Returns false if that cuts the
-/// field.
+/// Fills in each `*`, and limits the field's width. Returns false if the limit cuts the field.
 bool resolve(conversion &spec, int64_t width, int32_t precision) {
   if (spec.width == conversion::star) {
     spec.left |= width < 0;
@@ -72,10 +70,11 @@ parsed_format::parsed_format(std::string text, grammar rules) : text_(std::move(
   const auto end_piece = [&](uint32_t percent, const conversion &spec) {
     literals_.append(text_, copied, percent - copied);
     const uint32_t start = pieces_.empty() ? 0 : pieces_.back().start + pieces_.back().size;
-    const route way = spec.specifier == 0                    ? route::none
-                      : pieces_.size() < max_pieces_in_place ? route_for(spec)
-                                                             : route::general;
-    pieces_.push_back({start, static_cast<uint32_t>(literals_.size() - start), percent, spec, way});
+    const print_path path = spec.specifier == 0                ? print_path::none
+                            : pieces_.size() < max_fast_pieces ? path_for(spec)
+                                                               : print_path::general;
+    pieces_.push_back(
+        {start, static_cast<uint32_t>(literals_.size() - start), percent, spec, path});
     word_count_ += spec.word_count();
     copied = spec.end;
   };
@@ -93,7 +92,7 @@ parsed_format::parsed_format(std::string text, grammar rules) : text_(std::move(
     percent = text_.find('%', spec.end);
   }
   end_piece(text_.size(), {});
-  room_ = literals_.size() + number_room * std::min(pieces_.size(), max_pieces_in_place + 1);
+  room_ = literals_.size() + number_room * std::min(pieces_.size(), max_fast_pieces + 1);
   literals_.append(block, '\0');
 }
 
@@ -102,30 +101,31 @@ size_t parsed_format::footprint() const {
          pieces_.capacity() * sizeof(piece);
 }
 
-parsed_format::route parsed_format::route_for(const conversion &spec) {
+parsed_format::print_path parsed_format::path_for(const conversion &spec) {
   if (spec.stars() != 0 || spec.plus || spec.space || spec.alternate ||
       spec.width > static_cast<int32_t>(number_room)) {
-    return route::general;
+    return print_path::general;
   }
   if (spec.specifier == 's') {
-    return spec.zero ? route::general : route::string;
+    return spec.zero ? print_path::general : print_path::string;
   }
   if (spec.specifier == 'f') {
-    return spec.precision <= max_fixed_precision ? route::fixed : route::general;
+    return spec.precision <= max_fixed_precision ? print_path::fixed : print_path::general;
   }
   if (spec.precision >= 0 || spec.size == abi::length::h || spec.size == abi::length::hh) {
-    return route::general;
+    return print_path::general;
   }
   switch (spec.specifier) {
   case 'd':
   case 'i':
-    return spec.value == abi::operand::word ? route::signed_word : route::signed_double_word;
+    return spec.value == abi::operand::word ? print_path::signed_word
+                                            : print_path::signed_double_word;
   case 'u':
-    return route::decimal;
+    return print_path::decimal;
   case 'x':
-    return route::hexadecimal;
+    return print_path::hexadecimal;
   default:
-    return route::general;
+    return print_path::general;
   }
 }
 

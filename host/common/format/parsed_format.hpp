@@ -1,3 +1,4 @@
+// The host's printf formatter. A format is parsed once, and then printed for each call.
 #pragma once
 
 #include "format/digits.hpp"
@@ -11,7 +12,7 @@ namespace ptxrt::format {
 
 inline constexpr int32_t max_field_width = 1 << 20;
 
-/// Stands in the output wherever something was left out.
+/// Marks each place in the output where text was truncated.
 inline constexpr std::string_view cut_mark = "[ptxrt: cut]";
 
 struct string_value {
@@ -27,7 +28,7 @@ enum class grammar : uint8_t {
   extended ///< That of <ptxrt/detail/abi/extended_format.hpp>.
 };
 
-/// Gives the arguments of each conversion of one call in turn. A string has at most
+/// Supplies the arguments of one call, in order. A string has at most
 /// `spec.precision` bytes, if there is a precision, and a wide one is in UTF-8.
 template <class T>
 concept argument_source = requires(T source, const abi::conversion &spec) {
@@ -36,7 +37,6 @@ concept argument_source = requires(T source, const abi::conversion &spec) {
   { source.string(spec) } -> std::same_as<string_value>;
 };
 
-/// A printf format that is parsed once and printed many times.
 class parsed_format {
 public:
   parsed_format(std::string text, grammar rules);
@@ -53,8 +53,9 @@ public:
   [[gnu::always_inline]] bool print(text_buffer &out, Source &arguments) const;
 
 private:
-  /// The common conversions are written in place. `general` serves any.
-  enum class route : uint8_t {
+  /// How a conversion is printed. The common ones have a fast path that writes straight into the
+  /// buffer; `general` handles every conversion.
+  enum class print_path : uint8_t {
     none,
     signed_word,
     signed_double_word,
@@ -71,7 +72,7 @@ private:
     uint32_t size;
     uint32_t percent; ///< In `text_`.
     abi::conversion spec;
-    route way;
+    print_path path;
   };
 
   /// A conversion's arguments. Its value is in `bits` or in `string`.
@@ -82,7 +83,7 @@ private:
     string_value string;
   };
 
-  /// A copy of one size has no branch to mispredict, so short texts are copied with what follows.
+  /// Short texts are copied as this many bytes, because a copy of constant size has no branch.
   static constexpr size_t block = 32;
   static_assert(block <= number_room);
 
@@ -93,7 +94,7 @@ private:
     }
     return std::copy(text.begin(), text.end(), at);
   }
-  static route route_for(const abi::conversion &spec);
+  static print_path path_for(const abi::conversion &spec);
   template <argument_source Source>
   static operands take_operands(const abi::conversion &spec, Source &arguments);
   bool print_general(text_buffer &out, const piece &each, const operands &values) const;
@@ -101,7 +102,7 @@ private:
   std::string text_;
   std::string literals_;
   std::vector<piece> pieces_;
-  size_t room_ = 0; ///< For the literals and all that is written in place.
+  size_t room_ = 0; ///< The buffer space that the literals and the fast paths need.
   uint32_t word_count_ = 0;
 };
 
@@ -127,63 +128,63 @@ parsed_format::take_operands(const abi::conversion &spec, Source &arguments) {
   return values;
 }
 
-// The position and `arguments` stay in registers: any store of a letter might change what is in
-// memory, which would have to be read again.
+// The position and `arguments` are kept in locals. A store through `char *` may alias any member,
+// so members would be reloaded after every character.
 template <argument_source Source>
 inline bool parsed_format::print(text_buffer &out, Source &arguments) const {
   bool is_whole = true;
   const char *const literals = literals_.data();
   char *at = out.room_for(room_);
-  const auto leave_to_general = [&](const piece &each, const operands &values) {
+  const auto use_general_path = [&](const piece &each, const operands &values) {
     out.keep_up_to(at);
     is_whole &= print_general(out, each, values);
     at = out.room_for(room_);
   };
   for (const piece *each = pieces_.data();; ++each) {
     const abi::conversion &spec = each->spec;
-    const route way = each->way;
+    const print_path path = each->path;
     const int32_t width = spec.width;
     at = write_text(at, {literals + each->start, each->size}, true);
     char *const field = at;
-    switch (way) {
-    case route::none:
+    switch (path) {
+    case print_path::none:
       out.keep_up_to(at);
       return is_whole;
-    case route::signed_word:
+    case print_path::signed_word:
       at = write_signed(at, static_cast<int32_t>(arguments.word()));
       break;
-    case route::signed_double_word:
+    case print_path::signed_double_word:
       at = write_signed(at, static_cast<int64_t>(arguments.double_word()));
       break;
-    case route::decimal:
+    case print_path::decimal:
       at = write_decimal(at, spec.value == abi::operand::word ? arguments.word()
                                                               : arguments.double_word());
       break;
-    case route::hexadecimal:
+    case print_path::hexadecimal:
       at = write_hexadecimal(at, spec.value == abi::operand::word ? arguments.word()
                                                                   : arguments.double_word());
       break;
-    case route::fixed: {
+    case print_path::fixed: {
       const uint64_t bits = arguments.double_word();
       const auto value = std::bit_cast<double>(bits);
       if (!std::isless(std::fabs(value), fixed_limit)) [[unlikely]] {
-        leave_to_general(*each, {width, spec.precision, bits});
+        use_general_path(*each, {width, spec.precision, bits});
         continue;
       }
       at = write_fixed(at, value, spec.precision < 0 ? 6 : spec.precision);
       break;
     }
-    case route::string: {
+    case print_path::string: {
       const string_value string = arguments.string(spec);
       if (string.text.size() > number_room || string.is_null || string.is_cut) [[unlikely]] {
-        leave_to_general(*each, {width, spec.precision, 0, string});
+        use_general_path(*each, {width, spec.precision, 0, string});
         continue;
       }
       at = write_text(at, string.text, string.readable >= block);
       break;
     }
-    case route::general:
-      leave_to_general(*each, take_operands(spec, arguments));
+    case print_path::general:
+      use_general_path(*each, take_operands(spec, arguments));
       continue;
     }
     if (at - field < width) {

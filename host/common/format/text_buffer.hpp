@@ -1,3 +1,4 @@
+// The buffer that formatted text is written into, on its way to a sink.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,7 @@ class text_buffer {
 public:
   explicit text_buffer(text_sink sink) : sink_(std::move(sink)) {}
 
-  /// Where up to `size` more bytes may be written. `keep_up_to` then says how many count.
+  /// Reserves `size` more bytes. Write to them, and then pass the end of the text to `keep_up_to`.
   char *room_for(size_t size) {
     if (size > bytes_.size() - size_) [[unlikely]] {
       grow(size);
@@ -43,7 +44,7 @@ public:
 
 private:
   static constexpr size_t full = size_t{64} << 10;
-  /// Past this a piece ends within a call, which may have any number of wide fields.
+  /// Above this size the buffer flushes even within a call, which may have many wide fields.
   static constexpr size_t huge = size_t{4} << 20;
 
   [[gnu::noinline]] void grow(size_t size) {
@@ -54,7 +55,7 @@ private:
   }
 
   text_sink sink_;
-  std::string bytes_; ///< The text, and then room.
+  std::string bytes_; ///< The text, followed by spare space.
   size_t size_ = 0;
 };
 

@@ -1,3 +1,4 @@
+// Parses PTX declarations of variables, parameters and registers, and lays them out.
 #pragma once
 
 #include "ptx/lexer.hpp"
@@ -9,7 +10,7 @@ enum class space : uint8_t { generic, reg, param, local, shared, constant, globa
 
 std::optional<space> find_space(std::string_view directive);
 
-/// Which other units of a link know a name. `external` is PTX's `.extern`.
+/// A symbol's visibility to the linker. `external` is PTX's `.extern`.
 enum class linkage : uint8_t { internal, external, visible, weak, common };
 
 /// A variable, a parameter, or a numbered set of registers such as `%r<8>`.
@@ -29,6 +30,7 @@ struct declaration {
   bool is_extern = false;
   linkage linked = linkage::internal;
   token_span initializer;
+  std::string_view text; ///< The whole statement, for a variable at module scope.
 
   uint64_t size() const { return count * element.size(); }
 };

@@ -6,15 +6,15 @@
 namespace ptxrt::ptx {
 namespace {
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
-bool is_word_letter(char letter) {
-  return is_digit(letter) || ((letter | 32) >= 'a' && (letter | 32) <= 'z') || letter == '_' ||
-         letter == '$';
+bool is_word_character(char character) {
+  return is_digit(character) || ((character | 32) >= 'a' && (character | 32) <= 'z') ||
+         character == '_' || character == '$';
 }
 
 size_t word_end(std::string_view text, size_t at) {
-  while (at < text.size() && is_word_letter(text[at])) {
+  while (at < text.size() && is_word_character(text[at])) {
     ++at;
   }
   return at;
@@ -50,7 +50,7 @@ size_t string_size(std::string_view text, uint32_t line) {
 }
 
 /// The size of the white space or comment that `text` starts with.
-size_t blank_size(std::string_view text, uint32_t line) {
+size_t whitespace_size(std::string_view text, uint32_t line) {
   if (text.starts_with("//")) {
     return std::min(text.find('\n'), text.size());
   }
@@ -73,11 +73,11 @@ bool starts_with_fraction(std::string_view text) {
 
 token first_token(std::string_view text, uint32_t line) {
   const char first = text[0];
-  const bool word_follows = text.size() > 1 && is_word_letter(text[1]);
+  const bool word_follows = text.size() > 1 && is_word_character(text[1]);
   if (is_digit(first) || (first == '.' && starts_with_fraction(text))) {
     return {token_kind::number, line, text.substr(0, number_size(text))};
   }
-  if (is_word_letter(first) || (first == '%' && word_follows)) {
+  if (is_word_character(first) || (first == '%' && word_follows)) {
     return {token_kind::name, line, text.substr(0, word_end(text, 1))};
   }
   if (first == '.' && word_follows) {
@@ -104,7 +104,7 @@ std::vector<token> tokenize(std::string_view source) {
   check_source_size(source);
   std::vector<token> tokens;
   for (uint32_t line = 1; !source.empty();) {
-    if (const size_t blank = blank_size(source, line); blank != 0) {
+    if (const size_t blank = whitespace_size(source, line); blank != 0) {
       line += std::ranges::count(source.substr(0, blank), '\n');
       source.remove_prefix(blank);
     } else {

@@ -1,3 +1,4 @@
+// Splits PTX text into tokens, and gives parsers a cursor over them.
 #pragma once
 
 #include "ptx/limits.hpp"
@@ -32,13 +33,19 @@ struct token {
 
 using token_span = std::span<const token>;
 
-/// `tokenize` calls this. A caller may do so sooner, to spare a copy.
+/// Throws if the text is too long. `tokenize` calls this; call it earlier to avoid copying such
+/// text.
 void check_source_size(std::string_view source);
 
 /// The tokens refer to `source`.
 std::vector<token> tokenize(std::string_view source);
 
-/// Whether no space or comment parts two tokens.
+/// The source text from the start of `first` to the end of `last`.
+inline std::string_view text_between(const token &first, const token &last) {
+  return {first.text.begin(), last.text.end()};
+}
+
+/// Whether two tokens have no space or comment between them.
 inline bool touch(const token &first, const token &second) {
   return first.text.end() == second.text.begin();
 }
@@ -52,6 +59,8 @@ public:
   explicit cursor(token_span tokens);
 
   const token &peek(size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : end_; }
+  /// The token that was consumed last. There must be one.
+  const token &previous() const { return *(rest_.data() - 1); }
   bool at(token_kind kind) const { return peek().kind == kind; }
   bool at(std::string_view text) const { return peek().text == text; }
   uint32_t line() const { return peek().line; }
@@ -64,8 +73,8 @@ public:
   std::string_view expect_symbol();
   uint64_t expect_integer(uint64_t most = UINT64_MAX);
 
-  /// Takes the tokens before the next of `closers` outside nested braces, and leaves that. Each
-  /// closer is one character.
+  /// Consumes tokens up to, but not including, the next character of `closers` that is outside
+  /// nested braces.
   token_span take_until(std::string_view closers);
 
   [[noreturn]] void fail_expecting(std::string_view wanted) const;

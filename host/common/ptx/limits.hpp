@@ -1,4 +1,4 @@
-// Text past these is refused, so that nothing that reads it runs out of stack or overflows a size.
+// Limits on PTX input, so that no parser overflows its stack or a size.
 #pragma once
 
 #include <cstddef>

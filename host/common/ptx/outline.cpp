@@ -1,7 +1,5 @@
 #include "ptx/outline.hpp"
 
-#include "ptx/prototype.hpp"
-
 #include <algorithm>
 #include <charconv>
 
@@ -24,6 +22,65 @@ linkage parse_linkage(cursor &tokens) {
     }
   }
   return linkage::internal;
+}
+
+dim3 parse_extent(cursor &tokens) {
+  dim3 extent;
+  for (uint32_t *axis : {&extent.x, &extent.y, &extent.z}) {
+    *axis = tokens.expect_integer(UINT32_MAX);
+    if (!tokens.accept(",")) {
+      break;
+    }
+  }
+  return extent;
+}
+
+dim3 parse_thread_count(cursor &tokens) {
+  const uint32_t line = tokens.line();
+  const dim3 extent = parse_extent(tokens);
+  if (extent.x == 0 || extent.y == 0 || extent.z == 0) {
+    throw error(line, "a count of threads cannot be zero");
+  }
+  return extent;
+}
+
+/// Parses from `.entry` or `.func` to the end of the body, which stays as tokens. `first` is the
+/// statement's first token, which may be its linkage.
+function parse_function(cursor &tokens, const token &first, linkage linked) {
+  function result = {.linked = linked};
+  const token &keyword = tokens.next();
+  result.line = keyword.line;
+  result.is_kernel = keyword.text == ".entry";
+  result.linkage_spans = {&first == &keyword ? first.text.substr(0, 0) : first.text};
+  result.results = parse_parameters(tokens);
+  result.name = tokens.expect_symbol();
+  result.parameters = parse_parameters(tokens);
+  while (tokens.at(token_kind::directive)) {
+    if (tokens.accept(".maxntid")) {
+      result.max_threads = parse_thread_count(tokens);
+    } else if (tokens.accept(".reqntid")) {
+      result.required_threads = parse_thread_count(tokens);
+    } else if (tokens.accept(".pragma")) {
+      tokens.take_until(";");
+      tokens.next();
+    } else {
+      result.other_directives.push_back(tokens.next());
+      if (tokens.at(token_kind::number)) {
+        parse_extent(tokens);
+      }
+    }
+  }
+  result.head = text_between(keyword, tokens.previous());
+  if (!tokens.at(";")) {
+    tokens.expect("{");
+    result.body = tokens.take_until("}");
+  }
+  result.text = text_between(first, tokens.next());
+  if (linked == linkage::common || (linked == linkage::external && result.body)) {
+    throw error(result.line, "'{}' cannot be {}", result.name,
+                linked == linkage::common ? ".common" : ".extern and have a body");
+  }
+  return result;
 }
 
 void skip_file(cursor &tokens) {
@@ -51,6 +108,16 @@ void check_variable(const declaration &item) {
 
 } // namespace
 
+bool have_same_prototype(const function &first, const function &second) {
+  const auto alike = [](const declaration &left, const declaration &right) {
+    return left.size() == right.size() && left.is_aggregate == right.is_aggregate &&
+           (left.is_aggregate || left.element.is_float() == right.element.is_float());
+  };
+  return first.is_kernel == second.is_kernel &&
+         std::ranges::equal(first.results, second.results, alike) &&
+         std::ranges::equal(first.parameters, second.parameters, alike);
+}
+
 outline::outline(std::string source)
     : source_(std::make_unique<const std::string>(std::move(source))), tokens_(tokenize(*source_)) {
   cursor tokens(tokens_);
@@ -69,28 +136,25 @@ void outline::parse_header(cursor &tokens) {
     tokens.fail_expecting("a version such as 7.8");
   }
   version = leading_number(number) * 10 + leading_number(number.substr(dot + 1));
-  tokens.next();
+  version_span = tokens.next().text;
 
   tokens.expect(".target");
-  const token *last = nullptr;
   do {
-    last = &tokens.peek();
     if (const std::string_view word = tokens.expect_name(); word.starts_with("sm_")) {
       target = word;
       architecture = leading_number(word.substr(3));
     }
   } while (tokens.accept(","));
   if (architecture == 0) {
-    throw error(last->line, ".target names no architecture, such as sm_75");
+    throw error(tokens.previous().line, ".target names no architecture, such as sm_75");
   }
   if (tokens.accept(".address_size")) {
     if (!tokens.at("32") && !tokens.at("64")) {
       tokens.fail_expecting("32 or 64");
     }
-    last = &tokens.peek();
     address_size = tokens.expect_integer();
   }
-  header_ = {tokens_.front().text.begin(), last->text.end()};
+  header_ = text_between(tokens_.front(), tokens.previous());
 }
 
 void outline::parse_item(cursor &tokens) {
@@ -100,6 +164,7 @@ void outline::parse_item(cursor &tokens) {
     add(parse_function(tokens, first, linked));
   } else if (find_space(tokens.peek().text)) {
     for (declaration &item : parse_declarations(tokens)) {
+      item.text = text_between(first, tokens.previous());
       item.linked = linked;
       item.is_extern = linked == linkage::external;
       check_variable(item);
@@ -112,6 +177,7 @@ void outline::parse_item(cursor &tokens) {
   } else if (tokens.accept(".file")) {
     skip_file(tokens);
   } else if (tokens.accept(".section")) {
+    sections.insert(tokens.peek().text);
     tokens.take_until("{");
     tokens.next();
     tokens.take_until("}");
@@ -162,10 +228,12 @@ void outline::add(function item) {
   if (!have_same_prototype(known, item)) {
     throw error(item.line, "'{}' has another prototype on line {}", item.name, known.line);
   }
+  known.linkage_spans.push_back(item.linkage_spans.front());
   if (item.body) {
     if (item.linked == linkage::internal && known.linked != linkage::external) {
       item.linked = known.linked;
     }
+    item.linkage_spans = std::move(known.linkage_spans);
     known = std::move(item);
   }
 }
@@ -218,13 +286,13 @@ std::vector<const function *> outline::kernels() const {
 name_set outline::reachable_from(const std::vector<const function *> &roots) const {
   name_set reached;
   std::vector<token_span> pending;
-  const auto reach = [&](std::string_view name, token_span uses) {
+  const auto visit = [&](std::string_view name, token_span uses) {
     if (reached.insert(name).second) {
       pending.push_back(uses);
     }
   };
   for (const function *root : roots) {
-    reach(root->name, root->body.value_or(token_span{}));
+    visit(root->name, root->body.value_or(token_span{}));
   }
   while (!pending.empty()) {
     const token_span uses = pending.back();
@@ -235,9 +303,9 @@ name_set outline::reachable_from(const std::vector<const function *> &roots) con
         continue;
       }
       if (const function *callee = find_function(word.text)) {
-        reach(callee->name, callee->body.value_or(token_span{}));
+        visit(callee->name, callee->body.value_or(token_span{}));
       } else if (const declaration *variable = find_variable(word.text)) {
-        reach(variable->name, variable->initializer);
+        visit(variable->name, variable->initializer);
       }
     }
   }

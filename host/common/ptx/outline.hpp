@@ -1,5 +1,7 @@
-// A module's top level: its header, variables and functions. Bodies stay as tokens, so any
+// The outline of a PTX module: its header, variables and functions. Bodies stay as tokens, so any
 // instruction that a GPU knows can pass through the loader.
+//
+// Every `string_view` in an outline is a span of its source, and so can say where an edit goes.
 #pragma once
 
 #include "ptx/declaration.hpp"
@@ -23,9 +25,12 @@ struct function {
   std::vector<token> other_directives;
   std::optional<token_span> body;
   std::string_view text; ///< From its linkage to its closing brace or semicolon.
+  std::string_view head; ///< From `.entry` or `.func` to just before the body or the semicolon.
+  /// The linkage directive of each declaration and of the definition. Empty where there is none.
+  std::vector<std::string_view> linkage_spans;
 };
 
-/// Whether a call that suits one suits the other, by nvlink's rules.
+/// Whether the two can be called in the same way, by nvlink's rules.
 bool have_same_prototype(const function &first, const function &second);
 
 using name_set = std::set<std::string_view>;
@@ -43,7 +48,7 @@ public:
   /// Follows aliases. Null if there is none.
   const function *find_function(std::string_view name) const;
   const declaration *find_variable(std::string_view name) const;
-  /// The name where it stands in the source, in the first statement that declares it.
+  /// The span of the name in the first statement that declares it.
   std::optional<std::string_view> first_declaration(std::string_view name) const;
   std::vector<const function *> kernels() const;
 
@@ -51,12 +56,14 @@ public:
   name_set reachable_from(const std::vector<const function *> &roots) const;
 
   uint32_t version = 0; ///< Ten times the major, plus the minor.
+  std::string_view version_span;
   std::string_view target;
   uint32_t architecture = 0; ///< 90 for sm_90 and sm_90a.
   uint32_t address_size = 32;
   std::vector<function> functions; ///< A definition replaces its declaration.
   std::vector<declaration> variables;
   std::vector<token> aliases; ///< The first name of each `.alias`.
+  name_set sections;          ///< Such as `.debug_info`.
 
 private:
   void parse_header(cursor &tokens);

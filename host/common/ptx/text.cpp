@@ -6,13 +6,13 @@ namespace ptxrt::ptx {
 
 std::string edited(std::string_view text, std::vector<text_edit> edits) {
   std::ranges::sort(edits, {}, [](const text_edit &edit) {
-    return std::pair(edit.place.data(), edit.place.size());
+    return std::pair(edit.span.data(), edit.span.size());
   });
   std::string result;
-  for (const auto &[place, replacement] : edits) {
-    const size_t start = place.data() - text.data();
+  for (const auto &[span, replacement] : edits) {
+    const size_t start = span.data() - text.data();
     result.append(text.substr(0, start)).append(replacement);
-    text.remove_prefix(start + place.size());
+    text.remove_prefix(start + span.size());
   }
   return result.append(text);
 }
@@ -30,10 +30,6 @@ std::vector<text_edit> renamings(token_span tokens, const name_set &names,
     }
   }
   return edits;
-}
-
-std::string renamed(std::string_view text, const name_set &names, std::string_view suffix) {
-  return edited(text, renamings(tokenize(text), names, suffix));
 }
 
 std::string unused_suffix(std::string_view stem, const std::vector<std::string_view> &texts) {

@@ -1,3 +1,4 @@
+// PTX's fundamental types, and the further types that only instructions have.
 #pragma once
 
 #include <algorithm>

@@ -1,32 +1,16 @@
 #include "loader/printf/launch_table.hpp"
 
-#include "loader/program/names.hpp"
-#include "ptx/text.hpp"
-
 #include <atomic>
-#include <fmt/core.h>
 
 namespace ptxrt::loader {
 
-std::string launch_table::announcing_kernels(const program &code, uint64_t base) {
+uint32_t launch_table::id_of(const std::string &kernel) {
   const std::scoped_lock lock(mutex_);
-  std::vector<ptx::text_edit> edits;
-  for (const ptx::function *each : code.outline().kernels()) {
-    if (!each->body || !code.use_by({each}).ring) {
-      continue;
-    }
-    const auto [known, is_new] = ids_.try_emplace(short_name(each->name), names_.size());
-    if (is_new) {
-      names_.push_back(&known->first);
-    }
-    edits.push_back({each->body->front().text.substr(0, 0),
-                     fmt::format("{{ .reg .b64 %entry, %place; mov.u64 %entry, %gridid; "
-                                 "and.b64 %place, %entry, {}; mad.lo.u64 %place, %place, 8, {}; "
-                                 "shl.b64 %entry, %entry, 32; or.b64 %entry, %entry, {}; "
-                                 "st.volatile.global.u64 [%place], %entry; }} ",
-                                 entries - 1, base, known->second)});
+  const auto [known, is_new] = ids_.try_emplace(kernel, names_.size());
+  if (is_new) {
+    names_.push_back(&known->first);
   }
-  return ptx::edited(code.outline().source(), std::move(edits));
+  return known->second;
 }
 
 const std::string *launch_table::kernel_of(uint32_t grid_id) const {

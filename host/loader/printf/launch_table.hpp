@@ -1,28 +1,31 @@
-// Tells a record's kernel and launch from its grid id.
+// Maps a record's grid id to its kernel's name and its launch number, for JSON output.
 //
 // A device function cannot know its kernel, and the host cannot know a launch's grid id, or even
-// see a launch that the program makes itself. So the loader starts each kernel that can print with
-// one store to a table in host memory, of its grid id and a number for its name. The fence that
+// see a launch that the program makes itself. So each kernel that can print starts by storing its
+// grid id and its kernel id to this table in host memory (rewrite/kernel_ids.hpp). The fence that
 // commits a record covers that store too.
 #pragma once
 
-#include "loader/program/program.hpp"
 #include "mapping.hpp"
 
 #include <map>
 #include <mutex>
+#include <string>
+#include <vector>
 
 namespace ptxrt::loader {
 
 /// Any thread may call any function.
 class launch_table {
 public:
-  /// What the device must be able to reach.
-  const mapping &memory() const { return memory_; }
-  /// The PTX with those stores, for a device on which `memory()` lies at `base`.
-  std::string announcing_kernels(const program &code, uint64_t base);
+  static constexpr uint32_t entries = 1 << 16;
 
-  /// Null if the kernel did not announce itself, or its entry has been reused.
+  /// The table, which the caller pins for the device.
+  const mapping &memory() const { return memory_; }
+  /// The id that a kernel of this name is to store.
+  uint32_t id_of(const std::string &kernel);
+
+  /// Null if the kernel did not store its id, or its entry has been reused.
   const std::string *kernel_of(uint32_t grid_id) const;
 
   /// Numbers launches from 0, in the order in which they are first asked about.
@@ -31,8 +34,6 @@ public:
   void skip_to(uint64_t count);
 
 private:
-  static constexpr uint32_t entries = 1 << 16;
-
   mapping memory_{entries * sizeof(uint64_t)};
   mutable std::mutex mutex_;
   std::map<std::string, uint32_t> ids_;

@@ -21,7 +21,8 @@ record_printer::record_printer(output sinks, const line_options &settings,
   }
   if (settings.prefix || settings.sort || settings.collapse || settings.json) {
     lines_.emplace(settings,
-                   settings.json ? make_json_writer(text_, *launches_)
+                   settings.json ? make_json_writer(
+                                       text_, std::bind_front(&launch_table::number_of, launches_))
                                  : make_text_writer(text_, settings),
                    [this](std::string_view sentence) { notify(sentence); });
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "loader/printf/launch_table.hpp"
 #include "loader/printf/lines/pipeline.hpp"
 #include "loader/printf/lines/tail.hpp"
 #include "loader/printf/record.hpp"

@@ -38,6 +38,12 @@ ptx::outline read_outline(const std::string &name, std::string text) {
 program::program(std::string name, std::string ptx)
     : name_(std::move(name)), outline_(read_outline(name_, std::move(ptx))) {}
 
+program program::with_text(std::string ptx) const {
+  program rewritten(name_, std::move(ptx));
+  rewritten.is_bound_ = is_bound_;
+  return rewritten;
+}
+
 bool program::is_linked_with_ptxrt() const {
   return outline_.find_variable(abi::state_symbol) != nullptr;
 }

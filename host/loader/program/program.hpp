@@ -27,6 +27,13 @@ public:
   const std::string &name() const { return name_; }
   const ptx::outline &outline() const { return outline_; }
 
+  /// The same program after a rewrite.
+  program with_text(std::string ptx) const;
+
+  /// Whether it has been through rewrite/bind.hpp, even if that changed nothing.
+  bool is_bound() const { return is_bound_; }
+  void mark_bound() { is_bound_ = true; }
+
   bool is_linked_with_ptxrt() const;
   runtime_use use_by(const std::vector<const ptx::function *> &kernels) const;
   /// Not only the kernels' use: the module may be one for linking.
@@ -38,6 +45,7 @@ public:
 private:
   std::string name_;
   ptx::outline outline_;
+  bool is_bound_ = false;
 };
 
 } // namespace ptxrt::loader

@@ -1,9 +1,9 @@
 #include "loader/rewrite/bind.hpp"
 
 #include "loader/rewrite/call.hpp"
-#include "loader/rewrite/library.hpp"
+#include "loader/rewrite/editor.hpp"
+#include "loader/rewrite/embedded_library.hpp"
 #include "loader/support/error.hpp"
-#include "ptx/text.hpp"
 
 #include <algorithm>
 #include <map>
@@ -12,54 +12,29 @@
 namespace ptxrt::loader {
 namespace {
 
-/// The first whose lanes make independent progress, which the ring and the heap need.
+/// The first architecture with independent thread scheduling, which the ring and the heap need.
 constexpr uint32_t oldest_architecture = 70;
 
-/// A function that a module declares and does not define.
-struct imported_function {
-  std::string_view head;                 ///< From `.func` to before the semicolon.
-  std::vector<std::string_view> linkage; ///< Of each declaration; there may be several.
-  size_t uses = 0;
-};
-
-using import_map = std::map<std::string_view, imported_function>;
-
-bool is_linkage(std::string_view word) {
-  return word == ".extern" || word == ".visible" || word == ".weak";
-}
-
-bool is_undefined(const ptx::outline &outline, std::string_view name) {
-  const ptx::function *found = outline.find_function(name);
-  return found != nullptr && !found->body && !found->is_kernel;
-}
-
-/// Those that the module uses, and that `library` defines.
-import_map find_imports(const ptx::outline &outline, ptx::token_span tokens,
-                        const ptx::outline &library) {
-  import_map imports;
-  const char *declared = nullptr;
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    const std::string_view word = tokens[at].text;
-    if (word == ".func") {
-      ptx::cursor rest(tokens.subspan(at + 1));
-      ptx::parse_parameters(rest);
-      if (const std::string_view name = rest.peek().text; is_undefined(outline, name)) {
-        declared = name.data();
-        imported_function &entry = imports[name];
-        entry.head = {word.begin(), rest.take_until(";").back().text.end()};
-        for (size_t before = at - 1; is_linkage(tokens[before].text); --before) {
-          entry.linkage.push_back(tokens[before].text);
-        }
-      }
-    } else if (const auto entry = imports.find(word);
-               entry != imports.end() && word.data() != declared && !ptx::is_opcode(tokens, at)) {
-      ++entry->second.uses;
+/// The functions that the module uses and only declares, and that `library` defines.
+ptx::name_set find_imports(const ptx::outline &outline, const ptx::outline &library) {
+  // Each declaration mentions the name once. Any further mention is a use.
+  std::map<std::string_view, size_t> declarations_left;
+  for (const ptx::function &each : outline.functions) {
+    const ptx::function *definition = library.find_function(each.name);
+    if (!outline.find_function(each.name)->body && !each.is_kernel && definition != nullptr &&
+        definition->body) {
+      declarations_left[each.name] = each.linkage_spans.size();
     }
   }
-  std::erase_if(imports, [&](const import_map::value_type &entry) {
-    const ptx::function *found = library.find_function(entry.first);
-    return entry.second.uses == 0 || found == nullptr || !found->body;
-  });
+  ptx::name_set imports;
+  const ptx::token_span tokens = outline.tokens();
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const auto entry = declarations_left.find(tokens[at].text);
+    if (entry != declarations_left.end() && tokens[at].text.data() >= entry->first.data() &&
+        !ptx::is_opcode(tokens, at) && entry->second-- == 0) {
+      imports.insert(entry->first);
+    }
+  }
   return imports;
 }
 
@@ -73,23 +48,50 @@ void check_state_name(const program &code) {
   }
 }
 
-/// The module's text, with a header that allows the library's code and no import left external.
-std::string make_room(const ptx::outline &outline, ptx::token_span tokens,
-                      const import_map &imports, const ptx::outline &library) {
-  std::vector<ptx::text_edit> edits;
-  if (outline.version < library.version) {
-    edits.push_back(
-        {tokens[1].text, fmt::format("{}.{}", library.version / 10, library.version % 10)});
-  }
-  if (outline.architecture < library.architecture) {
-    edits.push_back({outline.target, std::string(library.target)});
-  }
-  for (const auto &[name, entry] : imports) {
-    for (const std::string_view word : entry.linkage) {
-      edits.push_back({word, ""});
+/// For example, "b64 (b64, b8[4])".
+std::string describe_signature(const ptx::function &signature) {
+  const auto list = [](const std::vector<ptx::declaration> &values) {
+    std::string text;
+    for (const ptx::declaration &each : values) {
+      text.append(text.empty() ? "" : ", ").append(each.element.name.substr(1));
+      text.append(each.is_aggregate ? fmt::format("[{}]", each.count) : "");
+      text.append(each.alignment < each.size() ? fmt::format(" aligned to {}", each.alignment)
+                                               : "");
     }
+    return text;
+  };
+  return fmt::format("{} ({})", signature.results.empty() ? "void" : list(signature.results),
+                     list(signature.parameters));
+}
+
+/// Throws unless `declared` takes and returns values of the same sizes as `definition`.
+void check_signature(const program &code, const ptx::function &declared,
+                     const ptx::function &definition) {
+  // The library's values are all scalars, so the adapter copies each with one load and one store.
+  const auto is_compatible = [](const ptx::declaration &given, const ptx::declaration &scalar) {
+    return given.size() == scalar.size() && given.alignment >= scalar.size() &&
+           (given.where == ptx::space::param || !given.is_aggregate);
+  };
+  if (!std::ranges::equal(declared.parameters, definition.parameters, is_compatible) ||
+      !std::ranges::equal(declared.results, definition.results, is_compatible)) {
+    throw error(PTXRT_ERROR_MODULE, "cannot load {}: PTX line {} declares '{}' as {}, but it is {}",
+                code.name(), declared.line, declared.name, describe_signature(declared),
+                describe_signature(definition));
   }
-  return ptx::edited(outline.source(), std::move(edits));
+}
+
+/// A definition of `declared` that passes its values on to `callee`.
+std::string emit_adapter(const ptx::function &declared, const ptx::function &callee,
+                         std::string_view suffix) {
+  const auto operand = [](const ptx::declaration &value) {
+    return call_operand{value.name, value.where != ptx::space::reg};
+  };
+  std::vector<call_operand> arguments;
+  std::ranges::transform(declared.parameters, std::back_inserter(arguments), operand);
+  const call_operand result =
+      declared.results.empty() ? call_operand() : operand(declared.results[0]);
+  return fmt::format("\n{}\n{{\n\t{}ret;\n}}\n", declared.head,
+                     emit_call(callee, suffix, std::move(arguments), result, "\n\t"));
 }
 
 /// Whether the instruction at the start of `tokens` has this modifier.
@@ -102,18 +104,18 @@ bool has_modifier(ptx::token_span tokens, std::string_view modifier) {
   return false;
 }
 
-/// Whether the instruction at the start of `tokens` is one by which lanes talk with no sync.
+/// Whether the instruction at the start of `tokens` lets lanes communicate without a sync.
 bool may_assume_lockstep(ptx::token_span tokens) {
   const std::string_view opcode = tokens[0].text;
   if (opcode == "shfl" || opcode == "vote") {
-    // With no modifier at all, it is a name of the user's.
+    // With no modifier at all, it is one of the user's symbols.
     return tokens.size() > 1 && tokens[1].kind == ptx::token_kind::directive &&
            !has_modifier(tokens, ".sync");
   }
   return (opcode == "ld" || opcode == "st") && has_modifier(tokens, ".volatile");
 }
 
-/// Why `code` cannot take our runtime, as a clause. Empty if it can.
+/// Why `code` cannot be bound, as a clause. Empty if it can.
 std::string binding_obstacle(const program &code) {
   const ptx::outline &outline = code.outline();
   if (outline.address_size != 64) {
@@ -122,8 +124,7 @@ std::string binding_obstacle(const program &code) {
   if (outline.architecture >= oldest_architecture) {
     return "";
   }
-  // Any GPU runs code for an older target with each warp in lockstep, and a raised target ends
-  // that.
+  // Every GPU runs code for an older target with warps in lockstep. Raising the target ends that.
   for (const ptx::function &each : outline.functions) {
     for (ptx::token_span rest = each.body.value_or(ptx::token_span{}); !rest.empty();
          rest = rest.subspan(1)) {
@@ -138,20 +139,19 @@ std::string binding_obstacle(const program &code) {
   return "";
 }
 
-/// ptxas inlines nothing, and each level of calls holds a register. Given a zero for its `request`,
-/// the ring's writer does all that `vprintf` does, and calling it keeps a small kernel within 32.
+/// The function that the adapter for `name` calls. printf skips a level, because ptxas inlines
+/// nothing and each level of calls costs a register: `ptxrt_ring_write` with a zero `request` does
+/// all that `vprintf` does, and calling it directly keeps a small kernel within 32 registers.
 const ptx::function &direct_callee(const ptx::outline &library, std::string_view name) {
   const ptx::function *const ring = library.find_function("ptxrt_ring_write");
   const bool is_printf = name == "vprintf" || name == "ptxrt_vprintf";
   return is_printf && ring != nullptr ? *ring : *library.find_function(name);
 }
 
-} // namespace
-
 program bind_to_library(program code, const ptx::outline &library, const notice_sink &notify) {
+  code.mark_bound();
   const ptx::outline &outline = code.outline();
-  const ptx::token_span tokens = outline.tokens();
-  const import_map imports = find_imports(outline, tokens, library);
+  const ptx::name_set imports = find_imports(outline, library);
   if (imports.empty()) {
     return code;
   }
@@ -163,39 +163,71 @@ program bind_to_library(program code, const ptx::outline &library, const notice_
   }
   check_state_name(code);
 
+  ptx_editor editor(code);
   const std::string suffix = ptx::unused_suffix("$ptxrt", {outline.source()});
-  ptx::name_set names;
   std::vector<const ptx::function *> callees;
   std::string adapters;
-  for (const auto &[name, entry] : imports) {
+  for (const std::string_view name : imports) {
     const ptx::function &declared = *outline.find_function(name);
-    check_same_shape(code, declared, *library.find_function(name));
-    const ptx::function &callee = direct_callee(library, name);
-    adapters += fmt::format("\n{}\n{}", entry.head, adapter_body(declared, callee, suffix));
-    names.insert(name);
-    callees.push_back(&callee);
+    check_signature(code, declared, *library.find_function(name));
+    callees.push_back(&direct_callee(library, name));
+    adapters += emit_adapter(declared, *callees.back(), suffix);
+    for (const std::string_view linkage : declared.linkage_spans) {
+      editor.replace(linkage, "");
+    }
   }
-
+  editor.require_version(library.version);
   if (outline.architecture < library.architecture) {
+    editor.replace(outline.target, std::string(library.target));
     notify(fmt::format("{} is raised from {} to {}, which ptxrt's runtime needs", code.name(),
                        outline.target, library.target));
   }
-
-  const std::string call_suffix = suffix + "_call";
-  return {code.name(), fmt::format("{}\n\n// ptxrt's runtime\n{}{}",
-                                   ptx::renamed(make_room(outline, tokens, imports, library), names,
-                                                call_suffix),
-                                   library_excerpt(library, callees, outline, suffix),
-                                   ptx::renamed(adapters, names, call_suffix))};
+  editor.rename(imports, suffix + "_call");
+  editor.append_library("ptxrt's runtime", library, callees, suffix);
+  editor.append(adapters, imports, suffix + "_call");
+  return editor.result();
 }
 
+/// ptxrt-driver.ptx records each block's size for realloc. If a module uses that library's heap
+/// functions, its direct calls of NVIDIA's heap must go through wrappers that record sizes too.
+program with_heap_wrappers(program code, const ptx::outline &library) {
+  constexpr std::string_view wrapper_suffix = "_ptxrt";
+  std::vector<const ptx::function *> imported;
+  for (const std::string_view name : code.use_by_any_function().undefined) {
+    if (const ptx::function *found = library.find_function(name)) {
+      imported.push_back(found);
+    }
+  }
+  if (!library.reachable_from(imported).contains("free")) {
+    return code;
+  }
+  ptx::name_set heap_calls;
+  for (const ptx::function &each : code.outline().functions) {
+    if (!each.body &&
+        library.find_function(std::string(each.name).append(wrapper_suffix)) != nullptr) {
+      heap_calls.insert(each.name);
+    }
+  }
+  ptx_editor editor(code);
+  editor.rename(heap_calls, wrapper_suffix);
+  return editor.result();
+}
+
+} // namespace
+
 program bind_system_calls(program code, const notice_sink &notify) {
-  // This spares most modules the reading of the library.
-  if (std::ranges::all_of(code.outline().functions,
+  // Most modules declare nothing, and for those the library need not be parsed.
+  if (code.is_bound() ||
+      std::ranges::all_of(code.outline().functions,
                           [](const ptx::function &each) { return each.body.has_value(); })) {
     return code;
   }
   return bind_to_library(std::move(code), embedded_library(), notify);
+}
+
+program bind_to_driver_runtime(program code, const ptx::outline &library,
+                               const notice_sink &notify) {
+  return bind_to_library(with_heap_wrappers(std::move(code), library), library, notify);
 }
 
 } // namespace ptxrt::loader

@@ -1,19 +1,24 @@
-// PTX wants a definition spelt exactly as its declaration, and compilers spell one signature in
-// many ways. An adapter has the module's spelling, and passes the same bits to the library's
-// function.
+// Emits PTX that calls a function of a library which `ptx_editor::append_library` has appended.
+// `suffix` is the one that the library got. It also keeps temporaries apart from the user's names.
 #pragma once
 
-#include "loader/program/program.hpp"
+#include "ptx/outline.hpp"
 
 namespace ptxrt::loader {
 
-/// Throws unless `declared`, in `code`, takes and returns values of the sizes that `callee` does.
-void check_same_shape(const program &code, const ptx::function &declared,
-                      const ptx::function &callee);
+/// An argument of a call, or the destination of its result.
+struct call_operand {
+  std::string_view text;
+  bool is_param = false; ///< It is a `.param` variable, and not a register or an immediate.
+};
 
-/// A body for `declared` that calls `callee`, with `suffix` after its name. Any further parameters
-/// of `callee` get zero.
-std::string adapter_body(const ptx::function &declared, const ptx::function &callee,
-                         std::string_view suffix);
+/// The statements of a call, each followed by `separator`. Parameters beyond `arguments` get zero.
+/// The callee's result is dropped if `result` has no text.
+std::string emit_call(const ptx::function &callee, std::string_view suffix,
+                      std::vector<call_operand> arguments, call_operand result,
+                      std::string_view separator);
+
+/// A prototype on one line, for a call that comes before the appended library.
+std::string emit_prototype(const ptx::function &callee, std::string_view suffix);
 
 } // namespace ptxrt::loader

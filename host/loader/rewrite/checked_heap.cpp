@@ -1,89 +1,70 @@
 #include "loader/rewrite/checked_heap.hpp"
 
 #include "loader/rewrite/bind.hpp"
-#include "loader/rewrite/library.hpp"
+#include "loader/rewrite/call.hpp"
+#include "loader/rewrite/embedded_library.hpp"
 #include "loader/support/error.hpp"
-#include "ptx/text.hpp"
 
 #include <algorithm>
 
 namespace ptxrt::loader {
 namespace {
 
-constexpr std::string_view mark_prefix = "ptxrt_mark_";
+constexpr std::string_view marker_prefix = "ptxrt_mark_";
 
-std::string_view text_of(ptx::token_span tokens) {
-  return tokens.empty() ? "" : std::string_view(tokens[0].text.begin(), tokens.back().text.end());
-}
-
-/// `rest` starts at a mark's first operand. Gives one line that calls `callee` with both operands,
-/// and returns its result from `caller`, unless the optimiser has dropped that.
-std::string diversion(ptx::cursor &rest, const ptx::function &caller, const ptx::function &callee,
-                      std::string_view suffix) {
-  const std::string_view first = text_of(rest.take_until(","));
-  rest.expect(",");
-  const std::string_view second = text_of(rest.take_until(";"));
-  const bool returns = !callee.results.empty();
-  const std::string forward =
-      returns && !caller.results.empty()
-          ? fmt::format("ld.param.b64 %value{0}, [result{0}]; st.param.b64 [{1}], %value{0}; ",
-                        suffix, caller.results[0].name)
-          : "";
-  return fmt::format(".reg .b64 %value{0}; .param .b64 first{0}, second{0}, result{0}; "
-                     "st.param.b64 [first{0}], {1}; st.param.b64 [second{0}], {2}; "
-                     "call {3}{4}{0}, (first{0}, second{0}); {5}ret",
-                     suffix, first, second, returns ? fmt::format("(result{}), ", suffix) : "",
-                     callee.name, forward);
+/// Consumes one operand and the punctuation that ends it.
+call_operand take_operand(ptx::cursor &rest, std::string_view closer) {
+  const ptx::token_span tokens = rest.take_until(closer);
+  rest.next();
+  return {tokens.empty() ? "" : ptx::text_between(tokens.front(), tokens.back())};
 }
 
 } // namespace
 
-std::string with_checked_heap(const program &code) {
-  const ptx::outline &outline = code.outline();
+void enable_heap_checks(ptx_editor &editor) {
+  const ptx::outline &outline = editor.outline();
   const ptx::outline &library = embedded_library();
   const std::string suffix = ptx::unused_suffix("$checked", {outline.source()});
-  std::vector<ptx::text_edit> edits;
   std::vector<const ptx::function *> callees;
-  std::string header(outline.header());
+  std::string prototypes;
   for (const ptx::function &caller : outline.functions) {
     for (ptx::cursor rest(caller.body.value_or(ptx::token_span{}));
          !rest.at(ptx::token_kind::end);) {
-      const std::string_view opcode = rest.next().text;
-      const std::string_view mark = rest.peek(1).text;
-      if (opcode != "add" || !mark.starts_with(mark_prefix) || rest.peek(2).text != ",") {
+      const ptx::token &opcode = rest.next();
+      const std::string_view marker = rest.peek(1).text;
+      if (opcode.text != "add" || !marker.starts_with(marker_prefix) || rest.peek(2).text != ",") {
         continue;
       }
-      const ptx::function *callee =
-          library.find_function(fmt::format("ptxrt_checked_{}", mark.substr(mark_prefix.size())));
+      const ptx::function *callee = library.find_function(
+          fmt::format("ptxrt_checked_{}", marker.substr(marker_prefix.size())));
       if (callee == nullptr || caller.is_kernel) {
         throw error(PTXRT_ERROR_MODULE,
                     "cannot check the heap of {}: '{}' on PTX line {} is not where ptxrt put it",
-                    code.name(), mark, rest.line());
+                    editor.code().name(), marker, rest.line());
       }
-      rest.take_until(",");
-      rest.expect(",");
-      std::string call = diversion(rest, caller, *callee, suffix);
-      edits.push_back({{opcode.begin(), rest.peek().text.begin()}, std::move(call)});
+      take_operand(rest, ",");
+      const std::vector arguments = {take_operand(rest, ","), take_operand(rest, ";")};
+      // The optimiser may have removed the caller's result.
+      const call_operand result =
+          caller.results.empty() ? call_operand() : call_operand{caller.results[0].name, true};
+      editor.replace(ptx::text_between(opcode, rest.previous()),
+                     emit_call(*callee, suffix, arguments, result, " ") + "ret;");
       if (std::ranges::find(callees, callee) == callees.end()) {
         callees.push_back(callee);
-        header += fmt::format(" .func {}{}{}(.param .b64 first, .param .b64 second);",
-                              callee->results.empty() ? "" : "(.param .b64 result) ", callee->name,
-                              suffix);
+        prototypes += " " + emit_prototype(*callee, suffix);
       }
     }
   }
-  if (edits.empty()) {
+  if (callees.empty()) {
     throw error(PTXRT_ERROR_MODULE,
                 "cannot check the heap of {}: its runtime is too old or was changed; rebuild it",
-                code.name());
+                editor.code().name());
   }
-  edits.push_back({outline.header(), std::move(header)});
-  return fmt::format("{}\n\n// ptxrt's checked heap\n{}",
-                     ptx::edited(outline.source(), std::move(edits)),
-                     library_excerpt(library, callees, outline, suffix));
+  editor.insert_after(outline.header(), std::move(prototypes));
+  editor.append_library("ptxrt's checked heap", library, callees, suffix);
 }
 
-program quarantine_emptier() {
+program quarantine_release_program() {
   return bind_system_calls({"ptxrt's own kernel", fmt::format(R"({}
     .extern .func ptxrt_heap_empty_quarantine();
     .visible .entry empty_quarantine() {{ call ptxrt_heap_empty_quarantine, (); ret; }})",

@@ -1,6 +1,7 @@
 // The line options: on made-up records against a plain model, and through the host API.
 #include "../host_fixture.hpp"
 #include "loader/printf/record_printer.hpp"
+#include "loader/rewrite/kernel_ids.hpp"
 
 #include <fstream>
 #include <numeric>
@@ -202,8 +203,11 @@ TEST(launch_table, leaves_ptx_that_ptxas_accepts) {
   }
   std::ostringstream source;
   source << std::ifstream(PTXRT_LOADER_KERNELS).rdbuf();
-  const std::string ptx =
-      launch_table().announcing_kernels({"kernels", source.str()}, 0x7F12'3456'7000);
+  const program code("kernels", source.str());
+  ptx_editor editor(code);
+  store_kernel_ids(editor, 0x7F12'3456'7000, launch_table::entries,
+                   [](const ptx::function &) { return 1; });
+  const std::string ptx = editor.text();
   ASSERT_GT(ptx.size(), source.view().size());
   EXPECT_EQ(std::ranges::count(ptx, '\n'), std::ranges::count(source.view(), '\n'));
   // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant

@@ -22,7 +22,8 @@ std::string json_ranges(std::span<const index_range> axes) {
 /// Only strings go through the library, which spares building a tree for each of millions of lines.
 class json_writer final : public line_writer {
 public:
-  json_writer(format::text_buffer &out, launch_table &launches) : out_(out), launches_(launches) {}
+  json_writer(format::text_buffer &out, launch_numbering number_of)
+      : out_(out), number_of_(std::move(number_of)) {}
 
   void write(const origin &from, std::string_view text) override {
     open(from.launch, from.block_index(), from.thread_index(), "print", text);
@@ -56,9 +57,8 @@ private:
             std::string_view text) {
     if (launch != last_launch_) {
       last_launch_ = launch;
-      opening_ =
-          fmt::format(R"({{"launch":{},"kernel":{},"block":[)", launches_.number_of(launch.grid_id),
-                      launch.kernel != nullptr ? json_string(*launch.kernel) : "null");
+      opening_ = fmt::format(R"({{"launch":{},"kernel":{},"block":[)", number_of_(launch.grid_id),
+                             launch.kernel != nullptr ? json_string(*launch.kernel) : "null");
     }
     out_.append(opening_);
     append_index(out_, block);
@@ -81,15 +81,16 @@ private:
   }
 
   format::text_buffer &out_;
-  launch_table &launches_;
+  launch_numbering number_of_;
   std::optional<launch_identity> last_launch_;
   std::string opening_;
 };
 
 } // namespace
 
-std::unique_ptr<line_writer> make_json_writer(format::text_buffer &out, launch_table &launches) {
-  return std::make_unique<json_writer>(out, launches);
+std::unique_ptr<line_writer> make_json_writer(format::text_buffer &out,
+                                              launch_numbering number_of) {
+  return std::make_unique<json_writer>(out, std::move(number_of));
 }
 
 } // namespace ptxrt::loader

@@ -2,7 +2,6 @@
 
 #include "format/digits.hpp"
 #include "format/text_buffer.hpp"
-#include "loader/printf/launch_table.hpp"
 #include "loader/printf/lines/thread_set.hpp"
 
 #include <memory>
@@ -24,9 +23,12 @@ public:
   virtual void write_assertion(const origin & /*from*/, const assertion & /*failed*/) {}
 };
 
+/// Gives the number of the launch that has this grid id.
+using launch_numbering = std::function<uint64_t(uint32_t)>;
+
 std::unique_ptr<line_writer> make_text_writer(format::text_buffer &out,
                                               const line_options &settings);
-std::unique_ptr<line_writer> make_json_writer(format::text_buffer &out, launch_table &launches);
+std::unique_ptr<line_writer> make_json_writer(format::text_buffer &out, launch_numbering number_of);
 
 /// Appends `x,y,z`.
 inline void append_index(format::text_buffer &out, dim3 index) {

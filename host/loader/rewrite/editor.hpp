@@ -1,0 +1,50 @@
+// The one mechanism by which ptxrt changes PTX. Each other file of this folder is a rewrite that
+// uses it, except call.hpp, which emits the calls that rewrites insert.
+//
+// A rewrite finds its places in the program's outline (ptx/outline.hpp), whose names and tokens are
+// spans of the source. It never searches the text. Edits keep every line of the source at its
+// number, so that messages cite the user's file; new functions are appended after the last line.
+#pragma once
+
+#include "loader/program/program.hpp"
+#include "ptx/text.hpp"
+
+namespace ptxrt::loader {
+
+/// Collects edits to a program, which must outlive it, and applies them all at once.
+class ptx_editor {
+public:
+  explicit ptx_editor(const program &code) : code_(code) {}
+
+  const program &code() const { return code_; }
+  const ptx::outline &outline() const { return code_.outline(); }
+
+  // Spans must not overlap, and `text` must be one line.
+  void replace(std::string_view span, std::string text);
+  void insert_before(std::string_view span, std::string text);
+  void insert_after(std::string_view span, std::string text);
+
+  /// Adds `suffix` to every use of these symbols in the source.
+  void rename(const ptx::name_set &names, std::string_view suffix);
+  /// Raises `.version` if it is lower. 70 is PTX 7.0.
+  void require_version(uint32_t version);
+
+  /// Appends `text`, with `suffix` added to every use of `names` in it.
+  void append(std::string_view text, const ptx::name_set &names, std::string_view suffix);
+  /// Appends all that `roots` reach in `library`, under a comment that says `title`. With a
+  /// `suffix`, the copies are private and their names end in it; without one they keep their names
+  /// and linkage. `ptxrt_state` and the library's own imports always keep their names, and are left
+  /// out if the program has them.
+  void append_library(std::string_view title, const ptx::outline &library,
+                      const std::vector<const ptx::function *> &roots, std::string_view suffix);
+
+  std::string text() const { return ptx::edited(outline().source(), edits_) + appended_; }
+  program result() const { return code_.with_text(text()); }
+
+private:
+  const program &code_;
+  std::vector<ptx::text_edit> edits_;
+  std::string appended_;
+};
+
+} // namespace ptxrt::loader

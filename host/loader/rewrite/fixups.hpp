@@ -1,0 +1,21 @@
+// The small rewrites that the toolchain applies while it builds a program.
+#pragma once
+
+#include "loader/program/program.hpp"
+
+namespace ptxrt::loader {
+
+/// LLVM puts labels in debug sections whatever the PTX version, and they need PTX 7.0.
+program with_version_for_debug_sections(program code);
+
+/// Turns the declarations of `imports` into prototypes, and appends their definitions from
+/// `libdevice`, which is PTX that was built from libdevice. A function that it lacks stays
+/// undefined.
+program with_libdevice(const program &code, const std::vector<const ptx::function *> &imports,
+                       const ptx::outline &libdevice);
+
+/// Replaces the initialiser of each of these scalar variables with zero.
+program with_null_initializers(const program &code,
+                               const std::vector<const ptx::declaration *> &variables);
+
+} // namespace ptxrt::loader
