@@ -1,5 +1,5 @@
-add_library(ptxrt_api SHARED at_exit.cpp buffer.cpp c_api.cpp c_structs.cpp device.cpp device_state.cpp
-                             kernel.cpp last_failure.cpp module.cpp sinks.cpp stream.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(ptxrt_api SHARED ${sources})
 target_compile_definitions(ptxrt_api PRIVATE PTXRT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ptxrt_api PRIVATE ptxrt_loader)
 ptxrt_precompile(ptxrt_api)

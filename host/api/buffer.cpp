@@ -22,8 +22,8 @@ device_memory::device_memory(const device &owner, size_t count, size_t item_size
   }
   const std::shared_ptr<device_state> &state = access::state(owner);
   *this = state->use([&] {
-    const auto held =
-        share<on_device<loader::buffer>>(state, state->context, count * item_size, purpose);
+    const auto held = make_shared_or_leak<on_device<loader::buffer>>(state, state->context,
+                                                                     count * item_size, purpose);
     held->value.span().zero();
     return access::make_memory({held, state.get()}, held->value.span());
   });

@@ -1,17 +1,16 @@
+// The C API of <ptxrt/host.h>. It keeps one `device_state` for each context of the caller's.
 #include "api/c_structs.hpp"
 #include "api/device_state.hpp"
-#include "api/last_failure.hpp"
 #include "binary_image.hpp"
 
 #include <map>
+#include <pthread.h>
 #include <ptxrt/detail/abi/state.hpp>
 
 namespace {
 
 using namespace ptxrt;
 using detail::device_state;
-using detail::known_part;
-using detail::translate;
 
 struct registry {
   std::mutex mutex;
@@ -24,29 +23,67 @@ registry &contexts() {
   return *all;
 }
 
+/// What `ptxrt_last_error` and `ptxrt_failed_assertion` return to one thread.
+struct last_failure {
+  std::string message;
+  std::optional<assertion> failed;
+  ptxrt_assertion failed_in_c = {};
+};
+
+/// A `thread_local` would be destroyed before the exit handlers run, and they may call this API.
+pthread_key_t failure_key() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made = {};
+    pthread_key_create(&made, [](void *kept) { delete static_cast<last_failure *>(kept); });
+    return made;
+  }();
+  return key;
+}
+
+/// Null if this thread's last call succeeded.
+const last_failure *own_failure() {
+  return static_cast<const last_failure *>(pthread_getspecific(failure_key()));
+}
+
+void set_own_failure(std::unique_ptr<last_failure> failure) {
+  delete own_failure();
+  pthread_setspecific(failure_key(), failure.release());
+}
+
+void remember_failure(const std::exception &problem, const std::optional<assertion> &failed = {}) {
+  auto kept = std::make_unique<last_failure>(last_failure{problem.what(), failed});
+  if (const std::optional<assertion> &place = kept->failed) {
+    kept->failed_in_c = {place->file.c_str(),
+                         place->function.c_str(),
+                         place->expression.c_str(),
+                         place->line,
+                         {place->block.x, place->block.y, place->block.z},
+                         {place->thread.x, place->thread.y, place->thread.z}};
+  }
+  set_own_failure(std::move(kept));
+}
+
 /// Runs the body of a function, and turns what it throws into a status and a message.
 template <class Body> ptxrt_status guarded(Body body) {
   try {
     detail::check_not_in_sink();
     body();
-    detail::forget_failure();
+    set_own_failure(nullptr);
     return PTXRT_SUCCESS;
   } catch (const kernel_failure &failure) {
-    detail::remember_failure(failure, failure.assertion);
+    remember_failure(failure, failure.assertion);
     return failure.status();
   } catch (const error &problem) {
-    detail::remember_failure(problem);
+    remember_failure(problem);
     return problem.status();
   } catch (const std::exception &problem) {
-    detail::remember_failure(problem);
+    remember_failure(problem);
     return PTXRT_ERROR_HOST;
   }
 }
 
-cu::context current() { return loader::current_context(*detail::programs_driver()); }
-
 std::shared_ptr<device_state> current_device() {
-  const cu::context handle = current();
+  const cu::context handle = loader::current_context();
   const std::scoped_lock lock(contexts().mutex);
   const auto found = contexts().by_context.find(handle);
   if (found == contexts().by_context.end()) {
@@ -56,15 +93,18 @@ std::shared_ptr<device_state> current_device() {
 }
 
 std::shared_ptr<device_state> open_current(const ptxrt_options &given) {
-  options settings = translate(given);
-  if (given.output != nullptr || given.output_path == nullptr) {
-    return device_state::open(detail::programs_driver(), settings);
-  }
+  options settings = detail::from_c(given);
   // Opening the file empties it, so that comes after all else that can fail.
+  const bool has_file = given.output == nullptr && given.output_path != nullptr;
   const auto file = std::make_shared<sink>();
-  settings.output = [file](std::string_view text) { (*file)(text); };
-  auto device = device_state::open(detail::programs_driver(), settings);
-  *file = to_file(std::filesystem::path(given.output_path));
+  if (has_file) {
+    settings.output = [file](std::string_view text) { (*file)(text); };
+  }
+  auto device = device_state::open(loader::choose_current_context(), std::move(settings),
+                                   {.settings = {.checks_heap = "heap_check in the host API"}});
+  if (has_file) {
+    *file = to_file(std::filesystem::path(given.output_path));
+  }
   return device;
 }
 
@@ -78,12 +118,12 @@ void require(const void *pointer, std::string_view what) {
 
 ptxrt_status ptxrt_create(const ptxrt_options *options) {
   return guarded([&] {
-    const ptxrt_options known = known_part(options);
-    const cu::context handle = current();
+    const ptxrt_options known = detail::read_options(options);
+    const cu::context handle = loader::current_context();
     const std::scoped_lock lock(contexts().mutex);
     // A new context may have the handle of one that was destroyed without ptxrt_destroy.
     std::erase_if(contexts().by_context,
-                  [](const auto &entry) { return !entry.second->is_alive(); });
+                  [](const auto &entry) { return !entry.second->context.is_alive(); });
     if (contexts().by_context.contains(handle)) {
       throw loader::error("ptxrt_create has already been called for the current context");
     }
@@ -112,8 +152,8 @@ ptxrt_status ptxrt_module_load(CUmod_st **module, const char *ptx) {
                           "cannot load a cubin or a fat binary; build PTX, as 'nvcc -ptx' does");
     }
     const std::shared_ptr<device_state> device = current_device();
-    *module = reinterpret_cast<CUmod_st *>(device->use(
-        [&] { return device->running.load(device->prepare({"the PTX", ptx})).release(); }));
+    *module = reinterpret_cast<CUmod_st *>(
+        device->use([&] { return device->running.load({"the PTX", ptx}).release(); }));
   });
 }
 
@@ -162,8 +202,18 @@ ptxrt_status ptxrt_get_heap_stats(ptxrt_heap_stats *stats) {
                           stats->size);
     }
     const std::shared_ptr<device_state> device = current_device();
-    *stats = translate(device->use([&] { return device->running.measure_heap(); }), stats->size);
+    *stats = detail::to_c(device->use([&] { return device->running.measure_heap(); }), stats->size);
   });
+}
+
+const ptxrt_assertion *ptxrt_failed_assertion() {
+  const auto *const failure = own_failure();
+  return failure != nullptr && failure->failed ? &failure->failed_in_c : nullptr;
+}
+
+const char *ptxrt_last_error() {
+  const auto *const failure = own_failure();
+  return failure != nullptr ? failure->message.c_str() : "";
 }
 
 const char *ptxrt_version() { return PTXRT_VERSION; }

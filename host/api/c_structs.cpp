@@ -33,7 +33,7 @@ line_options lines_of(const ptxrt_options &given) {
 
 } // namespace
 
-ptxrt_options known_part(const ptxrt_options *given) {
+ptxrt_options read_options(const ptxrt_options *given) {
   ptxrt_options known = {};
   if (given == nullptr) {
     return known;
@@ -51,7 +51,7 @@ ptxrt_options known_part(const ptxrt_options *given) {
   return known;
 }
 
-options translate(const ptxrt_options &given) {
+options from_c(const ptxrt_options &given) {
   options settings;
   settings.heap_size = given.heap_size != 0 ? given.heap_size : settings.heap_size;
   settings.buffer_size = given.buffer_size != 0 ? given.buffer_size : settings.buffer_size;
@@ -66,7 +66,7 @@ options translate(const ptxrt_options &given) {
   return settings;
 }
 
-ptxrt_heap_stats translate(const heap_stats &given, size_t size) {
+ptxrt_heap_stats to_c(const heap_stats &given, size_t size) {
   ptxrt_heap_stats stats = {size,
                             given.live_bytes,
                             given.free_bytes,

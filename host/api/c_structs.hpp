@@ -1,4 +1,4 @@
-// Between the structs of the C API and those of the C++ API.
+// Converts between the structs of the C API and those of the C++ API.
 #pragma once
 
 #include <ptxrt/host/heap_stats.hpp>
@@ -6,12 +6,12 @@
 
 namespace ptxrt::detail {
 
-/// A caller may have been built with a shorter struct than ours, or a longer one.
-ptxrt_options known_part(const ptxrt_options *given);
+/// Copies the caller's options, whose struct may be shorter or longer than ours.
+ptxrt_options read_options(const ptxrt_options *given);
 
-/// All but `output_path`, which is not opened.
-options translate(const ptxrt_options &given);
-/// `size` is the caller's.
-ptxrt_heap_stats translate(const heap_stats &given, size_t size);
+/// Ignores `output_path`.
+options from_c(const ptxrt_options &given);
+/// `size` is that of the caller's struct.
+ptxrt_heap_stats to_c(const heap_stats &given, size_t size);
 
 } // namespace ptxrt::detail

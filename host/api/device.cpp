@@ -1,5 +1,4 @@
 #include "api/device_state.hpp"
-#include "loader/driver/device_choice.hpp"
 
 #include <dlfcn.h>
 
@@ -26,10 +25,11 @@ std::shared_ptr<detail::device_state> open_device(std::string_view name, std::st
                                                   const options &settings) {
   detail::check_not_in_sink();
   loader::check_options(settings);
-  const auto [chosen, notice] = loader::choose_device(name, library_folder / "ptxrt/cpu", origin);
-  auto state = detail::device_state::open(chosen, settings);
-  if (!notice.empty()) {
-    state->running.notify(notice);
+  const loader::device_choice target =
+      loader::choose_device(name, library_folder / "ptxrt/cpu", origin);
+  auto state = detail::device_state::open(target, settings);
+  if (!target.notice.empty()) {
+    state->running.notify(target.notice);
   }
   return state;
 }
@@ -46,7 +46,7 @@ device::device(std::string_view name, const options &settings)
 
 device device::from_current_context(const options &settings) {
   detail::check_not_in_sink();
-  return device(detail::device_state::open(detail::programs_driver(), settings));
+  return device(detail::device_state::open(loader::choose_current_context(), settings));
 }
 
 std::string device::name() const { return access::state(*this)->context.target().name(); }

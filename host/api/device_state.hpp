@@ -1,7 +1,7 @@
-// What lies behind a `ptxrt::device`, and behind the C API's hold on a context.
+// The state behind the public handles. `device_state` wraps a `loader::runtime`, and guards it
+// against what a host program may do: fork, exit with devices open, or call ptxrt from a sink.
 #pragma once
 
-#include "api/sinks.hpp"
 #include "loader/runtime.hpp"
 
 #include <ptxrt/host.hpp>
@@ -12,9 +12,13 @@
 
 namespace ptxrt::detail {
 
-/// Shares something whose destructor waits for kernels. It is leaked where that would never end: in
-/// the child of a fork, and in a sink, which may call `exit`.
-template <class T, class... Args> std::shared_ptr<T> share(Args &&...args) {
+/// Whether this thread is inside a user's sink, where kernels and flushes may be waiting for it.
+bool is_in_sink();
+void check_not_in_sink();
+
+/// `make_shared` for an object whose destructor waits for kernels. The object is leaked where that
+/// wait would never end: in the child of a fork, and in a sink, which may call `exit`.
+template <class T, class... Args> std::shared_ptr<T> make_shared_or_leak(Args &&...args) {
   return {new T(std::forward<Args>(args)...), [process = getpid()](T *object) {
             if (process == getpid() && !is_in_sink()) {
               delete object;
@@ -27,31 +31,22 @@ template <class T, class... Args> std::shared_ptr<T> share(Args &&...args) {
 }
 
 struct device_state {
-  /// `Source` is a `loader::device`, or a driver whose current context is borrowed.
-  template <class Source>
-  device_state(const Source &source, const options &settings)
-      : context(source), running(context, with_marked_sinks(settings)) {
-    if (context.is_borrowed()) {
-      anchor();
-    }
-  }
+  device_state(const loader::device_choice &target, options settings,
+               const loader::front_end &caller)
+      : running(target, std::move(settings), caller) {}
   ~device_state() { finish(); }
 
-  /// If it is still open when the program exits, its output is delivered then.
-  template <class Source>
-  static std::shared_ptr<device_state> open(const Source &source, const options &settings) {
-    return track(share<device_state>(source, settings));
-  }
+  /// If the device is still open when the program exits, its output is delivered then.
+  static std::shared_ptr<device_state> open(const loader::device_choice &target, options settings,
+                                            const loader::front_end &caller = {});
 
   /// Delivers the last output.
   void finish() {
-    is_alive();
+    context.is_alive();
     running.finish();
   }
 
-  /// False once the owner of a borrowed context has destroyed it.
-  bool is_alive();
-  /// Comes before each use. Throws where a use could hang.
+  /// Call this before each use. It throws where a use could hang.
   void check_caller();
 
   /// Runs `action` in the context. If a driver call fails because an earlier kernel did, this
@@ -69,33 +64,18 @@ struct device_state {
     }
   }
 
-  /// The PTX as the runtime should load it. Call it inside `use`.
-  loader::program prepare(loader::program code);
-
-  /// A child of a fork has neither the drain nor the driver.
+  /// The child of a fork has neither the drain thread nor the driver.
   const pid_t process = getpid();
-  loader::context context;
   loader::runtime running;
-
-private:
-  static std::shared_ptr<device_state> track(std::shared_ptr<device_state> state);
-  void anchor();
-
-  /// A page that is registered with a borrowed context. The driver forgets it with the context, and
-  /// unlike a stale handle, an address is always safe to ask about.
-  mapping anchor_;
-  loader::owned<void *> anchoring_;
+  loader::context &context = running.context();
 };
 
-/// The driver that the program uses: whichever libcuda.so.1 it has loaded, or the system's.
-std::shared_ptr<const loader::driver> programs_driver();
-
-/// Holds `Value`, and with it the device, which `Value`'s destructor needs.
+/// A driver object that keeps its device open, because its destructor needs the context.
 template <class Value> struct on_device {
   template <class... Args>
   explicit on_device(std::shared_ptr<device_state> owner, Args &&...args)
       : device(std::move(owner)), value(std::forward<Args>(args)...) {}
-  ~on_device() { device->is_alive(); }
+  ~on_device() { device->context.is_alive(); }
 
   std::shared_ptr<device_state> device;
   Value value;
@@ -105,12 +85,8 @@ struct stream_state : on_device<loader::owned<cu::stream>> {
   using on_device::on_device;
 };
 
-struct module_state {
-  module_state(const std::shared_ptr<device_state> &owner, loader::program program)
-      : code(std::move(program)), loaded(owner, owner->running.load(code)) {}
-
-  loader::program code;
-  on_device<loader::module> loaded;
+struct module_state : on_device<loader::module> {
+  using on_device::on_device;
 };
 
 struct kernel_state {
@@ -118,7 +94,7 @@ struct kernel_state {
   loader::kernel function;
 };
 
-/// The public classes' one friend.
+/// The friend through which this library reaches the private state of the public classes.
 struct access {
   /// Throws if the object has been moved from.
   template <class Object> static const auto &state(const Object &object) {
@@ -134,10 +110,10 @@ struct access {
     return made;
   }
 
-  static device_memory make_memory(std::shared_ptr<device_state> keeper,
+  static device_memory make_memory(std::shared_ptr<device_state> owner,
                                    const loader::device_span &span) {
     device_memory made;
-    made.state_ = std::move(keeper);
+    made.state_ = std::move(owner);
     made.address_ = span.address;
     made.size_ = span.size;
     return made;

@@ -10,7 +10,7 @@ const std::string &kernel::name() const { return access::state(*this)->function.
 void kernel::start(const stream *queue, const launch_shape &shape,
                    std::span<const detail::argument> arguments) const {
   const loader::kernel &function = access::state(*this)->function;
-  detail::device_state &device = *state_->owner->loaded.device;
+  detail::device_state &device = *state_->owner->device;
   const std::vector<ptx::declaration> &parameters = function.signature().parameters;
   if (arguments.size() != parameters.size()) {
     throw loader::error("kernel '{}' takes {} parameter(s) ({}), but {} argument(s) were given",

@@ -1,5 +1,4 @@
 #include "api/device_state.hpp"
-#include "loader/program/names.hpp"
 
 #include <fstream>
 #include <sstream>
@@ -9,7 +8,7 @@ namespace {
 
 using detail::access;
 
-/// The build for the newest architecture that the device runs, or else one that it will refuse.
+/// The build for the newest architecture that the device runs, or else one that fails to load.
 loader::program choose_build(const device &owner, std::span<const char *const> builds,
                              const std::string &name) {
   std::optional<loader::program> best;
@@ -18,12 +17,12 @@ loader::program choose_build(const device &owner, std::span<const char *const> b
     loader::program code(name, text == nullptr ? "" : text);
     const ptx::outline &header = code.outline();
     // sm_90a runs on sm_90 alone, and sm_100f on sm_10x.
-    const uint32_t reach = header.target.ends_with('a')   ? header.architecture
-                           : header.target.ends_with('f') ? header.architecture / 10 * 10 + 9
-                                                          : UINT32_MAX;
-    const bool runs = header.architecture <= owner.architecture() && owner.architecture() <= reach;
+    const uint32_t newest = header.target.ends_with('a')   ? header.architecture
+                            : header.target.ends_with('f') ? header.architecture / 10 * 10 + 9
+                                                           : UINT32_MAX;
+    const bool runs = header.architecture <= owner.architecture() && owner.architecture() <= newest;
     const int64_t rank =
-        (int64_t{header.architecture} * 2 + (reach != UINT32_MAX ? 1 : 0)) * (runs ? 1 : -1);
+        (int64_t{header.architecture} * 2 + (newest != UINT32_MAX ? 1 : 0)) * (runs ? 1 : -1);
     if (rank > best_rank) {
       best.emplace(std::move(code));
       best_rank = rank;
@@ -38,7 +37,8 @@ loader::program choose_build(const device &owner, std::span<const char *const> b
 std::shared_ptr<const detail::module_state> load(const device &owner, loader::program code) {
   const std::shared_ptr<detail::device_state> &state = access::state(owner);
   return state->use([&] {
-    return detail::share<const detail::module_state>(state, state->prepare(std::move(code)));
+    return detail::make_shared_or_leak<const detail::module_state>(
+        state, state->running.load(std::move(code)));
   });
 }
 
@@ -66,24 +66,25 @@ ptxrt::module module::from_file(const device &owner, const std::filesystem::path
 
 kernel module::find_kernel(std::string_view name) const {
   const detail::module_state &self = *access::state(*this);
-  const ptx::function &signature = loader::named_kernel(self.code, name);
-  return access::make_kernel({state_, self.loaded.device->use([&] {
-                                return self.loaded.value.find_kernel(
-                                    signature, loader::short_name(signature.name));
+  const loader::symbol_names symbols;
+  const ptx::function &signature = symbols.select_kernel(self.value.code(), name);
+  return access::make_kernel({state_, self.device->use([&] {
+                                return self.value.find_kernel(signature,
+                                                              symbols.short_name(signature.name));
                               })});
 }
 
 detail::device_memory module::variable_memory(std::string_view name, size_t item_size) const {
   const detail::module_state &self = *access::state(*this);
-  const ptx::declaration &declared = loader::select_variable(self.code, name);
+  const ptx::declaration &declared =
+      loader::symbol_names().select_variable(self.value.code(), name);
   if (declared.size() % item_size != 0) {
     throw loader::error("variable '{}' has {} bytes, which are no whole number of {}-byte items",
                         name, declared.size(), item_size);
   }
-  detail::device_state &device = *self.loaded.device;
-  return access::make_memory({state_, &device}, device.use([&] {
-    return self.loaded.value.find_variable(declared.name);
-  }));
+  detail::device_state &device = *self.device;
+  return access::make_memory({state_, &device},
+                             device.use([&] { return self.value.find_variable(declared.name); }));
 }
 
 } // namespace ptxrt

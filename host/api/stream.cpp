@@ -6,7 +6,7 @@ using detail::access;
 
 stream::stream(const device &owner) {
   const std::shared_ptr<detail::device_state> &state = access::state(owner);
-  state_ = detail::share<detail::stream_state>(
+  state_ = detail::make_shared_or_leak<detail::stream_state>(
       state, state->use([&] { return loader::make_stream(state->context, 0); }));
 }
 

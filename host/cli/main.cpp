@@ -4,15 +4,11 @@
 #include "cli/support/signals.hpp"
 #include "cli/support/stale_files.hpp"
 #include "cli/support/standard_streams.hpp"
-#include "loader/program/names.hpp"
 
 #include <cstdio>
-#include <llvm/Demangle/Demangle.h>
 
 int main(int argc, char **argv) {
   using namespace ptxrt::cli;
-  // libstdc++'s lacks _Float16 and constrained templates, which clang emits.
-  ptxrt::loader::demangle = llvm::demangle;
   handle_signals();
   exit_code code = bad_input;
   try {

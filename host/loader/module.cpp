@@ -4,15 +4,16 @@
 
 namespace ptxrt::loader {
 
-module::module(const context &owner, const program &code, const std::string &ptx) :owner_(&owner),
-    code_(&code) {
+module::module(const context &owner, program code, const std::string &rewritten) :owner_(&owner),
+    code_(std::move(code)) {
   const driver &api = owner.api();
-  const ptx::outline &outline = code.outline();
+  const ptx::outline &outline = code_.outline();
+  const std::string &ptx = rewritten.empty() ? outline.source() : rewritten;
   if (outline.architecture > owner.target().architecture()) {
     throw error(PTXRT_ERROR_MODULE,
                 "cannot load {}: it is built for {}, and {} is sm_{}; rebuild it for that or an "
                 "older architecture",
-                code.name(), outline.target, owner.target().name(), owner.target().architecture());
+                code_.name(), outline.target, owner.target().name(), owner.target().architecture());
   }
 
   std::string log(size_t{16} << 10, '\0');
@@ -29,13 +30,13 @@ module::module(const context &owner, const program &code, const std::string &ptx
     throw error(PTXRT_ERROR_MODULE,
                 "cannot load {}: it needs PTX {}.{}, which this driver (CUDA {}.{}) does not "
                 "support; update the driver, or rebuild it with an older CUDA toolkit or with none",
-                code.name(), outline.version / 10, outline.version % 10, cuda / 1000,
+                code_.name(), outline.version / 10, outline.version % 10, cuda / 1000,
                 cuda % 1000 / 10);
   }
   if (status != cu::result::success && !log.empty()) {
-    throw error(PTXRT_ERROR_MODULE, "cannot load {}: {}", code.name(), log);
+    throw error(PTXRT_ERROR_MODULE, "cannot load {}: {}", code_.name(), log);
   }
-  api.check(status, "load {}", code.name());
+  api.check(status, "load {}", code_.name());
   handle_ = owner.own(handle, api.cuModuleUnload);
 }
 
@@ -43,7 +44,7 @@ kernel module::find_kernel(const ptx::function &signature, std::string name) con
   const driver &api = owner_->api();
   cu::function handle = nullptr;
   api.check(api.cuModuleGetFunction(&handle, handle_.get(), std::string(signature.name).c_str()),
-            "find kernel '{}' in {}", name, code_->name());
+            "find kernel '{}' in {}", name, code_.name());
   return {*owner_, handle, signature, std::move(name)};
 }
 
@@ -52,7 +53,7 @@ device_span module::find_variable(std::string_view symbol) const {
   device_span found = {&api};
   api.check(api.cuModuleGetGlobal_v2(&found.address, &found.size, handle_.get(),
                                      std::string(symbol).c_str()),
-            "find variable '{}' in {}", symbol, code_->name());
+            "find variable '{}' in {}", symbol, code_.name());
   return found;
 }
 

@@ -1,3 +1,4 @@
+// A program that the driver has compiled. `runtime::load` makes one that is ready to run.
 #pragma once
 
 #include "loader/driver/memory.hpp"
@@ -6,15 +7,13 @@
 
 namespace ptxrt::loader {
 
-/// A program that the driver has compiled. The program must outlive it.
 class module {
 public:
+  /// Compiles `code`, or `rewritten` in its place, which must have all its kernels and variables.
   /// On failure, the error holds the JIT's log.
-  module(const context &owner, const program &code) :module(owner, code, code.outline().source()) {}
-  /// Compiles `ptx`, which has all the kernels and variables of `code`, in its place.
-  module(const context &owner, const program &code, const std::string &ptx);
+  module(const context &owner, program code, const std::string &rewritten = "");
 
-  const program &code() const { return *code_; }
+  const program &code() const { return code_; }
   /// Leaves unloading to the caller.
   cu::module release() { return handle_.release(); }
 
@@ -24,7 +23,7 @@ public:
 
 private:
   const context *owner_;
-  const program *code_;
+  program code_;
   owned<cu::module> handle_;
 };
 

@@ -1,3 +1,5 @@
+// Tracks which kernels may still be running, because a driver reports that a kernel failed, but not
+// which one.
 #pragma once
 
 #include <cstdint>
@@ -7,39 +9,38 @@
 
 namespace ptxrt::loader {
 
-/// The kernels that may still be running. A driver says that one failed, and not which.
-class launch_log {
+class running_kernels {
 public:
-  void note(const std::string &kernel) {
+  void add(const std::string &kernel) {
     const std::scoped_lock lock(mutex_);
-    last_noted_[kernel] = ++count_;
+    last_launch_[kernel] = ++count_;
   }
 
-  /// Take this before a sync, and pass it to `forget_up_to` if that succeeds.
-  uint64_t mark() const {
+  /// Read this before a sync, and pass it to `remove_up_to` if the sync succeeds.
+  uint64_t launch_count() const {
     const std::scoped_lock lock(mutex_);
     return count_;
   }
 
-  void forget_up_to(uint64_t mark) {
+  void remove_up_to(uint64_t count) {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(last_noted_, [&](const auto &entry) { return entry.second <= mark; });
+    std::erase_if(last_launch_, [&](const auto &entry) { return entry.second <= count; });
   }
 
-  /// The subject of a sentence about the one that failed.
-  std::string suspects() const {
+  /// The subject of a sentence about a failure, such as "one of the kernels 'a', 'b'".
+  std::string describe() const {
     const std::scoped_lock lock(mutex_);
     std::string names;
-    for (const auto &[name, number] : last_noted_) {
+    for (const auto &[name, number] : last_launch_) {
       names.append(names.empty() ? "'" : ", '").append(name).append("'");
     }
-    const size_t count = last_noted_.size();
+    const size_t count = last_launch_.size();
     return (count == 0 ? "a kernel" : count == 1 ? "kernel " : "one of the kernels ") + names;
   }
 
 private:
   mutable std::mutex mutex_;
-  std::map<std::string, uint64_t> last_noted_;
+  std::map<std::string, uint64_t> last_launch_;
   uint64_t count_ = 0;
 };
 

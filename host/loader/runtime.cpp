@@ -1,8 +1,9 @@
+// The part of `runtime` that loads modules and launches kernels. The rest is in runtime_sync.cpp.
 #include "loader/runtime.hpp"
 
 #include "loader/driver/stack.hpp"
 #include "loader/printf/call_filter.hpp"
-#include "loader/program/names.hpp"
+#include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "loader/rewrite/kernel_ids.hpp"
 
@@ -31,7 +32,7 @@ owned<cu::event> make_event(const context &owner) {
 } // namespace
 
 void check_options(const options &settings) {
-  if (settings.heap_size < min_heap_size || settings.heap_size > max_heap_size) {
+  if (settings.heap_size < min_heap_size || settings.heap_size > abi::max_heap_size) {
     throw error("the heap must be from 1 MiB to 512 GiB, not {} bytes", settings.heap_size);
   }
   check_buffer_size(settings, settings.binds_system_calls ? max_ring_size : max_driver_buffer_size);
@@ -43,25 +44,25 @@ void check_options(const options &settings) {
   }
 }
 
-runtime::runtime(const context &owner, options settings, bool guards_blocks)
-    : owner_(owner), settings_(std::move(settings)),
-      checks_(settings_.checks_heap ? heap_checks::all
-              : guards_blocks       ? heap_checks::guards
-                                    : heap_checks::none),
-      probe_(make_stream(owner, cu::stream_non_blocking)) {
+runtime::runtime(const device_choice &target, options settings, const front_end &caller)
+    : context_(target.chosen, target.borrowed), settings_(std::move(settings)), caller_(caller),
+      checks_(settings_.checks_heap    ? heap_checks::all
+              : caller.needs_red_zones ? heap_checks::red_zones
+                                       : heap_checks::none),
+      idle_stream_(make_stream(context_, cu::stream_non_blocking)) {
   check_options(settings_);
   if (!settings_.output || !settings_.diagnostics) {
     throw error("the options lack a sink for the {}", settings_.output ? "diagnostics" : "output");
   }
-  if (owner.target().attribute(cu::device_attribute::has_watchdog) != 0) {
+  if (context_.target().attribute(cu::device_attribute::has_watchdog) != 0) {
     spool_.emplace(settings_);
   }
-  const auto current = owner.enter();
+  const auto current = context_.enter();
   if (settings_.stack_size) {
-    set_stack_size(owner, *settings_.stack_size);
+    set_stack_size(context_, *settings_.stack_size, caller.settings.stack_size);
   }
   if (settings_.lines.json) {
-    launch_table_pin_ = pin(owner, launch_table_->memory(), "the table of launches");
+    launch_table_pin_ = pin(context_, launch_table_->memory(), "the table of launches");
   }
 }
 
@@ -73,12 +74,13 @@ void runtime::notify(std::string_view sentence) {
   }
   // Calls of the sinks must not overlap.
   const std::scoped_lock lock(mutex_);
-  const auto pause = ring_ ? ring_->interrupt_drain() : std::unique_lock<std::mutex>();
+  const auto pause =
+      ring_storage_ ? ring_storage_->interrupt_drain() : std::unique_lock<std::mutex>();
   settings_.diagnostics(fmt::format("ptxrt: {}\n", sentence));
 }
 
 void runtime::size_driver_runtime(const runtime_use &use) {
-  const driver &api = owner_.api();
+  const driver &api = context_.api();
   const std::scoped_lock lock(mutex_);
   if (use.driver_printf && !std::exchange(sized_.driver_printf, true)) {
     api.check(api.cuCtxSetLimit(cu::limit::printf_buffer, settings_.buffer_size),
@@ -95,10 +97,7 @@ void runtime::check_use(const program &code, const runtime_use &use) const {
     throw error(PTXRT_ERROR_MODULE,
                 "cannot check the heap of {}: it uses NVIDIA's, and not ptxrt's", code.name());
   }
-  const line_options &lines = settings_.lines;
-  if (use.driver_printf &&
-      (lines.prefix || lines.sort || lines.collapse || lines.json || lines.tail ||
-       !lines.only_block.empty() || !lines.only_thread.empty())) {
+  if (use.driver_printf && has_line_options(settings_.lines)) {
     throw error(
         PTXRT_ERROR_MODULE,
         "cannot filter or arrange the lines of {}: it uses NVIDIA's printf, and not ptxrt's",
@@ -106,40 +105,57 @@ void runtime::check_use(const program &code, const runtime_use &use) const {
   }
 }
 
-loader::module runtime::compile(const program &code, const runtime_use &use) {
+/// The PTX with the rewrites that the options ask for.
+std::string runtime::instrument(const program &code, const runtime_use &use) {
   ptx_editor editor(code);
   if (use.heap && checks_ != heap_checks::none && code.is_linked_with_ptxrt()) {
     enable_heap_checks(editor);
   }
   if (use.ring && launch_table_pin_) {
-    store_kernel_ids(
-        editor, device_address(owner_, launch_table_pin_), launch_table::entries,
-        [&](const ptx::function &each) { return launch_table_->id_of(short_name(each.name)); });
+    store_kernel_ids(editor, device_address(context_, launch_table_pin_), launch_table::entries,
+                     [&](const ptx::function &each) {
+                       return launch_table_->id_of(caller_.symbols.short_name(each.name));
+                     });
   }
-  return {owner_, code, editor.text()};
+  return editor.text();
 }
 
-loader::module runtime::load(const program &code) {
+loader::module runtime::load(program code) {
+  if (settings_.binds_system_calls) {
+    code = bind_system_calls(std::move(code), std::bind_front(&runtime::notify, this));
+  }
   const runtime_use use = code.use_by(code.outline().kernels());
   check_use(code, use);
   // NVIDIA's heap is made when a module that uses it is loaded, and cannot be resized after that.
   // In a borrowed context, its limits are the owner's to set.
-  if (!owner_.is_borrowed()) {
+  if (!context_.is_borrowed()) {
     size_driver_runtime(use);
   }
-  loader::module loaded = compile(code, use);
-  if (code.is_linked_with_ptxrt() && (use.ring || use.heap)) {
-    fill_state(loaded.find_variable(abi::state_symbol), code.name(), use);
+  const std::string ptx = instrument(code, use);
+  loader::module loaded(context_, std::move(code), ptx);
+  if (loaded.code().is_linked_with_ptxrt() && (use.ring || use.heap)) {
+    fill_state(loaded.find_variable(abi::state_symbol), loaded.code().name(), use);
   }
-  // Last, because the stack can do with less memory and the heap cannot.
-  if (code.has_unforeseeable_stack()) {
-    may_overflow_stack_ = true;
-    if (const std::string notice = settings_.stack_size ? "" : raise_stack_for_recursion(owner_);
+  // This comes last, because the stack can shrink to fit the free memory and the heap cannot.
+  if (loaded.code().has_dynamic_stack()) {
+    has_dynamic_stack_ = true;
+    if (const std::string notice = settings_.stack_size ? "" : raise_stack_for_recursion(context_);
         !notice.empty()) {
       notify(notice);
     }
   }
   return loaded;
+}
+
+void runtime::attach(const device_span &variable, std::string_view name) {
+  // Its blocks would lack the headers that the other modules expect.
+  if (checks_ != heap_checks::none) {
+    throw error(PTXRT_ERROR_MODULE,
+                "cannot check the heap of {}: the checks go into PTX as ptxrt loads it, and this "
+                "is already loaded; use ptxrt_module_load",
+                name);
+  }
+  fill_state(variable, name, {.ring = true, .heap = true});
 }
 
 void runtime::fill_state(const device_span &variable, std::string_view name,
@@ -154,34 +170,38 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
                 abi::version);
   }
   std::unique_lock lock(mutex_);
-  if (use.ring && !ring_) {
+  if (use.ring && !ring_storage_) {
     check_buffer_size(settings_, max_ring_size);
-    made_ring_ = &ring_.emplace(owner_, settings_, launch_table_);
+    ring_ = &ring_storage_.emplace(context_, settings_, launch_table_, caller_.settings);
   }
-  if (use.heap && !heap_) {
-    made_heap_ = &heap_.emplace(owner_, settings_.heap_size, checks_);
+  if (use.heap && !heap_storage_) {
+    heap_ = &heap_storage_.emplace(context_, settings_.heap_size, checks_);
   }
-  state.ring = ring_ ? ring_->state() : state.ring;
+  if (ring_storage_) {
+    state.ring = ring_storage_->state();
+  }
+  if (heap_storage_) {
+    state.heap = heap_storage_->state();
+    state.diagnostics = heap_storage_->diagnostics();
+  }
   state.filter = parse_filter(settings_.lines.only_block, settings_.lines.only_thread);
-  state.heap = heap_ ? heap_->state() : state.heap;
-  state.diagnostics = heap_ ? heap_->watch() : state.diagnostics;
   lock.unlock();
   variable.write(std::as_bytes(std::span(&state, 1)));
-  owner_.api().check(owner_.api().cuCtxSynchronize(), "attach {}", name);
+  context_.api().check(context_.api().cuCtxSynchronize(), "attach {}", name);
 }
 
 void runtime::launch(const kernel &function, const launch_shape &shape, std::span<void *> arguments,
                      cu::stream queue) {
   function.launch(shape, arguments, queue);
-  launches_.note(function.name());
+  running_.add(function.name());
 }
 
 double runtime::run(const kernel &function, const launch_shape &shape,
                     std::span<void *> arguments) {
-  const driver &api = owner_.api();
-  const auto current = owner_.enter();
-  const owned<cu::event> start = make_event(owner_);
-  const owned<cu::event> stop = make_event(owner_);
+  const driver &api = context_.api();
+  const auto current = context_.enter();
+  const owned<cu::event> start = make_event(context_);
+  const owned<cu::event> stop = make_event(context_);
   api.check(api.cuEventRecord(start.get(), nullptr), "time kernel '{}'", function.name());
   launch(function, shape, arguments);
   // If the kernel has already failed, so does this, and the sync says why.
@@ -191,6 +211,21 @@ double runtime::run(const kernel &function, const launch_shape &shape,
   api.check(api.cuEventElapsedTime(&milliseconds, start.get(), stop.get()), "time kernel '{}'",
             function.name());
   return milliseconds / 1000.0;
+}
+
+heap_stats runtime::measure_heap() {
+  synchronize();
+  if (heap_ == nullptr) {
+    return {};
+  }
+  const auto current = context_.enter();
+  if (checks_ != heap_checks::none) {
+    const loader::module loaded(context_, quarantine_release_program());
+    fill_state(loaded.find_variable(abi::state_symbol), loaded.code().name(), {.heap = true});
+    launch(loaded.find_kernel(*loaded.code().outline().kernels()[0], "empty_quarantine"), {}, {});
+    synchronize();
+  }
+  return heap_.load()->stats();
 }
 
 } // namespace ptxrt::loader

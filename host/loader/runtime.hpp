@@ -1,47 +1,61 @@
+// The loader's entry point. The host API and the ptxrt program both run kernels by these steps:
+//
+//   choose_device -> runtime -> runtime::load -> module::find_kernel -> runtime::launch
+//
+// `load` binds and rewrites the PTX (rewrite/), has the driver compile it (module.hpp), and points
+// the module's `ptxrt_state` at the printf ring (printf/ring.hpp) and the heap (heap/heap.hpp).
 #pragma once
 
-#include "loader/heap/heap_watch.hpp"
+#include "loader/driver/device_choice.hpp"
+#include "loader/heap/heap.hpp"
 #include "loader/module.hpp"
 #include "loader/printf/ring.hpp"
 #include "loader/printf/spool.hpp"
+#include "loader/program/names.hpp"
 #include "loader/running_kernels.hpp"
-
-#include <ptxrt/host/options.hpp>
 
 namespace ptxrt::loader {
 
 /// Throws if a size is out of range, or a filter is malformed.
 void check_options(const options &settings);
 
-/// The ring and the heap that all modules of one context share. Each is made when the first module
-/// that can reach it is attached. Any thread may call any function.
+/// What differs between the loader's callers, beyond the public options.
+struct front_end {
+  setting_names settings;
+  symbol_names symbols;
+  bool needs_red_zones = false; ///< Around heap blocks, even if the options ask for no checks.
+};
+
+/// A context, with the ring and the heap that all its modules share. Each is created when the first
+/// module that can reach it is attached. Any thread may call any function.
 class runtime {
 public:
-  /// `guards_blocks` gives heap blocks red zones even if the options ask for no checks.
-  runtime(const context &owner, options settings, bool guards_blocks = false);
+  runtime(const device_choice &target, options settings, const front_end &caller = {});
 
+  loader::context &context() { return context_; }
   const options &settings() const { return settings_; }
 
   /// Writes a line of ptxrt's own to the diagnostics.
   void notify(std::string_view sentence);
 
-  /// JITs a program and gives it our ring and heap, or sizes NVIDIA's if it calls those.
-  loader::module load(const program &code);
-  /// Fills the state variable of a module that another has loaded. `name` is for messages.
-  void attach(const device_span &variable, std::string_view name);
+  // For these three, the context must be current.
 
+  /// Binds a program if the options say so, compiles it, and gives it our ring and heap, or sets
+  /// the sizes of NVIDIA's if it calls those.
+  loader::module load(program code);
+  /// Fills the state variable of a module that the user has loaded. `name` is for messages.
+  void attach(const device_span &variable, std::string_view name);
   /// Starts a kernel. `arguments` points at the value of each parameter.
   void launch(const kernel &function, const launch_shape &shape, std::span<void *> arguments,
               cu::stream queue = nullptr);
 
-  // These five throw `kernel_failure` if a kernel has failed, once its output is delivered. They
-  // need no current context.
+  // These five throw `kernel_failure` if a kernel has failed, once its output is delivered.
 
   /// Waits for one stream's kernels, or for all, and flushes.
   void synchronize(cu::stream queue = nullptr);
-  /// Delivers all that has been logged, and throws what a sink threw.
+  /// Delivers all output so far, and rethrows what a sink threw.
   void flush();
-  /// Does not wait.
+  /// Does not wait for kernels.
   void check_failure();
   /// Runs a kernel to its end, and flushes. Returns the seconds that the device took.
   double run(const kernel &function, const launch_shape &shape, std::span<void *> arguments);
@@ -52,8 +66,8 @@ public:
   /// thrown yet, and so would go unseen, is written to stderr.
   void finish() noexcept;
 
-  /// Delivers what a running kernel has logged. No driver call cancels a kernel, so this is for a
-  /// second thread to call before it ends the process.
+  /// Delivers the output of kernels that may still be running, and closes the ring. No driver call
+  /// cancels a kernel, so a second thread calls this before it ends the process.
   void abandon();
   /// Whether a thread is delivering the output of kernels that have ended.
   bool is_delivering() const { return delivering_ != 0; }
@@ -61,35 +75,34 @@ public:
 private:
   void size_driver_runtime(const runtime_use &use);
   void check_use(const program &code, const runtime_use &use) const;
-  loader::module compile(const program &code, const runtime_use &use);
+  std::string instrument(const program &code, const runtime_use &use);
   void fill_state(const device_span &variable, std::string_view name, const runtime_use &use);
-  void report_leaks();
   void report_heap_notices() noexcept;
   std::optional<assertion> heap_fault() const;
   void deliver();
   [[noreturn]] void fail(cu::result status);
 
-  const context &owner_;
-  options settings_;           ///< Only the constructor changes them.
+  loader::context context_;
+  options settings_; ///< Only the constructor changes them.
+  const front_end caller_;
   std::optional<spool> spool_; ///< Only where a watchdog would end a kernel that waits for a sink.
   const heap_checks checks_;
-  launch_log launches_;
+  running_kernels running_;
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();
   owned<void *> launch_table_pin_; ///< Only for JSON, which alone names a line's kernel.
-  /// It has no work, so asking about it tells at once whether the context has failed.
-  owned<cu::stream> probe_;
-  std::mutex mutex_;  ///< Guards what follows.
+  /// It never has work, so a query of it tells at once whether the context has failed.
+  owned<cu::stream> idle_stream_;
+  std::mutex mutex_;  ///< Guards the next three members.
   runtime_use sized_; ///< The parts of NVIDIA's runtime whose limits are set.
-  std::optional<watched_heap> heap_;
-  std::optional<ring> ring_;
-  std::atomic<watched_heap *> made_heap_ = nullptr;
-  std::atomic<ring *> made_ring_ = nullptr;
+  std::optional<heap> heap_storage_;
+  std::optional<ring> ring_storage_;
+  // These are set once the objects above exist, and are read without the mutex.
+  std::atomic<heap *> heap_ = nullptr;
+  std::atomic<ring *> ring_ = nullptr;
   std::atomic<int> delivering_ = 0;
-  std::atomic<bool> may_overflow_stack_ = false; ///< A module's need of stack cannot be foreseen.
+  std::atomic<bool> has_dynamic_stack_ = false;
   std::atomic<bool> has_thrown_failure_ = false;
   std::atomic<bool> has_thrown_sink_problem_ = false;
-  std::atomic<bool> has_listed_leaks_ = false;
-  std::atomic<bool> has_given_heap_notices_ = false;
 };
 
 } // namespace ptxrt::loader

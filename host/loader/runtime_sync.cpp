@@ -1,6 +1,5 @@
-// The part of `runtime` that waits for kernels, and says how they ended.
+// The part of `runtime` that waits for kernels, delivers their output and reports their failures.
 #include "blocking_write.hpp"
-#include "loader/driver/stack.hpp"
 #include "loader/runtime.hpp"
 
 namespace ptxrt::loader {
@@ -26,26 +25,27 @@ std::pair<kernel_failure::cause, std::string_view> classify(cu::result status) {
   }
 }
 
-/// A GPU seldom calls an overflow by its name: it may report a failed launch or a bad address.
-std::string hint_on_stack(cu::result status, bool may_overflow) {
-  if (status == cu::result::hardware_stack_error) {
-    return fmt::format("; {}", stack_advice);
+/// The end of the message for a failure that was, or may have been, a stack overflow. A GPU seldom
+/// reports one as such: it may report a failed launch or a bad address.
+std::string stack_advice(cu::result status, bool has_dynamic_stack, std::string_view setting) {
+  using enum kernel_failure::cause;
+  const kernel_failure::cause why = classify(status).first;
+  if (why != stack_overflow && (!has_dynamic_stack || why == other || why == assertion)) {
+    return "";
   }
-  const bool could_be_overflow =
-      classify(status).first != kernel_failure::cause::other && status != cu::result::assertion;
-  return may_overflow && could_be_overflow
-             ? fmt::format("; its need of stack cannot be foreseen, so it may have overflowed: {}",
-                           stack_advice)
-             : "";
+  return fmt::format(
+      "; {}{} gives each thread more",
+      why == stack_overflow ? "" : "its stack use is dynamic, so it may have overflowed: ",
+      setting);
 }
 
-bool is_gone(cu::result status) {
+bool is_context_gone(cu::result status) {
   return status == cu::result::context_is_destroyed || status == cu::result::deinitialized;
 }
 
-/// Whether the driver turned a call down for where it came from: a host function, or the capture of
-/// a graph. The context is then as good as before.
-bool is_refusal(cu::result status) {
+/// Whether the driver rejected a call because it was made in a host function or during the capture
+/// of a graph. The context is still usable then.
+bool is_call_rejected(cu::result status) {
   constexpr int first_capture_error = 900;
   constexpr int last_capture_error = 908;
   const int number = static_cast<int>(status);
@@ -56,9 +56,9 @@ bool is_refusal(cu::result status) {
 } // namespace
 
 void runtime::synchronize(cu::stream queue) {
-  const driver &api = owner_.api();
-  const uint64_t mark = launches_.mark();
-  const cu::result status = owner_.call(
+  const driver &api = context_.api();
+  const uint64_t launched = running_.launch_count();
+  const cu::result status = context_.call(
       [&] { return queue == nullptr ? api.cuCtxSynchronize() : api.cuStreamSynchronize(queue); });
   ++delivering_;
   const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int> *)> until_done(
@@ -67,11 +67,11 @@ void runtime::synchronize(cu::stream queue) {
     fail(status);
   }
   if (queue == nullptr) {
-    launches_.forget_up_to(mark);
+    running_.remove_up_to(launched);
   }
   flush();
   if (queue == nullptr) {
-    launch_table_->skip_to(mark);
+    launch_table_->skip_to(launched);
   }
 }
 
@@ -81,17 +81,17 @@ void runtime::flush() {
 }
 
 void runtime::deliver() {
-  // The trap comes a moment after the report, and a flush must not call that a success.
+  // A kernel reports a fault just before it traps. Wait for the trap, so that the flush fails.
   if (heap_fault()) {
-    fail(owner_.call(owner_.api().cuCtxSynchronize));
+    fail(context_.call(context_.api().cuCtxSynchronize));
   }
-  if (ring *const made = made_ring_) {
-    made->flush([this] { check_failure(); });
+  if (ring *const printf_ring = ring_) {
+    printf_ring->flush([this] { check_failure(); });
     // The same goes for an assert's record.
-    if (made->first_assertion()) {
-      fail(owner_.call(owner_.api().cuCtxSynchronize));
+    if (printf_ring->first_assertion()) {
+      fail(context_.call(context_.api().cuCtxSynchronize));
     }
-    if (const std::exception_ptr problem = spool_ ? spool_->flush() : made->sink_problem()) {
+    if (const std::exception_ptr problem = spool_ ? spool_->flush() : printf_ring->sink_problem()) {
       has_thrown_sink_problem_ = true;
       std::rethrow_exception(problem);
     }
@@ -99,7 +99,8 @@ void runtime::deliver() {
 }
 
 void runtime::check_failure() {
-  const cu::result status = owner_.call([&] { return owner_.api().cuStreamQuery(probe_.get()); });
+  const cu::result status =
+      context_.call([&] { return context_.api().cuStreamQuery(idle_stream_.get()); });
   if (status != cu::result::success && status != cu::result::not_ready) {
     fail(status);
   }
@@ -109,29 +110,32 @@ void runtime::finish() noexcept {
   const bool had_thrown_failure = has_thrown_failure_;
   const bool had_thrown_sink_problem = has_thrown_sink_problem_;
   try {
-    const cu::result status = owner_.call(owner_.api().cuCtxSynchronize);
+    const cu::result status = context_.call(context_.api().cuCtxSynchronize);
     // A static object may well outlive the driver, and a borrowed context may die first.
-    if (is_gone(status)) {
+    if (is_context_gone(status)) {
       abandon();
     } else if (status != cu::result::success) {
       fail(status);
     }
     deliver();
-    if (status == cu::result::success) {
-      report_leaks();
+    if (status == cu::result::success && heap_ != nullptr && checks_ == heap_checks::all) {
+      const auto current = context_.enter();
+      for (const std::string &line : heap_.load()->take_leak_report()) {
+        notify(line);
+      }
     }
   } catch (const std::exception &problem) {
     if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_problem)) {
       write_blocking(stderr, fmt::format("ptxrt: {}\n", problem.what()));
     }
-  } catch (...) { // NOLINT(bugprone-empty-catch): a sink's own exception has no words
+  } catch (...) { // NOLINT(bugprone-empty-catch): a sink threw something with no message
   }
   report_heap_notices();
 }
 
 void runtime::abandon() {
-  if (ring *const made = made_ring_) {
-    made->salvage();
+  if (ring *const printf_ring = ring_) {
+    printf_ring->salvage();
   }
   if (spool_) {
     spool_->flush();
@@ -139,28 +143,42 @@ void runtime::abandon() {
   report_heap_notices();
 }
 
+void runtime::report_heap_notices() noexcept {
+  try {
+    if (heap *const device_heap = heap_) {
+      for (const std::string &sentence : device_heap->take_notices(caller_.settings)) {
+        notify(sentence);
+      }
+    }
+  } catch (...) { // NOLINT(bugprone-empty-catch): there is nowhere to report a failed sink
+  }
+}
+
+std::optional<assertion> runtime::heap_fault() const {
+  return heap_ != nullptr ? heap_.load()->fault() : std::nullopt;
+}
+
 void runtime::fail(cu::result status) {
-  if (is_refusal(status)) {
-    owner_.api().check(status, "use the context here");
+  if (is_call_rejected(status)) {
+    context_.api().check(status, "use the context here");
   }
   has_thrown_failure_ = true;
   abandon();
   // To the driver, our assert is a trap like any other.
-  ring *const made = made_ring_;
-  if (const auto failed = made != nullptr ? made->first_assertion() : std::nullopt) {
+  ring *const printf_ring = ring_;
+  if (const auto failed = printf_ring != nullptr ? printf_ring->first_assertion() : std::nullopt) {
     throw kernel_failure(kernel_failure::cause::assertion,
-                         fmt::format("{} failed an assert at {}:{}", launches_.suspects(),
+                         fmt::format("{} failed an assert at {}:{}", running_.describe(),
                                      failed->file, failed->line),
                          failed);
   }
   if (const std::optional<assertion> misuse = heap_fault()) {
     throw kernel_failure(
         kernel_failure::cause::assertion,
-        fmt::format("{} failed a heap check: {}", launches_.suspects(), misuse->expression),
-        misuse);
+        fmt::format("{} failed a heap check: {}", running_.describe(), misuse->expression), misuse);
   }
-  if (is_gone(status)) {
-    owner_.api().check(status, "use the context");
+  if (is_context_gone(status)) {
+    context_.api().check(status, "use the context");
   }
   if (status == cu::result::launch_timeout) {
     throw kernel_failure(
@@ -168,14 +186,14 @@ void runtime::fail(cu::result status) {
         fmt::format("{} ran too long for a GPU that drives a display, whose watchdog ends a kernel "
                     "after a few seconds: {}; split the work into shorter launches, or use a GPU "
                     "without a display",
-                    launches_.suspects(), owner_.api().describe(status)));
+                    running_.describe(), context_.api().describe(status)));
   }
   const auto [why, what] = classify(status);
-  const watched_heap *const heap = made_heap_;
-  const bool is_explained = heap != nullptr && heap->has_trapped_on_free();
-  throw kernel_failure(
-      why, fmt::format("{} {}: {}{}", launches_.suspects(), what, owner_.api().describe(status),
-                       hint_on_stack(status, may_overflow_stack_ && !is_explained)));
+  const bool is_explained = heap_ != nullptr && heap_.load()->has_trapped_on_free();
+  throw kernel_failure(why, fmt::format("{} {}: {}{}", running_.describe(), what,
+                                        context_.api().describe(status),
+                                        stack_advice(status, has_dynamic_stack_ && !is_explained,
+                                                     caller_.settings.stack_size)));
 }
 
 } // namespace ptxrt::loader

@@ -12,7 +12,8 @@ if(PTXRT_BUILD_PROGRAM)
   add_library(ptxrt_toolchain STATIC ${sources})
   target_compile_definitions(ptxrt_toolchain PRIVATE PTXRT_CLANG="${PTXRT_CLANG}")
   target_include_directories(ptxrt_toolchain SYSTEM PUBLIC ${PTXRT_LLVM_INCLUDE_DIR})
-  target_link_libraries(ptxrt_toolchain PUBLIC ptxrt_recipe ptxrt_loader Boost::filesystem)
+  target_link_libraries(ptxrt_toolchain PUBLIC ptxrt_recipe ptxrt_loader Boost::filesystem
+                                               ${PTXRT_LLVM_DEMANGLER})
   ptxrt_precompile(ptxrt_toolchain <regex>)
   # It is slow enough to need a core of its own.
   set_source_files_properties(support/process.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

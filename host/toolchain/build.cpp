@@ -1,12 +1,12 @@
 #include "toolchain/build.hpp"
 
-#include "loader/program/names.hpp"
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/fixups.hpp"
 #include "toolchain/libdevice.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/support/input_file.hpp"
+#include "toolchain/support/symbols.hpp"
 
 namespace ptxrt::toolchain {
 namespace {
@@ -97,7 +97,7 @@ typed_program finish_program(compilation compiled, const build_options &build) {
       if (!compiled.types->describes(*each)) {
         build.notify(fmt::format(
             "the compiler gives no types for kernel '{}', so its arguments are not fully checked",
-            loader::short_name(each->name)));
+            symbols.short_name(each->name)));
       }
     }
   }

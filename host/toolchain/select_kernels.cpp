@@ -1,10 +1,10 @@
 #include "toolchain/select_kernels.hpp"
 
-#include "loader/program/names.hpp"
 #include "loader/rewrite/fixups.hpp"
 #include "toolchain/host_code.hpp"
 #include "toolchain/support/error.hpp"
 #include "toolchain/support/input_file.hpp"
+#include "toolchain/support/symbols.hpp"
 
 #include <regex>
 
@@ -64,13 +64,32 @@ typed_program build_with_instances(const build_options &build, std::vector<std::
   if (plain.output) {
     const loader::program code(build.file, *plain.output);
     for (std::string &name : names) {
-      if (looks_like_instance(name) && loader::match_kernels(code, name).empty()) {
+      if (looks_like_instance(name) && symbols.match_kernels(code, name).empty()) {
         missing.push_back(&name);
       }
     }
   }
   return missing.empty() ? finish_program(std::move(plain), build)
                          : instantiate(build, missing, with_types);
+}
+
+const ptx::function &only_kernel(const loader::program &code) {
+  std::vector<const ptx::function *> kernels = code.outline().kernels();
+  // Merely including CUB adds this kernel to a file.
+  std::erase_if(kernels, [](const ptx::function *each) {
+    const std::string name = symbols.short_name(each->name);
+    return name.starts_with("cub::") && name.ends_with("::EmptyKernel<void>");
+  });
+  if (kernels.empty()) {
+    throw error("{} has no kernel; mark one __global__ or PTXRT_KERNEL, or instantiate a template "
+                "with --kernel 'name<int>'",
+                code.name());
+  }
+  if (kernels.size() > 1) {
+    throw error("{} has {} kernels; choose with --kernel:{}", code.name(), kernels.size(),
+                symbols.list(kernels));
+  }
+  return *kernels[0];
 }
 
 } // namespace
@@ -87,7 +106,8 @@ kernel_selection select_kernels(const build_options &build, std::vector<std::str
   }
   names.resize(std::max<size_t>(names.size(), 1));
   for (const std::string &name : names) {
-    selection.kernels.push_back(&loader::select_kernel(selection.code, name));
+    selection.kernels.push_back(name.empty() ? &only_kernel(selection.code)
+                                             : &symbols.select_kernel(selection.code, name));
   }
   return selection;
 }

@@ -167,12 +167,12 @@ void run(std::span<char *> arguments) {
     throw error("it takes PTX, the CPU driver's folder, and from 1 to {} blocks", max_blocks);
   }
   const char *const device_name = std::getenv("PTXRT_DEVICE");
-  const context owner(choose_device(device_name ? device_name : "auto", arguments[2]).chosen);
+  const context owner(
+      choose_device(device_name ? device_name : "auto", arguments[2], "PTXRT_DEVICE").chosen);
   const auto current = owner.enter();
   std::stringstream ptx;
   ptx << std::ifstream(arguments[1]).rdbuf();
-  const program code(arguments[1], ptx.str());
-  const module loaded(owner, code);
+  const module loaded(owner, {arguments[1], ptx.str()});
   for (const char *name : {"numbers", "string", "constant"}) {
     measure(owner, loaded, name, blocks, 0);
     measure(owner, loaded, name, blocks * 8, 31);

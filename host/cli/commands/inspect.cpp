@@ -1,12 +1,12 @@
 // The `inspect` command.
 #include "cli/commands/commands.hpp"
 #include "cli/support/standard_streams.hpp"
-#include "loader/program/names.hpp"
 #include "loader/program/parameters.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/recipe/architectures.hpp"
 #include "toolchain/support/process.hpp"
+#include "toolchain/support/symbols.hpp"
 
 #include <boost/algorithm/string/join.hpp>
 #include <regex>
@@ -101,7 +101,7 @@ void print_parameters(const ptx::function &kernel, const program_types &types) {
 
 void print_variable(const ptx::declaration &variable, const type_ref &type) {
   print(fmt::format("{} {}: {}\n", variable.where == ptx::space::constant ? "constant" : "variable",
-                    loader::full_name(variable.name),
+                    symbols.full_name(variable.name),
                     type ? to_spec(*type) : loader::describe(variable)));
   if (type) {
     print_members(type->innermost(), 0, 2);
@@ -117,7 +117,7 @@ void inspect_command(const build_options &build, bool checks_heap) {
   print(fmt::format("{}: PTX {}.{} for {}\n", code.name(), outline.version / 10,
                     outline.version % 10, outline.target));
   for (const ptx::function *kernel : outline.kernels()) {
-    print(fmt::format("kernel {}\n  symbol:     {}\n", loader::full_name(kernel->name),
+    print(fmt::format("kernel {}\n  symbol:     {}\n", symbols.full_name(kernel->name),
                       kernel->name));
     print_parameters(*kernel, types);
     print(fmt::format("  runtime:    {}\n  registers:  {}\n", describe_use(code.use_by({kernel})),

@@ -4,17 +4,22 @@
 #include "cli/data/data_options.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "cli/support/terminal.hpp"
-#include "loader/driver/device_choice.hpp"
 #include "loader/printf/call_filter.hpp"
-#include "loader/program/names.hpp"
 #include "toolchain/recipe/architectures.hpp"
 #include "toolchain/support/input_file.hpp"
+#include "toolchain/support/symbols.hpp"
 
 #include <ptxrt/std_support.hpp>
 #include <unistd.h>
 
 namespace ptxrt::cli {
 namespace {
+
+constexpr loader::setting_names flag_names = {.heap_size = "--heap",
+                                              .buffer_size = "--buffer",
+                                              .stack_size = "--stack",
+                                              .checks_heap = "--heap-check",
+                                              .hold_limit = "--hold-limit"};
 
 /// Turns the modes on, before the CPU device starts. Returns the device to run on.
 std::string apply_modes(const run_options &options, build_options &build) {
@@ -68,15 +73,14 @@ void check_code(const kernel_selection &selection, const build_options &build,
   }
   if (!use.undefined.empty()) {
     const std::string_view name = use.undefined.front();
-    throw error("{} calls '{}', which nothing defines{}", code.name(), loader::full_name(name),
+    throw error("{} calls '{}', which nothing defines{}", code.name(), symbols.full_name(name),
                 name.starts_with("__nv_") ? "; libdevice's functions need a CUDA toolkit" : "");
   }
 }
 
 void launch_all(loader::runtime &running, const std::vector<loader::kernel> &kernels,
                 const run_options &options, std::span<void *> values) {
-  if (const line_options &lines = options.runtime.lines;
-      lines.sort || lines.collapse || lines.tail) {
+  if (loader::holds_text_back(options.runtime.lines)) {
     expect_held_output();
   }
   watchdog guard(running, options.timeout);
@@ -124,19 +128,22 @@ void report_heap(const heap_stats &stats) {
 void run_command(build_options build, const run_options &options) {
   const ptxrt::options setup = runtime_options(build, options);
   check_input(build);
-  const auto [target, notice] =
-      loader::choose_device(apply_modes(options, build), cpu_driver_dir());
+  const loader::device_choice target = loader::choose_device(
+      apply_modes(options, build), cpu_driver_dir(), "--device or PTXRT_DEVICE");
   if (build.architecture.empty()) {
-    build.architecture = architecture_for(target.architecture());
+    build.architecture = architecture_for(target.chosen.architecture());
   }
   const bool needs_types =
       !options.arguments.empty() || !options.settings.empty() || !options.dumps.empty();
-  const kernel_selection selection = select_kernels(build, options.kernels, needs_types);
+  kernel_selection selection = select_kernels(build, options.kernels, needs_types);
   check_code(selection, build, options);
+  std::vector<argument> parsed = parse_arguments(options.arguments, selection);
 
-  const loader::context owner(target);
+  loader::runtime running(target, setup, {flag_names, symbols, options.modes.check});
+  const loader::context &owner = running.context();
   const auto current = owner.enter();
-  std::vector<argument> arguments = parse_arguments(options.arguments, selection);
+  // The arguments will own device memory, so they must be destroyed before the context.
+  std::vector<argument> arguments = std::move(parsed);
   // Upload before loading the module, whose automatic stack shrinks to fit the remaining memory.
   std::vector<std::vector<std::byte>> values;
   std::vector<void *> pointers;
@@ -145,11 +152,10 @@ void run_command(build_options build, const run_options &options) {
     pointers.push_back(values.emplace_back(each.upload(owner)).data());
   }
 
-  loader::runtime running(owner, setup, options.modes.check);
-  const loader::module loaded = running.load(selection.code);
+  const loader::module loaded = running.load(std::move(selection.code));
   std::vector<loader::kernel> kernels;
   for (const ptx::function *signature : selection.kernels) {
-    kernels.push_back(loaded.find_kernel(*signature, loader::short_name(signature->name)));
+    kernels.push_back(loaded.find_kernel(*signature, symbols.short_name(signature->name)));
     kernels.back().check(options.shape);
   }
 
@@ -158,8 +164,8 @@ void run_command(build_options build, const run_options &options) {
   const std::vector<dump> dumps =
       parse_dumps(options.dumps, arguments, loaded, selection.types, setup.lines.json);
 
-  if (!notice.empty()) {
-    report(notice);
+  if (!target.notice.empty()) {
+    report(target.notice);
   }
   if (!loader::passes_any(loader::parse_filter(setup.lines.only_block, setup.lines.only_thread),
                           options.shape)) {

@@ -1,6 +1,6 @@
 #include "cli/data/data_options.hpp"
 
-#include "loader/program/names.hpp"
+#include "toolchain/support/symbols.hpp"
 
 #include <algorithm>
 
@@ -26,7 +26,7 @@ argument set_variable(std::string_view setting, uint64_t seed, const loader::con
     throw error("it is not like SYMBOL=SPEC");
   }
   const ptx::declaration &declared =
-      loader::select_variable(loaded.code(), setting.substr(0, equals));
+      symbols.select_variable(loaded.code(), setting.substr(0, equals));
   const loader::device_span memory = loaded.find_variable(declared.name);
   argument value(setting.substr(equals + 1), seed);
   const typed_name target = types.variable(declared);
@@ -46,7 +46,7 @@ void check_count(const ptx::function &kernel, const program_types &types, size_t
   const size_t count = kernel.parameters.size();
   if (count != given) {
     throw error("kernel '{}' takes {} parameter{}{}, but {} --arg option{} given",
-                loader::short_name(kernel.name), count, count == 1 ? "" : "s",
+                symbols.short_name(kernel.name), count, count == 1 ? "" : "s",
                 count == 0 ? "" : " (" + describe_parameters(kernel, types) + ")", given,
                 given == 1 ? " was" : "s were");
   }
@@ -67,7 +67,7 @@ std::vector<argument> parse_arguments(const std::vector<std::string> &specs,
     const std::vector<typed_name> targets = selection.types.parameters_of(*each);
     for (size_t index = 0; index < specs.size(); ++index) {
       with_option_in_errors(fmt::format("parameter {} of kernel '{}' cannot be", index,
-                                        loader::short_name(each->name)),
+                                        symbols.short_name(each->name)),
                             specs[index], [&] {
                               arguments[index].lay_out_for(each->parameters[index], targets[index]);
                             });

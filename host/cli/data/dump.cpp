@@ -6,8 +6,8 @@
 #include "cli/support/stale_files.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "format/text_buffer.hpp"
-#include "loader/program/names.hpp"
 #include "toolchain/support/input_file.hpp"
+#include "toolchain/support/symbols.hpp"
 #include "toolchain/support/text.hpp"
 
 #include <cstring>
@@ -90,7 +90,7 @@ dump::dump(std::string_view spec, const std::vector<argument> &arguments,
       read_as(*chosen.retyped);
     }
   } else {
-    const ptx::declaration &declared = loader::select_variable(loaded.code(), spec);
+    const ptx::declaration &declared = symbols.select_variable(loaded.code(), spec);
     memory_ = loaded.find_variable(declared.name);
     type_ = &scalar_type::named("u8");
     shape_ = {memory_.size};

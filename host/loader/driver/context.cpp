@@ -1,30 +1,43 @@
 #include "loader/driver/context.hpp"
 
+#include "loader/driver/memory.hpp"
+
+#include <unistd.h>
+
 namespace ptxrt::loader {
 
-cu::context current_context(const driver &api) {
-  cu::context handle = nullptr;
-  api.check(api.cuCtxGetCurrent(&handle), "find the current context");
-  if (handle == nullptr) {
-    throw error(PTXRT_ERROR_DRIVER, "this thread has no current CUDA context");
+context::context(device target, cu::context borrowed)
+    : handle_(borrowed), target_(std::move(target)), is_borrowed_(borrowed != nullptr) {
+  if (is_borrowed_) {
+    const auto current = enter();
+    sentinel_ = mapping(sysconf(_SC_PAGESIZE));
+    sentinel_pin_ = pin(*this, sentinel_, "ptxrt");
+    return;
   }
-  return handle;
-}
-
-context::context(device target) : target_(std::move(target)), is_borrowed_(false) {
-  // By default a sync spins, and would take a core from the drain for which its kernel waits.
+  // By default a sync spins, and would take a core from the drain thread that its kernel waits for.
   api().check(api().cuCtxCreate_v2(&handle_, cu::context_blocking_sync, target_.handle()),
               "open {}", target_.name());
   pop();
 }
 
-context::context(const std::shared_ptr<const driver> &api)
-    : handle_(current_context(*api)), target_(device::current(api)), is_borrowed_(true) {}
-
 context::~context() {
   if (!is_borrowed_) {
     api().cuCtxDestroy_v2(handle_);
   }
+}
+
+bool context::is_alive() {
+  if (is_borrowed_) {
+    cu::context holder = nullptr;
+    const cu::result status =
+        api().cuPointerGetAttribute(static_cast<void *>(&holder), cu::pointer_attribute::context,
+                                    reinterpret_cast<cu::address>(sentinel_.data()));
+    // Any other error comes from a kernel, in a context that still exists.
+    if (status == cu::result::invalid_value || status == cu::result::deinitialized) {
+      is_destroyed_ = true;
+    }
+  }
+  return !is_destroyed_;
 }
 
 cu::result context::push() const {

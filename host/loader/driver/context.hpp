@@ -1,6 +1,7 @@
 #pragma once
 
 #include "loader/driver/device.hpp"
+#include "mapping.hpp"
 
 #include <atomic>
 #include <functional>
@@ -15,10 +16,8 @@ using owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(
 /// destructors.
 class context {
 public:
-  /// Creates one, which is not left current.
-  explicit context(device target);
-  /// Borrows the calling thread's current one.
-  explicit context(const std::shared_ptr<const driver> &api);
+  /// Borrows `borrowed`, or if that is null, creates a context, which is not left current.
+  explicit context(device target, cu::context borrowed = nullptr);
   ~context();
   context(const context &) = delete;
   context &operator=(const context &) = delete;
@@ -28,10 +27,9 @@ public:
   cu::context handle() const { return handle_; }
   bool is_borrowed() const { return is_borrowed_; }
 
-  /// Says that its owner has destroyed it. Its handles may be another context's by now, so none is
-  /// used again.
-  void mark_destroyed() { is_destroyed_ = true; }
-  bool is_destroyed() const { return is_destroyed_; }
+  /// False once the owner of a borrowed context has destroyed it. Its handles may belong to another
+  /// context by then, so after this has returned false, none is used again.
+  bool is_alive();
 
   /// Makes it current until the result dies, and then restores the thread's own.
   [[nodiscard]] owned<cu::context> enter() const;
@@ -47,16 +45,17 @@ private:
   cu::result push() const;
   void pop() const;
 
-  cu::context handle_ = nullptr;
+  cu::context handle_;
   device target_;
   bool is_borrowed_;
   std::atomic<bool> is_destroyed_ = false;
+  /// A page that is registered with a borrowed context, and that the driver forgets along with it.
+  /// Querying an address is always safe, whereas using a stale handle is not.
+  mapping sentinel_;
+  owned<void *> sentinel_pin_;
 };
 
 /// `flags` are the driver's.
 owned<cu::stream> make_stream(const context &owner, unsigned flags);
-
-/// Throws if the calling thread has none.
-cu::context current_context(const driver &api);
 
 } // namespace ptxrt::loader

@@ -6,9 +6,6 @@
 
 namespace ptxrt::loader {
 
-/// NVIDIA's driver, wherever the dynamic linker finds it.
-inline constexpr const char *gpu_driver_library = "libcuda.so.1";
-
 class device {
 public:
   /// Every device behind a driver library. Throws if there is none.

@@ -6,15 +6,24 @@
 namespace ptxrt::loader {
 namespace {
 
-/// The CPU device has the same library name as NVIDIA's driver, and answers to it once it is
-/// loaded. So whether there is a real one is settled first, and for good.
+/// NVIDIA's driver, wherever the dynamic linker finds it.
+constexpr const char *gpu_driver_library = "libcuda.so.1";
+
+/// The CPU device has the same soname as NVIDIA's driver, so once it is loaded, dlopen finds it by
+/// that name. Whether there is a real driver is therefore decided first, and only once.
 const std::string &why_no_gpu_driver() {
   static const auto *const problem = new std::string(
       dlopen(gpu_driver_library, RTLD_NOW | RTLD_LOCAL) == nullptr ? dlerror() : "");
   return *problem;
 }
 
-std::vector<device> find(const char *what, const std::string &library) {
+const std::shared_ptr<const driver> &process_driver() {
+  static const auto *const api =
+      new std::shared_ptr(std::make_shared<const driver>(gpu_driver_library));
+  return *api;
+}
+
+std::vector<device> find_devices(const char *what, const std::string &library) {
   try {
     if (!why_no_gpu_driver().empty() && library == gpu_driver_library) {
       throw error("{}", why_no_gpu_driver());
@@ -41,10 +50,10 @@ size_t index_in(std::string_view name, std::string_view origin) {
 
 } // namespace
 
-std::vector<device> gpu_devices() { return find("GPU", gpu_driver_library); }
+std::vector<device> gpu_devices() { return find_devices("GPU", gpu_driver_library); }
 
 std::vector<device> cpu_devices(const std::filesystem::path &cpu_driver_dir) {
-  return find("CPU device", cpu_driver_dir / gpu_driver_library);
+  return find_devices("CPU device", cpu_driver_dir / gpu_driver_library);
 }
 
 device_choice choose_device(std::string_view name, const std::filesystem::path &cpu_driver_dir,
@@ -71,6 +80,20 @@ device_choice choose_device(std::string_view name, const std::filesystem::path &
                 is_gpu ? "GPU" : "CPU device");
   }
   return {found[index]};
+}
+
+cu::context current_context() {
+  cu::context handle = nullptr;
+  process_driver()->check(process_driver()->cuCtxGetCurrent(&handle), "find the current context");
+  if (handle == nullptr) {
+    throw error(PTXRT_ERROR_DRIVER, "this thread has no current CUDA context");
+  }
+  return handle;
+}
+
+device_choice choose_current_context() {
+  const cu::context handle = current_context();
+  return {device::current(process_driver()), "", handle};
 }
 
 } // namespace ptxrt::loader

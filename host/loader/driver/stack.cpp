@@ -5,7 +5,7 @@ namespace {
 
 constexpr size_t recursion_stack_size = size_t{8} << 10;
 
-/// As a clause.
+/// Says why such a stack does not fit, as a clause.
 std::string lack_of_room(const device &target, size_t bytes) {
   const size_t threads = size_t{target.attribute(cu::device_attribute::multiprocessors)} *
                          target.attribute(cu::device_attribute::multiprocessor_threads);
@@ -16,16 +16,15 @@ std::string lack_of_room(const device &target, size_t bytes) {
 
 } // namespace
 
-void set_stack_size(const context &owner, size_t bytes) {
+void set_stack_size(const context &owner, size_t bytes, std::string_view setting) {
   const cu::result status = owner.api().cuCtxSetLimit(cu::limit::stack, bytes);
   if (status == cu::result::out_of_memory || status == cu::result::invalid_value) {
     throw error(PTXRT_ERROR_DRIVER,
-                "cannot give each thread a stack of {} bytes: {}; lower it with --stack, or "
-                "stack_size in the host API",
-                bytes,
+                "cannot give each thread a stack of {} bytes: {}; lower it with {}", bytes,
                 status == cu::result::out_of_memory
                     ? lack_of_room(owner.target(), bytes)
-                    : "a thread has less than 512 KiB of local memory for it");
+                    : "a thread has less than 512 KiB of local memory for it",
+                setting);
   }
   owner.api().check(status, "give each thread a stack of {} bytes", bytes);
 }

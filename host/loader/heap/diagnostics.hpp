@@ -1,23 +1,27 @@
-// Puts what kernels have said of the heap into words. None of this calls the driver.
+// The messages about the heap: failed allocations, invalid frees and leaks. The device's side of
+// them is specified in <ptxrt/detail/abi/heap_diagnostics.hpp>.
 #pragma once
 
-#include <optional>
+#include "loader/driver/memory.hpp"
+#include "loader/support/setting_names.hpp"
+
 #include <ptxrt/detail/abi/heap_diagnostics.hpp>
-#include <ptxrt/host/assertion.hpp>
-#include <vector>
 
 namespace ptxrt::loader {
 
-/// For example, "block [1,0,0], thread [7,0,0]".
-std::string spell(abi::thread_coordinates name);
-
-/// For example, "a 24-byte heap block that block [0,0,0], thread [3,0,0] allocated".
-std::string spell(const abi::block_header &header);
-
 /// The misuse that a checked kernel trapped on. Its expression is a sentence for the user.
-std::optional<assertion> read_fault(abi::heap_mailbox &alarm);
+std::optional<assertion> read_fault(abi::heap_mailbox &mailbox);
 
-/// A sentence on each reason for a null, and on a free that trapped without the checks.
-std::vector<std::string> read_notices(abi::heap_mailbox &alarm, size_t heap_size);
+/// A sentence for each cause of a failed allocation, and one if an unchecked free trapped.
+std::vector<std::string> read_notices(abi::heap_mailbox &mailbox, size_t heap_size,
+                                      const setting_names &names);
+
+struct leak_report {
+  std::vector<std::string> lines; ///< Empty if no block is live.
+  bool found_damage = false;      ///< The last line then names the first bad header or red zone.
+};
+
+/// Examines each checked block in `pages` whose bit is set in `live_blocks`.
+leak_report find_leaks(const device_span &pages, const device_span &live_blocks);
 
 } // namespace ptxrt::loader

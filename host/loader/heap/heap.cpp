@@ -1,8 +1,10 @@
 #include "loader/heap/heap.hpp"
 
+#include "loader/heap/stats.hpp"
 #include "ptx/declaration.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 namespace ptxrt::loader {
@@ -28,26 +30,80 @@ cu::address lay_out(abi::heap_state &state, cu::address start) {
   return start;
 }
 
+/// The layout with the most pages that fit in `memory`.
+abi::heap_state choose_layout(const device_span &memory) {
+  abi::heap_state state = {};
+  state.page_shift = std::clamp<uint32_t>(std::bit_width(memory.size / preferred_page_count) - 1,
+                                          abi::min_page_shift, abi::max_page_shift);
+  state.page_count = memory.size >> state.page_shift;
+  while (lay_out(state, memory.address) > memory.address + memory.size) {
+    --state.page_count;
+  }
+  return state;
+}
+
+size_t live_bitmap_size(const abi::heap_state &state) {
+  return state.page_bytes() / abi::checked_granule / 8;
+}
+
 } // namespace
 
-heap::heap(const context &owner, size_t size) : memory_(owner, size, "the heap") {
-  const device_span &all = memory_.span();
-  state_.page_shift = std::clamp<uint32_t>(std::bit_width(size / preferred_page_count) - 1,
-                                           abi::min_page_shift, abi::max_page_shift);
-  state_.page_count = size >> state_.page_shift;
-  while (lay_out(state_, all.address) > all.address + size) {
-    --state_.page_count;
-  }
+heap::heap(const context &owner, size_t size, heap_checks checks)
+    : memory_(owner, size, "the heap"), state_(choose_layout(memory_.span())),
+      mailbox_(sizeof(abi::heap_mailbox)), mailbox_pin_(pin(owner, mailbox_, "the heap")),
+      tables_(owner,
+              sizeof(abi::heap_counters) +
+                  (checks == heap_checks::none ? 0 : live_bitmap_size(state_)),
+              "the heap's diagnostics") {
   metadata().zero();
+  const device_span &tables = tables_.span();
+  tables.zero();
+  diagnostics_ = {
+      tables.pointer<abi::heap_counters>(),
+      reinterpret_cast<abi::heap_mailbox *>(device_address(owner, mailbox_pin_)),
+      checks == heap_checks::none ? nullptr : tables.pointer<uint32_t>(sizeof(abi::heap_counters)),
+      checks == heap_checks::all};
 }
 
 device_span heap::metadata() const {
-  const auto start = reinterpret_cast<cu::address>(state_.descriptors);
-  return {memory_.span().api, start, reinterpret_cast<cu::address>(state_.pages) - start};
+  return span_at(state_.descriptors, reinterpret_cast<cu::address>(state_.pages) -
+                                         reinterpret_cast<cu::address>(state_.descriptors));
 }
 
-device_span heap::pages() const {
-  return {memory_.span().api, reinterpret_cast<cu::address>(state_.pages), state_.page_bytes()};
+std::vector<std::string> heap::take_notices(const setting_names &names) {
+  std::vector<std::string> notices = read_notices(mailbox(), memory_.span().size, names);
+  if (!notices.empty() && has_given_notices_.exchange(true)) {
+    return {};
+  }
+  return notices;
+}
+
+std::optional<assertion> heap::fault() const {
+  if (has_damaged_leak_) {
+    return assertion{.expression = "a heap block that was never freed is damaged"};
+  }
+  return read_fault(mailbox());
+}
+
+heap_stats heap::stats() const {
+  heap_stats measured = compute_heap_stats(state_, metadata().read());
+  static_assert(offsetof(abi::heap_counters, failures) == 0);
+  std::array<abi::failure_counters, abi::failure_cause_count> failures = {};
+  tables_.span().read(std::as_writable_bytes(std::span(failures)));
+  for (const abi::failure_counters &each : failures) {
+    measured.failed_requests += each.count;
+  }
+  return measured;
+}
+
+std::vector<std::string> heap::take_leak_report() {
+  if (has_reported_leaks_.exchange(true)) {
+    return {};
+  }
+  leak_report report = find_leaks(span_at(state_.pages, state_.page_bytes()),
+                                  span_at(diagnostics_.live_blocks, live_bitmap_size(state_)));
+  has_damaged_leak_ = report.found_damage;
+  return std::move(report.lines);
 }
 
 } // namespace ptxrt::loader

@@ -12,26 +12,26 @@ namespace {
 
 using devicelib::heap::descriptor;
 
-class census_taker {
+class heap_walker {
 public:
-  census_taker(const abi::heap_state &state, std::span<const std::byte> metadata)
-      : heap_(state), metadata_(metadata), marks_(read(state.search)) {}
+  heap_walker(const abi::heap_state &state, std::span<const std::byte> metadata)
+      : heap_(state), metadata_(metadata), search_(read(state.search)) {}
 
-  heap_stats take() && {
+  heap_stats walk() && {
     for (uint32_t page = 0; page < heap_.page_count; ++page) {
       visit(page);
     }
-    if (tails_due_ != 0) {
+    if (tail_pages_left_ != 0) {
       report(heap_.page_count - 1, "its run passes the end of the heap");
     }
     check_hints();
-    std::ranges::copy_if(classes_, std::back_inserter(census_.classes),
+    std::ranges::copy_if(classes_, std::back_inserter(stats_.classes),
                          [](const ptxrt_heap_class &use) { return use.slabs != 0; });
-    return std::move(census_);
+    return std::move(stats_);
   }
 
 private:
-  /// Reads the copy of what lies at a device address.
+  /// Reads a device address from the host's copy.
   template <class T> T read(const T *address) const {
     const size_t offset =
         reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(heap_.descriptors);
@@ -45,7 +45,7 @@ private:
   }
 
   void report(uint32_t page, std::string_view what) {
-    census_.damage.push_back(fmt::format("page {}: {}", page, what));
+    stats_.damage.push_back(fmt::format("page {}: {}", page, what));
   }
 
   void visit(uint32_t page) {
@@ -56,51 +56,52 @@ private:
                             : "it has no owner, but is marked used");
     }
     check_run(page, owner);
-    check_verdicts(page, owner);
+    check_cached_failures(page, owner);
     uint64_t live = 0;
     if (owner.is_slab()) {
       live = visit_slab(page, owner);
     } else {
       check_freed_slots(page, 0, 0);
       live = is_owned ? heap_.page_size() : 0;
-      census_.large_bytes += live;
-      census_.free_bytes += heap_.page_size() - live;
+      stats_.large_bytes += live;
+      stats_.free_bytes += heap_.page_size() - live;
     }
-    census_.live_bytes += live;
+    stats_.live_bytes += live;
     free_run_ = live == 0 ? free_run_ + heap_.page_size() : 0;
-    census_.largest_free_run = std::max(census_.largest_free_run, free_run_);
+    stats_.largest_free_run = std::max(stats_.largest_free_run, free_run_);
   }
 
   void check_run(uint32_t page, descriptor owner) {
     const bool is_tail = owner.kind() == descriptor::run_tail;
-    if (is_tail != (tails_due_ != 0)) {
+    if (is_tail != (tail_pages_left_ != 0)) {
       report(page, is_tail ? "it continues no run" : "it lies within a run, but is no part of it");
     }
-    tails_due_ = is_tail && tails_due_ != 0 ? tails_due_ - 1 : 0;
+    tail_pages_left_ = is_tail && tail_pages_left_ != 0 ? tail_pages_left_ - 1 : 0;
     if (owner.kind() == descriptor::run_head) {
-      ++census_.large_blocks;
+      ++stats_.large_blocks;
       if (owner.pages() == 0) {
         report(page, "its run has no pages");
       }
-      tails_due_ = std::max(owner.pages(), 1U) - 1;
+      tail_pages_left_ = std::max(owner.pages(), 1U) - 1;
     }
   }
 
-  /// A verdict that still stands makes malloc give null without a look at the pages.
-  void check_verdicts(uint32_t page, descriptor owner) {
+  /// While a cached allocation failure is current, malloc returns null without searching the pages.
+  void check_cached_failures(uint32_t page, descriptor owner) {
     const bool is_free = owner.kind() == descriptor::unowned;
     for (uint32_t size_class = 1; size_class < abi::class_count; ++size_class) {
-      const abi::class_search_state &own = marks_.classes[size_class];
-      const bool stands =
+      const abi::class_search_state &own = search_.classes[size_class];
+      const bool is_current =
           own.failed_epochs != 0 &&
-          own.failed_epochs == devicelib::join_words(marks_.page_epoch, own.slot_epoch);
-      if (stands && (is_free || owner.has_room(heap_, size_class))) {
+          own.failed_epochs == devicelib::join_words(search_.page_epoch, own.slot_epoch);
+      if (is_current && (is_free || owner.has_room(heap_, size_class))) {
         report(page, fmt::format("it has room, but slots of {} bytes are recorded as exhausted",
                                  abi::slot_size(size_class)));
       }
     }
     unowned_pages_ = is_free ? unowned_pages_ + 1 : 0;
-    if (is_free && marks_.failed_run == devicelib::join_words(marks_.page_epoch, unowned_pages_)) {
+    if (is_free &&
+        search_.failed_run == devicelib::join_words(search_.page_epoch, unowned_pages_)) {
       report(page, fmt::format("it ends {} free pages, but such runs are recorded as exhausted",
                                unowned_pages_));
     }
@@ -129,8 +130,8 @@ private:
     use.slot_size = abi::slot_size(slab.kind());
     ++use.slabs;
     use.live_blocks += live;
-    // An empty slab is as good as a free page, with the end that holds no whole slot.
-    census_.free_bytes +=
+    // An empty slab counts as a whole free page, including the remainder after its last slot.
+    stats_.free_bytes +=
         live == 0 ? heap_.page_size() : (slab.capacity(heap_) - live) * use.slot_size;
     return live * use.slot_size;
   }
@@ -153,18 +154,18 @@ private:
 
   const abi::heap_state &heap_;
   std::span<const std::byte> metadata_;
-  abi::heap_search_state marks_;
-  heap_stats census_;
+  abi::heap_search_state search_;
+  heap_stats stats_;
   std::array<ptxrt_heap_class, abi::class_count> classes_ = {};
   uint64_t free_run_ = 0;
   uint32_t unowned_pages_ = 0;
-  uint32_t tails_due_ = 0;
+  uint32_t tail_pages_left_ = 0;
 };
 
 } // namespace
 
-heap_stats take_census(const abi::heap_state &state, std::span<const std::byte> metadata) {
-  return census_taker(state, metadata).take();
+heap_stats compute_heap_stats(const abi::heap_state &state, std::span<const std::byte> metadata) {
+  return heap_walker(state, metadata).walk();
 }
 
 } // namespace ptxrt::loader

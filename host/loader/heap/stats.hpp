@@ -1,3 +1,4 @@
+// Measures a heap from a copy of its metadata, and verifies that metadata on the way.
 #pragma once
 
 #include <ptxrt/detail/abi/heap.hpp>
@@ -6,8 +7,8 @@
 
 namespace ptxrt::loader {
 
-/// What a heap holds while no kernel uses it, and what is wrong with its metadata. `metadata` is a
-/// copy of the device's memory from `state.descriptors` up to `state.pages`.
-heap_stats take_census(const abi::heap_state &state, std::span<const std::byte> metadata);
+/// `metadata` is a copy of device memory from `state.descriptors` up to `state.pages`, taken while
+/// no kernel was running.
+heap_stats compute_heap_stats(const abi::heap_state &state, std::span<const std::byte> metadata);
 
 } // namespace ptxrt::loader

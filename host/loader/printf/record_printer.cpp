@@ -9,9 +9,10 @@
 namespace ptxrt::loader {
 
 record_printer::record_printer(output sinks, const line_options &settings,
-                               std::shared_ptr<launch_table> launches)
-    : settings_(settings), launches_(std::move(launches)), text_(std::move(sinks.text)),
-      diagnostics_(std::move(sinks.diagnostics)), call_text_([this](std::string_view text) {
+                               std::shared_ptr<launch_table> launches, const setting_names &names)
+    : settings_(settings), hold_limit_name_(names.hold_limit), launches_(std::move(launches)),
+      text_(std::move(sinks.text)), diagnostics_(std::move(sinks.diagnostics)),
+      call_text_([this](std::string_view text) {
         if (lines_) {
           lines_->add(caller_, text);
         }
@@ -19,12 +20,13 @@ record_printer::record_printer(output sinks, const line_options &settings,
   if (settings.tail) {
     tail_.emplace(*settings.tail, settings.hold_limit);
   }
-  if (settings.prefix || settings.sort || settings.collapse || settings.json) {
-    lines_.emplace(settings,
-                   settings.json ? make_json_writer(
-                                       text_, std::bind_front(&launch_table::number_of, launches_))
-                                 : make_text_writer(text_, settings),
-                   [this](std::string_view sentence) { notify(sentence); });
+  if (needs_pipeline(settings)) {
+    lines_.emplace(
+        settings,
+        settings.json
+            ? make_json_writer(text_, std::bind_front(&launch_table::number_of, launches_))
+            : make_text_writer(text_, settings),
+        [this](std::string_view sentence) { notify(sentence); }, names.hold_limit);
   }
 }
 
@@ -83,7 +85,7 @@ void record_printer::take_assertion(const origin &from, assertion failed) {
     ++assertions_hidden_;
   }
   // An assert must follow its thread's output.
-  if (!settings_.sort && !settings_.collapse && !tail_) {
+  if (!holds_text_back(settings_)) {
     show_assertions();
   }
 }
@@ -109,9 +111,8 @@ void record_printer::show_tail() {
   if (dropped != 0) {
     notify(fmt::format(
         "{} earlier printf call(s) not shown{}", dropped,
-        is_short
-            ? "; the tail is short, because it reached --hold-limit, or hold_limit in the host API"
-            : ""));
+        is_short ? fmt::format("; the tail is short, because it reached {}", hold_limit_name_)
+                 : ""));
   }
   for (const call_tail::entry &held : records) {
     print_calls(held.header, held.kernel, held.bytes, held.dropped);

@@ -4,6 +4,7 @@
 #include "loader/printf/lines/pipeline.hpp"
 #include "loader/printf/lines/tail.hpp"
 #include "loader/printf/record.hpp"
+#include "loader/support/setting_names.hpp"
 
 namespace ptxrt::loader {
 
@@ -18,9 +19,9 @@ class record_printer {
 public:
   static constexpr uint64_t max_assertions_shown = 16;
 
-  explicit record_printer(
-      output sinks, const line_options &settings = {},
-      std::shared_ptr<launch_table> launches = std::make_shared<launch_table>());
+  explicit record_printer(output sinks, const line_options &settings = {},
+                          std::shared_ptr<launch_table> launches = std::make_shared<launch_table>(),
+                          const setting_names &names = {});
   record_printer(const record_printer &) = delete;
   record_printer &operator=(const record_printer &) = delete;
 
@@ -43,6 +44,7 @@ private:
   void show_tail();
 
   const line_options settings_;
+  const std::string_view hold_limit_name_;
   std::shared_ptr<launch_table> launches_;
   format::text_buffer text_;
   format::text_sink diagnostics_;

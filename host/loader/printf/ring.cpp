@@ -5,18 +5,18 @@
 
 namespace ptxrt::loader {
 
-ring::ring(const context &owner, const options &settings, std::shared_ptr<launch_table> launches)
+ring::ring(const context &owner, const options &settings, std::shared_ptr<launch_table> launches,
+           const setting_names &names)
     : owner_(owner), printer_({guarded(std::cref(settings.output), text_problem_),
                                guarded(std::cref(settings.diagnostics), diagnostics_problem_)},
-                              settings.lines, std::move(launches)),
+                              settings.lines, std::move(launches), names),
       reader_(std::bit_ceil(settings.buffer_size)),
       counters_(owner, sizeof(abi::ring_counters), "the printf ring") {
   // Memory that the driver allocated would die with the context, under the reader.
   try {
     registration_ = pin(owner, reader_.memory(), "the printf ring");
   } catch (const error &problem) {
-    throw error(problem.status(),
-                "{}; lower its size with --buffer, or buffer_size in the host API", problem.what());
+    throw error(problem.status(), "{}; lower its size with {}", problem.what(), names.buffer_size);
   }
   counters_.span().write(std::as_bytes(std::span(&abi::initial_counters, 1)));
   state_ = reader_.view_from(device_address(owner, registration_));

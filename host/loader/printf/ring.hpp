@@ -16,7 +16,8 @@ inline constexpr size_t max_ring_size = size_t{1} << 30;
 class ring {
 public:
   /// The size is rounded up to a power of two. `settings` must outlive the ring.
-  ring(const context &owner, const options &settings, std::shared_ptr<launch_table> launches);
+  ring(const context &owner, const options &settings, std::shared_ptr<launch_table> launches,
+       const setting_names &names);
   ~ring();
   ring(const ring &) = delete;
   ring &operator=(const ring &) = delete;

@@ -10,8 +10,8 @@
 namespace ptxrt::loader {
 namespace {
 
-/// Drops a closing bracket at the end, and all back to its opener.
-std::string without_tail(std::string name, char opener, char closer) {
+/// Removes a trailing bracketed list, such as the parameters or the template arguments.
+std::string without_trailing_list(std::string name, char opener, char closer) {
   if (!name.ends_with(closer)) {
     return name;
   }
@@ -30,16 +30,18 @@ std::string normalized(std::string_view name) {
   return std::regex_replace(std::string(name), *noise, "$1");
 }
 
-/// Prefers an exact symbol, then a name in full, and then one that leaves more and more out.
+/// The closest matches. In order of preference: the exact symbol, the C++ name, the name without
+/// its template arguments, and any of those without its leading namespaces.
 template <class Item>
-std::vector<const Item *> match(const std::vector<const Item *> &items, std::string_view name) {
+std::vector<const Item *> match(const symbol_names &names, const std::vector<const Item *> &items,
+                                std::string_view name) {
   const bool is_rooted = name.starts_with("::");
   const std::string wanted = normalized(name.substr(is_rooted ? 2 : 0));
   std::array<std::vector<const Item *>, 4> by_closeness;
   for (const Item *item : items) {
-    const std::string brief = normalized(short_name(item->name));
-    const std::array forms = {normalized(full_name(item->name)), brief,
-                              without_tail(brief, '<', '>')};
+    const std::string brief = normalized(names.short_name(item->name));
+    const std::array forms = {normalized(names.full_name(item->name)), brief,
+                              without_trailing_list(brief, '<', '>')};
     for (size_t form = 0; form < forms.size(); ++form) {
       if (item->name == name || forms[form] == wanted ||
           (!is_rooted && forms[form].ends_with("::" + wanted))) {
@@ -60,27 +62,22 @@ std::vector<const Item *> match(const std::vector<const Item *> &items, std::str
   return {};
 }
 
-template <class Item> std::string listed(const std::vector<const Item *> &items) {
-  std::string text;
-  for (const Item *item : items) {
-    text.append("\n  ").append(full_name(item->name));
-  }
-  return text;
-}
-
 template <class Item>
-const Item &select(const program &code, const std::vector<const Item *> &items,
-                   std::string_view what, std::string_view name) {
-  const std::vector<const Item *> found = match(items, name);
+const Item &select(const symbol_names &names, const program &code,
+                   const std::vector<const Item *> &items, std::string_view what,
+                   std::string_view name) {
+  const std::vector<const Item *> found = match(names, items, name);
   if (found.empty()) {
     throw error("{} has no {} '{}'{}{}", code.name(), what, name,
-                items.empty() ? "" : "; it has:", listed(items));
+                items.empty() ? "" : "; it has:", names.list(items));
   }
   if (found.size() > 1) {
-    throw error("'{}' could be any of these {}s:{}", name, what, listed(found));
+    throw error("'{}' could be any of these {}s:{}", name, what, names.list(found));
   }
   return *found[0];
 }
+
+} // namespace
 
 std::string standard_demangle(std::string_view symbol) {
   std::string name(symbol);
@@ -92,47 +89,22 @@ std::string standard_demangle(std::string_view symbol) {
   return text ? text.get() : name;
 }
 
-} // namespace
-
-std::string (*demangle)(std::string_view) = standard_demangle;
-
-std::string full_name(std::string_view symbol) {
+std::string symbol_names::full_name(std::string_view symbol) const {
   std::string name = demangle(symbol);
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 
-std::string short_name(std::string_view symbol) {
-  return without_tail(full_name(symbol), '(', ')');
+std::string symbol_names::short_name(std::string_view symbol) const {
+  return without_trailing_list(full_name(symbol), '(', ')');
 }
 
-std::vector<const ptx::function *> match_kernels(const program &code, std::string_view name) {
-  return match(code.outline().kernels(), name);
+std::vector<const ptx::function *> symbol_names::match_kernels(const program &code,
+                                                               std::string_view name) const {
+  return match(*this, code.outline().kernels(), name);
 }
 
-const ptx::function &named_kernel(const program &code, std::string_view name) {
-  return select(code, code.outline().kernels(), "kernel", name);
-}
-
-const ptx::function &select_kernel(const program &code, std::string_view name) {
-  if (!name.empty()) {
-    return named_kernel(code, name);
-  }
-  std::vector<const ptx::function *> kernels = code.outline().kernels();
-  // Merely including CUB adds this kernel to a file.
-  std::erase_if(kernels, [](const ptx::function *each) {
-    const std::string brief = short_name(each->name);
-    return brief.starts_with("cub::") && brief.ends_with("::EmptyKernel<void>");
-  });
-  if (kernels.empty()) {
-    throw error("{} has no kernel; mark one __global__ or PTXRT_KERNEL, or instantiate a template "
-                "with --kernel 'name<int>'",
-                code.name());
-  }
-  if (kernels.size() > 1) {
-    throw error("{} has {} kernels; choose with --kernel:{}", code.name(), kernels.size(),
-                listed(kernels));
-  }
-  return *kernels[0];
+const ptx::function &symbol_names::select_kernel(const program &code, std::string_view name) const {
+  return select(*this, code, code.outline().kernels(), "kernel", name);
 }
 
 std::vector<const ptx::declaration *> user_variables(const program &code) {
@@ -148,11 +120,12 @@ std::vector<const ptx::declaration *> user_variables(const program &code) {
   return found;
 }
 
-const ptx::declaration &select_variable(const program &code, std::string_view name) {
+const ptx::declaration &symbol_names::select_variable(const program &code,
+                                                      std::string_view name) const {
   const ptx::declaration *exact = code.outline().find_variable(name);
   return exact != nullptr && exact->where != ptx::space::shared
              ? *exact
-             : select(code, user_variables(code), "variable", name);
+             : select(*this, code, user_variables(code), "variable", name);
 }
 
 } // namespace ptxrt::loader

@@ -81,7 +81,7 @@ runtime_use program::use_by_any_function() const {
   return use_by(all);
 }
 
-bool program::has_unforeseeable_stack() const {
+bool program::has_dynamic_stack() const {
   std::map<const ptx::function *, std::vector<const ptx::function *>> callers;
   std::map<const ptx::function *, size_t> calls_left;
   std::vector<const ptx::function *> bounded;

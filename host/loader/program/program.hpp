@@ -40,7 +40,7 @@ public:
   runtime_use use_by_any_function() const;
   /// Whether a kernel may recurse, call through a pointer or use `alloca`. A driver makes room for
   /// any other stack by itself.
-  bool has_unforeseeable_stack() const;
+  bool has_dynamic_stack() const;
 
 private:
   std::string name_;

@@ -1,7 +1,7 @@
 #include "toolchain/types/debug_info.hpp"
 
-#include "loader/program/names.hpp"
 #include "toolchain/support/error.hpp"
+#include "toolchain/support/symbols.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -76,7 +76,7 @@ private:
   }
 
   static source_type renamed(source_type type, const std::string &name) {
-    type.name = name.empty() ? type.name : loader::full_name(name);
+    type.name = name.empty() ? type.name : symbols.full_name(name);
     type.is_address |= name == "uintptr_t" || name == "intptr_t" || name == "CUdeviceptr";
     return type;
   }
@@ -116,7 +116,7 @@ private:
 
   source_type from_record(const debug_entry &entry) const {
     const bool is_union = entry.tag == DW_TAG_union_type;
-    source_type type = {.name = !entry.name.empty() ? loader::full_name(entry.name)
+    source_type type = {.name = !entry.name.empty() ? symbols.full_name(entry.name)
                                 : is_union          ? "union"
                                                     : "struct",
                         .size = entry.size};

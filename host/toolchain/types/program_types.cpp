@@ -1,8 +1,8 @@
 #include "toolchain/types/program_types.hpp"
 
-#include "loader/program/names.hpp"
 #include "loader/program/parameters.hpp"
 #include "toolchain/support/error.hpp"
+#include "toolchain/support/symbols.hpp"
 #include "toolchain/support/text.hpp"
 
 #include <regex>
@@ -13,7 +13,7 @@ namespace {
 /// nvcc puts a static name into a namespace that differs from one compilation to the next.
 std::string stable_name(std::string_view symbol) {
   static const std::regex unit(R"(_INTERNAL_\w{1,2000}::)");
-  return std::regex_replace(loader::full_name(symbol), unit, "");
+  return std::regex_replace(symbols.full_name(symbol), unit, "");
 }
 
 /// `spelling` is a parameter of a demangled signature, such as "float const*".
@@ -43,7 +43,7 @@ type_ref pointer_to_builtin(std::string_view spelling) {
 std::vector<typed_name> from_symbol(const ptx::function &kernel) {
   std::vector<typed_name> result(kernel.parameters.size());
   const std::string list =
-      loader::full_name(kernel.name).substr(loader::short_name(kernel.name).size());
+      symbols.full_name(kernel.name).substr(symbols.short_name(kernel.name).size());
   if (!list.starts_with('(')) {
     return result;
   }

@@ -9,7 +9,7 @@ PTXRT_KERNEL void hold() {
   void *volatile too_large = malloc(threadIdx.x < 3 ? 1 << 30 : 0);
   free(freed);
 }
-// CHECK:      ptxrt: malloc returned null, because the heap of 4 MiB had no room; raise it with --heap, {{.*}}
+// CHECK:      ptxrt: malloc returned null, because the heap of 4 MiB had no room; raise it with --heap{{$}}
 // CHECK-NEXT: ptxrt: heap: [[#1048576 + mul(39,32)]] bytes live, [[#]] bytes free, largest free run [[#]] bytes, 3 failed request(s)
 // CHECK-NEXT: ptxrt: class of 32 bytes: 39 live block(s) in {{[12]}} slab(s)
 // CHECK:      ptxrt: larger: 1 live block(s) in 1048576 bytes

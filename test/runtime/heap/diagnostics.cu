@@ -12,7 +12,7 @@ PTXRT_KERNEL void ask(size_t even_size, size_t odd_size) {
 // One warp has both reasons. 2^39 bytes are the largest heap with its metadata.
 // RUN: %{ask} --arg u64:0x8000000000 --arg u64:0x7000000000 --heap 1500K --heap-stats %{expect} BOTH
 // BOTH: ptxrt: malloc returned null for 549755813888 bytes, which no heap could hold
-// BOTH: ptxrt: malloc returned null, because the heap of 1500 KiB had no room; raise it with --heap, {{.*}}
+// BOTH: ptxrt: malloc returned null, because the heap of 1500 KiB had no room; raise it with --heap{{$}}
 // BOTH: ptxrt: heap: 0 bytes live, [[FREE:[0-9]+]] bytes free, largest free run [[FREE]] bytes, 32 failed request(s)
 
 // RUN: %exits 1 %run %t.ptx --kernel free_twice %{expect} TWICE
@@ -23,5 +23,5 @@ PTXRT_KERNEL void free_twice() {
   free(block);
 }
 // TWICE: [[BLOCK:0x[0-9a-f]+]]
-// TWICE: ptxrt: a thread freed [[BLOCK]], which is not a live heap block; to learn why, use --heap-check, {{.*}}
+// TWICE: ptxrt: a thread freed [[BLOCK]], which is not a live heap block; to learn why, use --heap-check{{$}}
 // TWICE: ptxrt: kernel 'free_twice' trapped{{.*}}

@@ -29,7 +29,7 @@ struct small_heap {
   heap_stats census() {
     const abi::heap_state state = {nullptr, descriptors, hints, &search, &used_pages,
                                    nullptr, freed_slots, 8,     12};
-    return take_census(state, std::as_bytes(std::span(this, 1)));
+    return compute_heap_stats(state, std::as_bytes(std::span(this, 1)));
   }
 };
 

@@ -5,8 +5,8 @@
 namespace ptxrt::loader {
 
 line_pipeline::line_pipeline(const line_options &settings, std::unique_ptr<line_writer> writer,
-                             format::text_sink notify)
-    : limit_(settings.hold_limit), notify_(std::move(notify)),
+                             format::text_sink notify, std::string_view limit_name)
+    : limit_(settings.hold_limit), limit_name_(limit_name), notify_(std::move(notify)),
       joiner_([this](const origin &from, std::string_view text) { take_line(from, text); }),
       writer_(std::move(writer)) {
   if (settings.sort) {
@@ -63,8 +63,8 @@ void line_pipeline::finish() {
 void line_pipeline::note_limit(std::string_view holder, std::string_view consequence) {
   if (at_limit_.insert(holder).second) {
     notify_(fmt::format("{} needs more than {} bytes, so {}; nothing is lost. Raise the limit with "
-                        "--hold-limit, or hold_limit in the host API",
-                        holder, limit_, consequence));
+                        "{}",
+                        holder, limit_, consequence, limit_name_));
   }
 }
 

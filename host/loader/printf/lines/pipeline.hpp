@@ -1,8 +1,13 @@
-// What `line_options` asks for, as stages of which each but the joiner and the writer is optional:
+// Applies `line_options` to the text of printf calls. The sorter and the collapser are optional:
 //
-//   calls -> sorter -> joiner -> collapser -> writer
+//   text of each call -> sorter -> joiner -> collapser -> writer (text or JSON)
 //
 // Sorting comes before joining, so that a million unfinished lines cost no more than their text.
+//
+// A new line option starts as a field of `line_options` in <ptxrt/host/options.hpp>. List it in the
+// predicates below. If it changes how a line looks, implement it in a writer (writer.hpp); if it
+// drops, merges or reorders lines, give it a stage in this folder and connect that in pipeline.cpp.
+// Users set it through api/c_structs.cpp (C) and cli/command_line.cpp (the program).
 #pragma once
 
 #include "loader/printf/lines/collapser.hpp"
@@ -12,11 +17,29 @@
 
 namespace ptxrt::loader {
 
+/// Whether calls go through a `line_pipeline`. Otherwise they are formatted straight into the
+/// output.
+inline bool needs_pipeline(const line_options &settings) {
+  return settings.prefix || settings.sort || settings.collapse || settings.json;
+}
+
+/// Whether text may be held back until the next flush.
+inline bool holds_text_back(const line_options &settings) {
+  return settings.sort || settings.collapse || settings.tail;
+}
+
+/// Whether any option is set. NVIDIA's printf supports none.
+inline bool has_line_options(const line_options &settings) {
+  return needs_pipeline(settings) || settings.tail || !settings.only_block.empty() ||
+         !settings.only_thread.empty();
+}
+
 class line_pipeline {
 public:
   /// `notify` takes a sentence, once for each stage that reaches the limit on its memory.
+  /// `limit_name` is what that sentence calls the limit.
   line_pipeline(const line_options &settings, std::unique_ptr<line_writer> writer,
-                format::text_sink notify);
+                format::text_sink notify, std::string_view limit_name);
   line_pipeline(const line_pipeline &) = delete;
   line_pipeline &operator=(const line_pipeline &) = delete;
 
@@ -31,6 +54,7 @@ private:
   void note_limit(std::string_view holder, std::string_view consequence);
 
   size_t limit_;
+  std::string_view limit_name_;
   format::text_sink notify_;
   std::set<std::string_view> at_limit_;
   std::optional<call_sorter> sorter_;
