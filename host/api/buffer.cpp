@@ -3,8 +3,8 @@
 namespace ptxrt::detail {
 namespace {
 
-loader::device_span part_of(const device_memory &memory, size_t offset, size_t size,
-                            std::string_view action) {
+loader::device_span checked_subspan(const device_memory &memory, size_t offset, size_t size,
+                                    std::string_view action) {
   const loader::driver &api = access::state(memory)->context.api();
   if (offset > memory.size() || size > memory.size() - offset) {
     throw loader::error("cannot {} {} bytes at byte {} of {} bytes of device memory", action, size,
@@ -30,12 +30,12 @@ device_memory::device_memory(const device &owner, size_t count, size_t item_size
 }
 
 void device_memory::write(std::span<const std::byte> bytes, size_t offset) const {
-  const loader::device_span part = part_of(*this, offset, bytes.size(), "write");
+  const loader::device_span part = checked_subspan(*this, offset, bytes.size(), "write");
   state_->use([&] { part.write(bytes); });
 }
 
 void device_memory::read(std::span<std::byte> bytes, size_t offset) const {
-  const loader::device_span part = part_of(*this, offset, bytes.size(), "read");
+  const loader::device_span part = checked_subspan(*this, offset, bytes.size(), "read");
   state_->use([&] { part.read(bytes); });
   state_->running.flush();
 }

@@ -38,9 +38,9 @@ ptxrt_options read_options(const ptxrt_options *given) {
   if (given == nullptr) {
     return known;
   }
-  constexpr size_t first_size = offsetof(ptxrt_options, user) + sizeof(void *);
-  constexpr size_t absurd_size = 4096;
-  if (given->size < first_size || given->size > absurd_size) {
+  constexpr size_t min_size = offsetof(ptxrt_options, user) + sizeof(void *);
+  constexpr size_t max_size = 4096;
+  if (given->size < min_size || given->size > max_size) {
     throw loader::error("the options' size is {}; set it to sizeof(ptxrt_options)", given->size);
   }
   const std::string_view bytes(reinterpret_cast<const char *>(given), given->size);

@@ -5,15 +5,15 @@
 namespace ptxrt {
 namespace {
 
-std::filesystem::path own_folder() noexcept {
+std::filesystem::path find_library_folder() noexcept {
   Dl_info library = {};
-  dladdr(reinterpret_cast<void *>(own_folder), &library);
+  dladdr(reinterpret_cast<void *>(find_library_folder), &library);
   std::error_code unreadable;
   return std::filesystem::canonical(library.dli_fname, unreadable).parent_path();
 }
 
 /// Found as the library loads, because the program may change its directory later.
-const std::filesystem::path library_folder = own_folder();
+const std::filesystem::path library_folder = find_library_folder();
 
 std::string_view default_name() {
   const char *const name = std::getenv("PTXRT_DEVICE");

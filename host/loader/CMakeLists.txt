@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ptxrt_loader STATIC ${sources})
 ptxrt_precompile(ptxrt_loader)
 target_link_libraries(ptxrt_loader PUBLIC ptxrt_common PRIVATE ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json)
-# It is slow enough to need a core of its own.
+# This file compiles so slowly that it is better built in parallel with the rest.
 set_source_files_properties(printf/lines/json_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The assembler embeds the device library's PTX, for binding.

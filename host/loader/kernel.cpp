@@ -5,7 +5,7 @@
 namespace ptxrt::loader {
 namespace {
 
-/// What a block may use without asking.
+/// The shared memory that a block may use without opting in to more.
 constexpr size_t default_shared_limit = size_t{48} << 10;
 
 std::string extent_problem(const device &target, std::string_view what, dim3 extent,
@@ -37,30 +37,28 @@ uint32_t kernel::dynamic_shared_room() const {
 void kernel::check(const launch_shape &shape) const {
   using enum cu::device_attribute;
   const device &target = owner_->target();
-  const auto refuse_for = [&](const std::string &problem) {
+  const auto fail_if = [&](const std::string &problem) {
     if (!problem.empty()) {
       throw error("cannot launch kernel '{}': {}", name_, problem);
     }
   };
-  refuse_for(extent_problem(target, "grid", shape.grid, {max_grid_x, max_grid_y, max_grid_z}));
-  refuse_for(extent_problem(target, "block", shape.block, {max_block_x, max_block_y, max_block_z}));
+  fail_if(extent_problem(target, "grid", shape.grid, {max_grid_x, max_grid_y, max_grid_z}));
+  fail_if(extent_problem(target, "block", shape.block, {max_block_x, max_block_y, max_block_z}));
 
   if (const std::optional<dim3> &required = signature_->required_threads;
       required && *required != shape.block) {
-    refuse_for(
-        fmt::format("it requires a block of {}x{}x{}", required->x, required->y, required->z));
+    fail_if(fmt::format("it requires a block of {}x{}x{}", required->x, required->y, required->z));
   }
   if (const uint32_t limit = attribute(cu::function_attribute::max_block_threads);
       shape.block.volume() > limit) {
     const char *cause = limit == target.attribute(max_block_threads) ? "the device allows"
                         : signature_->max_threads                    ? "its launch bounds allow"
                                                                      : "its registers allow";
-    refuse_for(
-        fmt::format("the block has {} threads, and {} {}", shape.block.volume(), cause, limit));
+    fail_if(fmt::format("the block has {} threads, and {} {}", shape.block.volume(), cause, limit));
   }
   if (const uint32_t room = dynamic_shared_room(); shape.shared > room) {
-    refuse_for(fmt::format("it asks for {} bytes of dynamic shared memory, and has room for {}",
-                           shape.shared, room));
+    fail_if(fmt::format("it asks for {} bytes of dynamic shared memory, and has room for {}",
+                        shape.shared, room));
   }
 }
 
@@ -69,7 +67,8 @@ void kernel::launch(const launch_shape &shape, std::span<void *> arguments,
   check(shape);
   const driver &api = owner_->api();
   if (shape.shared + attribute(cu::function_attribute::static_shared) > default_shared_limit) {
-    // All of it, so that threads which launch with different sizes do not undo each other's limit.
+    // Opt in to the maximum, so that host threads which launch with different sizes do not
+    // conflict.
     api.check(api.cuFuncSetAttribute(handle_, cu::function_attribute::max_dynamic_shared,
                                      static_cast<int>(dynamic_shared_room())),
               "give kernel '{}' {} bytes of shared memory", name_, shape.shared);

@@ -1,3 +1,4 @@
+// A kernel of a loaded module, which must outlive it. It checks a launch shape, and launches.
 #pragma once
 
 #include "loader/driver/context.hpp"
@@ -7,7 +8,6 @@
 
 namespace ptxrt::loader {
 
-/// A kernel of a loaded module, which must outlive it.
 class kernel {
 public:
   kernel(const context &owner, cu::function handle, const ptx::function &signature,

@@ -13,7 +13,7 @@
 namespace ptxrt::loader {
 namespace {
 
-/// NVIDIA's buffer must hold all that a launch prints.
+/// Larger than our ring's limit, because NVIDIA's buffer must hold all that a launch prints.
 constexpr size_t max_driver_buffer_size = size_t{16} << 30;
 
 void check_buffer_size(const options &settings, size_t largest) {
@@ -74,8 +74,7 @@ void runtime::notify(std::string_view sentence) {
   }
   // Calls of the sinks must not overlap.
   const std::scoped_lock lock(mutex_);
-  const auto pause =
-      ring_storage_ ? ring_storage_->interrupt_drain() : std::unique_lock<std::mutex>();
+  const auto pause = ring_storage_ ? ring_storage_->pause_drain() : std::unique_lock<std::mutex>();
   settings_.diagnostics(fmt::format("ptxrt: {}\n", sentence));
 }
 

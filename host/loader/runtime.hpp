@@ -102,7 +102,7 @@ private:
   std::atomic<int> delivering_ = 0;
   std::atomic<bool> has_dynamic_stack_ = false;
   std::atomic<bool> has_thrown_failure_ = false;
-  std::atomic<bool> has_thrown_sink_problem_ = false;
+  std::atomic<bool> has_thrown_sink_error_ = false;
 };
 
 } // namespace ptxrt::loader

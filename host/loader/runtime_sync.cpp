@@ -91,8 +91,8 @@ void runtime::deliver() {
     if (printf_ring->first_assertion()) {
       fail(context_.call(context_.api().cuCtxSynchronize));
     }
-    if (const std::exception_ptr problem = spool_ ? spool_->flush() : printf_ring->sink_problem()) {
-      has_thrown_sink_problem_ = true;
+    if (const std::exception_ptr problem = spool_ ? spool_->flush() : printf_ring->sink_error()) {
+      has_thrown_sink_error_ = true;
       std::rethrow_exception(problem);
     }
   }
@@ -108,7 +108,7 @@ void runtime::check_failure() {
 
 void runtime::finish() noexcept {
   const bool had_thrown_failure = has_thrown_failure_;
-  const bool had_thrown_sink_problem = has_thrown_sink_problem_;
+  const bool had_thrown_sink_error = has_thrown_sink_error_;
   try {
     const cu::result status = context_.call(context_.api().cuCtxSynchronize);
     // A static object may well outlive the driver, and a borrowed context may die first.
@@ -125,7 +125,7 @@ void runtime::finish() noexcept {
       }
     }
   } catch (const std::exception &problem) {
-    if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_problem)) {
+    if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_error)) {
       write_blocking(stderr, fmt::format("ptxrt: {}\n", problem.what()));
     }
   } catch (...) { // NOLINT(bugprone-empty-catch): a sink threw something with no message
@@ -135,7 +135,7 @@ void runtime::finish() noexcept {
 
 void runtime::abandon() {
   if (ring *const printf_ring = ring_) {
-    printf_ring->salvage();
+    printf_ring->read_remaining();
   }
   if (spool_) {
     spool_->flush();

@@ -113,7 +113,7 @@ inline void read_through_ring(const std::vector<raw_record> &records,
   }
   reader.read_committed(printer);
   reader.end_of_committed(printer);
-  reader.salvage(printer);
+  reader.read_remaining(printer);
 }
 
 /// Counts each byte but the newline, which the line options may add.

@@ -27,7 +27,7 @@ find_package(GTest REQUIRED)
 get_target_property(test_definitions ptxrt_tests COMPILE_DEFINITIONS)
 list(FILTER test_definitions EXCLUDE REGEX ^PTXRT_CPU_DRIVER=)
 set(thread_tests "cpu/driver_|api/host_concurrency|loader/(lines|output|ring_|shared_ring)")
-set(address_tests "${thread_tests}|common/format|loader/(call_filter|heap_census|mutation)")
+set(address_tests "${thread_tests}|common/format|loader/(call_filter|heap_stats|mutation)")
 
 # From an archive, the linker takes only what the instrumented objects lack.
 add_library(ptxrt_plain_cpu STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:ptxrt_cpu>)

@@ -132,7 +132,8 @@ parsed_format::print_path parsed_format::path_for(const conversion &spec) {
 bool parsed_format::print_general(text_buffer &out, const piece &each,
                                   const operands &values) const {
   conversion spec = each.spec;
-  const bool is_whole = resolve(spec, values.width, values.precision) && !values.string.is_cut;
+  const bool is_whole =
+      resolve(spec, values.width, values.precision) && !values.string.is_truncated;
   switch (spec.specifier) {
   case '%':
     out.append("%");
@@ -147,7 +148,7 @@ bool parsed_format::print_general(text_buffer &out, const piece &each,
     print_value(out, spec, values.bits);
   }
   if (!is_whole) {
-    out.append(cut_mark);
+    out.append(truncation_mark);
   }
   return is_whole;
 }

@@ -13,12 +13,12 @@ namespace ptxrt::format {
 inline constexpr int32_t max_field_width = 1 << 20;
 
 /// Marks each place in the output where text was truncated.
-inline constexpr std::string_view cut_mark = "[ptxrt: cut]";
+inline constexpr std::string_view truncation_mark = "[ptxrt: cut]";
 
 struct string_value {
   std::string_view text;
   bool is_null = false;
-  bool is_cut = false;
+  bool is_truncated = false;
   size_t readable = 0; ///< Bytes from the text's start, if it is safe to read past its end.
 };
 
@@ -96,7 +96,7 @@ private:
   }
   static print_path path_for(const abi::conversion &spec);
   template <argument_source Source>
-  static operands take_operands(const abi::conversion &spec, Source &arguments);
+  static operands read_operands(const abi::conversion &spec, Source &arguments);
   bool print_general(text_buffer &out, const piece &each, const operands &values) const;
 
   std::string text_;
@@ -108,7 +108,7 @@ private:
 
 template <argument_source Source>
 [[gnu::always_inline]] inline parsed_format::operands
-parsed_format::take_operands(const abi::conversion &spec, Source &arguments) {
+parsed_format::read_operands(const abi::conversion &spec, Source &arguments) {
   operands values = {spec.width, spec.precision};
   if (spec.width == abi::conversion::star) {
     values.width = static_cast<int32_t>(arguments.word());
@@ -176,7 +176,7 @@ inline bool parsed_format::print(text_buffer &out, Source &arguments) const {
     }
     case print_path::string: {
       const string_value string = arguments.string(spec);
-      if (string.text.size() > number_room || string.is_null || string.is_cut) [[unlikely]] {
+      if (string.text.size() > number_room || string.is_null || string.is_truncated) [[unlikely]] {
         use_general_path(*each, {width, spec.precision, 0, string});
         continue;
       }
@@ -184,7 +184,7 @@ inline bool parsed_format::print(text_buffer &out, Source &arguments) const {
       break;
     }
     case print_path::general:
-      use_general_path(*each, take_operands(spec, arguments));
+      use_general_path(*each, read_operands(spec, arguments));
       continue;
     }
     if (at - field < width) {

@@ -33,8 +33,8 @@ typedef enum ptxrt_status {
   PTXRT_ERROR_HOST = 8         /* The host is out of memory or threads. */
 } ptxrt_status;
 
-/* Takes text, which has no terminator, and returns zero for success. It may run on another thread,
-   and must not call CUDA or ptxrt, or take a lock that is held across a sync. */
+/* Receives text, without a terminating zero, and returns zero for success. It may run on another
+   thread, and must not call CUDA or ptxrt, or take a lock that is held across a sync. */
 typedef int (*ptxrt_sink)(void *user, const char *text, size_t size);
 
 /* With any of these, a line that a thread builds from several calls is joined first. Text that is
@@ -49,7 +49,7 @@ enum ptxrt_lines {
 
 /* A member that is zero has its default: `ptxrt_options options = {sizeof options};` */
 typedef struct ptxrt_options {
-  size_t size;        /* Of this struct, as the caller knows it. */
+  size_t size;        /* The caller's sizeof of this struct. */
   size_t heap_size;   /* 64 MiB; at least 1 MiB. */
   size_t buffer_size; /* The printf ring: 16 MiB; at least 64 KiB. */
   /* What kernels print goes to this sink, or else to this file, or else to stdout. Contexts
@@ -84,27 +84,27 @@ typedef struct ptxrt_heap_class {
   uint64_t live_blocks;
 } ptxrt_heap_class;
 
-/* A block counts with its whole slot or pages. `ptxrt_heap_stats stats = {sizeof stats};` */
+/* A block counts as its whole slot or pages. `ptxrt_heap_stats stats = {sizeof stats};` */
 typedef struct ptxrt_heap_stats {
-  size_t size; /* Of this struct, as the caller knows it. */
+  size_t size; /* The caller's sizeof of this struct. */
   uint64_t live_bytes;
   uint64_t free_bytes;
   uint64_t largest_free_run; /* In bytes. */
-  uint64_t failed_requests;  /* Those that got null for lack of room. */
+  uint64_t failed_requests;  /* Allocations that returned null for lack of room. */
   uint64_t large_blocks;     /* The live blocks that are too large for any class. */
   uint64_t large_bytes;
   uint64_t class_count;
-  ptxrt_heap_class classes[64]; /* Those in use, smallest first. */
+  ptxrt_heap_class classes[64]; /* The size classes in use, smallest first. */
   char damage[256];             /* Empty, or the first thing that is wrong with the metadata. */
 } ptxrt_heap_stats;
 
-/* Gives the context a ring, a heap and a drain. Each takes memory once a module needs it.
-   `options` may be null. */
+/* Gives the context a ring, a heap and a thread that drains the ring. Each is created once a
+   module needs it. `options` may be null. */
 PTXRT_API ptxrt_status ptxrt_create(const ptxrt_options *options);
 
-/* Waits for the context's kernels, delivers their output, and frees all three; its modules must not
-   be launched again. The status is that of a flush. Without this call, the output is delivered when
-   the program exits. */
+/* Waits for the context's kernels, delivers their output, and frees the ring and the heap; its
+   modules must not be launched again. The status is that of a flush. Without this call, the output
+   is delivered when the program exits. */
 PTXRT_API ptxrt_status ptxrt_destroy(void);
 
 /* Loads PTX from any compiler, with its printf, assert, malloc and free bound to ours, and attaches
@@ -117,7 +117,7 @@ PTXRT_API ptxrt_status ptxrt_attach(struct CUmod_st *module);
 /* The same, given the device address and the size of the module's variable `ptxrt_state`. */
 PTXRT_API ptxrt_status ptxrt_attach_state(uint64_t address, size_t size);
 
-/* Returns once all that has been logged is delivered. It does not wait for kernels. */
+/* Returns once all output so far is delivered. It does not wait for kernels. */
 PTXRT_API ptxrt_status ptxrt_flush(void);
 
 /* Waits for the context's kernels, flushes, and measures the heap. No other thread may launch a
@@ -131,7 +131,7 @@ PTXRT_API const ptxrt_assertion *ptxrt_failed_assertion(void);
 /* Why this thread's last call failed, or "". It lasts until its next call that returns a status. */
 PTXRT_API const char *ptxrt_last_error(void);
 
-/* The library's, such as "0.1.0". */
+/* The library's version, such as "0.1.0". */
 PTXRT_API const char *ptxrt_version(void);
 
 #ifdef __cplusplus

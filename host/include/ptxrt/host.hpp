@@ -1,4 +1,4 @@
-// The host C++ API. Any thread may use any object, and objects may die in any order.
+// The host C++ API. Any thread may use any object, and objects may be destroyed in any order.
 //
 //   ptxrt::device gpu;
 //   ptxrt::module kernels(gpu, ptx);

@@ -1,3 +1,5 @@
+// A driver context, and owning handles for the objects in it. The loader's objects need their
+// context to be current for every call but their destructors.
 #pragma once
 
 #include "loader/driver/device.hpp"
@@ -12,8 +14,6 @@ namespace ptxrt::loader {
 template <class Handle>
 using owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
 
-/// A driver context. The loader's objects need theirs to be current for every call but their
-/// destructors.
 class context {
 public:
   /// Borrows `borrowed`, or if that is null, creates a context, which is not left current.
@@ -31,10 +31,10 @@ public:
   /// context by then, so after this has returned false, none is used again.
   bool is_alive();
 
-  /// Makes it current until the result dies, and then restores the thread's own.
+  /// Makes it current until the result is destroyed, and then restores the thread's own.
   [[nodiscard]] owned<cu::context> enter() const;
 
-  /// Makes a driver call in it, from any thread.
+  /// Makes a driver call with this context current, from any thread.
   cu::result call(const std::function<cu::result()> &action) const;
 
   template <class Handle, class Release> owned<Handle> own(Handle handle, Release release) const {

@@ -1,3 +1,4 @@
+// A device of a driver library, and its attributes.
 #pragma once
 
 #include "loader/driver/driver.hpp"
@@ -10,7 +11,7 @@ class device {
 public:
   /// Every device behind a driver library. Throws if there is none.
   static std::vector<device> all(const std::string &library);
-  /// That of the calling thread's current context.
+  /// The device of the calling thread's current context.
   static device current(const std::shared_ptr<const driver> &api);
 
   const driver &api() const { return *api_; }

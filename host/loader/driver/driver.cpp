@@ -5,7 +5,7 @@
 namespace ptxrt::loader {
 namespace {
 
-template <class Function> void bind(Function &pointer, void *library, const char *symbol) {
+template <class Function> void resolve(Function &pointer, void *library, const char *symbol) {
   pointer = reinterpret_cast<Function>(dlsym(library, symbol));
   if (pointer == nullptr) {
     throw error(PTXRT_ERROR_DRIVER, "the CUDA driver lacks {}; update it", symbol);
@@ -19,9 +19,9 @@ driver::driver(const std::string &library) {
   if (handle == nullptr) {
     throw error(PTXRT_ERROR_DRIVER, "{}", dlerror());
   }
-#define PTXRT_BIND(symbol, ...) bind(symbol, handle, #symbol);
-  PTXRT_DRIVER_FUNCTIONS(PTXRT_BIND)
-#undef PTXRT_BIND
+#define PTXRT_RESOLVE(symbol, ...) resolve(symbol, handle, #symbol);
+  PTXRT_DRIVER_FUNCTIONS(PTXRT_RESOLVE)
+#undef PTXRT_RESOLVE
 
   const cu::result status = cuInit(0);
   if (status == cu::result::stub_library) {

@@ -1,3 +1,4 @@
+// Opens a library that implements the CUDA driver API: NVIDIA's, or the CPU device.
 #pragma once
 
 #include "driver_api.hpp"
@@ -8,12 +9,12 @@
 
 namespace ptxrt::loader {
 
-/// The driver refuses every call, as it does in the child of a fork. No other device may stand in.
+/// The driver rejects every call in the child of a fork. `auto` must not fall back to another
+/// device.
 struct forked_error : error {
   using error::error;
 };
 
-/// A library behind the CUDA driver API: NVIDIA's, or the CPU device.
 class driver {
 public:
   /// Opens and initialises it. It is never closed, because drivers keep threads of their own.
@@ -23,7 +24,7 @@ public:
   PTXRT_DRIVER_FUNCTIONS(PTXRT_POINTER)
 #undef PTXRT_POINTER
 
-  /// The driver's own words for a result, with its name and number.
+  /// The driver's message for a result, with its name and number.
   std::string describe(cu::result status) const;
 
   /// Throws "cannot <action>: <why>" unless `status` is success.

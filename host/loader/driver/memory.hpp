@@ -1,3 +1,4 @@
+// Device memory, and host memory that is pinned for the device.
 #pragma once
 
 #include "loader/driver/context.hpp"
@@ -7,13 +8,14 @@
 
 namespace ptxrt::loader {
 
-/// A stretch of device memory that something else owns.
+/// A range of device memory that something else owns.
 struct device_span {
   const driver *api = nullptr;
   cu::address address = 0;
   size_t size = 0;
 
-  /// Fills the start of the span. Like any copy from pageable memory, it may land after it returns.
+  /// Fills the start of the span. Like any copy from pageable memory, it may complete
+  /// asynchronously.
   void write(std::span<const std::byte> bytes) const;
   /// Fills `bytes` from the start of the span.
   void read(std::span<std::byte> bytes) const;
@@ -40,7 +42,7 @@ private:
 
 /// Lets the device reach host memory that the caller owns.
 owned<void *> pin(const context &owner, const mapping &memory, std::string_view purpose);
-/// Where the device sees what `pin` returned.
+/// The device's address for memory that `pin` has pinned.
 cu::address device_address(const context &owner, const owned<void *> &pinned);
 
 } // namespace ptxrt::loader

@@ -15,7 +15,7 @@ struct filter_text {
   std::string_view subject;
   std::string_view whole;
 
-  [[noreturn]] void refuse(std::string_view reason) const {
+  [[noreturn]] void fail(std::string_view reason) const {
     throw error("cannot filter by {} '{}': {}", subject, whole, reason);
   }
 
@@ -23,10 +23,10 @@ struct filter_text {
     uint32_t value = 0;
     const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value);
     if (problem == std::errc::result_out_of_range) {
-      refuse(fmt::format("an index is at most {}", UINT32_MAX));
+      fail(fmt::format("an index is at most {}", UINT32_MAX));
     }
     if (problem != std::errc() || end != digits.end()) {
-      refuse("each axis takes an index from 0, a range or *, as in 3, 0-7 or 2,0-1");
+      fail("each axis takes an index from 0, a range or *, as in 3, 0-7 or 2,0-1");
     }
     return value;
   }
@@ -39,7 +39,7 @@ struct filter_text {
     const uint32_t first = index(axis.substr(0, dash));
     const uint32_t last = dash == std::string_view::npos ? first : index(axis.substr(dash + 1));
     if (last < first) {
-      refuse(fmt::format("the range {} runs backwards; write {}-{}", axis, last, first));
+      fail(fmt::format("the range {} runs backwards; write {}-{}", axis, last, first));
     }
     return {.first = first, .count = last - first + 1};
   }
@@ -57,7 +57,7 @@ struct filter_text {
       }
       rest.remove_prefix(comma + 1);
     }
-    refuse("commas part the axes x, y and z, so there are at most three; a range is written 0-7");
+    fail("commas part the axes x, y and z, so there are at most three; a range is written 0-7");
   }
 };
 

@@ -1,3 +1,4 @@
+// Parses `only_block` and `only_thread` into the filter with which the device drops printf calls.
 #pragma once
 
 #include <ptxrt/detail/abi/filter.hpp>

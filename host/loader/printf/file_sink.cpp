@@ -1,4 +1,4 @@
-// The sinks that write to files.
+// `to_file` of <ptxrt/host/options.hpp>: the sinks that write to a file, and so the default ones.
 #include "blocking_write.hpp"
 #include "loader/support/error.hpp"
 
@@ -13,7 +13,7 @@ namespace ptxrt {
 namespace {
 
 using shared_stream = std::shared_ptr<std::FILE>;
-/// The device and the inode, which are the same by every path.
+/// The device and the inode, which identify a file whatever its path.
 using file_identity = std::pair<dev_t, ino_t>;
 
 void write_all(std::FILE *file, std::string_view text, std::string_view name) {
@@ -29,7 +29,7 @@ bool writes_to(std::FILE *file, const file_identity &identity) {
          file_identity(status.st_dev, status.st_ino) == identity;
 }
 
-/// The one stream through which this process's sinks write to a file. The first empties it.
+/// All sinks of this process that write to one file share one stream. The first empties the file.
 shared_stream open_shared(const std::filesystem::path &path) {
   // Never destroyed, because a static object's destructor may open a device.
   static auto *const streams = new std::map<file_identity, std::weak_ptr<std::FILE>>;

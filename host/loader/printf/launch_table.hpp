@@ -30,7 +30,7 @@ public:
 
   /// Numbers launches from 0, in the order in which they are first asked about.
   uint64_t number_of(uint32_t grid_id);
-  /// Says that `count` launches are over, even if some printed nothing.
+  /// Records that `count` launches have ended, so that those which printed nothing use up a number.
   void skip_to(uint64_t count);
 
 private:

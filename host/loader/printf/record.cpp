@@ -9,7 +9,7 @@ namespace {
 
 /// Formats that a kernel builds at run time must not fill the host's memory.
 constexpr size_t max_format_bytes = size_t{4} << 20;
-/// A warp's copies of such a text still make a small piece of output.
+/// The longest constant text that is copied for all lanes at once, with no flush in between.
 constexpr size_t longest_repeated = 2048;
 
 /// One lane's column of a record's arguments.
@@ -18,7 +18,7 @@ public:
   lane_arguments(std::string_view record, size_t first, size_t stride)
       : record_(record), next_(record.data() + first), stride_(stride), unread_(record.size()) {}
 
-  lane_arguments beside(uint32_t columns) const {
+  lane_arguments at_column(uint32_t columns) const {
     lane_arguments other = *this;
     other.next_ += columns * sizeof(uint32_t);
     return other;
@@ -50,15 +50,16 @@ public:
 
   std::string whole_string() {
     const format::string_value value = string({});
-    return value.is_null ? "(null)"
-                         : std::string(value.text).append(value.is_cut ? format::cut_mark : "");
+    return value.is_null
+               ? "(null)"
+               : std::string(value.text).append(value.is_truncated ? format::truncation_mark : "");
   }
 
 private:
   std::string_view record_;
   const char *next_;
   size_t stride_;
-  /// A call's strings do not overlap, so a damaged one cannot print the record over and over.
+  /// Bounds the total size of a call's strings, so that a damaged call cannot repeat the record.
   size_t unread_;
 };
 
@@ -90,7 +91,7 @@ bool record::print(uint32_t rank, format::text_buffer &out) const {
 uint32_t record::print_all(format::text_buffer &out) const {
   const uint32_t count = std::popcount(header_.lanes);
   const std::string_view text = parsed_->literals();
-  if (header_.words_per_lane != 0 || is_format_cut() || text.size() > longest_repeated) {
+  if (header_.words_per_lane != 0 || is_format_truncated() || text.size() > longest_repeated) {
     return print_ranks(0, count, out);
   }
   // Every call prints the same, so each copy doubles the lines.
@@ -107,22 +108,22 @@ uint32_t record::print_all(format::text_buffer &out) const {
 uint32_t record::print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const {
   const format::parsed_format &parsed = *parsed_;
   const lane_arguments first_column = first_column_of(header_, bytes_);
-  const bool is_cut = is_format_cut();
-  uint32_t cut = 0;
+  const bool is_truncated = is_format_truncated();
+  uint32_t truncated = 0;
   for (uint32_t rank = first; rank < last; ++rank) {
-    lane_arguments arguments = first_column.beside(rank);
-    cut += parsed.print(out, arguments) && !is_cut ? 0 : 1;
-    if (is_cut) [[unlikely]] {
-      out.append(format::cut_mark);
+    lane_arguments arguments = first_column.at_column(rank);
+    truncated += parsed.print(out, arguments) && !is_truncated ? 0 : 1;
+    if (is_truncated) [[unlikely]] {
+      out.append(format::truncation_mark);
       out.append("\n");
     }
     out.flush_if_full();
   }
-  return cut;
+  return truncated;
 }
 
 assertion record::read_assertion(uint32_t rank) const {
-  lane_arguments arguments = first_column_of(header_, bytes_).beside(rank);
+  lane_arguments arguments = first_column_of(header_, bytes_).at_column(rank);
   return {.file = arguments.whole_string(),
           .function = arguments.whole_string(),
           .expression = arguments.whole_string(),
@@ -161,7 +162,7 @@ const format::parsed_format &record_decoder::parse(std::string_view text, format
   auto parsed = std::make_unique<format::parsed_format>(std::string(text), rules);
   format_bytes_ += parsed->footprint();
   const std::string_view key = parsed->text();
-  // A kernel may have changed `text` since the search, to one that is known. That one then serves.
+  // A kernel may have changed `text` since the lookup. If it is now a known format, use that one.
   last = all.emplace(key, std::move(parsed)).first->second.get();
   return *last;
 }

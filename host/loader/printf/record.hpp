@@ -1,5 +1,5 @@
-// Reads the records that <ptxrt/detail/abi/ring.hpp> specifies. It trusts nothing in them: a kernel
-// can write anywhere, even while a record is read.
+// Decodes the records that <ptxrt/detail/abi/ring.hpp> specifies, and formats their calls. It
+// trusts nothing in them: a kernel can write anywhere, even while a record is being read.
 #pragma once
 
 #include "format/parsed_format.hpp"
@@ -13,7 +13,7 @@
 
 namespace ptxrt::loader {
 
-/// The calls of a warp's lanes. A call's rank is its place among them.
+/// One call from each of a warp's active lanes. A call's rank is its index among them.
 class record {
 public:
   record(const abi::record_header &header, std::string_view bytes,
@@ -22,15 +22,17 @@ public:
 
   const abi::record_header &header() const { return header_; }
 
-  /// Returns false if the call was cut.
+  /// Returns false if the call was truncated.
   bool print(uint32_t rank, format::text_buffer &out) const;
-  /// Returns how many calls were cut.
+  /// Returns how many calls were truncated.
   uint32_t print_all(format::text_buffer &out) const;
-  /// For a record of that kind. It lacks the block and the thread.
+  /// For an assertion record. The caller fills in the block and the thread.
   assertion read_assertion(uint32_t rank) const;
 
 private:
-  bool is_format_cut() const { return (header_.flags & abi::record_format_is_truncated) != 0; }
+  bool is_format_truncated() const {
+    return (header_.flags & abi::record_format_is_truncated) != 0;
+  }
   uint32_t print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const;
 
   abi::record_header header_;
@@ -38,7 +40,7 @@ private:
   const format::parsed_format *parsed_;
 };
 
-/// Null if the header is damaged, or promises more than `bytes` holds.
+/// Null if the header is damaged, or describes more than `bytes` holds.
 std::optional<abi::record_header> read_header(std::string_view bytes);
 
 /// Parses each distinct format once.

@@ -8,7 +8,7 @@
 
 namespace ptxrt::loader {
 
-record_printer::record_printer(output sinks, const line_options &settings,
+record_printer::record_printer(output_sinks sinks, const line_options &settings,
                                std::shared_ptr<launch_table> launches, const setting_names &names)
     : settings_(settings), hold_limit_name_(names.hold_limit), launches_(std::move(launches)),
       text_(std::move(sinks.text)), diagnostics_(std::move(sinks.diagnostics)),
@@ -34,7 +34,7 @@ void record_printer::print(std::span<const std::byte> record) {
   const std::string_view bytes(reinterpret_cast<const char *>(record.data()), record.size());
   const std::optional<abi::record_header> header = read_header(bytes);
   if (!header) {
-    note_damage();
+    count_damaged_record();
     return;
   }
   const std::string *const kernel = settings_.json ? launches_->kernel_of(header->launch) : nullptr;
@@ -50,26 +50,26 @@ void record_printer::print_calls(const abi::record_header &header, const std::st
   const std::optional<record> calls = decoder_.decode(header, bytes);
   const bool is_assertion = header.kind == abi::record_kind::assertion;
   if (!calls) {
-    note_damage();
+    count_damaged_record();
     return;
   }
   if (!is_assertion && !lines_ && first_rank == 0) {
-    cut_ += calls->print_all(text_);
+    truncated_ += calls->print_all(text_);
     return;
   }
   caller_ = origin::of(header, kernel);
   for (uint32_t lanes = header.lanes, rank = 0; lanes != 0; lanes &= lanes - 1, ++rank) {
     caller_.thread = header.first_thread + std::countr_zero(lanes);
     if (is_assertion) {
-      take_assertion(caller_, calls->read_assertion(rank));
+      add_assertion(caller_, calls->read_assertion(rank));
     } else if (rank >= first_rank) {
-      cut_ += calls->print(rank, lines_ ? call_text_ : text_) ? 0 : 1;
+      truncated_ += calls->print(rank, lines_ ? call_text_ : text_) ? 0 : 1;
       call_text_.flush();
     }
   }
 }
 
-void record_printer::take_assertion(const origin &from, assertion failed) {
+void record_printer::add_assertion(const origin &from, assertion failed) {
   failed.block = from.block_index();
   failed.thread = from.thread_index();
   if (!first_assertion_) {
@@ -129,10 +129,10 @@ void record_printer::report() {
   if (const uint64_t count = std::exchange(assertions_hidden_, 0)) {
     notify(fmt::format("{} more failed assert(s) not shown", count));
   }
-  if (const uint64_t count = std::exchange(cut_, 0)) {
+  if (const uint64_t count = std::exchange(truncated_, 0)) {
     notify(fmt::format("{} printf call(s) were cut where the output says {}: a call carries up to "
                        "half the ring, and a field is at most 1 MiB wide",
-                       count, format::cut_mark));
+                       count, format::truncation_mark));
   }
   if (const uint64_t count = std::exchange(damaged_, 0)) {
     notify(fmt::format("{} printf record(s) were damaged; the kernel probably wrote out of bounds",

@@ -1,3 +1,6 @@
+// Turns ring records into text for the sinks. It decodes each record (record.hpp), and formats its
+// calls either straight into the output buffer or through the line options (lines/pipeline.hpp).
+// Failed asserts, and reports of lost text, go to the diagnostics.
 #pragma once
 
 #include "loader/printf/launch_table.hpp"
@@ -8,28 +11,26 @@
 
 namespace ptxrt::loader {
 
-/// Where a kernel's text goes.
-struct output {
+struct output_sinks {
   format::text_sink text;        ///< What kernels print.
-  format::text_sink diagnostics; ///< Failed asserts, and reports of what was cut or damaged.
+  format::text_sink diagnostics; ///< Failed asserts, and reports of what was truncated or damaged.
 };
 
-/// Turns ring records into text, as the options ask.
 class record_printer {
 public:
   static constexpr uint64_t max_assertions_shown = 16;
 
-  explicit record_printer(output sinks, const line_options &settings = {},
+  explicit record_printer(output_sinks sinks, const line_options &settings = {},
                           std::shared_ptr<launch_table> launches = std::make_shared<launch_table>(),
                           const setting_names &names = {});
   record_printer(const record_printer &) = delete;
   record_printer &operator=(const record_printer &) = delete;
 
   void print(std::span<const std::byte> record);
-  void note_damage() { ++damaged_; }
+  void count_damaged_record() { ++damaged_; }
   /// Delivers the text that no option holds back.
   void flush() { text_.flush(); }
-  /// Delivers all text, and reports what has been cut, damaged or not shown since the last report.
+  /// Delivers all text, and reports what was truncated, damaged or hidden since the last report.
   void report();
   /// Writes a line of ptxrt's own to the diagnostics.
   void notify(std::string_view sentence);
@@ -39,7 +40,7 @@ public:
 private:
   void print_calls(const abi::record_header &header, const std::string *kernel,
                    std::string_view bytes, uint32_t first_rank);
-  void take_assertion(const origin &from, assertion failed);
+  void add_assertion(const origin &from, assertion failed);
   void show_assertions();
   void show_tail();
 
@@ -59,7 +60,7 @@ private:
   std::vector<std::pair<origin, assertion>> held_assertions_;
   uint64_t assertions_shown_ = 0;
   uint64_t assertions_hidden_ = 0;
-  uint64_t cut_ = 0;
+  uint64_t truncated_ = 0;
   uint64_t damaged_ = 0;
 };
 

@@ -4,15 +4,32 @@
 #include <bit>
 
 namespace ptxrt::loader {
+namespace {
+
+/// Stores what `sink` throws, and discards all later text. Kernels wait for the reader, so it must
+/// keep reading even when it can deliver nothing.
+format::text_sink catching(format::text_sink sink, std::exception_ptr &problem) {
+  return [sink = std::move(sink), &problem](std::string_view text) {
+    try {
+      if (!problem) {
+        sink(text);
+      }
+    } catch (...) {
+      problem = std::current_exception();
+    }
+  };
+}
+
+} // namespace
 
 ring::ring(const context &owner, const options &settings, std::shared_ptr<launch_table> launches,
            const setting_names &names)
-    : owner_(owner), printer_({guarded(std::cref(settings.output), text_problem_),
-                               guarded(std::cref(settings.diagnostics), diagnostics_problem_)},
+    : owner_(owner), printer_({catching(std::cref(settings.output), text_error_),
+                               catching(std::cref(settings.diagnostics), diagnostics_error_)},
                               settings.lines, std::move(launches), names),
       reader_(std::bit_ceil(settings.buffer_size)),
       counters_(owner, sizeof(abi::ring_counters), "the printf ring") {
-  // Memory that the driver allocated would die with the context, under the reader.
+  // The ring is our own memory, because the driver's is freed when the context fails.
   try {
     registration_ = pin(owner, reader_.memory(), "the printf ring");
   } catch (const error &problem) {
@@ -26,20 +43,7 @@ ring::ring(const context &owner, const options &settings, std::shared_ptr<launch
 
 ring::~ring() {
   owner_.call(owner_.api().cuCtxSynchronize);
-  salvage();
-}
-
-format::text_sink ring::guarded(format::text_sink sink, std::exception_ptr &problem) {
-  // Writers wait for the reader, so it must go on reading even when it can deliver nothing.
-  return [sink = std::move(sink), &problem](std::string_view text) {
-    try {
-      if (!problem) {
-        sink(text);
-      }
-    } catch (...) {
-      problem = std::current_exception();
-    }
-  };
+  read_remaining();
 }
 
 void ring::drain(const std::stop_token &stop) {
@@ -65,7 +69,7 @@ void ring::drain(const std::stop_token &stop) {
   }
 }
 
-std::unique_lock<std::mutex> ring::interrupt_drain() {
+std::unique_lock<std::mutex> ring::pause_drain() {
   // A busy drain would otherwise take the mutex again at once, for ever.
   ++waiting_;
   std::unique_lock lock(mutex_);
@@ -75,8 +79,8 @@ std::unique_lock<std::mutex> ring::interrupt_drain() {
 
 void ring::flush(const std::function<void()> &while_waiting) {
   using namespace std::chrono_literals;
-  const auto patience = reader_.patience() * ring_reader::period;
-  auto lock = interrupt_drain();
+  const auto timeout = reader_.stall_limit() * ring_reader::period;
+  auto lock = pause_drain();
   reader_.read_committed(printer_);
   const uint64_t goal = reader_.end_of_committed(printer_);
   for (auto since = std::chrono::steady_clock::now();;) {
@@ -88,32 +92,33 @@ void ring::flush(const std::function<void()> &while_waiting) {
     lock.unlock();
     while_waiting();
     std::this_thread::sleep_for(20us);
-    lock = interrupt_drain();
+    lock = pause_drain();
     if (reader_.position() != before) {
       since = std::chrono::steady_clock::now();
-    } else if (std::chrono::steady_clock::now() - since > patience) {
-      reader_.lose_place(printer_);
+    } else if (std::chrono::steady_clock::now() - since > timeout) {
+      reader_.desynchronise(printer_);
     }
   }
-  // After an assert the caller salvages, and what is held back must be sorted with that.
+  // After an assert the caller reads the remaining records, which must be sorted together with the
+  // text that is held back.
   if (!printer_.first_assertion()) {
     printer_.report();
   }
 }
 
-void ring::salvage() {
-  const auto lock = interrupt_drain();
-  reader_.salvage(printer_);
+void ring::read_remaining() {
+  const auto lock = pause_drain();
+  reader_.read_remaining(printer_);
   printer_.report();
 }
 
-std::exception_ptr ring::sink_problem() {
-  const auto lock = interrupt_drain();
-  return text_problem_ ? text_problem_ : diagnostics_problem_;
+std::exception_ptr ring::sink_error() {
+  const auto lock = pause_drain();
+  return text_error_ ? text_error_ : diagnostics_error_;
 }
 
 std::optional<assertion> ring::first_assertion() {
-  const auto lock = interrupt_drain();
+  const auto lock = pause_drain();
   return printer_.first_assertion();
 }
 

@@ -1,3 +1,15 @@
+// A context's printf ring, and the thread that drains it while kernels run. Start here to follow a
+// printf through the host:
+//
+//   ring_reader.hpp        finds the next committed record in the ring's memory
+//   record_printer.hpp     takes it, and drives the remaining steps
+//   record.hpp             decodes it into a format and each lane's arguments
+//   format/parsed_format   formats each lane's call (in host/common)
+//   lines/pipeline.hpp     applies the line options, if any is set
+//   format/text_buffer     collects the text, and passes it to the `output` sink in large pieces
+//   spool.hpp              queues those pieces, only on a GPU that drives a display
+//
+// The sink is the caller's. The default, in file_sink.cpp, writes to stdout.
 #pragma once
 
 #include "loader/driver/memory.hpp"
@@ -12,7 +24,6 @@ namespace ptxrt::loader {
 inline constexpr size_t min_ring_size = size_t{64} << 10;
 inline constexpr size_t max_ring_size = size_t{1} << 30;
 
-/// A context's printf ring, and the thread that drains it while kernels run.
 class ring {
 public:
   /// The size is rounded up to a power of two. `settings` must outlive the ring.
@@ -26,31 +37,30 @@ public:
 
   // These make no driver call, and any thread may call them.
 
-  /// Delivers all that has been logged so far. A record that another kernel is still writing may
-  /// stand in the way; while it does, this calls `while_waiting`, which may throw.
+  /// Delivers all records that are committed so far. While a record that another kernel is still
+  /// writing blocks them, this calls `while_waiting`, which may throw.
   void flush(const std::function<void()> &while_waiting);
-  /// Delivers all that a kernel which failed or hangs has logged so far, and ends the ring.
-  void salvage();
+  /// Delivers all that a failed or hung kernel has committed, and closes the ring.
+  void read_remaining();
   /// What a sink threw, if one did.
-  std::exception_ptr sink_problem();
+  std::exception_ptr sink_error();
   std::optional<assertion> first_assertion();
   /// No sink is called while the result lives.
-  std::unique_lock<std::mutex> interrupt_drain();
+  std::unique_lock<std::mutex> pause_drain();
 
 private:
-  static format::text_sink guarded(format::text_sink sink, std::exception_ptr &problem);
   void drain(const std::stop_token &stop);
 
   const context &owner_;
   std::mutex mutex_;
   std::atomic<int> waiting_ = 0; ///< Threads that want the mutex from the drain.
-  std::exception_ptr text_problem_;
-  std::exception_ptr diagnostics_problem_;
+  std::exception_ptr text_error_;
+  std::exception_ptr diagnostics_error_;
   record_printer printer_;
   ring_reader reader_;
   abi::ring_state state_ = {};
-  // Members die in reverse order: freeing waits for kernels, and they need the drain until they
-  // end.
+  // The drain must be destroyed after the two members below: freeing them waits for kernels, which
+  // need the drain until they end.
   std::jthread drain_;
   owned<void *> registration_;
   buffer counters_;

@@ -44,7 +44,7 @@ uint32_t ring_reader::committed_size(record_printer &printer, uint64_t position)
   if (size == 0 || (size >= sizeof(abi::record_header) && size <= capacity_ / 2 && size % 4 == 0)) {
     return size;
   }
-  lose_place(printer);
+  desynchronise(printer);
   // A writer may commit here at any moment.
   word.compare_exchange_strong(seen, abi::commit_key, std::memory_order_relaxed);
   return 0;
@@ -73,39 +73,39 @@ uint64_t ring_reader::last_set_before(uint64_t end) const {
   return end;
 }
 
-void ring_reader::take(record_printer &printer, uint64_t position, uint32_t size) {
+void ring_reader::print_record(record_printer &printer, uint64_t position, uint32_t size) {
   printer.print(
       {reinterpret_cast<const std::byte *>(view_.records) + (position & (capacity_ - 1)), size});
   std::atomic_ref(commit_word(position)).store(abi::commit_key, std::memory_order_relaxed);
-  ++records_taken_;
+  ++records_printed_;
 }
 
 void ring_reader::move_to(record_printer &printer, uint64_t position) {
   const std::atomic_ref consumed(view_.mailbox->consumed);
   if (consumed.load(std::memory_order_relaxed) != position_) {
-    lose_place(printer);
+    desynchronise(printer);
   }
   position_ = position;
   consumed.store(position_, std::memory_order_release);
 }
 
 bool ring_reader::read_committed(record_printer &printer, const std::atomic<int> &waiting) {
-  const uint64_t before = records_taken_;
+  const uint64_t before = records_printed_;
   // A stray store may have changed the word that writers wait on.
   move_to(printer, position_);
   for (const uint64_t lap = position_ + capacity_;
-       state_ == state::in_step && position_ < lap && waiting == 0;) {
+       state_ == state::synchronised && position_ < lap && waiting == 0;) {
     const uint32_t size = committed_size(printer, position_);
     if (size == 0) {
       break;
     }
-    take(printer, position_, size);
+    print_record(printer, position_, size);
     move_to(printer, position_ + abi::record_stride(size));
   }
-  if (state_ == state::lost) {
-    sweep(printer);
+  if (state_ == state::desynchronised) {
+    scan(printer);
   }
-  return records_taken_ != before;
+  return records_printed_ != before;
 }
 
 uint64_t ring_reader::end_of_committed(record_printer &printer) {
@@ -115,9 +115,9 @@ uint64_t ring_reader::end_of_committed(record_printer &printer) {
                                                                                    : position_;
 }
 
-void ring_reader::sweep(record_printer &printer) {
-  // The kernel may still be running. A thread commits its records in order, so looking from the far
-  // end back never finds a call without the calls before it.
+void ring_reader::scan(record_printer &printer) {
+  // The kernel may still be running. A thread commits its records in order, so a backward scan
+  // never finds a call without the calls before it.
   std::vector<std::pair<uint64_t, uint32_t>> found;
   for (uint64_t end = position_ + capacity_; (end = last_set_before(end)) != position_;) {
     end -= abi::ring_granule;
@@ -125,27 +125,27 @@ void ring_reader::sweep(record_printer &printer) {
       found.emplace_back(end, size);
     }
   }
-  // Records never overlap. Those that stray words make up would take time without bound.
+  // Real records never overlap. Printing false ones, made by stray stores, could take very long.
   for (uint64_t free = 0; const auto [start, size] : std::views::reverse(found)) {
     if (start < free) {
-      lose_place(printer);
+      desynchronise(printer);
       std::atomic_ref(commit_word(start)).store(abi::commit_key, std::memory_order_relaxed);
     } else {
-      take(printer, start, size);
+      print_record(printer, start, size);
       free = start + size;
     }
   }
 }
 
-void ring_reader::salvage(record_printer &printer) {
-  if (std::exchange(state_, state::salvaged) != state::salvaged) {
+void ring_reader::read_remaining(record_printer &printer) {
+  if (std::exchange(state_, state::closed) != state::closed) {
     read_mailbox(printer);
-    sweep(printer);
+    scan(printer);
   }
 }
 
-void ring_reader::lose_place(record_printer &printer) {
-  state_ = std::max(state_, state::lost);
+void ring_reader::desynchronise(record_printer &printer) {
+  state_ = std::max(state_, state::desynchronised);
   if (!std::exchange(is_damaged_, true)) {
     printer.notify("the printf ring was overwritten, so output may be missing; a kernel probably "
                    "wrote out of bounds");
@@ -155,29 +155,29 @@ void ring_reader::lose_place(record_printer &printer) {
 uint64_t ring_reader::read_mailbox(record_printer &printer) {
   if (std::atomic_ref(view_.mailbox->counters_are_corrupt).exchange(0, std::memory_order_relaxed) !=
       0) {
-    lose_place(printer);
+    desynchronise(printer);
   }
   const uint64_t start =
       std::atomic_ref(view_.mailbox->waiting).exchange(0, std::memory_order_relaxed);
-  // A waiter is at most a lap ahead of a position that it was told, rightly or not.
+  // A waiting writer is at most a lap ahead of the position it read, which may itself be damaged.
   if (start == 0 || (start % abi::ring_granule == 0 && start >= abi::first_position &&
                      start <= position_ + uint64_t{capacity_} * 2)) {
     return start;
   }
-  lose_place(printer);
+  desynchronise(printer);
   return 0;
 }
 
 void ring_reader::recover(record_printer &printer) {
   const uint64_t waiter = read_mailbox(printer);
   const bool still_waits = std::exchange(earlier_waiter_, waiter) == waiter && waiter != 0;
-  const bool is_quiet = std::exchange(earlier_records_, records_taken_) == records_taken_;
+  const bool is_quiet = std::exchange(earlier_records_, records_printed_) == records_printed_;
   stalls_ = still_waits && is_quiet ? stalls_ + 1 : 0;
-  if (state_ != state::salvaged && stalls_ != 0 && (is_damaged_ || stalls_ > patience())) {
-    lose_place(printer);
-    sweep(printer);
+  if (state_ != state::closed && stalls_ != 0 && (is_damaged_ || stalls_ > stall_limit())) {
+    desynchronise(printer);
+    scan(printer);
     move_to(printer, waiter);
-    state_ = state::in_step;
+    state_ = state::synchronised;
   }
 }
 

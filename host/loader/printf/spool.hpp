@@ -19,7 +19,7 @@ namespace ptxrt::loader {
 
 class spool {
 public:
-  /// Takes the options' two sinks, and leaves its own in their place. Those never throw.
+  /// Replaces the options' two sinks with ones that queue text for them, and never throw.
   explicit spool(options &settings);
   /// Delivers all that is left.
   ~spool();
@@ -42,7 +42,7 @@ private:
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::array<destination, 2> destinations_;
-  /// Each is older than all in the file.
+  /// These texts are all older than those in the file.
   std::deque<std::pair<uint8_t, std::string>> in_memory_;
   size_t bytes_in_memory_ = 0;
   spool_file file_;

@@ -14,8 +14,7 @@
 namespace ptxrt::loader {
 namespace {
 
-/// It comes before each text.
-struct spooled_text {
+struct text_header {
   uint64_t size : 56;
   uint64_t tag : 8;
 };
@@ -49,7 +48,7 @@ void spool_file::clear() {
 }
 
 bool spool_file::push(uint8_t tag, std::string_view text) {
-  spooled_text header = {text.size(), tag};
+  text_header header = {text.size(), tag};
   const std::array parts = {iovec{&header, sizeof header},
                             iovec{const_cast<char *>(text.data()), text.size()}};
   const size_t size = sizeof header + text.size();
@@ -75,7 +74,7 @@ std::pair<uint8_t, std::string> spool_file::pop() {
   };
   constexpr uint64_t hole_size = uint64_t{1} << 20;
   const uint64_t first_hole = start_ / hole_size;
-  spooled_text header = {};
+  text_header header = {};
   take(&header, sizeof header);
   std::string text(header.size, '\0');
   take(text.data(), text.size());

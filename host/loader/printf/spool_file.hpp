@@ -1,3 +1,5 @@
+// The spool's queue of texts, in an unlinked temporary file. The first `push` creates it in TMPDIR,
+// or else in /var/tmp, since /tmp is often in memory.
 #pragma once
 
 #include <cstdint>
@@ -5,8 +7,6 @@
 
 namespace ptxrt::loader {
 
-/// A queue of texts in a temporary file that has no name. It is made at the first `push`, in TMPDIR
-/// or else in /var/tmp, since /tmp is often memory.
 class spool_file {
 public:
   spool_file() = default;

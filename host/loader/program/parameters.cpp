@@ -4,7 +4,7 @@ namespace ptxrt::loader {
 
 bool fits(const ptx::declaration &target, argument_kind given, size_t size) {
   using enum argument_kind;
-  // PTX tells nothing of what an aggregate holds, and .b types may be integers or floats.
+  // PTX does not say what an aggregate holds, and .b types may be integers or floats.
   const bool is_opaque = target.is_aggregate || target.element.kind == ptx::type_kind::bits;
   const bool kinds_agree = target.is_pointer ? given == pointer
                                              : is_opaque || given == structure ||

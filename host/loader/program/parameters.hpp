@@ -1,4 +1,4 @@
-// Holds a launch's arguments against a kernel's parameters, as far as PTX tells their types.
+// Checks a launch's arguments against a kernel's parameters, as far as PTX records their types.
 #pragma once
 
 #include "ptx/declaration.hpp"

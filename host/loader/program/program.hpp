@@ -1,3 +1,4 @@
+// A PTX module before it is loaded: its text and outline, and which parts of a runtime it uses.
 #pragma once
 
 #include "ptx/outline.hpp"
@@ -18,7 +19,6 @@ struct runtime_use {
   std::vector<std::string_view> undefined;
 };
 
-/// PTX that is ready for a driver, and what can be told of it without one.
 class program {
 public:
   /// `name` is for messages. Throws if the top level of the PTX is malformed.
@@ -36,10 +36,10 @@ public:
 
   bool is_linked_with_ptxrt() const;
   runtime_use use_by(const std::vector<const ptx::function *> &kernels) const;
-  /// Not only the kernels' use: the module may be one for linking.
+  /// Includes functions that no kernel calls, as the module may be meant for linking.
   runtime_use use_by_any_function() const;
-  /// Whether a kernel may recurse, call through a pointer or use `alloca`. A driver makes room for
-  /// any other stack by itself.
+  /// Whether a kernel may recurse, call through a pointer or use `alloca`. Otherwise the driver
+  /// knows the stack size statically, and reserves it by itself.
   bool has_dynamic_stack() const;
 
 private:

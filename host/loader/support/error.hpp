@@ -1,3 +1,4 @@
+// The exception that the loader throws: the public `ptxrt::error`, with a formatted message.
 #pragma once
 
 #include <fmt/core.h>
@@ -5,7 +6,6 @@
 
 namespace ptxrt::loader {
 
-/// The public error, with its message formatted.
 class error : public ptxrt::error {
 public:
   template <class... Args>

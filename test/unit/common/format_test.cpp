@@ -224,7 +224,7 @@ TEST(formatter_rules, what_is_not_a_conversion_prints_as_written) {
 }
 
 TEST(formatter_rules, a_field_is_cut_at_one_mebibyte) {
-  const std::string cut(cut_mark);
+  const std::string cut(truncation_mark);
   EXPECT_EQ(ours("%99999999999999999999d", {1}), std::string(max_field_width - 1, ' ') + "1" + cut);
   EXPECT_EQ(ours("%*d", {0x80000000, 1}), "1" + std::string(max_field_width - 1, ' ') + cut);
   EXPECT_EQ(ours("%.2000000d", {0}), std::string(max_field_width, '0') + cut);

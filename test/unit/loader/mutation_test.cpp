@@ -64,7 +64,7 @@ TEST(corrupt_record, overlapping_strings_cannot_multiply_its_output) {
     places.insert(places.end(), {0, size});
   }
   const ring_result result = check_ring_input('\0' + input_for({.lanes = 1}, format, places));
-  EXPECT_EQ(result.text.size(), size + (strings - 1) * format::cut_mark.size());
+  EXPECT_EQ(result.text.size(), size + (strings - 1) * format::truncation_mark.size());
   EXPECT_NE(result.diagnostics.find("1 printf call(s) were cut"), std::string::npos);
 }
 

@@ -80,7 +80,7 @@ TEST_F(reader_test, a_stray_word_that_looks_right_stalls_writers_for_a_bounded_t
   // The reader lands within the second record, where nothing will be committed.
   ring.commits[offset / abi::ring_granule] = 2 * abi::ring_granule ^ abi::commit_key;
   read();
-  for (uint32_t period = 0; period <= reader.patience() + 1; ++period) {
+  for (uint32_t period = 0; period <= reader.stall_limit() + 1; ++period) {
     EXPECT_EQ(diagnostics, "");
     ring.mailbox->waiting = position;
     reader.recover(printer);
@@ -104,7 +104,7 @@ TEST_F(reader_test, records_that_pass_the_end_stay_whole) {
   EXPECT_EQ(diagnostics, "");
 }
 
-TEST_F(reader_test, salvage_finds_records_behind_holes_and_no_stale_ones) {
+TEST_F(reader_test, read_remaining_finds_records_behind_holes_and_no_stale_ones) {
   for (uint32_t index = 0; index < capacity / abi::ring_granule; ++index) {
     write(99);
   }
@@ -118,8 +118,8 @@ TEST_F(reader_test, salvage_finds_records_behind_holes_and_no_stale_ones) {
   write(5);
   read();
   EXPECT_EQ(text, "1;");
-  reader.salvage(printer);
-  reader.salvage(printer);
+  reader.read_remaining(printer);
+  reader.read_remaining(printer);
   read();
   EXPECT_EQ(text, "1;3;5;");
 }
@@ -170,7 +170,7 @@ TEST_F(reader_test, commit_words_inside_a_record_are_not_followed) {
   const std::string dots(1000, '.');
   commit(write(1, true, dots + "%u;") + abi::ring_granule, capacity / 2);
   write(2);
-  reader.salvage(printer);
+  reader.read_remaining(printer);
   printer.report();
   EXPECT_EQ(text, dots + "1;2;");
   EXPECT_TRUE(diagnostics.starts_with("ptxrt: the printf ring was overwritten")) << diagnostics;

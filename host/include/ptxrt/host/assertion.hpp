@@ -1,3 +1,4 @@
+// The description of a failed device assert.
 #pragma once
 
 #include <ptxrt/dim3.hpp>
@@ -5,7 +6,6 @@
 
 namespace ptxrt {
 
-/// A failed device assert.
 struct assertion {
   std::string file;
   std::string function;

@@ -1,3 +1,4 @@
+// `buffer<T>`: an array in a device's memory.
 #pragma once
 
 #include <initializer_list>
@@ -9,7 +10,7 @@
 namespace ptxrt {
 namespace detail {
 
-/// Bytes on a device, which it keeps alive.
+/// Untyped device memory. It keeps its device open.
 class PTXRT_API device_memory {
 public:
   /// Zeroed. `purpose` goes into the error if there is no room.
@@ -32,8 +33,8 @@ private:
 
 } // namespace detail
 
-/// An array in a device's memory. A kernel gets it as a pointer. A copy to or from it waits for the
-/// kernels before it; one from it also delivers their output, or throws their failure.
+/// A kernel receives a buffer as a pointer. `read` and `write` wait for earlier kernels; `read`
+/// also delivers their output, or throws their failure.
 template <class T> class buffer {
   static_assert(std::is_trivially_copyable_v<T>, "a buffer's items must be trivially copyable");
 
@@ -67,7 +68,7 @@ public:
   }
 
   std::vector<T> read() const {
-    // A vector of bool holds bits.
+    // `std::vector<bool>` packs its items into bits, so read bytes and convert them.
     constexpr bool is_bool = std::is_same_v<T, bool>;
     std::vector<std::conditional_t<is_bool, unsigned char, T>> items(size());
     memory_.read(std::as_writable_bytes(std::span(items)), 0);

@@ -1,3 +1,4 @@
+// `device`: a context on a GPU or on the CPU device, from which all other objects are made.
 #pragma once
 
 #include <memory>
@@ -14,15 +15,14 @@ struct device_state;
 struct access;
 } // namespace detail
 
-/// A context of its own on a GPU or the CPU device, with one printf ring and one heap. Copies share
-/// them. They close once this and all that was made from it are gone, after the last kernel's
-/// output.
+/// A context with one printf ring and one heap, which copies of this object share. It closes once
+/// the device and every object made from it are destroyed, after delivering the last output.
 class PTXRT_API device {
 public:
   /// The device that PTXRT_DEVICE names, or else `auto`.
   explicit device(const options &settings = {});
-  /// `name` is gpu, gpu:N, cpu, cpu:N, or auto, which takes a GPU if there is one, and otherwise
-  /// says in a line of diagnostics that it takes the CPU device.
+  /// `name` is gpu, gpu:N, cpu, cpu:N, or auto. `auto` takes a GPU if there is one; otherwise it
+  /// takes the CPU device, and says so in the diagnostics.
   explicit device(std::string_view name, const options &settings = {});
 
   /// Uses the calling thread's current context, such as the CUDA runtime's, which must outlive it.

@@ -1,3 +1,4 @@
+// The exceptions that the host C++ API throws.
 #pragma once
 
 #include <optional>
@@ -8,7 +9,7 @@
 
 namespace ptxrt {
 
-/// Something could not be done. The message names the action and the object.
+/// The base of all our exceptions. The message names the action and the object.
 class PTXRT_API error : public std::runtime_error {
 public:
   error(ptxrt_status status, const std::string &message)
@@ -20,7 +21,7 @@ private:
   ptxrt_status status_;
 };
 
-/// A kernel started and did not finish. Its device is of no more use, and NVIDIA's driver may
+/// A kernel started and did not finish. Its device can no longer be used, and NVIDIA's driver may
 /// refuse all further work of the process.
 class PTXRT_API kernel_failure : public error {
 public:
@@ -32,7 +33,7 @@ public:
         why(reason), assertion(std::move(failed)) {}
 
   cause why;
-  /// The first that failed. NVIDIA's own runtime does not tell it.
+  /// The first assert that failed. It is unknown with NVIDIA's own runtime.
   std::optional<ptxrt::assertion> assertion;
 };
 

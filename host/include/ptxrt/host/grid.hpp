@@ -1,3 +1,4 @@
+// `grid`: a multidimensional array with a copy on the host and a copy on the device.
 #pragma once
 
 #include <ptxrt/grid_view.hpp>
@@ -7,8 +8,8 @@
 
 namespace ptxrt {
 
-/// Owns a grid twice: in the host's memory, and in the device's. Both start as zeros, and neither
-/// changes the other until it is copied. A kernel gets it as its `view()`.
+/// Both copies start as zeros, and only `copy_to_device` and `copy_to_host` synchronise them. A
+/// kernel receives a grid as its `view()`.
 template <size_t Rank, class Element, class Layout = array_of_structs,
           class Linearizer = first_axis_fastest>
 class grid {
@@ -26,12 +27,12 @@ public:
 
   key<Rank> shape() const { return shape_; }
 
-  /// For a kernel. The host cannot read through it.
+  /// The device's copy, for a kernel. The host cannot read through it.
   view_type view() const { return {reinterpret_cast<void *>(memory_.address()), shape_}; }
-  /// For the host.
+  /// The host's copy.
   view_type host() { return {static_cast<void *>(host_.data()), shape_}; }
 
-  /// These wait for the kernels before them, as a buffer's copies do.
+  /// These wait for earlier kernels, as a buffer's copies do.
   void copy_to_device() { memory_.write(host_bytes(), 0); }
   void copy_to_host() { memory_.read(host_bytes(), 0); }
 

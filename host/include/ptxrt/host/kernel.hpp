@@ -1,3 +1,4 @@
+// `kernel`: launches a kernel, and checks the arguments against its parameters.
 #pragma once
 
 #include <array>
@@ -10,12 +11,12 @@ namespace detail {
 
 struct kernel_state;
 
-/// One argument of a launch, with as much of its type as PTX can be held against.
+/// One argument of a launch, with as much of its type as can be checked against PTX.
 struct argument {
   const void *bytes;
   size_t size;
   argument_kind kind;
-  const device_memory *memory; ///< That of a buffer or a grid, or null.
+  const device_memory *memory; ///< The memory of a buffer or a grid, or else null.
 };
 
 template <class T>
@@ -23,7 +24,7 @@ concept owns_memory = requires(const T &owner) {
   { owner.memory() } -> std::same_as<const device_memory &>;
 };
 
-/// What the kernel gets.
+/// The value that the kernel receives for an argument.
 template <class T> auto passed_as(const T &value) {
   if constexpr (!owns_memory<T>) {
     static_assert(std::is_trivially_copyable_v<T> && !std::is_array_v<T> &&

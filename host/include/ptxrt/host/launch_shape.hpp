@@ -1,3 +1,4 @@
+// The execution configuration of a launch, as in `<<<grid, block, shared>>>`.
 #pragma once
 
 #include <ptxrt/dim3.hpp>

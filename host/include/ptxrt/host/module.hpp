@@ -1,3 +1,4 @@
+// `module`: PTX from any compiler, compiled for a device and attached to its ring and heap.
 #pragma once
 
 #include <ptxrt/host/kernel.hpp>
@@ -7,8 +8,7 @@ namespace detail {
 struct module_state;
 } // namespace detail
 
-/// PTX from any compiler, compiled for a device and attached to its ring and heap. Copies are the
-/// same module.
+/// Copies of this object refer to the same module.
 class PTXRT_API module {
 public:
   /// `name` is for messages.

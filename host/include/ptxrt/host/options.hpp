@@ -1,3 +1,4 @@
+// The options of a device: where output goes, how lines are shown, and the runtime's sizes.
 #pragma once
 
 #include <cstdio>
@@ -10,16 +11,17 @@
 
 namespace ptxrt {
 
-/// Takes text, in pieces that end where a printf call does unless that is huge. Calls never
-/// overlap. It may run on another thread, and must not call CUDA or ptxrt, or take a lock that is
-/// held across a sync. If it throws, later text is discarded, and each sync throws the same.
+/// Receives output in pieces, each ending where a printf call does unless the call is huge. Calls
+/// never overlap. It may run on another thread, and must not call CUDA or ptxrt, or take a lock
+/// that is held across a sync. If it throws, later text is discarded, and each sync throws the
+/// same.
 using sink = std::function<void(std::string_view)>;
 
-/// Writes to a stream that stays the caller's, and flushes it. It waits for one that does not
-/// block.
+/// Writes to a stream that the caller keeps open, and flushes it. If the stream is non-blocking and
+/// full, the sink waits.
 PTXRT_API sink to_file(std::FILE *file);
 /// Creates the file now, or empties it. If another such sink, stdout or stderr has the file open,
-/// by any path, this one adds to what is there.
+/// by any path, this sink appends to it instead.
 PTXRT_API sink to_file(const std::filesystem::path &path);
 
 /// Which printf calls are shown, and how. With any of the first four, a line that a thread builds
@@ -41,12 +43,13 @@ struct line_options {
 };
 
 struct options {
-  sink output = to_file(stdout);      ///< What kernels print.
-  sink diagnostics = to_file(stderr); ///< Failed asserts, and reports of what was cut or damaged.
+  sink output = to_file(stdout); ///< What kernels print.
+  sink diagnostics =
+      to_file(stderr); ///< Failed asserts, and reports of truncated or damaged output.
   size_t heap_size = size_t{64} << 20;
   size_t buffer_size = size_t{16} << 20; ///< The printf ring.
-  /// Bytes per thread. If unset, it is 8 KiB once a module's need cannot be foreseen. That costs
-  /// memory for every thread that can be resident, so otherwise the driver's 1 KiB stays.
+  /// Bytes per thread. If unset, it is the driver's 1 KiB, or 8 KiB once a module may recurse, call
+  /// through a pointer or use `alloca`. The device reserves it for every resident thread.
   std::optional<size_t> stack_size = std::nullopt;
   /// Whether PTX that calls NVIDIA's printf, assert and malloc gets ours instead.
   bool binds_system_calls = true;

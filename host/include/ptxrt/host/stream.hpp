@@ -1,3 +1,4 @@
+// `stream`: a queue of kernels that run in order, concurrently with those of other streams.
 #pragma once
 
 #include <ptxrt/host/device.hpp>
@@ -10,8 +11,8 @@ namespace detail {
 struct stream_state;
 } // namespace detail
 
-/// Its kernels run in order, and beside those of other streams. Copies, and launches on no stream,
-/// wait for every stream. Copies of this object are the same stream.
+/// Memory copies, and launches without a stream, wait for every stream. Copies of this object refer
+/// to the same stream.
 class PTXRT_API stream {
 public:
   explicit stream(const device &owner);

@@ -1,3 +1,4 @@
+// The `collapse` option: keeps each distinct line of a launch once, in order of first appearance.
 #pragma once
 
 #include "loader/printf/lines/writer.hpp"
@@ -7,7 +8,6 @@
 
 namespace ptxrt::loader {
 
-/// Keeps each distinct line of a launch once, in the order of first appearance.
 class line_collapser {
 public:
   void add(const origin &from, std::string_view text) {
@@ -25,7 +25,7 @@ public:
   }
 
   /// Writes all lines, and forgets them.
-  void pass_on(line_writer &next) {
+  void flush_to(line_writer &next) {
     index_.clear();
     for (; !lines_.empty(); lines_.pop_front()) {
       distinct_line &line = lines_.front();

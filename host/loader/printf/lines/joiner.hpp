@@ -1,3 +1,4 @@
+// Joins each thread's printf calls into whole lines, and passes them on without their newline.
 #pragma once
 
 #include "loader/printf/lines/origin.hpp"
@@ -7,7 +8,6 @@
 
 namespace ptxrt::loader {
 
-/// Turns each thread's calls into whole lines, which it passes on without their newline.
 class line_joiner {
 public:
   using line_sink = std::function<void(const origin &, std::string_view)>;

@@ -6,7 +6,7 @@
 namespace ptxrt::loader {
 namespace {
 
-/// What is not UTF-8 becomes U+FFFD.
+/// Invalid UTF-8 becomes U+FFFD.
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -19,7 +19,7 @@ std::string json_ranges(std::span<const index_range> axes) {
   return text;
 }
 
-/// Only strings go through the library, which spares building a tree for each of millions of lines.
+/// Only strings go through the JSON library, because a tree for each line would be too slow.
 class json_writer final : public line_writer {
 public:
   json_writer(format::text_buffer &out, launch_numbering number_of)

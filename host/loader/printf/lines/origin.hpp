@@ -1,3 +1,4 @@
+// The thread that made a printf call. Origins order by launch, block and thread, x fastest.
 #pragma once
 
 #include <ptxrt/detail/abi/ring.hpp>
@@ -17,7 +18,6 @@ struct launch_identity {
   bool operator==(const launch_identity &) const = default;
 };
 
-/// The thread that made a call. Origins order by launch, block and thread, x fastest.
 struct origin {
   launch_identity launch;
   uint64_t block = 0;  ///< z in the top 16 bits, then y, and x in the low 32.

@@ -50,8 +50,8 @@ public:
   void finish();
 
 private:
-  void take_line(const origin &from, std::string_view text);
-  void note_limit(std::string_view holder, std::string_view consequence);
+  void add_line(const origin &from, std::string_view text);
+  void report_limit(std::string_view holder, std::string_view consequence);
 
   size_t limit_;
   std::string_view limit_name_;

@@ -8,21 +8,21 @@ namespace ptxrt::loader {
 namespace {
 
 constexpr uint32_t lanes_per_warp = 32;
-constexpr std::byte end_of_stretch{0xFF};
-/// Stands for a length that does not fit in its byte, and follows it.
+constexpr std::byte end_of_segment{0xFF};
+/// This value of the length byte means that the real length follows it.
 constexpr uint8_t long_call = 0xFF;
-constexpr size_t most_bytes_beside_text = 2 + sizeof(size_t) + sizeof end_of_stretch;
+constexpr size_t max_overhead = 2 + sizeof(size_t) + sizeof end_of_segment;
 
 } // namespace
 
-origin call_sorter::first_lane_of(const stretch &calls) const {
+origin call_sorter::first_lane_of(const segment &calls) const {
   return {launches_[calls.launch], calls.block, static_cast<uint32_t>(calls.warp) * lanes_per_warp};
 }
 
 bool call_sorter::add(const origin &from, std::string_view text) {
   const size_t index_size =
-      (stretches_.size() + 1) * sizeof(stretch) + (launches_.size() + 1) * sizeof from.launch;
-  if (used_ + text.size() + most_bytes_beside_text + index_size > text_.size() ||
+      (segments_.size() + 1) * sizeof(segment) + (launches_.size() + 1) * sizeof from.launch;
+  if (used_ + text.size() + max_overhead + index_size > text_.size() ||
       launches_.size() >> launch_bits != 0) {
     return false;
   }
@@ -31,10 +31,10 @@ bool call_sorter::add(const origin &from, std::string_view text) {
     launches_.push_back(from.launch);
   }
   const uint32_t warp = from.thread / lanes_per_warp;
-  if (is_other_launch || stretches_.back().block != from.block || stretches_.back().warp != warp) {
-    stretches_.push_back({from.block, launches_.size() - 1, warp, used_});
+  if (is_other_launch || segments_.back().block != from.block || segments_.back().warp != warp) {
+    segments_.push_back({from.block, launches_.size() - 1, warp, used_});
   } else {
-    used_ -= sizeof end_of_stretch;
+    used_ -= sizeof end_of_segment;
   }
 
   const auto append = [&](const void *bytes, size_t size) {
@@ -49,12 +49,12 @@ bool call_sorter::add(const origin &from, std::string_view text) {
     append(&length, sizeof length);
   }
   append(text.data(), length);
-  append(&end_of_stretch, sizeof end_of_stretch);
+  append(&end_of_segment, sizeof end_of_segment);
   return true;
 }
 
-template <class Visit> void call_sorter::for_each_call(const stretch &calls, Visit visit) const {
-  for (const std::byte *next = text_.data() + calls.offset; *next != end_of_stretch;) {
+template <class Visit> void call_sorter::for_each_call(const segment &calls, Visit visit) const {
+  for (const std::byte *next = text_.data() + calls.offset; *next != end_of_segment;) {
     const auto lane = std::to_integer<uint32_t>(*next++);
     auto length = std::to_integer<size_t>(*next++);
     if (length == long_call) {
@@ -66,16 +66,16 @@ template <class Visit> void call_sorter::for_each_call(const stretch &calls, Vis
   }
 }
 
-void call_sorter::pass_on(line_joiner &next, bool ends_lines) {
-  const auto warp_of = [&](const stretch &calls) {
+void call_sorter::flush_to(line_joiner &next, bool ends_lines) {
+  const auto warp_of = [&](const segment &calls) {
     return std::tuple<uint32_t, uint64_t, uint64_t>(launches_[calls.launch].grid_id, calls.block,
                                                     calls.warp);
   };
-  std::ranges::sort(stretches_, {}, [&](const stretch &calls) {
+  std::ranges::sort(segments_, {}, [&](const segment &calls) {
     return std::pair(warp_of(calls), uint64_t{calls.offset});
   });
-  for (auto first = stretches_.begin(); first != stretches_.end();) {
-    const auto last = std::find_if(first, stretches_.end(), [&](const stretch &calls) {
+  for (auto first = segments_.begin(); first != segments_.end();) {
+    const auto last = std::find_if(first, segments_.end(), [&](const segment &calls) {
       return warp_of(calls) != warp_of(*first);
     });
     // One pass over the warp's calls for each lane needs no memory, however many they are.
@@ -83,7 +83,7 @@ void call_sorter::pass_on(line_joiner &next, bool ends_lines) {
       origin from = first_lane_of(*first);
       from.thread += lane;
       uint32_t following = lanes_per_warp;
-      std::for_each(first, last, [&](const stretch &calls) {
+      std::for_each(first, last, [&](const segment &calls) {
         for_each_call(calls, [&](uint32_t its_lane, std::string_view text) {
           if (its_lane == lane) {
             next.add(from, text);
@@ -101,7 +101,7 @@ void call_sorter::pass_on(line_joiner &next, bool ends_lines) {
   }
   madvise(text_.data(), used_, MADV_DONTNEED);
   used_ = 0;
-  stretches_.clear();
+  segments_.clear();
   launches_.clear();
 }
 

@@ -1,10 +1,10 @@
-// Orders calls by their origin, and keeps each thread's in the order in which they came.
+// The `sort` option: orders calls by their origin, and keeps each thread's calls in order.
 //
-// Calls arrive a warp at a time, so only stretches of one warp's calls are indexed and sorted. That
+// Calls arrive a warp at a time, so only segments of one warp's calls are indexed and sorted. That
 // keeps the memory close to the size of the text:
 //
 //   text:   | lane, length, bytes | lane, length, bytes | end | lane, length, bytes | end | ...
-//   index:    ^ stretch                                         ^ stretch
+//   index:    ^ segment                                         ^ segment
 #pragma once
 
 #include "loader/printf/lines/joiner.hpp"
@@ -23,27 +23,27 @@ public:
 
   /// Returns false, and keeps nothing, if the call would pass the limit.
   bool add(const origin &from, std::string_view text);
-  /// Passes all calls on, and forgets them. `ends_lines` says that no thread will go on.
-  void pass_on(line_joiner &next, bool ends_lines);
+  /// Passes all calls on, and forgets them. `ends_lines` says that no thread will print more.
+  void flush_to(line_joiner &next, bool ends_lines);
 
 private:
   static constexpr int launch_bits = 24;
 
-  struct stretch {
+  struct segment {
     uint64_t block;
     uint64_t launch : launch_bits; ///< An index into `launches_`.
     uint64_t warp : 5;
     uint64_t offset : offset_bits;
   };
 
-  origin first_lane_of(const stretch &calls) const;
+  origin first_lane_of(const segment &calls) const;
   /// Calls `visit` with each call's lane and text.
-  template <class Visit> void for_each_call(const stretch &calls, Visit visit) const;
+  template <class Visit> void for_each_call(const segment &calls, Visit visit) const;
 
   mapping text_;
   size_t used_ = 0;
   /// A vector would hold two copies while it grows.
-  std::deque<stretch> stretches_;
+  std::deque<segment> segments_;
   std::deque<launch_identity> launches_;
 };
 

@@ -1,3 +1,5 @@
+// The `tail` option: keeps the last calls. It holds them as records, and so comes before the
+// pipeline: a call that is dropped is never formatted.
 #pragma once
 
 #include "loader/printf/lines/origin.hpp"
@@ -9,7 +11,6 @@
 
 namespace ptxrt::loader {
 
-/// The last calls, as the records that they came in.
 class call_tail {
 public:
   struct entry {
@@ -24,7 +25,7 @@ public:
   struct contents {
     std::deque<entry> records;
     uint64_t dropped = 0;
-    bool is_short = false; ///< The limit on memory, and not the count, dropped calls.
+    bool is_short = false; ///< Calls were dropped because of the memory limit.
   };
 
   call_tail(uint64_t calls, size_t limit) : wanted_(calls), limit_(limit) {}

@@ -7,7 +7,7 @@ namespace {
 
 constexpr size_t max_boxes_shown = 4;
 
-/// Appends such as `0-255,3,0-224/32`.
+/// Appends the ranges of x, y and z, such as `0-255,3,0-224/32`.
 void append_ranges(format::text_buffer &out, std::span<const index_range, 3> axes) {
   char *end = out.room_for(9 * format::number_room);
   for (const auto &[first, last, step] : axes) {
@@ -65,7 +65,7 @@ public:
 
 private:
   void end_with(std::string_view text) {
-    // In slices, the buffer passes a huge line on before it has copied it all.
+    // Appending in slices lets the buffer flush part of a huge line before it copies the rest.
     constexpr size_t slice = size_t{1} << 20;
     for (size_t at = 0; at < text.size(); at += slice) {
       out_.append(text.substr(at, slice));

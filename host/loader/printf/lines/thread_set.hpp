@@ -1,3 +1,4 @@
+// A set of threads of one launch, which the collapser shows as ranges of indices.
 #pragma once
 
 #include "loader/printf/lines/origin.hpp"
@@ -19,15 +20,14 @@ struct index_range {
 /// The threads whose indices all lie in these ranges: the thread's x, y and z, then the block's.
 using thread_box = std::array<index_range, 6>;
 
-/// Some threads of one launch.
 class thread_set {
 public:
   void add(const origin &member);
 
-  /// Boxes that hold each member once, and nothing else, with the first member's first. They do not
-  /// depend on the order in which members were added.
+  /// Disjoint boxes that cover exactly the members, in order. They do not depend on the order in
+  /// which members were added.
   std::vector<thread_box> boxes(const launch_identity &launch);
-  /// With what `boxes` will need.
+  /// Includes the memory that `boxes` will need.
   size_t size_in_bytes() const {
     return runs_.capacity() * sizeof(run) + runs_.size() * sizeof(thread_box);
   }
@@ -39,7 +39,7 @@ private:
     uint32_t last;
 
     auto operator<=>(const run &) const = default;
-    /// Returns false if `other` neither overlaps this run nor follows it at once.
+    /// Extends this run over `other`. Returns false unless that overlaps it or directly follows it.
     bool absorb(const run &other);
   };
 

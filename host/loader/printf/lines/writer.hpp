@@ -1,3 +1,5 @@
+// The last stage of the pipeline, which writes each line as text (text_writer.cpp, with the
+// `prefix` and `colour` options) or as JSON (json_writer.cpp). Lines arrive without their newline.
 #pragma once
 
 #include "format/digits.hpp"
@@ -11,7 +13,6 @@
 
 namespace ptxrt::loader {
 
-/// Gives lines their final form. Their text comes without a newline.
 class line_writer {
 public:
   virtual ~line_writer() = default;
@@ -19,7 +20,7 @@ public:
   /// A line that `threads` printed `count` times in all.
   virtual void write_collapsed(const launch_identity &launch, uint64_t count,
                                std::span<const thread_box> threads, std::string_view text) = 0;
-  /// This is beside its line in the diagnostics.
+  /// A failed assert, which the diagnostics show in any case.
   virtual void write_assertion(const origin & /*from*/, const assertion & /*failed*/) {}
 };
 

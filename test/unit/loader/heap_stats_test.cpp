@@ -1,4 +1,4 @@
-// The census of a heap that is built by hand, and its audit of each kind of damage.
+// The statistics of a heap that is built by hand, and the detection of each kind of damage.
 
 #include "loader/heap/stats.hpp"
 
@@ -26,33 +26,33 @@ struct small_heap {
   uint32_t used_pages = 0b1100'0011;
   uint32_t freed_slots[64] = {0b1010, 0, 0, 0, 0, 0, 0, 0, 1};
 
-  heap_stats census() {
+  heap_stats stats() {
     const abi::heap_state state = {nullptr, descriptors, hints, &search, &used_pages,
                                    nullptr, freed_slots, 8,     12};
     return compute_heap_stats(state, std::as_bytes(std::span(this, 1)));
   }
 };
 
-TEST(heap_census, counts_slots_and_pages) {
-  const heap_stats census = small_heap().census();
-  EXPECT_TRUE(census.damage.empty());
-  EXPECT_EQ(census.live_bytes, 8U * 64 + 2 * 4096);
-  EXPECT_EQ(census.free_bytes, 56U * 64 + 5 * 4096);
-  EXPECT_EQ(census.largest_free_run, 5U * 4096);
-  EXPECT_EQ(census.large_blocks, 1U);
-  ASSERT_EQ(census.classes.size(), 2U);
-  EXPECT_EQ(census.classes[1].slot_size, 64U);
-  EXPECT_EQ(census.classes[1].live_blocks, 8U);
+TEST(heap_statistics, counts_slots_and_pages) {
+  const heap_stats stats = small_heap().stats();
+  EXPECT_TRUE(stats.damage.empty());
+  EXPECT_EQ(stats.live_bytes, 8U * 64 + 2 * 4096);
+  EXPECT_EQ(stats.free_bytes, 56U * 64 + 5 * 4096);
+  EXPECT_EQ(stats.largest_free_run, 5U * 4096);
+  EXPECT_EQ(stats.large_blocks, 1U);
+  ASSERT_EQ(stats.classes.size(), 2U);
+  EXPECT_EQ(stats.classes[1].slot_size, 64U);
+  EXPECT_EQ(stats.classes[1].live_blocks, 8U);
 }
 
-TEST(heap_census, an_empty_slab_is_a_whole_free_page) {
+TEST(heap_statistics, an_empty_slab_is_a_whole_free_page) {
   small_heap heap;
   // 85 slots of 48 bytes leave 16 bytes of the page over.
   heap.descriptors[1] = descriptor::slab(3, 1).word + descriptor::one_freed;
-  EXPECT_EQ(heap.census().free_bytes, 56U * 64 + 5 * 4096);
+  EXPECT_EQ(heap.stats().free_bytes, 56U * 64 + 5 * 4096);
 }
 
-TEST(heap_census, names_each_kind_of_damage) {
+TEST(heap_statistics, names_each_kind_of_damage) {
   const std::pair<void (*)(small_heap &), const char *> cases[] = {
       {[](small_heap &heap) { heap.used_pages ^= 1; },
        "page 0: it has an owner, but is marked free"},
@@ -82,7 +82,7 @@ TEST(heap_census, names_each_kind_of_damage) {
   for (const auto &[damage, message] : cases) {
     small_heap heap;
     damage(heap);
-    const std::vector<std::string> found = heap.census().damage;
+    const std::vector<std::string> found = heap.stats().damage;
     EXPECT_EQ(found.empty() ? "nothing" : found.front(), message);
   }
 }
