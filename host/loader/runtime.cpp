@@ -23,6 +23,14 @@ void check_buffer_size(const options &settings, size_t largest) {
   }
 }
 
+options checked(options settings) {
+  check_options(settings);
+  if (!settings.output || !settings.diagnostics) {
+    throw error("the options lack a sink for the {}", settings.output ? "diagnostics" : "output");
+  }
+  return settings;
+}
+
 owned<cu::event> make_event(const context &owner) {
   cu::event handle = nullptr;
   owner.api().check(owner.api().cuEventCreate(&handle, 0), "create an event");
@@ -45,15 +53,11 @@ void check_options(const options &settings) {
 }
 
 runtime::runtime(const device_choice &target, options settings, const front_end &caller)
-    : context_(target.chosen, target.borrowed), settings_(std::move(settings)), caller_(caller),
+    : settings_(checked(std::move(settings))), caller_(caller),
+      context_(target.chosen, target.borrowed),
       checks_(settings_.checks_heap    ? heap_checks::all
               : caller.needs_red_zones ? heap_checks::red_zones
-                                       : heap_checks::none),
-      idle_stream_(make_stream(context_, cu::stream_non_blocking)) {
-  check_options(settings_);
-  if (!settings_.output || !settings_.diagnostics) {
-    throw error("the options lack a sink for the {}", settings_.output ? "diagnostics" : "output");
-  }
+                                       : heap_checks::none) {
   if (context_.target().attribute(cu::device_attribute::has_watchdog) != 0) {
     spool_.emplace(settings_);
   }

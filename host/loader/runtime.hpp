@@ -82,18 +82,16 @@ private:
   void deliver();
   [[noreturn]] void fail(cu::result status);
 
-  loader::context context_;
   options settings_; ///< Only the constructor changes them.
   const front_end caller_;
+  loader::context context_;
   std::optional<spool> spool_; ///< Only where a watchdog would end a kernel that waits for a sink.
   const heap_checks checks_;
   running_kernels running_;
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();
   owned<void *> launch_table_pin_; ///< Only for JSON, which alone names a line's kernel.
-  /// It never has work, so a query of it tells at once whether the context has failed.
-  owned<cu::stream> idle_stream_;
-  std::mutex mutex_;  ///< Guards the next three members.
-  runtime_use sized_; ///< The parts of NVIDIA's runtime whose limits are set.
+  std::mutex mutex_;               ///< Guards the next three members.
+  runtime_use sized_;              ///< The parts of NVIDIA's runtime whose limits are set.
   std::optional<heap> heap_storage_;
   std::optional<ring> ring_storage_;
   // These are set once the objects above exist, and are read without the mutex.

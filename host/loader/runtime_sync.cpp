@@ -99,9 +99,7 @@ void runtime::deliver() {
 }
 
 void runtime::check_failure() {
-  const cu::result status =
-      context_.call([&] { return context_.api().cuStreamQuery(idle_stream_.get()); });
-  if (status != cu::result::success && status != cu::result::not_ready) {
+  if (const cu::result status = context_.status(); status != cu::result::success) {
     fail(status);
   }
 }

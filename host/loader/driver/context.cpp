@@ -7,27 +7,29 @@
 namespace ptxrt::loader {
 
 context::context(device target, cu::context borrowed)
-    : handle_(borrowed), target_(std::move(target)), is_borrowed_(borrowed != nullptr) {
-  if (is_borrowed_) {
+    : target_(std::move(target)), handle_(borrowed) {
+  if (borrowed == nullptr) {
+    // By default a sync spins, and would take a core from the drain thread that kernels wait for.
+    api().check(api().cuCtxCreate_v2(&handle_, cu::context_blocking_sync, target_.handle()),
+                "open {}", target_.name());
+    ownership_ = {handle_, api().cuCtxDestroy_v2};
+    pop();
+  }
+  idle_stream_ = make_stream(*this, cu::stream_non_blocking);
+  if (is_borrowed()) {
     const auto current = enter();
     sentinel_ = mapping(sysconf(_SC_PAGESIZE));
     sentinel_pin_ = pin(*this, sentinel_, "ptxrt");
-    return;
   }
-  // By default a sync spins, and would take a core from the drain thread that its kernel waits for.
-  api().check(api().cuCtxCreate_v2(&handle_, cu::context_blocking_sync, target_.handle()),
-              "open {}", target_.name());
-  pop();
 }
 
-context::~context() {
-  if (!is_borrowed_) {
-    api().cuCtxDestroy_v2(handle_);
-  }
+cu::result context::status() const {
+  const cu::result status = call([&] { return api().cuStreamQuery(idle_stream_.get()); });
+  return status == cu::result::not_ready ? cu::result::success : status;
 }
 
 bool context::is_alive() {
-  if (is_borrowed_) {
+  if (is_borrowed()) {
     cu::context holder = nullptr;
     const cu::result status =
         api().cuPointerGetAttribute(static_cast<void *>(&holder), cu::pointer_attribute::context,

@@ -18,18 +18,19 @@ class context {
 public:
   /// Borrows `borrowed`, or if that is null, creates a context, which is not left current.
   explicit context(device target, cu::context borrowed = nullptr);
-  ~context();
   context(const context &) = delete;
   context &operator=(const context &) = delete;
 
   const device &target() const { return target_; }
   const driver &api() const { return target_.api(); }
   cu::context handle() const { return handle_; }
-  bool is_borrowed() const { return is_borrowed_; }
+  bool is_borrowed() const { return !ownership_; }
 
   /// False once the owner of a borrowed context has destroyed it. Its handles may belong to another
   /// context by then, so after this has returned false, none is used again.
   bool is_alive();
+  /// The sticky error of a kernel that has failed, if there is one. It does not wait for kernels.
+  cu::result status() const;
 
   /// Makes it current until the result is destroyed, and then restores the thread's own.
   [[nodiscard]] owned<cu::context> enter() const;
@@ -45,10 +46,11 @@ private:
   cu::result push() const;
   void pop() const;
 
-  cu::context handle_;
   device target_;
-  bool is_borrowed_;
+  cu::context handle_;
   std::atomic<bool> is_destroyed_ = false;
+  owned<cu::context> ownership_;  ///< Null if the context is borrowed.
+  owned<cu::stream> idle_stream_; ///< It never has work, so a query of it returns at once.
   /// A page that is registered with a borrowed context, and that the driver forgets along with it.
   /// Querying an address is always safe, whereas using a stale handle is not.
   mapping sentinel_;

@@ -43,9 +43,8 @@ public:
 
   /// Reports damage, once in the ring's life, and stops trusting the position.
   void desynchronise(record_printer &printer);
-  /// Frees the writers of a damaged ring, if they have waited since the last call and nothing has
-  /// come. Call it once in each period, which is far longer than most records print_record to
-  /// write.
+  /// Unblocks the writers of a damaged ring, if they have waited since the last call and no record
+  /// has arrived. Call it once a period, which is far longer than most records take to write.
   void recover(record_printer &printer);
   static constexpr std::chrono::milliseconds period{100};
   /// Very rarely, a stray store makes a commit word that looks valid. So a record that blocks
