@@ -1,8 +1,8 @@
 // The C API of <ptxrt/host.h>. It keeps one `device_state` for each context of the caller's.
-#include "api/c_structs.hpp"
 #include "api/device_state.hpp"
 #include "binary_image.hpp"
 
+#include <algorithm>
 #include <map>
 #include <pthread.h>
 #include <ptxrt/detail/abi/state.hpp>
@@ -11,6 +11,84 @@ namespace {
 
 using namespace ptxrt;
 using detail::device_state;
+
+sink to_callback(ptxrt_sink callback, void *user) {
+  return [callback, user](std::string_view text) {
+    if (const int result = callback(user, text.data(), text.size()); result != 0) {
+      throw loader::error(PTXRT_ERROR_OUTPUT, "the sink refused text, and returned {}", result);
+    }
+  };
+}
+
+line_options lines_of(const ptxrt_options &given) {
+  if (given.lines >= uint64_t{PTXRT_LINES_JSON} * 2) {
+    throw loader::error("a flag is set in the options' lines that ptxrt {} does not know",
+                        PTXRT_VERSION);
+  }
+  return {.prefix = (given.lines & PTXRT_LINES_PREFIX) != 0,
+          .sort = (given.lines & PTXRT_LINES_SORT) != 0,
+          .collapse = (given.lines & PTXRT_LINES_COLLAPSE) != 0,
+          .json = (given.lines & PTXRT_LINES_JSON) != 0,
+          .only_block = given.only_block != nullptr ? given.only_block : "",
+          .only_thread = given.only_thread != nullptr ? given.only_thread : "",
+          .tail = given.tail != 0 ? std::optional(given.tail) : std::nullopt,
+          .hold_limit = given.hold_limit != 0 ? given.hold_limit : line_options().hold_limit};
+}
+
+/// Copies the caller's options, whose struct may be shorter or longer than ours.
+ptxrt_options read_options(const ptxrt_options *given) {
+  ptxrt_options known = {};
+  if (given == nullptr) {
+    return known;
+  }
+  constexpr size_t min_size = offsetof(ptxrt_options, user) + sizeof(void *);
+  constexpr size_t max_size = 4096;
+  if (given->size < min_size || given->size > max_size) {
+    throw loader::error("the options' size is {}; set it to sizeof(ptxrt_options)", given->size);
+  }
+  const std::string_view bytes(reinterpret_cast<const char *>(given), given->size);
+  if (bytes.find_first_not_of('\0', sizeof known) != std::string_view::npos) {
+    throw loader::error("an option is set that ptxrt {} does not know", PTXRT_VERSION);
+  }
+  bytes.copy(reinterpret_cast<char *>(&known), sizeof known);
+  return known;
+}
+
+/// Ignores `output_path`.
+options from_c(const ptxrt_options &given) {
+  options settings;
+  settings.heap_size = given.heap_size != 0 ? given.heap_size : settings.heap_size;
+  settings.buffer_size = given.buffer_size != 0 ? given.buffer_size : settings.buffer_size;
+  settings.checks_heap = given.heap_check != 0;
+  settings.lines = lines_of(given);
+  if (given.output != nullptr) {
+    settings.output = to_callback(given.output, given.user);
+  }
+  if (given.diagnostics != nullptr) {
+    settings.diagnostics = to_callback(given.diagnostics, given.user);
+  }
+  return settings;
+}
+
+/// `size` is that of the caller's struct.
+ptxrt_heap_stats to_c(const heap_stats &given, size_t size) {
+  ptxrt_heap_stats stats = {size,
+                            given.live_bytes,
+                            given.free_bytes,
+                            given.largest_free_run,
+                            given.failed_requests,
+                            given.large_blocks,
+                            given.large_bytes,
+                            given.classes.size(),
+                            {},
+                            {}};
+  static_assert(abi::class_count <= std::extent_v<decltype(stats.classes)>);
+  std::ranges::copy(given.classes, stats.classes);
+  if (!given.damage.empty()) {
+    given.damage[0].copy(stats.damage, sizeof stats.damage - 1);
+  }
+  return stats;
+}
 
 struct registry {
   std::mutex mutex;
@@ -93,7 +171,7 @@ std::shared_ptr<device_state> current_device() {
 }
 
 std::shared_ptr<device_state> open_current(const ptxrt_options &given) {
-  options settings = detail::from_c(given);
+  options settings = from_c(given);
   // Opening the file empties it, so that comes after all else that can fail.
   const bool has_file = given.output == nullptr && given.output_path != nullptr;
   const auto file = std::make_shared<sink>();
@@ -118,7 +196,7 @@ void require(const void *pointer, std::string_view what) {
 
 ptxrt_status ptxrt_create(const ptxrt_options *options) {
   return guarded([&] {
-    const ptxrt_options known = detail::read_options(options);
+    const ptxrt_options known = read_options(options);
     const cu::context handle = loader::current_context();
     const std::scoped_lock lock(contexts().mutex);
     // A new context may have the handle of one that was destroyed without ptxrt_destroy.
@@ -202,7 +280,7 @@ ptxrt_status ptxrt_get_heap_stats(ptxrt_heap_stats *stats) {
                           stats->size);
     }
     const std::shared_ptr<device_state> device = current_device();
-    *stats = detail::to_c(device->use([&] { return device->running.measure_heap(); }), stats->size);
+    *stats = to_c(device->use([&] { return device->running.measure_heap(); }), stats->size);
   });
 }
 

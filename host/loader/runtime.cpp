@@ -1,7 +1,6 @@
 // The part of `runtime` that loads modules and launches kernels. The rest is in runtime_sync.cpp.
 #include "loader/runtime.hpp"
 
-#include "loader/driver/stack.hpp"
 #include "loader/printf/call_filter.hpp"
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/checked_heap.hpp"

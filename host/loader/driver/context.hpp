@@ -60,4 +60,14 @@ private:
 /// `flags` are the driver's.
 owned<cu::stream> make_stream(const context &owner, unsigned flags);
 
+// A driver reserves the stack for every thread that can be resident, so 8 KiB take 2.2 GB of an
+// H100.
+
+/// Sets each thread's stack size. If the device has no room, the error advises lowering `setting`.
+void set_stack_size(const context &owner, size_t bytes, std::string_view setting);
+
+/// Raises the stack for a module whose stack use is dynamic, as far as the device has room. Returns
+/// a notice if it had too little, and otherwise "".
+std::string raise_stack_for_recursion(const context &owner);
+
 } // namespace ptxrt::loader

@@ -5,68 +5,56 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <ranges>
 #include <span>
 
 namespace ptxrt::loader {
 namespace {
 
-/// One of a filter's two texts.
-struct filter_text {
-  std::string_view subject;
-  std::string_view whole;
-
-  [[noreturn]] void fail(std::string_view reason) const {
-    throw error("cannot filter by {} '{}': {}", subject, whole, reason);
+uint32_t parse_index(std::string_view digits) {
+  uint32_t value = 0;
+  const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value);
+  if (problem == std::errc::result_out_of_range) {
+    throw error("an index is at most {}", UINT32_MAX);
   }
-
-  uint32_t index(std::string_view digits) const {
-    uint32_t value = 0;
-    const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), value);
-    if (problem == std::errc::result_out_of_range) {
-      fail(fmt::format("an index is at most {}", UINT32_MAX));
-    }
-    if (problem != std::errc() || end != digits.end()) {
-      fail("each axis takes an index from 0, a range or *, as in 3, 0-7 or 2,0-1");
-    }
-    return value;
+  if (problem != std::errc() || end != digits.end()) {
+    throw error("each axis takes an index from 0, a range or *, as in 3, 0-7 or 2,0-1");
   }
+  return value;
+}
 
-  abi::index_range range(std::string_view axis) const {
-    if (axis == "*") {
-      return {};
-    }
-    const size_t dash = axis.find('-');
-    const uint32_t first = index(axis.substr(0, dash));
-    const uint32_t last = dash == std::string_view::npos ? first : index(axis.substr(dash + 1));
-    if (last < first) {
-      fail(fmt::format("the range {} runs backwards; write {}-{}", axis, last, first));
-    }
-    return {.first = first, .count = last - first + 1};
+abi::index_range parse_range(std::string_view axis) {
+  if (axis == "*") {
+    return {};
   }
+  const size_t dash = axis.find('-');
+  const uint32_t first = parse_index(axis.substr(0, dash));
+  const uint32_t last = dash == std::string_view::npos ? first : parse_index(axis.substr(dash + 1));
+  if (last < first) {
+    throw error("the range {} runs backwards; write {}-{}", axis, last, first);
+  }
+  return {.first = first, .count = last - first + 1};
+}
 
-  void parse(std::span<abi::index_range, 3> axes) const {
-    if (whole.empty()) {
-      return;
+void parse_axes(std::string_view subject, std::string_view text,
+                std::span<abi::index_range, 3> axes) try {
+  for (size_t count = 0; const auto axis : std::views::split(text, ',')) {
+    if (count == axes.size()) {
+      throw error(
+          "commas part the axes x, y and z, so there are at most three; a range is written 0-7");
     }
-    std::string_view rest = whole;
-    for (abi::index_range &axis : axes) {
-      const size_t comma = rest.find(',');
-      axis = range(rest.substr(0, comma));
-      if (comma == std::string_view::npos) {
-        return;
-      }
-      rest.remove_prefix(comma + 1);
-    }
-    fail("commas part the axes x, y and z, so there are at most three; a range is written 0-7");
+    axes[count++] = parse_range({axis.begin(), axis.end()});
   }
-};
+} catch (const error &reason) {
+  throw error("cannot filter by {} '{}': {}", subject, text, reason.what());
+}
 
 } // namespace
 
 abi::call_filter parse_filter(std::string_view only_block, std::string_view only_thread) {
   abi::call_filter filter = {};
-  filter_text{"block", only_block}.parse(filter.block);
-  filter_text{"thread", only_thread}.parse(filter.thread);
+  parse_axes("block", only_block, filter.block);
+  parse_axes("thread", only_thread, filter.thread);
   return filter;
 }
 

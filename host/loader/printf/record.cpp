@@ -84,10 +84,6 @@ format::grammar grammar_of(const abi::record_header &header) {
 
 } // namespace
 
-bool record::print(uint32_t rank, format::text_buffer &out) const {
-  return print_ranks(rank, rank + 1, out) == 0;
-}
-
 uint32_t record::print_all(format::text_buffer &out) const {
   const uint32_t count = std::popcount(header_.lanes);
   const std::string_view text = parsed_->literals();

@@ -22,9 +22,8 @@ public:
 
   const abi::record_header &header() const { return header_; }
 
-  /// Returns false if the call was truncated.
-  bool print(uint32_t rank, format::text_buffer &out) const;
-  /// Returns how many calls were truncated.
+  /// These return how many calls were truncated. `last` is exclusive.
+  uint32_t print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const;
   uint32_t print_all(format::text_buffer &out) const;
   /// For an assertion record. The caller fills in the block and the thread.
   assertion read_assertion(uint32_t rank) const;
@@ -33,7 +32,6 @@ private:
   bool is_format_truncated() const {
     return (header_.flags & abi::record_format_is_truncated) != 0;
   }
-  uint32_t print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const;
 
   abi::record_header header_;
   std::string_view bytes_;

@@ -63,7 +63,7 @@ void record_printer::print_calls(const abi::record_header &header, const std::st
     if (is_assertion) {
       add_assertion(caller_, calls->read_assertion(rank));
     } else if (rank >= first_rank) {
-      truncated_ += calls->print(rank, lines_ ? call_text_ : text_) ? 0 : 1;
+      truncated_ += calls->print_ranks(rank, rank + 1, lines_ ? call_text_ : text_);
       call_text_.flush();
     }
   }

@@ -1,5 +1,14 @@
 #include "loader/printf/spool.hpp"
 
+#include "loader/support/error.hpp"
+
+#include <cstdlib>
+#include <fcntl.h>
+#include <sys/statvfs.h>
+#include <sys/uio.h>
+#include <system_error>
+#include <tuple>
+#include <unistd.h>
 #include <utility>
 
 namespace ptxrt::loader {
@@ -9,7 +18,79 @@ constexpr size_t max_spooled_in_memory = size_t{1} << 20;
 
 size_t footprint_of(std::string_view text) { return sizeof(std::string) + text.size(); }
 
+struct text_header {
+  uint64_t size : 56;
+  uint64_t tag : 8;
+};
+
 } // namespace
+
+spool_file::~spool_file() {
+  if (descriptor_ >= 0) {
+    close(descriptor_);
+  }
+}
+
+bool spool_file::open() {
+  const char *const folder = std::getenv("TMPDIR");
+  std::string name =
+      fmt::format("{}/ptxrt-XXXXXX", folder != nullptr && *folder != 0 ? folder : "/var/tmp");
+  descriptor_ = mkostemp(name.data(), O_CLOEXEC);
+  if (descriptor_ < 0) {
+    return false;
+  }
+  unlink(name.c_str());
+  struct statvfs space = {};
+  limit_ = fstatvfs(descriptor_, &space) == 0 ? space.f_bavail * space.f_frsize / 2 : 0;
+  return true;
+}
+
+void spool_file::clear() {
+  start_ = end_ = 0;
+  // If it fails, the space is only given back later.
+  std::ignore = ftruncate(descriptor_, 0);
+}
+
+bool spool_file::push(uint8_t tag, std::string_view text) {
+  text_header header = {text.size(), tag};
+  const std::array parts = {iovec{&header, sizeof header},
+                            iovec{const_cast<char *>(text.data()), text.size()}};
+  const size_t size = sizeof header + text.size();
+  if ((descriptor_ < 0 && !open()) || end_ - start_ + size > limit_ ||
+      pwritev(descriptor_, parts.data(), parts.size(), static_cast<off_t>(end_)) !=
+          static_cast<ssize_t>(size)) {
+    return false;
+  }
+  end_ += size;
+  return true;
+}
+
+std::pair<uint8_t, std::string> spool_file::pop() {
+  const auto take = [&](void *to, size_t size) {
+    const ssize_t count = pread(descriptor_, to, size, static_cast<off_t>(start_));
+    if (count != static_cast<ssize_t>(size)) {
+      const int code = count < 0 ? errno : EIO;
+      clear();
+      throw error(PTXRT_ERROR_OUTPUT, "cannot read the output back from its temporary file: {}",
+                  std::generic_category().message(code));
+    }
+    start_ += size;
+  };
+  constexpr uint64_t hole_size = uint64_t{1} << 20;
+  const uint64_t first_hole = start_ / hole_size;
+  text_header header = {};
+  take(&header, sizeof header);
+  std::string text(header.size, '\0');
+  take(text.data(), text.size());
+  if (empty()) {
+    clear();
+  } else if (const uint64_t holes = start_ / hole_size - first_hole; holes != 0) {
+    // A reader that never catches up must not fill the disk with what it has read.
+    fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              static_cast<off_t>(first_hole * hole_size), static_cast<off_t>(holes * hole_size));
+  }
+  return {static_cast<uint8_t>(header.tag), std::move(text)};
+}
 
 spool::spool(options &settings) {
   for (uint8_t index = 0; sink *const own : {&settings.output, &settings.diagnostics}) {

@@ -1,8 +1,6 @@
 #include "loader/rewrite/bind.hpp"
 
-#include "loader/rewrite/call.hpp"
 #include "loader/rewrite/editor.hpp"
-#include "loader/rewrite/embedded_library.hpp"
 #include "loader/support/error.hpp"
 
 #include <algorithm>

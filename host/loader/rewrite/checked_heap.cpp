@@ -1,8 +1,6 @@
 #include "loader/rewrite/checked_heap.hpp"
 
 #include "loader/rewrite/bind.hpp"
-#include "loader/rewrite/call.hpp"
-#include "loader/rewrite/embedded_library.hpp"
 #include "loader/support/error.hpp"
 
 #include <algorithm>
@@ -51,7 +49,7 @@ void enable_heap_checks(ptx_editor &editor) {
                      emit_call(*callee, suffix, arguments, result, " ") + "ret;");
       if (std::ranges::find(callees, callee) == callees.end()) {
         callees.push_back(callee);
-        prototypes += " " + emit_prototype(*callee, suffix);
+        prototypes += emit_prototype(*callee, suffix);
       }
     }
   }

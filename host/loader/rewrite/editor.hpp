@@ -1,5 +1,5 @@
 // The one mechanism by which ptxrt changes PTX. Each other file of this folder is a rewrite that
-// uses it, except call.hpp, which emits the calls that rewrites insert.
+// uses it, except embedded_library.cpp, which holds the device library that rewrites append.
 //
 // A rewrite finds its places in the program's outline (ptx/outline.hpp), whose names and tokens are
 // spans of the source. It never searches the text. Edits keep every line of the source at its
@@ -10,6 +10,9 @@
 #include "ptx/text.hpp"
 
 namespace ptxrt::loader {
+
+/// The ptxrt.ptx of this build. It is parsed on the first call.
+const ptx::outline &embedded_library();
 
 /// Collects edits to a program, which must outlive it, and applies them all at once.
 class ptx_editor {
@@ -46,5 +49,23 @@ private:
   std::vector<ptx::text_edit> edits_;
   std::string appended_;
 };
+
+// These emit PTX that calls a function of an appended library. `suffix` is the one that the library
+// got, and it also keeps the call's temporaries apart from the user's names.
+
+/// An argument of a call, or the destination of its result.
+struct call_operand {
+  std::string_view text;
+  bool is_param = false; ///< It is a `.param` variable, and not a register or an immediate.
+};
+
+/// The statements of a call, each followed by `separator`. Parameters beyond `arguments` get zero.
+/// The callee's result is dropped if `result` has no text.
+std::string emit_call(const ptx::function &callee, std::string_view suffix,
+                      std::vector<call_operand> arguments, call_operand result,
+                      std::string_view separator);
+
+/// A prototype on one line, for a call that comes before the appended library.
+std::string emit_prototype(const ptx::function &callee, std::string_view suffix);
 
 } // namespace ptxrt::loader

@@ -1,4 +1,5 @@
-#include "loader/rewrite/embedded_library.hpp"
+// The device library as PTX, which the loader carries inside itself.
+#include "loader/rewrite/editor.hpp"
 
 asm(R"(
   .pushsection .rodata

@@ -7,7 +7,7 @@
 // A new line option starts as a field of `line_options` in <ptxrt/host/options.hpp>. List it in the
 // predicates below. If it changes how a line looks, implement it in a writer (writer.hpp); if it
 // drops, merges or reorders lines, give it a stage in this folder and connect that in pipeline.cpp.
-// Users set it through api/c_structs.cpp (C) and cli/command_line.cpp (the program).
+// Users set it through api/c_api.cpp (C) and cli/command_line.cpp (the program).
 #pragma once
 
 #include "loader/printf/lines/collapser.hpp"
