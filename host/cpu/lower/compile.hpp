@@ -36,7 +36,7 @@ public:
 
   // Any thread may call these. They throw `ptx::error` if LLVM fails.
 
-  /// A kernel's code for the fibers. Each back end compiles each function once at most.
+  /// A kernel's code for the fiber engine. Each back end compiles each function once at most.
   device_function entry(size_t index, bool calls_indirectly, back_end effort);
   /// Null if the loop engine cannot run the kernel. Its calls must be direct, and not recursive.
   std::optional<loop_code> loops(size_t index, const loop_shape &shape);

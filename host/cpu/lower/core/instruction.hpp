@@ -46,6 +46,7 @@ public:
   /// The value of an operand that must be an integer constant from `min` to `max`.
   uint64_t constant(size_t index, uint64_t min, uint64_t max) const;
 
+  // `in` reads an operand and `out` writes operand 0, as `type` unless another type is given.
   value in(size_t index) { return read(operands[index], type); }
   value in(size_t index, ptx::type as) { return read(operands[index], as); }
   /// Reads a .u32 operand. If it is a constant, it must be from `min` to `max`.
@@ -70,7 +71,7 @@ public:
 
   /// The register that an operand names, or null.
   variable *find_register(const ptx::operand &operand);
-  /// Calls a function of abi/ whose first parameter is the thread.
+  /// Emits a call of a function of abi/, with the thread as its first argument.
   llvm::CallInst *call_service(auto service, auto... arguments) {
     return ir.call(service, function.thread, arguments...);
   }

@@ -17,7 +17,7 @@ constexpr std::string_view up_to_single = ".f16.f16x2.bf16.bf16x2.f32";
 bool is_half(const instruction_lowering &op) { return op.type.lane().width == 16; }
 
 /// .ftz and .sat are for .f16 and .f32.
-bool take_for_ieee(instruction_lowering &op, std::string_view modifier) {
+bool take_if_f16_or_f32(instruction_lowering &op, std::string_view modifier) {
   return (op.type.lane() == ptx::f16 || op.type == ptx::f32) && op.take(modifier);
 }
 
@@ -35,7 +35,7 @@ void apply(instruction_lowering &op, float_modifiers mods,
 }
 
 float_modifiers take_flush(instruction_lowering &op, rounding direction = rounding::nearest) {
-  return {direction, take_for_ieee(op, ".ftz")};
+  return {direction, take_if_f16_or_f32(op, ".ftz")};
 }
 
 template <operation What, bool NegatesSecond = false> void binary(instruction_lowering &op) {
@@ -45,7 +45,7 @@ template <operation What, bool NegatesSecond = false> void binary(instruction_lo
   } else {
     mods.direction = op.take_rounding().value_or(rounding::nearest);
   }
-  mods.sat = take_for_ieee(op, ".sat");
+  mods.sat = take_if_f16_or_f32(op, ".sat");
   apply(op, mods, [&](floats x) {
     return compute(op.ir, What, op.type.lane(), mods.direction,
                    {x[0], NegatesSecond ? op.ir.CreateFNeg(x[1]) : x[1]});
@@ -72,7 +72,7 @@ void fused(instruction_lowering &op) {
   float_modifiers mods = clears ? float_modifiers{} : take_flush(op);
   mods.direction = op.type.lane() == ptx::f16 ? static_cast<rounding>(op.require_one_of({".rn"}))
                                               : op.require_rounding();
-  mods.sat = take_for_ieee(op, ".sat");
+  mods.sat = take_if_f16_or_f32(op, ".sat");
   mods.relu = is_half(op) && !mods.sat && op.take(".relu");
   const value a = op.in(1);
   const value b = op.in(2);

@@ -57,7 +57,7 @@ bool take_relaxed(instruction_lowering &op, std::string_view other) {
   return order == 0;
 }
 
-/// Only the initialising store must check for shared memory, as no mbarrier is valid elsewhere.
+/// For init and inval. Only they check for shared memory, so none is ever valid elsewhere.
 void store(instruction_lowering &op, value word, memory_order order) {
   const ptx::space where = take_shared(op);
   if (where == ptx::space::generic) {

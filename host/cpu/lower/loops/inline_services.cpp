@@ -48,9 +48,9 @@ private:
 
   value wait_at_barrier(value predicate) {
     if (counts_votes_) {
-      const value share = ir_.CreateOr(ir_.resize(predicate, 64), uint64_t{1} << 32);
+      const value contribution = ir_.CreateOr(ir_.resize(predicate, 64), uint64_t{1} << 32);
       ir_.store(state_, &loop_state::arrived,
-                ir_.CreateAdd(ir_.load(state_, &loop_state::arrived), share));
+                ir_.CreateAdd(ir_.load(state_, &loop_state::arrived), contribution));
     }
     suspend(barrier_marker);
     return ir_.load(state_, &loop_state::released);
@@ -105,15 +105,15 @@ private:
     if (!speculative) {
       return check_exactly(call, call);
     }
-    llvm::BasicBlock *tried = call.getParent();
-    llvm::Instruction *missed = llvm::SplitBlockAndInsertIfThen(
+    llvm::BasicBlock *fast_path = call.getParent();
+    llvm::Instruction *slow_path = llvm::SplitBlockAndInsertIfThen(
         speculative->is_bad, &call, false,
         llvm::MDBuilder(ir_.getContext()).createUnlikelyBranchWeights());
-    const value exact = check_exactly(call, *missed);
+    const value exact = check_exactly(call, *slow_path);
     ir_.SetInsertPoint(&call);
     llvm::PHINode *host = ir_.CreatePHI(ir_.getPtrTy(), 2);
-    host->addIncoming(speculative->host, tried);
-    host->addIncoming(exact, missed->getParent());
+    host->addIncoming(speculative->host, fast_path);
+    host->addIncoming(exact, slow_path->getParent());
     return host;
   }
 

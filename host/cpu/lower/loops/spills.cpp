@@ -62,7 +62,7 @@ size_t spilled_values::spill_and_reload(llvm::Instruction *thread, uint32_t thre
   llvm::Function &body = *thread->getFunction();
   builder ir(body.getContext());
   size_t size = 0;
-  for (const auto &[definition, across] : live_) {
+  for (const auto &[definition, live] : live_) {
     llvm::Type *type = definition->getType();
     const auto element = [&] {
       return ir.CreateInBoundsGEP(type, ir.offset(body.getArg(saved_argument), size), thread);
@@ -72,15 +72,15 @@ size_t spilled_values::spill_and_reload(llvm::Instruction *thread, uint32_t thre
 
     // A value that is defined once is spilled there. One that a loop defines is spilled only when
     // the thread suspends.
-    if (!across.is_in_cycle) {
+    if (!live.is_in_cycle) {
       ir.SetInsertPoint(definition->getParent()->getTerminator());
       ir.CreateStore(definition, element());
     }
     llvm::SSAUpdater versions;
     versions.Initialize(type, "");
     versions.AddAvailableValue(definition->getParent(), definition);
-    for (const suspend_point &each : across.suspends) {
-      if (across.is_in_cycle) {
+    for (const suspend_point &each : live.suspends) {
+      if (live.is_in_cycle) {
         ir.SetInsertPoint(each.stop->getTerminator());
         uses.push_back(&ir.CreateStore(definition, element())->getOperandUse(0));
       }

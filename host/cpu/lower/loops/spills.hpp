@@ -24,12 +24,12 @@ public:
   size_t spill_and_reload(llvm::Instruction *thread, uint32_t threads) const;
 
 private:
-  struct crossing {
+  struct liveness {
     std::vector<suspend_point> suspends;
     bool is_in_cycle = false;
   };
 
-  llvm::MapVector<llvm::Instruction *, crossing> live_;
+  llvm::MapVector<llvm::Instruction *, liveness> live_;
 };
 
 } // namespace ptxrt::cpu::lower::loops

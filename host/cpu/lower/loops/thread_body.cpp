@@ -11,9 +11,9 @@ constexpr size_t max_inlined_instructions = 8000;
 
 bool inline_everything(llvm::CallInst &first) {
   size_t size = 0;
-  for (std::vector<llvm::CallBase *> waiting = {&first}; !waiting.empty();) {
-    llvm::CallBase *call = waiting.back();
-    waiting.pop_back();
+  for (std::vector<llvm::CallBase *> worklist = {&first}; !worklist.empty();) {
+    llvm::CallBase *call = worklist.back();
+    worklist.pop_back();
     const llvm::Function *callee = call->getCalledFunction();
     if (callee == nullptr || callee->isDeclaration()) {
       continue;
@@ -24,7 +24,7 @@ bool inline_everything(llvm::CallInst &first) {
         !llvm::InlineFunction(*call, inlined, false, nullptr, false).isSuccess()) {
       return false;
     }
-    llvm::append_range(waiting, inlined.InlinedCallSites);
+    llvm::append_range(worklist, inlined.InlinedCallSites);
   }
   return true;
 }

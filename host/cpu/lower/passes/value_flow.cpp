@@ -86,9 +86,9 @@ void value_flow::add_poll(llvm::CallInst &mark, bool is_atomic) {
 
 value_flow::node_set value_flow::backward_slice(llvm::ArrayRef<node> sinks) const {
   node_set found;
-  for (nodes left(sinks); !left.empty();) {
-    if (const node next = left.pop_back_val(); found.insert(next).second) {
-      llvm::append_range(left, sources_[next]);
+  for (nodes worklist(sinks); !worklist.empty();) {
+    if (const node next = worklist.pop_back_val(); found.insert(next).second) {
+      llvm::append_range(worklist, sources_[next]);
     }
   }
   return found;

@@ -15,18 +15,18 @@ struct compiled_function {
   std::atomic<device_function> entry = nullptr;
   bool is_callable = false; ///< Indirectly, as its address is taken somewhere.
   uint64_t signature = 0;   ///< A hash of the sizes in its frame.
-  size_t local_frame = 0;
+  size_t local_frame = 0;   ///< Bytes of local memory.
   bool grows_frame = false; ///< With alloca.
-  size_t native_frame = 0;  ///< An upper bound.
+  size_t native_frame = 0;  ///< An upper bound on the bytes of host stack.
   std::set<size_t> callees;
   bool calls_indirectly = false;
-  std::set<size_t> shared_used;
+  std::set<size_t> shared_used; ///< Indices into `shared_variables`.
 };
 
 struct module_info {
   std::vector<compiled_function> functions; ///< In the outline's order.
   std::vector<ptx::declaration> shared_variables;
-  /// Whether the module has a fence of block scope, or such a strong access that may be global.
+  /// Whether a fence, or a strong access that may be to global memory, has block scope.
   bool has_block_scope = false;
   uint32_t convergence_points = 0;
   /// Under `--check`: how the result of each call is used, by the call's PTX line.
