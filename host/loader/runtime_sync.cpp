@@ -109,7 +109,7 @@ void runtime::finish() noexcept {
   const bool had_thrown_sink_error = has_thrown_sink_error_;
   try {
     const cu::result status = context_.call(context_.api().cuCtxSynchronize);
-    // A static object may well outlive the driver, and a borrowed context may die first.
+    // A static object may well outlive the driver, and a borrowed context may be destroyed first.
     if (is_context_gone(status)) {
       abandon();
     } else if (status != cu::result::success) {

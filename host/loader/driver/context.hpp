@@ -10,7 +10,7 @@
 
 namespace ptxrt::loader {
 
-/// Owns a driver object. Releasing it may fail after a kernel has, and nothing can be done then.
+/// Owns a driver object. Errors in releasing it, which follow any failed kernel, are ignored.
 template <class Handle>
 using owned = std::unique_ptr<std::remove_pointer_t<Handle>, std::function<void(Handle)>>;
 

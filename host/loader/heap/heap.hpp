@@ -1,5 +1,5 @@
 // The host's side of the device's malloc: it allocates the heap, lays it out, and reads it back.
-// diagnostics.hpp words what kernels report, and stats.hpp measures and verifies the metadata.
+// diagnostics.hpp has the messages about it, and stats.hpp measures and verifies its metadata.
 #pragma once
 
 #include "loader/heap/diagnostics.hpp"

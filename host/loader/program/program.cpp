@@ -104,7 +104,7 @@ bool program::has_dynamic_stack() const {
       bounded.push_back(caller);
     }
   }
-  // A function is bounded once all that it calls is. Those that are left lead to a cycle.
+  // A function's stack is bounded once its callees' are. Any function left over reaches a cycle.
   for (size_t next = 0; next < bounded.size(); ++next) {
     for (const ptx::function *caller : callers[bounded[next]]) {
       if (--calls_left[caller] == 0) {

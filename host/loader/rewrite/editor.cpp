@@ -109,6 +109,7 @@ std::string emit_call(const ptx::function &callee, std::string_view suffix,
       callee.results.empty() ? "" : fmt::format("({}), ", pass(callee.results[0], result, true));
   arguments.resize(callee.parameters.size(), {"0"});
   std::vector<std::string> slots;
+  slots.reserve(arguments.size());
   for (const ptx::declaration &parameter : callee.parameters) {
     slots.push_back(pass(parameter, arguments[slots.size()], false));
   }
