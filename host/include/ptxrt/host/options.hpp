@@ -43,9 +43,8 @@ struct line_options {
 };
 
 struct options {
-  sink output = to_file(stdout); ///< What kernels print.
-  sink diagnostics =
-      to_file(stderr); ///< Failed asserts, and reports of truncated or damaged output.
+  sink output = to_file(stdout);      ///< What kernels print.
+  sink diagnostics = to_file(stderr); ///< Failed asserts, and ptxrt's own reports.
   size_t heap_size = size_t{64} << 20;
   size_t buffer_size = size_t{16} << 20; ///< The printf ring.
   /// Bytes per thread. If unset, it is the driver's 1 KiB, or 8 KiB once a module may recurse, call
