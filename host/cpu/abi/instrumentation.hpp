@@ -52,6 +52,7 @@ enum class annotation : uint8_t {
   allocated, ///< A block's address, which may be null, and its size.
   freed,     ///< A block's address.
   copying,   ///< Whether the thread now copies a block whole, with its uninitialised bytes.
+  reused,    ///< A block's address and size. Its earlier accesses race with nothing.
 };
 void annotate(thread_state *thread, annotation what, uint64_t first, uint64_t second,
               uint32_t line);

@@ -32,13 +32,8 @@ void converge(thread_state *thread, uint32_t point);
 /// See `spin_tracker::record_poll`.
 void record_poll(thread_state *thread, const std::byte *word, uint32_t size);
 void sleep(thread_state *thread, uint32_t nanoseconds);
-uint64_t nanoseconds();
-/// `nanoseconds`, for a kernel.
+/// In nanoseconds.
 uint64_t read_clock();
-/// Whether a kernel on this host thread has read a clock since the last call.
-bool take_clock_read();
-/// Makes `nanoseconds` on this host thread read and advance `*time`, or with null the host's clock.
-void simulate_time(uint64_t *time);
 
 enum class collective : uint8_t {
   sync,
@@ -76,7 +71,8 @@ uint64_t barrier_sync(thread_state *thread, uint32_t id, uint32_t threads, uint3
 void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line,
                     uint32_t is_aligned);
 
-/// `cp.async`. The addresses are generic.
+/// `cp.async`, with generic addresses. It poisons the target at once, and copies as late as PTX
+/// allows: at the wait.
 void start_copy(thread_state *thread, uint64_t to, uint64_t from, uint32_t size,
                 uint32_t source_size, uint32_t line);
 void commit_copies(thread_state *thread);

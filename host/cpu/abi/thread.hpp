@@ -10,6 +10,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <ptxrt/dim3.hpp>
 
@@ -58,7 +59,7 @@ struct block_state {
   const uint32_t *shared_addresses; ///< Of each of the module's shared variables, in this kernel.
   std::byte *parameters;
   uint32_t shared_size;
-  uint32_t total_shared_size; ///< As the kernel sees it: without the gaps of `--check`.
+  uint32_t total_shared_size; ///< As the kernel sees it: without the redzones of `--check`.
   uint32_t dynamic_shared_size;
   uint32_t parameter_size;
   uint32_t local_limit;
@@ -87,6 +88,20 @@ struct thread_state {
   uint64_t operand_shadow; ///< Of a warp collective.
   uint64_t result_shadow;
 };
+
+/// Calls `visit` with the index of each set bit, lowest first.
+template <class Visit> void for_each_lane(uint32_t mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) {
+    visit(static_cast<uint32_t>(std::countr_zero(mask)));
+  }
+}
+
+/// The lanes of `mask` for which `matches` is true.
+template <class Predicate> uint32_t lanes_where(uint32_t mask, Predicate matches) {
+  uint32_t found = 0;
+  for_each_lane(mask, [&](uint32_t lane) { found |= (matches(lane) ? 1U : 0U) << lane; });
+  return found;
+}
 
 /// Masks of a warp's lanes. On the loop engine, generated code writes them as lanes stop.
 struct warp_state {

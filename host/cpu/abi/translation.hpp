@@ -45,6 +45,12 @@ constexpr bool is_local_atomic(uint64_t address, access what) {
   return what.mode.is_update() && space_of(address) == ptx::space::local;
 }
 
+/// Whether the address is in a state space that the instruction does not allow.
+constexpr bool is_wrong_space(uint64_t address, access what) {
+  return is_local_atomic(address, what) ||
+         (what.mode.where == ptx::space::global && space_of(address) != ptx::space::global);
+}
+
 /// Null if the access is not allowed.
 inline std::byte *find_memory(const thread_state &thread, uint64_t address, access what) {
   const region memory = region_of(thread, address);

@@ -1,3 +1,6 @@
+// The race detector's shadow memory: for each 4-byte word, the accesses that a later one could race
+// with. A word keeps a limited number. An eviction can hide a race, but never causes a false
+// report.
 #pragma once
 
 #include "cpu/check/access_record.hpp"
@@ -7,72 +10,75 @@
 
 namespace ptxrt::cpu::check {
 
-/// For each 4-byte word of some memory, the accesses that a later one could race with.
-///
-/// A word keeps a limited number. One that is dropped for lack of room can hide a race, and never
-/// makes one up.
-class history {
+class access_history {
 public:
   struct alignas(32) cell {
-    uint32_t era;    ///< All accesses of another era are over and done with.
-    uint8_t count;   ///< Of records, with `newest`.
-    uint8_t victim;  ///< Counts up, to choose the record that makes room.
-    uint8_t allowed; ///< The bytes that belong to a variable or a heap block, where that matters.
+    uint32_t epoch;      ///< The records of any other epoch are stale.
+    uint8_t count;       ///< Of records, with `newest`.
+    uint8_t victim;      ///< Counts up, to choose the record to evict.
+    uint8_t addressable; ///< The bytes that belong to a variable or a heap block.
     bool is_locked;
     bool has_write;
-    bool has_signal; ///< Its value was released, and no weak store has replaced it.
-    /// It is full of reads by several blocks, so more would tell little. Read without the lock.
-    bool is_crowded;
-    bool has_lost_read; ///< One that may have observed a write.
-    record newest;
+    bool has_release; ///< Its value was released, and no weak store has replaced it.
+    /// It is full of reads by several blocks, so more reads are not recorded. Read without the
+    /// lock.
+    bool is_saturated;
+    bool has_evicted_read; ///< One that may have observed a write.
+    access_record newest;
   };
   static_assert(sizeof(cell) == 32);
 
-  history(size_t bytes, uint32_t depth)
+  access_history(size_t bytes, uint32_t depth)
       : words_(bytes / 4 + 4), depth_(depth),
-        memory_(words_ * (sizeof(cell) + (depth - 1) * sizeof(record))) {}
+        memory_(words_ * (sizeof(cell) + (depth - 1) * sizeof(access_record))) {}
 
   cell &at(size_t word) const { return reinterpret_cast<cell *>(memory_.data())[word]; }
 
   /// Sets whether the bytes of a range are allowed.
-  void allow(uint64_t offset, uint64_t size, bool is_allowed) const;
+  void set_addressable(uint64_t offset, uint64_t size, bool is_addressable) const;
 
-  /// Whether `compare` must come before `append`. Reads among reads need not.
-  static bool may_conflict(cell &word, uint32_t era, bool writes) {
-    if (word.era != era) {
-      word.era = era;
+  /// Whether `find_race` must come before `append`. A read after only reads needs none.
+  static bool may_conflict(cell &word, uint32_t epoch, bool writes) {
+    if (word.epoch != epoch) {
+      word.epoch = epoch;
       word.count = 0;
-      word.has_write = word.has_signal = word.is_crowded = word.has_lost_read = false;
+      word.has_write = word.has_release = word.is_saturated = word.has_evicted_read = false;
     }
     return word.has_write || (writes && word.count != 0);
   }
 
-  /// Drops the records that an access by one lane makes needless. Returns one that it races with,
-  /// with the lanes at fault. `unordered` gives the lanes of a record that do not happen before it.
+  /// Drops the records that one lane's access makes redundant. Returns a record that it races with,
+  /// reduced to the racing lanes. `unordered` gives the lanes of a record that do not happen before
+  /// it.
   template <class Unordered>
-  std::optional<record> compare(size_t index, const record &next, Unordered unordered) const {
+  std::optional<access_record> find_race(size_t index, const access_record &next,
+                                         Unordered unordered) const {
     cell &word = at(index);
     uint8_t kept = 0;
-    const record *last_kept = nullptr;
-    word.has_write = word.is_crowded = false;
+    const access_record *last_kept = nullptr;
+    word.has_write = word.is_saturated = false;
     for (uint32_t slot = 0; slot < word.count; ++slot) {
-      const record &earlier = nth(index, slot);
-      if ((earlier.is.bytes & next.is.bytes) != 0 && (earlier.writes() || next.writes())) {
-        const bool may_meet = are_morally_strong(earlier, next);
-        const bool is_covered = (earlier.is.bytes & ~next.is.bytes) == 0;
-        // An atomic observes the write, and so comes after it. Then it can stand for both.
-        if (may_meet && is_covered && earlier.writes() && next.is.kind >= access_kind::atomic) {
+      const access_record &earlier = nth(index, slot);
+      if ((earlier.access.bytes & next.access.bytes) != 0 && (earlier.writes() || next.writes())) {
+        const bool is_morally_strong = are_morally_strong(earlier, next);
+        const bool is_covered = (earlier.access.bytes & ~next.access.bytes) == 0;
+        // An atomic observes the write, and so comes after it. So its record replaces that of the
+        // write.
+        if (is_morally_strong && is_covered && earlier.writes() &&
+            next.access.kind >= access_kind::atomic) {
           continue;
         }
-        uint32_t lanes = may_meet && !next.writes() ? earlier.lanes : unordered(earlier);
-        if (lanes != 0 && (next.writes() || !may_meet) && is_observed(index, slot, unordered)) {
+        uint32_t lanes = is_morally_strong && !next.writes() ? earlier.lanes : unordered(earlier);
+        if (lanes != 0 && (next.writes() || !is_morally_strong) &&
+            is_observed(index, slot, unordered)) {
           lanes = 0;
         }
-        if (lanes != 0 && !may_meet) {
-          return record{earlier.block, lanes, earlier.time, earlier.line, earlier.is};
+        if (lanes != 0 && !is_morally_strong) {
+          return access_record{earlier.block, lanes, earlier.time, earlier.line, earlier.access};
         }
         // Whatever would race with the earlier access now races with this one.
-        if (lanes == 0 && is_covered && next.writes() && next.is.reach <= earlier.is.reach) {
+        if (lanes == 0 && is_covered && next.writes() &&
+            next.access.scope <= earlier.access.scope) {
           continue;
         }
       }
@@ -83,7 +89,7 @@ public:
       last_kept = &earlier;
       ++kept;
     }
-    word.has_lost_read &= word.has_write;
+    word.has_evicted_read &= word.has_write;
     if (last_kept != nullptr) {
       word.newest = *last_kept;
     }
@@ -91,27 +97,28 @@ public:
     return std::nullopt;
   }
 
-  [[gnu::always_inline]] void append(size_t index, const record next) const {
+  [[gnu::always_inline]] void append(size_t index, const access_record next) const {
     cell &word = at(index);
-    record &last = word.newest;
+    access_record &last = word.newest;
     word.has_write |= next.writes();
     if (word.count == 0) {
       word.count = 1;
-    } else if (const bool is_alike = last.has_shape(next.is) && last.block == next.block;
+    } else if (const bool is_alike = last.has_attributes(next.access) && last.block == next.block;
                is_alike && last.time == next.time && last.line == next.line) {
       last.lanes |= next.lanes;
       return;
     } else if (!is_alike || last.lanes != next.lanes) {
       push_newest(index, next.block, next.writes());
     } else if (last.time != next.time && word.has_write) {
-      word.has_lost_read = true;
+      word.has_evicted_read = true;
     }
     last = next;
   }
 
   /// Appends a read if that is all there is to do, and the word has room.
-  [[gnu::always_inline]] bool try_read(size_t index, uint32_t era, const record next) const {
-    if (cell &word = at(index); may_conflict(word, era, false) || word.count >= depth_) {
+  [[gnu::always_inline]] bool try_read(size_t index, uint32_t epoch,
+                                       const access_record next) const {
+    if (cell &word = at(index); may_conflict(word, epoch, false) || word.count >= depth_) {
       return false;
     }
     append(index, next);
@@ -119,29 +126,29 @@ public:
   }
 
 private:
-  /// These lie in planes, so that memory that few threads touch stays cheap.
-  record &older(size_t index, uint32_t slot) const {
-    return reinterpret_cast<record *>(&at(words_))[slot * words_ + index];
+  /// Each slot is an array of its own, so that unused slots touch no pages.
+  access_record &older(size_t index, uint32_t slot) const {
+    return reinterpret_cast<access_record *>(&at(words_))[slot * words_ + index];
   }
 
-  const record &nth(size_t index, uint32_t slot) const {
+  const access_record &nth(size_t index, uint32_t slot) const {
     return slot + 1 == at(index).count ? at(index).newest : older(index, slot);
   }
 
-  /// Whether the record is a write that a strong load has read, before the access at hand.
+  /// Whether the record is a write that a strong load has read, before the current access.
   template <class Unordered>
   bool is_observed(size_t index, uint32_t slot, Unordered unordered) const {
-    const record &write = nth(index, slot);
-    if (!write.writes() || write.is.reach == strength::weak) {
+    const access_record &write = nth(index, slot);
+    if (!write.writes() || write.access.scope == strong_scope::none) {
       return false;
     }
     while (++slot < at(index).count) {
-      if (const record &read = nth(index, slot);
+      if (const access_record &read = nth(index, slot);
           !read.writes() && are_morally_strong(write, read) && unordered(read) != read.lanes) {
         return true;
       }
     }
-    return at(index).has_lost_read;
+    return at(index).has_evicted_read;
   }
 
   /// Frees `newest` for an access of `block`.
@@ -149,10 +156,10 @@ private:
     if (cell &word = at(index); word.count < depth_) {
       older(index, word.count++ - 1) = word.newest;
     } else {
-      make_room(index, block, writes);
+      evict(index, block, writes);
     }
   }
-  void make_room(size_t index, uint32_t block, bool writes) const;
+  void evict(size_t index, uint32_t block, bool writes) const;
 
   size_t words_;
   uint32_t depth_;

@@ -1,10 +1,8 @@
 #include "cpu/check/block_checker.hpp"
 
-#include "cpu/abi/modes.hpp"
 #include "cpu/abi/translation.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/faults.hpp"
-#include "cpu/exec/fibers/block.hpp"
 
 #include <cstring>
 #include <fmt/core.h>
@@ -20,185 +18,145 @@ constexpr const char *lockstep_hint =
     "  the lanes of a warp need not run in lockstep; to order two "
     "of them, put __syncwarp() between the accesses\n";
 
-std::string kind_of(const record &made) {
+std::string describe_access(const access_record &record) {
   constexpr std::array strong = {"", "block-scope ", "device-scope "};
-  return strong[static_cast<size_t>(made.is.reach)] +
-         name_of(access{
-             made.line, static_cast<uint16_t>(made.is.size), {ptx::space::generic, made.is.kind}});
+  return strong[static_cast<size_t>(record.access.scope)] +
+         name_of(access{record.line,
+                        static_cast<uint16_t>(record.access.size),
+                        {ptx::space::generic, record.access.kind}});
 }
 
 } // namespace
 
-block_watch::block_watch(launch_watch &owner, size_t warps)
-    : owner(owner), order(modes::get().check ? warps : 0), lockstep(modes::get().check ? warps : 0),
-      checks_(modes::get().check), reserved_(owner.work.code().shared.reserved),
-      shadows_(owner.work.memory().shadows()),
-      shared_(checks_ ? owner.work.common_state().shared_size : 0, shared_depth),
-      shared_written_(checks_ ? owner.work.common_state().shared_size : 0) {
-  const shared_layout &layout = owner.work.code().shared;
-  if (checks_) {
-    for (const shared_layout::variable &each : layout.statics) {
-      shared_.allow(each.offset, each.size, true);
-    }
-    shared_.allow(layout.dynamic_offset, owner.work.common_state().dynamic_shared_size, true);
+block_checker::block_checker(launch_checker &owner, const block &observed,
+                             round_activity &worker_activity)
+    : owner_(owner), block_(observed), worker_activity_(worker_activity),
+      clocks_(observed.warps().size()), lockstep_(observed.warps().size()),
+      reserved_(owner.launch.code().shared.reserved), shadows_(owner.context.shadows()),
+      shared_(owner.launch.common_state().shared_size, shared_depth),
+      shared_shadow_(owner.launch.common_state().shared_size) {
+  const shared_layout &layout = owner.launch.code().shared;
+  for (const shared_layout::variable &each : layout.statics) {
+    shared_.set_addressable(each.offset, each.size, true);
   }
+  shared_.set_addressable(layout.dynamic_offset, owner.launch.common_state().dynamic_shared_size,
+                          true);
 }
 
-void block_watch::start(uint64_t index) {
-  order.start(owner.first_block + index);
-  std::ranges::fill(shared_written_, std::byte{0});
-  ++shared_era_;
-  lockstep.forget_accesses();
-  signals_.clear();
+void block_checker::start_block(uint64_t index) {
+  clocks_.start(owner_.first_block + index);
+  std::ranges::fill(shared_shadow_, std::byte{0});
+  ++shared_epoch_;
+  lockstep_.forget_accesses();
+  sync_objects_.clear();
   arrived_ = {};
-  has_changed = true;
+  std::ranges::for_each(barriers_, &barrier_check::reset);
+  activity_.has_changed = true;
 }
 
-void block_watch::end_round() {
-  settle();
-  if (order.is_exhausted()) {
-    owner.report(cu::result::unknown, "a block has synchronised 2^31 times, which is the limit",
-                 "");
+void block_checker::end_round() {
+  finish_access();
+  worker_activity_.has_changed |= std::exchange(activity_.has_changed, false);
+  worker_activity_.has_polled |= std::exchange(activity_.has_polled, false);
+  if (clocks_.is_exhausted()) {
+    owner_.report(cu::result::unknown, "a block has synchronised 2^31 times, which is the limit",
+                  "");
   }
 }
 
-void block_watch::arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash) {
-  if (clash != nullptr) {
-    thread.owner->fail(thread, how.line, [&] {
-      const std::string what =
-          clash->threads != how.threads
-              ? fmt::format("threads reach barrier {} with counts of {} and {}", thread.barrier,
-                            +clash->threads, +how.threads)
-              : fmt::format(
-                    "threads reach barrier {} through different instructions, and an aligned "
-                    "barrier such as __syncthreads must be the same one for all",
-                    thread.barrier);
-      return thread_failure{{cu::result::unknown, what},
-                            describe_stack(owner.work.code(), "others wait", {&clash->line, 1})};
-    });
-  }
-  if (!how.waits) {
-    arrived_[thread.barrier] |= order.release(*thread.order);
+void block_checker::start_thread(fiber &thread) {
+  new (thread.observer_data.data()) thread_data{this, &clocks_.thread(thread.warp, thread.lane)};
+  thread.line = owner_.launch.code().source->line;
+}
+
+void block_checker::complete_collective(const fiber &waiter) {
+  if (waiter.operation == services::collective::sync) {
+    clocks_.sync_warp(waiter.warp, waiter.mask);
+  } else {
+    propagate_collective_shadow(waiter);
+    lockstep_.record_wait(waiter.warp, waiter.mask & block_.warps()[waiter.warp].live);
   }
 }
 
-void block_watch::pass(uint32_t id, const barrier::passage &passed, std::span<const warp> warps) {
-  clock known = std::exchange(arrived_[id], {});
-  if (passed.is_for_all && known.is_empty()) {
-    order.sync_block();
-    ++shared_era_;
-    lockstep.forget_accesses();
+void block_checker::arrive_at_barrier(fiber &thread, const barrier &state,
+                                      const barrier_arrival &arrival) {
+  if (const barrier_arrival *earlier =
+          barriers_[thread.barrier].arrive(state, thread.warp, arrival)) {
+    fail_barrier(thread, arrival, *earlier);
+  }
+  if (!arrival.waits) {
+    arrived_[thread.barrier] |= clocks_.release(*data_of(thread).clocks);
+  }
+}
+
+void block_checker::complete_barrier(uint32_t id, const barrier_completion &done) {
+  barriers_[id].reset();
+  vector_clock released = std::exchange(arrived_[id], {});
+  if (done.is_whole_block && released.is_empty()) {
+    clocks_.sync_block();
+    ++shared_epoch_;
+    lockstep_.forget_accesses();
     return;
   }
+  const std::span<const warp> warps = block_.warps();
   for (uint32_t index = 0; index < warps.size(); ++index) {
-    if (passed.is_for_all || (passed.warps >> index & 1) != 0) {
-      known |= order.release(index, passed.waited[index] | ~warps[index].live);
+    if (done.is_whole_block || (done.warps >> index & 1) != 0) {
+      released |= clocks_.release(index, done.waited[index] | ~warps[index].live);
     }
   }
   for (uint32_t index = 0; index < warps.size(); ++index) {
-    for_each_lane(passed.waited[index],
-                  [&](uint32_t lane) { order.thread(index, lane).others = known; });
+    for_each_lane(done.waited[index],
+                  [&](uint32_t lane) { clocks_.thread(index, lane).acquired = released; });
   }
 }
 
-void block_watch::settle() {
-  if (late_.host != nullptr) {
-    owner.context.to_host.add(late_);
-    late_.host = nullptr;
+void block_checker::finish_access() {
+  if (host_store_.host != nullptr) {
+    owner_.context.host_stores.add(host_store_);
+    host_store_.host = nullptr;
   }
   stripe_lock_ = {};
 }
 
-std::string block_watch::describe(const fiber &thread, uint64_t address) const {
-  if (space_of(address) == ptx::space::shared) {
-    return describe_shared(owner.work, address - shared_start);
-  }
-  const std::string in_heap = owner.context.heap.describe(address);
-  return in_heap.empty()
-             ? describe_address(owner.work.memory(), thread, address, ptx::space::generic)
-             : in_heap;
-}
-
-void block_watch::fail_access(fiber &thread, uint64_t address, access what) const {
-  const bool is_wrong_space =
-      is_local_atomic(address, what) ||
-      (what.mode.where == ptx::space::global && space_of(address) != ptx::space::global);
-  if (!checks_ || is_wrong_space || address % what.size != 0) {
-    services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
-  }
-  thread.owner->fail(thread, what.line, [&] {
-    const std::string place = describe(thread, address);
-    return failure{cu::result::illegal_address,
-                   fmt::format("{}: {} at {:#x}, {}",
-                               place.ends_with("freed") ? "use after free" : "out of bounds",
-                               cpu::name_of(what), address, place)};
-  });
-}
-
-void block_watch::fail_race(fiber &thread, uint64_t address, const record &next,
-                            const record &earlier) {
-  const char *hint = "";
-  if (order.lacks_only_acquire(earlier)) {
-    hint = "  this block has read a flag that was set after that access, but has not acquired "
-           "it; put a fence of enough scope, such as __threadfence(), after that read\n";
-  } else if (earlier.block == next.block && earlier.is.warp == next.is.warp) {
-    hint = lockstep_hint;
-  }
-  owner.report_race(fmt::format("data race in {} memory: nothing orders this {} after a {}, {}",
-                                space_of(address) == ptx::space::shared ? "shared" : "global",
-                                kind_of(next), kind_of(earlier), describe(thread, address)),
-                    thread.owner->describe(thread, next.line) + owner.context.describe(earlier) +
-                        hint);
-  thread.owner->strand(thread);
-}
-
-void block_watch::fail_lockstep(fiber &thread, const record &next, const record &earlier) {
-  const auto name = [](const record &made) { return made.writes() ? "store" : "load"; };
-  owner.report_race(
-      fmt::format("reliance on lockstep in {} memory: nothing orders this volatile {} after a "
-                  "volatile {} by another lane of the warp, {}",
-                  space_of(address_) == ptx::space::shared ? "shared" : "global", name(next),
-                  name(earlier), describe(thread, address_)),
-      thread.owner->describe(thread, next.line) + owner.context.describe(earlier) + lockstep_hint);
-  thread.owner->strand(thread);
-}
-
-void block_watch::end_access(fiber &thread, bool has_stored, instrumentation::load_use use) {
+void block_checker::end_access(fiber &thread, bool has_stored, instrumentation::load_use use) {
   const ptx::space where = space_of(address_);
-  if (checks_ && (where == ptx::space::global || where == ptx::space::shared)) {
-    has_polled = true;
-    has_changed = has_changed || std::memcmp(old_value_.data(), host_, what_.size) != 0;
+  if (where == ptx::space::global || where == ptx::space::shared) {
+    activity_.has_polled = true;
+    activity_.has_changed =
+        activity_.has_changed || std::memcmp(old_value_.data(), host_, what_.size) != 0;
     access done = what_;
     done.mode.kind = has_stored ? done.mode.kind : access_kind::load;
-    follow_signals(thread, done);
+    synchronise(thread, done);
     check_lockstep(thread, use);
     stripe_lock_ = {};
   }
 }
 
-void block_watch::follow_signals(fiber &thread, access what) {
+void block_checker::synchronise(fiber &thread, access what) {
   const access_mode mode = what.mode;
   const bool is_shared = target_ == nullptr;
-  const bool meets_host = !is_shared && target_->is_on_host && mode.scope == memory_scope::system;
-  device_signals &device = owner.context.signals;
-  history::cell &word = is_shared ? shared_.at((address_ - shared_start) / 4)
-                                  : target_->accesses.at((address_ - target_->origin) / 4);
-  bool has_signal = word.has_signal && word.era == (is_shared ? shared_era_ : owner.era);
-  if (order.is_plain() && !has_signal && !releases(mode.order) && !meets_host) {
-    note_strong(thread, what);
+  const bool syncs_with_host =
+      !is_shared && target_->is_on_host && mode.scope == memory_scope::system;
+  device_sync_objects &device = owner_.context.sync_objects;
+  access_history::cell &word = is_shared ? shared_.at((address_ - shared_start) / 4)
+                                         : target_->accesses.at((address_ - target_->base) / 4);
+  bool has_release = word.has_release && word.epoch == (is_shared ? shared_epoch_ : owner_.epoch);
+  if (clocks_.is_barrier_only() && !has_release && !releases(mode.order) && !syncs_with_host) {
+    record_strong_access(thread, what);
     return;
   }
-  order.leave_plain();
-  const signal_access here(address_, mode, is_shared || owner.has_block_scope ? &signals_ : nullptr,
-                           is_shared ? nullptr : &device.stripe_of(address_).signals, has_signal);
-  thread_order &self = *thread.order;
+  clocks_.leave_barrier_only();
+  const sync_access here(address_, mode,
+                         is_shared || owner_.has_block_scope ? &sync_objects_ : nullptr,
+                         is_shared ? nullptr : &device.stripe_of(address_).objects, has_release);
+  thread_clocks &self = *data_of(thread).clocks;
   if (mode.kind == access_kind::load || mode.kind == access_kind::atomic) {
     here.read(self);
-    if (meets_host) {
-      self.observe(0, {device.known_to_host()}, mode.order, memory_scope::system);
+    if (syncs_with_host) {
+      self.observe(0, {device.host_clock()}, mode.order, memory_scope::system);
     }
   }
-  note_strong(thread, what);
+  record_strong_access(thread, what);
   if (mode.kind == access_kind::load) {
     return;
   }
@@ -208,32 +166,156 @@ void block_watch::follow_signals(fiber &thread, access what) {
   } else {
     std::ranges::copy(self.fenced.within(mode.scope), released.begin());
   }
-  here.write(released, (uint64_t{order.block()} << 10 | thread.warp * 32 | thread.lane) + 1);
-  word.has_signal = has_signal;
-  if (meets_host) {
-    device.tell_host(released.at(memory_scope::system));
+  here.write(released, (uint64_t{clocks_.block()} << 10 | thread.warp * 32 | thread.lane) + 1);
+  word.has_release = has_release;
+  if (syncs_with_host) {
+    device.release_to_host(released.at(memory_scope::system));
   }
 }
 
-void block_watch::release(const fiber &thread, scoped_clocks &into, memory_scope scope) {
-  std::ranges::fill(into.within(scope), order.release(*thread.order));
+void block_checker::release(const fiber &thread, scoped_clocks &into, memory_scope scope) {
+  std::ranges::fill(into.within(scope), clocks_.release(*data_of(thread).clocks));
   if (scope == memory_scope::system) {
-    owner.context.to_host.deliver_if(
-        [&](const record &store) { return order.unordered_lanes(store, *thread.order) == 0; });
+    owner_.context.host_stores.flush_if([&](const access_record &store) {
+      return clocks_.unordered_lanes(store, *data_of(thread).clocks) == 0;
+    });
   }
 }
 
-void block_watch::fence(const fiber &thread, memory_order which, memory_scope scope) {
-  if (owner.counts) {
-    owner.counts->count_fence(scope);
+void block_checker::fence(fiber &thread, memory_order order, memory_scope scope) {
+  finish_access();
+  if (acquires(order)) {
+    data_of(thread).clocks->acquire(scope);
   }
-  settle();
-  if (checks_ && acquires(which)) {
-    thread.order->acquire(scope);
+  if (releases(order)) {
+    release(thread, data_of(thread).clocks->fenced, scope);
   }
-  if (checks_ && releases(which)) {
-    release(thread, thread.order->fenced, scope);
+}
+
+void block_checker::annotate(fiber &thread, instrumentation::annotation what, uint64_t first,
+                             uint64_t second, uint32_t line) {
+  using enum instrumentation::annotation;
+  if (what == copying) {
+    data_of(thread).is_copying = first != 0;
+    return;
   }
+  if (first == 0) {
+    return;
+  }
+  if (owner_.launch.memory.find(first, what == freed ? 1 : second) == nullptr) {
+    report(thread, line,
+           {cu::result::illegal_address,
+            fmt::format("{:#x} is in no heap, but {}", first, describe(thread, first))});
+    thread.owner->abort(thread);
+  }
+  allocation_shadow &shadow = *owner_.context.shadows()[region_index(first)];
+  const heap_blocks::thread_id by = {thread.block->block_idx, thread.thread_idx};
+  if (what == heap) {
+    shadow.heap_start.store(first, std::memory_order_relaxed);
+  } else if (what == allocated) {
+    owner_.context.heap.allocate(shadow, first, second, by);
+  } else if (what == reused) {
+    for_each_word(first - shadow.base, second,
+                  [&](size_t word, uint8_t) { shadow.accesses.at(word).epoch = 0; });
+  } else if (!owner_.context.heap.release(shadow, first, by)) {
+    report(
+        thread, line,
+        {cu::result::illegal_address, fmt::format("free of {:#x}, which is no live block, but {}",
+                                                  first, describe(thread, first))});
+    thread.owner->abort(thread);
+  }
+}
+
+std::string block_checker::describe(const fiber &thread, uint64_t address) const {
+  if (space_of(address) == ptx::space::shared) {
+    return describe_shared(owner_.launch, address - shared_start);
+  }
+  const std::string in_heap = owner_.context.heap.describe(address);
+  return in_heap.empty()
+             ? describe_address(owner_.launch.memory, thread, address, ptx::space::generic)
+             : in_heap;
+}
+
+void block_checker::fail_access(fiber &thread, uint64_t address, access what) {
+  if (is_wrong_space(address, what) || address % what.size != 0) {
+    services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
+  }
+  {
+    const std::string place = describe(thread, address);
+    report(thread, what.line,
+           {cu::result::illegal_address,
+            fmt::format("{}: {} at {:#x}, {}",
+                        place.ends_with("freed") ? "use after free" : "out of bounds",
+                        cpu::name_of(what), address, place)});
+  }
+  thread.owner->abort(thread);
+}
+
+void block_checker::fail_race(fiber &thread, uint64_t address, const access_record &next,
+                              const access_record &earlier) {
+  const char *hint = "";
+  if (clocks_.lacks_only_acquire(earlier)) {
+    hint = "  this block has read a flag that was set after that access, but has not acquired "
+           "it; put a fence of enough scope, such as __threadfence(), after that read\n";
+  } else if (earlier.block == next.block && earlier.access.warp == next.access.warp) {
+    hint = lockstep_hint;
+  }
+  owner_.report_race(fmt::format("data race in {} memory: nothing orders this {} after a {}, {}",
+                                 space_of(address) == ptx::space::shared ? "shared" : "global",
+                                 describe_access(next), describe_access(earlier),
+                                 describe(thread, address)),
+                     describe_stack(thread, next.line) + owner_.context.describe(earlier) + hint);
+  park(thread);
+}
+
+void block_checker::fail_lockstep(fiber &thread, const access_record &next,
+                                  const access_record &earlier) {
+  const auto name = [](const access_record &record) { return record.writes() ? "store" : "load"; };
+  owner_.report_race(
+      fmt::format("reliance on lockstep in {} memory: nothing orders this volatile {} after a "
+                  "volatile {} by another lane of the warp, {}",
+                  space_of(address_) == ptx::space::shared ? "shared" : "global", name(next),
+                  name(earlier), describe(thread, address_)),
+      describe_stack(thread, next.line) + owner_.context.describe(earlier) + lockstep_hint);
+  park(thread);
+}
+
+void block_checker::fail_barrier(fiber &thread, barrier_arrival next, barrier_arrival earlier) {
+  report(thread, next.line,
+         {cu::result::unknown,
+          earlier.threads != next.threads
+              ? fmt::format("threads reach barrier {} with counts of {} and {}", thread.barrier,
+                            +earlier.threads, +next.threads)
+              : fmt::format("threads reach barrier {} through different instructions, and an "
+                            "aligned barrier such as __syncthreads must be the same one for all",
+                            thread.barrier)},
+         describe_stack(owner_.launch.code(), "others wait", {&earlier.line, 1}));
+  thread.owner->abort(thread);
+}
+
+void block_checker::park(fiber &thread) {
+  finish_access();
+  thread.owner->park(thread);
+}
+
+void block_checker::report(const fiber &thread, uint32_t line, const failure &reason,
+                           std::string_view more) {
+  finish_access();
+  owner_.report(reason.status, reason.detail, describe_stack(thread, line) += more);
+}
+
+void block_checker::fail_thread(const fiber &thread, uint32_t line, const failure &reason) {
+  finish_access();
+  // A trap is the kernel's own doing, and an assert has said where it is.
+  if (reason.status != cu::result::launch_failed && reason.status != cu::result::assertion) {
+    report(thread, line, reason);
+  }
+}
+
+void block_checker::deadlock(const failure &reason) {
+  wait_groups groups;
+  groups.add(block_);
+  owner_.report(reason.status, reason.detail, groups.text());
 }
 
 } // namespace ptxrt::cpu::check

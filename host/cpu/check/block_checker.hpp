@@ -1,91 +1,139 @@
+// The observer that `--check` gives each resident block. It runs on that block's host thread.
 #pragma once
 
-#include "cpu/abi/limits.hpp"
-#include "cpu/check/context_checker.hpp"
+#include "cpu/check/barrier_check.hpp"
+#include "cpu/check/checker.hpp"
 #include "cpu/check/lockstep_check.hpp"
-#include "cpu/exec/fibers/barrier.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 namespace ptxrt::cpu::check {
 
 inline constexpr uint64_t shared_start = shared_window + space_origin;
 
-/// Follows the accesses and fences of one resident block, on the host thread that runs it.
-class block_watch {
+class block_checker;
+
+/// Where a thread last got uninitialised bits.
+struct uninitialised_origin {
+  uint64_t address = 0; ///< Of a load, or the lane that a shuffle read.
+  uint32_t line = 0;
+  bool is_shuffle = false;
+  bool has_exited = false;
+  bool was_stored = false; ///< So a later load from local memory is not a new origin.
+};
+
+/// What the checker keeps in each thread's `fiber::observer_data`.
+struct thread_data {
+  block_checker *checker;
+  thread_clocks *clocks;
+  uninitialised_origin origin;
+  bool is_copying = false;
+  thread_samples samples;
+};
+static_assert(sizeof(thread_data) <= sizeof(fiber::observer_data));
+
+inline thread_data &data_of(const fiber &thread) {
+  return *std::launder(
+      reinterpret_cast<thread_data *>(const_cast<fiber &>(thread).observer_data.data()));
+}
+
+class block_checker final : public block_observer {
 public:
-  block_watch(launch_watch &owner, size_t warps);
+  /// Adds to `worker_activity` after each round.
+  block_checker(launch_checker &owner, const block &observed, round_activity &worker_activity);
 
-  void start(uint64_t index);
-  void end_round();
-  /// Completes what the last access left open.
-  void settle();
+  void start_block(uint64_t index) override;
+  void end_round() override;
+  void start_thread(fiber &thread) override;
+  void exit_thread() override { activity_.has_changed = true; }
+  void invalid_access(fiber &thread, uint64_t address, access what) override {
+    fail_access(thread, address, what);
+  }
+  void end_access(fiber &thread, bool has_stored, instrumentation::load_use use) override;
+  void fence(fiber &thread, memory_order order, memory_scope scope) override;
+  void annotate(fiber &thread, instrumentation::annotation what, uint64_t first, uint64_t second,
+                uint32_t line) override;
+  void complete_collective(const fiber &waiter) override;
+  void arrive_at_barrier(fiber &thread, const barrier &state,
+                         const barrier_arrival &arrival) override;
+  void complete_barrier(uint32_t id, const barrier_completion &done) override;
+  void fail_thread(const fiber &thread, uint32_t line, const failure &reason) override;
+  void deadlock(const failure &reason) override;
 
-  std::byte *begin_access(fiber &thread, uint64_t address, access what);
-  /// The same for a weak access that names its state space, as a `instrumentation::access_service`.
+  // In accesses.cpp.
+
+  std::byte *begin_access(fiber &thread, uint64_t address, access what, std::byte *host) override;
+  /// The same for a weak access that names its state space, as an `access_service`.
   template <ptx::space Where, access_kind Kind, bool IsWord>
   static std::byte *begin_weak(thread_state *state, uint64_t address, uint64_t packed,
-                               uint64_t unwritten);
-  /// The commonest of those. It calls nothing, unless it must hand over to `begin_weak`.
+                               uint64_t address_shadow);
+  /// The commonest of those. It makes no call, unless it must fall back on `begin_weak`.
   static std::byte *load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
-                                     uint64_t unwritten);
-  void end_access(fiber &thread, bool has_stored, instrumentation::load_use use);
-  void fence(const fiber &thread, memory_order which, memory_scope scope);
-  /// `clash` is an earlier arrival that makes this one a fault.
-  void arrive(fiber &thread, barrier::arrival how, const barrier::arrival *clash);
-  void pass(uint32_t id, const barrier::passage &passed, std::span<const warp> warps);
+                                     uint64_t address_shadow);
 
-  struct last_access {
-    access what;
-    uint64_t address;
-  };
-  /// The access that was begun last, if that is to global memory.
-  std::optional<last_access> last_global_access() const {
-    return target_ == nullptr ? std::nullopt : std::optional(last_access{what_, address_});
-  }
-  std::string describe(const fiber &thread, uint64_t address) const;
+  // In uninitialised.cpp.
 
-  launch_watch &owner;
-  block_order order;
-  lockstep_check lockstep;
-  // The scheduler resets these.
-  bool has_changed = false; ///< Something was stored, or a thread has started or ended.
-  bool has_polled = false;  ///< With any strong access.
-  bool has_polled_host = false;
+  [[noreturn]] void use_uninitialised(fiber &thread, instrumentation::use what,
+                                      uint32_t line) override;
+  void store_uninitialised(fiber &thread, uint64_t bits, const std::byte *shadow,
+                           uint32_t size) override;
 
 private:
-  [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what) const;
-  [[noreturn]] void fail_race(fiber &thread, uint64_t address, const record &next,
-                              const record &earlier);
-  [[noreturn]] void fail_lockstep(fiber &thread, const record &next, const record &earlier);
   std::byte *begin_shared(fiber &thread, uint64_t address, access what);
   std::byte *begin_global(fiber &thread, uint64_t address, access what);
   std::byte *begin_on_host(fiber &thread, uint64_t address, access what, std::byte *host);
-  template <bool IsShared> void note_access(fiber &thread, uint64_t address, access what);
-  void note_strong(fiber &thread, access what);
-  std::optional<record> compare(const fiber &thread, const history &cells, size_t index,
-                                uint64_t address, access what);
+  /// Buffers the last access if it was a weak store to the host, and drops its lock.
+  void finish_access();
+  template <bool IsShared> void record_access(fiber &thread, uint64_t address, access what);
+  void record_strong_access(fiber &thread, access what);
+  access_record record_of(const fiber &thread, uint64_t address, access what) const;
+  std::optional<access_record> find_race(const fiber &thread, const access_history &history,
+                                         size_t index, uint64_t address, access what);
   void check_lockstep(fiber &thread, instrumentation::load_use use);
-  void follow_signals(fiber &thread, access what);
+  /// Acquires and releases through the sync object of the current strong access.
+  void synchronise(fiber &thread, access what);
   void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
-  record record_of(const fiber &thread, uint64_t address, access what) const;
+  void propagate_collective_shadow(const fiber &waiter) const;
 
-  const bool checks_;
+  /// As in "at offset 4 of the 64-byte shared variable 'tile'".
+  std::string describe(const fiber &thread, uint64_t address) const;
+  std::string describe_origin(const fiber &thread) const;
+  /// Fails the launch, with the thread's call stack and then `more`.
+  void report(const fiber &thread, uint32_t line, const failure &reason,
+              std::string_view more = "");
+  [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what);
+  [[noreturn]] void fail_barrier(fiber &thread, barrier_arrival next, barrier_arrival earlier);
+  [[noreturn]] void fail_race(fiber &thread, uint64_t address, const access_record &next,
+                              const access_record &earlier);
+  [[noreturn]] void fail_lockstep(fiber &thread, const access_record &next,
+                                  const access_record &earlier);
+  [[noreturn]] void park(fiber &thread);
+
+  launch_checker &owner_;
+  const block &block_;
+  round_activity &worker_activity_;
+  round_activity activity_;
+  block_clocks clocks_;
+  lockstep_check lockstep_;
   const shared_layout::variable reserved_;
   const allocation_shadow *const *shadows_; ///< By region.
-  history shared_;
-  std::vector<std::byte> shared_written_;
-  uint32_t shared_era_ = 0; ///< A barrier of the whole block ends one.
-  signal_map signals_;
-  std::array<clock, limits::barriers> arrived_; ///< From threads that did not wait.
+  access_history shared_;
+  std::vector<std::byte> shared_shadow_;
+  uint32_t shared_epoch_ = 0; ///< A barrier of the whole block starts a new one.
+  sync_map sync_objects_;     ///< Of block scope.
 
-  // The access that was begun last.
+  // The current access.
   access what_ = {};
   uint64_t address_ = 0;
-  const allocation_shadow *target_ = nullptr;
+  const allocation_shadow *target_ = nullptr; ///< Null unless it is to global memory.
   std::byte *host_ = nullptr;
   std::unique_lock<std::mutex> stripe_lock_;
   std::array<std::byte, 16> old_value_ = {};
-  late_stores::store late_;
-  std::array<std::byte, 16> all_written_ = {}; ///< Stands in where nothing is kept.
+  host_store_buffer::store host_store_;
+  std::array<std::byte, 16> clean_shadow_ = {}; ///< For memory that has no shadow.
+
+  /// By barrier, what the threads that arrived without waiting have released.
+  std::array<vector_clock, limits::barriers> arrived_;
+  std::array<barrier_check, limits::barriers> barriers_;
 };
 
 } // namespace ptxrt::cpu::check

@@ -1,8 +1,9 @@
 #include "cpu/check/deadlock.hpp"
 
+#include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
+#include "cpu/exec/device_clock.hpp"
 #include "cpu/exec/faults.hpp"
-#include "cpu/exec/fibers/block.hpp"
 
 #include <fmt/core.h>
 #include <utility>
@@ -13,12 +14,19 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto first_period = 125ms;
-constexpr auto patience = 1s;
+constexpr auto report_after = 1s;
 constexpr auto warn_after = 4s;
-constexpr auto patience_with_streams = 16s;
-constexpr size_t most_groups_shown = 16;
+constexpr auto report_after_with_streams = 16s;
+constexpr size_t max_groups_shown = 16;
 
-std::string what_holds(const warp &lanes, const fiber &thread) {
+/// Visits the threads that have started and not exited.
+template <class Visit> void for_each_thread(const block &resident, Visit visit) {
+  for (const warp &each : resident.warps()) {
+    for_each_lane(each.live & each.started, [&](uint32_t lane) { visit(each, *each.lanes[lane]); });
+  }
+}
+
+std::string describe_wait(const warp &lanes, const fiber &thread) {
   if ((lanes.at_collective >> thread.lane & 1) != 0) {
     return fmt::format("at a warp collective of mask {:#010x}, which lanes {:#010x} never reach",
                        thread.mask, lanes.missing_from(thread));
@@ -27,8 +35,9 @@ std::string what_holds(const warp &lanes, const fiber &thread) {
                                                    : "in a loop, at or after";
 }
 
-std::string spell(const std::array<uint32_t, 6> &place) {
-  return place_of({place[2], place[1], place[0]}, {place[5], place[4], place[3]});
+std::string describe_position(const std::array<uint32_t, 6> &position) {
+  return describe_thread({position[2], position[1], position[0]},
+                         {position[5], position[4], position[3]});
 }
 
 size_t hash_of(const void *first, const void *last) {
@@ -48,24 +57,26 @@ size_t hash_of(const void *first, const void *last) {
 
 bool is_stuck(const block &resident, uint64_t period) {
   bool all = true;
-  resident.for_each_thread([&](const warp &lanes, const fiber &thread) {
-    all &= thread.last_period == period ? thread.samples.period == period && thread.samples.repeats
-                                        : (lanes.blocked() >> thread.lane & 1) != 0;
+  for_each_thread(resident, [&](const warp &lanes, const fiber &thread) {
+    const thread_samples &samples = data_of(thread).samples;
+    all &= samples.period == period ? samples.repeats : (lanes.blocked() >> thread.lane & 1) != 0;
   });
-  return all && !resident.has_unstarted_threads();
+  return all && std::ranges::all_of(resident.warps(), [](const warp &each) {
+           return (each.live & ~each.started) == 0;
+         });
 }
 
 } // namespace
 
 void wait_groups::add(const block &stuck) {
-  stuck.for_each_thread([&](const warp &lanes, const fiber &thread) {
-    members &group = groups_[{&stuck.owner().code(), call_stack(thread, thread.line),
-                              what_holds(lanes, thread)}];
+  for_each_thread(stuck, [&](const warp &lanes, const fiber &thread) {
+    members &group = groups_[{&stuck.launch().code(), call_stack(thread, thread.line),
+                              describe_wait(lanes, thread)}];
     const dim3 outer = thread.block->block_idx;
     const dim3 inner = thread.thread_idx;
-    const std::array place = {outer.z, outer.y, outer.x, inner.z, inner.y, inner.x};
-    group.first = group.count == 0 ? place : std::min(group.first, place);
-    group.last = group.count++ == 0 ? place : std::max(group.last, place);
+    const std::array position = {outer.z, outer.y, outer.x, inner.z, inner.y, inner.x};
+    group.first = group.count == 0 ? position : std::min(group.first, position);
+    group.last = group.count++ == 0 ? position : std::max(group.last, position);
   });
 }
 
@@ -73,26 +84,30 @@ std::string wait_groups::text() const {
   std::string all;
   size_t shown = 0;
   for (const auto &[where, group] : groups_) {
-    if (shown++ == most_groups_shown) {
-      return all + fmt::format("  and {} more groups\n", groups_.size() - most_groups_shown);
+    if (shown++ == max_groups_shown) {
+      return all + fmt::format("  and {} more groups\n", groups_.size() - max_groups_shown);
     }
     const auto &[code, lines, what] = where;
     all += group.count == 1
-               ? fmt::format("  1 thread of '{}' ({})\n", name_of(*code), spell(group.first))
+               ? fmt::format("  1 thread of '{}' ({})\n", name_of(*code),
+                             describe_position(group.first))
                : fmt::format("  {} threads of '{}' (from {} to {})\n", group.count, name_of(*code),
-                             spell(group.first), spell(group.last));
+                             describe_position(group.first), describe_position(group.last));
     all +=
         describe_stack(*code, fmt::format("  wait{} {}", group.count == 1 ? "s" : "", what), lines);
   }
   return all;
 }
 
-void sample_spin(fiber &thread, uint64_t period) {
-  const size_t state = hash_of_state(thread);
-  spin_samples &samples = thread.samples;
-  if (samples.period != period) {
-    samples = {period};
+void deadlock_detector::resume_thread(fiber &thread) const {
+  if (thread_samples &samples = data_of(thread).samples; samples.period != period_) {
+    samples = {period_};
   }
+}
+
+void deadlock_detector::sample(fiber &thread) {
+  const size_t state = hash_of_state(thread);
+  thread_samples &samples = data_of(thread).samples;
   samples.repeats |= samples.count != 0 && state == samples.kept;
   // Brent's method: a state that is kept twice as long each time finds a cycle of any length.
   if (std::has_single_bit(++samples.count)) {
@@ -100,63 +115,80 @@ void sample_spin(fiber &thread, uint64_t period) {
   }
 }
 
-spin_detector::spin_detector(spin_board &board) : board_(board) {
-  const std::scoped_lock lock(board_.mutex);
-  ++board_.workers;
-  ++board_.changes;
+deadlock_detector::deadlock_detector(launch_checker &owner)
+    : owner_(owner), shared_(owner.context.deadlocks) {
+  const std::scoped_lock lock(shared_.mutex);
+  ++shared_.workers;
+  ++shared_.changes;
 }
 
-spin_detector::~spin_detector() {
-  const std::scoped_lock lock(board_.mutex);
-  --board_.workers;
-  ++board_.changes;
+deadlock_detector::~deadlock_detector() {
+  const std::scoped_lock lock(shared_.mutex);
+  --shared_.workers;
+  ++shared_.changes;
 }
 
-std::optional<spin_detector::finding>
-spin_detector::look(round last, std::span<const std::unique_ptr<block>> blocks) {
-  const uint64_t changes = last.has_changed ? ++board_.changes : board_.changes.load();
-  in_period_.has_polled |= last.has_polled;
-  in_period_.has_read_clock |= last.has_read_clock;
+bool deadlock_detector::end_round(round_activity last,
+                                  std::span<const std::unique_ptr<block>> blocks) {
+  const uint64_t changes = last.has_changed ? ++shared_.changes : shared_.changes.load();
+  has_polled_ |= last.has_polled;
+  has_read_clock_ |= std::exchange(device_clock::was_read, false);
   if (std::exchange(changes_seen_, changes) != changes) {
     quiet_since_ = clock::now();
     period_end_ = first_period;
     is_sampling_ = is_stuck_ = false;
-    return std::nullopt;
+  } else if (!is_stuck_ && clock::now() - quiet_since_ >= period_end_) {
+    end_period(blocks);
   }
-  if (is_stuck_ || clock::now() - quiet_since_ < period_end_) {
-    return std::nullopt;
-  }
-  const round seen = std::exchange(in_period_, {});
-  is_stuck_ = period_end_ >= (board_.has_streams ? patience_with_streams : patience) &&
-              !seen.has_read_clock &&
+  return is_sampling_;
+}
+
+void deadlock_detector::end_period(std::span<const std::unique_ptr<block>> blocks) {
+  is_stuck_ = period_end_ >= (shared_.has_streams ? report_after_with_streams : report_after) &&
+              !has_read_clock_ &&
               std::ranges::all_of(blocks, [&](auto &each) { return is_stuck(*each, period_); });
-  is_sampling_ = true;
-  ++period_;
-  if (std::exchange(period_end_, 2 * period_end_) == warn_after && !is_stuck_ && seen.has_polled) {
+  if (const std::optional<std::string> all = is_stuck_ ? declare_stuck(blocks) : std::nullopt) {
+    owner_.report(cu::result::unknown,
+                  "deadlock; every thread waits, or spins on memory that cannot change",
+                  *all + describe_unstarted_blocks());
+  } else if (!is_stuck_ && period_end_ == warn_after && has_polled_) {
     wait_groups own;
     for (const std::unique_ptr<block> &each : blocks) {
       own.add(*each);
     }
-    return finding{false, own.text()};
+    owner_.warn("this may be a deadlock; threads have polled for seconds, and nothing was stored",
+                own.text() + describe_unstarted_blocks());
   }
-  if (!is_stuck_) {
-    return std::nullopt;
-  }
+  has_polled_ = has_read_clock_ = false;
+  is_sampling_ = true;
+  ++period_;
+  period_end_ *= 2;
+}
 
-  const std::scoped_lock lock(board_.mutex);
-  if (board_.changes != changes) {
+std::optional<std::string>
+deadlock_detector::declare_stuck(std::span<const std::unique_ptr<block>> blocks) {
+  const std::scoped_lock lock(shared_.mutex);
+  if (shared_.changes != changes_seen_) {
     return std::nullopt;
   }
-  if (std::exchange(board_.stuck_since, changes) != changes) {
-    board_.stuck_workers = 0;
-    board_.groups = {};
+  if (std::exchange(shared_.stuck_since, changes_seen_) != changes_seen_) {
+    shared_.stuck_workers = 0;
+    shared_.groups = {};
   }
   for (const std::unique_ptr<block> &each : blocks) {
-    board_.groups.add(*each);
+    shared_.groups.add(*each);
   }
-  return ++board_.stuck_workers == board_.workers
-             ? std::optional(finding{true, board_.groups.text()})
-             : std::nullopt;
+  return ++shared_.stuck_workers == shared_.workers ? std::optional(shared_.groups.text())
+                                                    : std::nullopt;
+}
+
+std::string deadlock_detector::describe_unstarted_blocks() const {
+  const uint64_t grid = owner_.launch.common_state().grid_dim.volume();
+  const uint64_t started = owner_.launch.take_blocks(0);
+  return started >= grid ? ""
+                         : fmt::format("  {} more blocks wait for these to end; a GPU may have "
+                                       "more resident than the CPU device\n",
+                                       grid - started);
 }
 
 } // namespace ptxrt::cpu::check

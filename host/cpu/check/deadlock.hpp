@@ -1,18 +1,15 @@
-// Finds threads that can never go on, and says where they are.
+// Finds threads that can never continue, and says where they are.
 #pragma once
 
-#include "cpu/exec/launch.hpp"
+#include "cpu/exec/fibers/block.hpp"
 
 #include <chrono>
 
-namespace ptxrt::cpu {
-class block;
-class fiber;
-} // namespace ptxrt::cpu
-
 namespace ptxrt::cpu::check {
 
-/// Threads by where they wait, and for what.
+class launch_checker;
+
+/// Groups threads by where they wait, and for what.
 class wait_groups {
 public:
   void add(const block &stuck);
@@ -29,11 +26,24 @@ private:
   std::map<std::tuple<const kernel *, std::vector<uint32_t>, std::string>, members> groups_;
 };
 
-/// Compares the thread's registers and local memory with earlier samples. It must be running.
-void sample_spin(fiber &thread, uint64_t period);
+/// What the threads on one host thread did in a round.
+struct round_activity {
+  /// Memory has changed, a thread has started or ended, or a thread has read the host's memory,
+  /// which may change at any time.
+  bool has_changed = false;
+  bool has_polled = false; ///< With any strong access.
+};
+
+/// The hashes of one thread's state, in the last sampling period in which it ran.
+struct thread_samples {
+  uint64_t period = 0;
+  uint64_t count = 0;
+  size_t kept = 0;
+  bool repeats = false;
+};
 
 /// What the host threads of all running launches of a context share.
-struct spin_board {
+struct deadlock_state {
   std::atomic<uint64_t> changes = 0;
   /// Work in another stream may yet set a flag, so the context gets more time.
   std::atomic<bool> has_streams = false;
@@ -45,42 +55,40 @@ struct spin_board {
   wait_groups groups;
 };
 
-/// Finds spinning that cannot end: no memory changes, and each thread either stays blocked or comes
-/// back to a state that it was in before. A thread that counts its rounds never does.
-class spin_detector {
+/// Finds, on one host thread, spinning that cannot end: no memory changes, and each thread either
+/// stays blocked or returns to an earlier state. A thread that counts its iterations never does.
+class deadlock_detector {
 public:
-  explicit spin_detector(spin_board &board);
-  ~spin_detector();
-  spin_detector(const spin_detector &) = delete;
+  explicit deadlock_detector(launch_checker &owner);
+  ~deadlock_detector();
+  deadlock_detector(const deadlock_detector &) = delete;
 
-  /// Zero, or the number of the period in which threads should be sampled.
-  uint64_t period() const { return is_sampling_ ? period_ : 0; }
-
-  struct round {
-    bool has_changed;
-    bool has_polled;
-    bool has_read_clock;
-  };
-  struct finding {
-    bool is_certain; ///< Every worker of the context is stuck. Otherwise this one has polled for
-                     ///< long.
-    std::string groups;
-  };
-
-  /// Call it after each round.
-  std::optional<finding> look(round last, std::span<const std::unique_ptr<block>> blocks);
+  /// Call it after each round. It reports a deadlock once every host thread is stuck, and warns if
+  /// this one has polled for long. Returns whether threads should be sampled in the next round.
+  bool end_round(round_activity last, std::span<const std::unique_ptr<block>> blocks);
+  void resume_thread(fiber &thread) const;
+  /// Compares the thread's registers and local memory with earlier samples. It must be running.
+  static void sample(fiber &thread);
 
 private:
   using clock = std::chrono::steady_clock;
 
-  spin_board &board_;
+  void end_period(std::span<const std::unique_ptr<block>> blocks);
+  /// Counts this host thread as stuck. Returns the waiting threads of all once all are stuck.
+  std::optional<std::string> declare_stuck(std::span<const std::unique_ptr<block>> blocks);
+  std::string describe_unstarted_blocks() const;
+
+  launch_checker &owner_;
+  deadlock_state &shared_;
   uint64_t changes_seen_ = 0;
   clock::time_point quiet_since_ = clock::now();
   clock::duration period_end_ = {};
   uint64_t period_ = 0;
   bool is_sampling_ = false;
   bool is_stuck_ = false;
-  round in_period_ = {};
+  // In this period.
+  bool has_polled_ = false;
+  bool has_read_clock_ = false;
 };
 
 } // namespace ptxrt::cpu::check

@@ -22,49 +22,51 @@ heap_blocks::entry *heap_blocks::at_or_below(uint64_t address) {
 }
 
 void heap_blocks::allocate(const allocation_shadow &memory, uint64_t start, uint64_t size,
-                           owner by) {
+                           thread_id by) {
   const std::scoped_lock lock(mutex_);
   blocks_.erase(blocks_.upper_bound(start), blocks_.lower_bound(start + std::max(size, 1UL)));
   block &made = blocks_[start];
-  for (const uint64_t offset : made.allowed) {
-    const uint64_t first = start + offset - memory.origin;
+  for (const uint64_t offset : made.addressable) {
+    const uint64_t first = start + offset - memory.base;
     const uint64_t kept = chunk_bytes(size, offset);
     const uint64_t before = chunk_bytes(made.size, offset);
-    memory.accesses.allow(first, before, false);
-    memory.accesses.allow(first, kept, true);
-    std::memset(memory.written.data() + first + kept, 0, before - std::min(kept, before));
+    memory.accesses.set_addressable(first, before, false);
+    memory.accesses.set_addressable(first, kept, true);
+    std::memset(memory.initialised.data() + first + kept, 0, before - std::min(kept, before));
   }
   const bool is_header = made.is_header || (made.is_live && size == 0);
-  made = {size, true, by, std::move(made.allowed), is_header};
+  made = {size, true, by, std::move(made.addressable), is_header};
 }
 
-bool heap_blocks::release(const allocation_shadow &memory, uint64_t start, owner by) {
+bool heap_blocks::release(const allocation_shadow &memory, uint64_t start, thread_id by) {
   const std::scoped_lock lock(mutex_);
   const auto found = blocks_.find(start);
   if (found == blocks_.end() || !found->second.is_live) {
     return false;
   }
   block &freed = found->second;
-  for (const uint64_t offset : freed.allowed) {
-    const uint64_t first = start + offset - memory.origin;
-    memory.accesses.allow(first, chunk_bytes(freed.size, offset), false);
-    std::memset(memory.written.data() + first, 0, chunk_bytes(freed.size, offset));
+  for (const uint64_t offset : freed.addressable) {
+    const uint64_t first = start + offset - memory.base;
+    memory.accesses.set_addressable(first, chunk_bytes(freed.size, offset), false);
+    std::memset(memory.initialised.data() + first, 0, chunk_bytes(freed.size, offset));
   }
   freed = {freed.size, false, by, {}, freed.is_header};
   return true;
 }
 
-bool heap_blocks::admit(const allocation_shadow &memory, uint64_t address, uint64_t size) {
+bool heap_blocks::make_addressable(const allocation_shadow &memory, uint64_t address,
+                                   uint64_t size) {
   const std::scoped_lock lock(mutex_);
   entry *found = at_or_below(address);
   if (found == nullptr || !found->second.is_live ||
       address + size > found->first + found->second.size) {
     return false;
   }
-  auto &[start, held] = *found;
+  auto &[start, info] = *found;
   const uint64_t offset = (address - start) / chunk_size * chunk_size;
-  memory.accesses.allow(start + offset - memory.origin, chunk_bytes(held.size, offset), true);
-  held.allowed.push_back(offset);
+  memory.accesses.set_addressable(start + offset - memory.base, chunk_bytes(info.size, offset),
+                                  true);
+  info.addressable.push_back(offset);
   return true;
 }
 
@@ -80,10 +82,11 @@ std::string heap_blocks::describe(uint64_t address) {
       found->second.is_header && found->second.size == 0 && next != blocks_.end()) {
     found = &*next;
   }
-  const auto &[start, held] = *found;
+  const auto &[start, info] = *found;
   return fmt::format("at offset {} of a {}-byte heap block that {} {}",
-                     static_cast<int64_t>(address - start), held.size,
-                     place_of(held.by.block, held.by.thread), held.is_live ? "allocated" : "freed");
+                     static_cast<int64_t>(address - start), info.size,
+                     describe_thread(info.by.block, info.by.thread),
+                     info.is_live ? "allocated" : "freed");
 }
 
 } // namespace ptxrt::cpu::check

@@ -7,22 +7,22 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto longest_delay = 250ms;
-/// Every system fence looks at them all.
-constexpr size_t most_stores = 4096;
+constexpr auto max_delay = 250ms;
+/// Bounded, because every system fence scans all buffered stores.
+constexpr size_t max_stores = 4096;
 
 } // namespace
 
-void late_stores::add(const store &next) {
+void host_store_buffer::add(const store &next) {
   const std::scoped_lock lock(mutex_);
-  if (stores_.size() == most_stores) {
-    deliver_all_locked();
+  if (stores_.size() == max_stores) {
+    flush_all_locked();
   }
   if (is_empty_.exchange(false)) {
     oldest_ = std::chrono::steady_clock::now();
   }
   const std::byte *from = next.bytes.data();
-  for_each_word(reinterpret_cast<uintptr_t>(next.host), next.by.is.size,
+  for_each_word(reinterpret_cast<uintptr_t>(next.host), next.by.access.size,
                 [&](uintptr_t index, uint8_t bytes) {
                   word &held = words_[index];
                   held.bytes |= bytes;
@@ -32,7 +32,7 @@ void late_stores::add(const store &next) {
   stores_.emplace_back(next.host, next.by);
 }
 
-void late_stores::deliver_locked(std::byte *host, size_t size) {
+void host_store_buffer::flush_locked(std::byte *host, size_t size) {
   for_each_word(reinterpret_cast<uintptr_t>(host), size, [&](uintptr_t index, uint8_t) {
     if (const auto held = words_.extract(index)) {
       for (size_t at = 0; at < 4; ++at) {
@@ -44,21 +44,21 @@ void late_stores::deliver_locked(std::byte *host, size_t size) {
   });
 }
 
-void late_stores::deliver_all_locked() {
+void host_store_buffer::flush_all_locked() {
   for (; !stores_.empty(); stores_.pop_back()) {
-    deliver_locked(stores_.back().first, stores_.back().second.is.size);
+    flush_locked(stores_.back().first, stores_.back().second.access.size);
   }
   is_empty_ = true;
 }
 
-void late_stores::deliver(std::byte *host, size_t size) {
+void host_store_buffer::flush(std::byte *host, size_t size) {
   if (!is_empty_) {
     const std::scoped_lock lock(mutex_);
-    deliver_locked(host, size);
+    flush_locked(host, size);
   }
 }
 
-void late_stores::deliver_if(const std::function<bool(const record &)> &is_covered) {
+void host_store_buffer::flush_if(const std::function<bool(const access_record &)> &is_covered) {
   if (is_empty_) {
     return;
   }
@@ -67,24 +67,24 @@ void late_stores::deliver_if(const std::function<bool(const record &)> &is_cover
     if (!is_covered(each.second)) {
       return false;
     }
-    deliver_locked(each.first, each.second.is.size);
+    flush_locked(each.first, each.second.access.size);
     return true;
   });
   is_empty_ = stores_.empty();
 }
 
-void late_stores::deliver_overdue() {
+void host_store_buffer::flush_expired() {
   if (!is_empty_) {
     const std::scoped_lock lock(mutex_);
-    if (std::chrono::steady_clock::now() - oldest_ > longest_delay) {
-      deliver_all_locked();
+    if (std::chrono::steady_clock::now() - oldest_ > max_delay) {
+      flush_all_locked();
     }
   }
 }
 
-void late_stores::deliver_all() {
+void host_store_buffer::flush_all() {
   const std::scoped_lock lock(mutex_);
-  deliver_all_locked();
+  flush_all_locked();
 }
 
 } // namespace ptxrt::cpu::check

@@ -1,3 +1,6 @@
+// Buffers weak stores to mapped host memory. The checker cannot see the host's reads, so it exposes
+// a missing fence as a GPU may: a store reaches the host at a system fence that covers it, or else
+// late and in any order.
 #pragma once
 
 #include "cpu/check/access_record.hpp"
@@ -12,24 +15,22 @@
 
 namespace ptxrt::cpu::check {
 
-/// Weak stores on their way to mapped host memory. The host cannot be watched for races, so it gets
-/// them as a GPU may send them: at a system fence that covers them, or else late and in any order.
-class late_stores {
+class host_store_buffer {
 public:
   struct store {
     std::byte *host = nullptr;
-    record by;
+    access_record by;
     alignas(16) std::array<std::byte, 16> bytes;
   };
 
   void add(const store &next);
 
-  /// What the device reads or updates must be there first.
-  void deliver(std::byte *host, size_t size);
-  void deliver_if(const std::function<bool(const record &)> &is_covered);
-  /// A program that waits for the host to see a store, with no fence, does end on a GPU.
-  void deliver_overdue();
-  void deliver_all();
+  /// Call it before the device reads or updates these bytes.
+  void flush(std::byte *host, size_t size);
+  void flush_if(const std::function<bool(const access_record &)> &is_covered);
+  /// On a GPU a store reaches the host in the end, even with no fence.
+  void flush_expired();
+  void flush_all();
 
 private:
   struct word {
@@ -37,14 +38,14 @@ private:
     uint8_t bytes;
   };
 
-  void deliver_locked(std::byte *host, size_t size);
-  void deliver_all_locked();
+  void flush_locked(std::byte *host, size_t size);
+  void flush_all_locked();
 
   std::mutex mutex_;
   std::atomic<bool> is_empty_ = true;
   std::chrono::steady_clock::time_point oldest_;
   std::unordered_map<uintptr_t, word> words_; ///< By host address over four.
-  std::vector<std::pair<std::byte *, record>> stores_;
+  std::vector<std::pair<std::byte *, access_record>> stores_;
 };
 
 } // namespace ptxrt::cpu::check

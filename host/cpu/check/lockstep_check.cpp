@@ -1,7 +1,6 @@
 #include "cpu/check/lockstep_check.hpp"
 
 #include "cpu/abi/translation.hpp"
-#include "cpu/exec/lanes.hpp"
 
 #include <algorithm>
 
@@ -13,73 +12,75 @@ void lockstep_check::forget_accesses() {
   }
 }
 
-void lockstep_check::note_wait(uint32_t warp, uint32_t lanes) {
+void lockstep_check::record_wait(uint32_t warp, uint32_t lanes) {
   if (!locations_.empty()) {
     for_each_lane(lanes, [&](uint32_t lane) { waited_until_[warp * 32 + lane] = next_serial_; });
   }
 }
 
-bool lockstep_check::is_unordered(const event &earlier, const block_order &order,
-                                  const thread_order &self) {
+bool lockstep_check::is_unordered(const event &earlier, const block_clocks &clocks,
+                                  const thread_clocks &self) {
   return earlier.serial != 0 && earlier.serial >= waited_until(self) &&
-         order.unordered_lanes(earlier.access, self) != 0;
+         clocks.unordered_lanes(earlier.record, self) != 0;
 }
 
-std::optional<record> lockstep_check::store(const volatile_access &next, const block_order &order,
-                                            const thread_order &self) {
+std::optional<access_record> lockstep_check::store(const volatile_access &next,
+                                                   const block_clocks &clocks,
+                                                   const thread_clocks &self) {
   location &here = location_of(next.address, self);
   // Lanes that store one value may do so in any order.
   if (here.storers != 0 && here.value == next.value) {
-    here.storers |= next.made.lanes;
+    here.storers |= next.record.lanes;
     return std::nullopt;
   }
   for (const event &earlier : here.loads) {
-    if (is_unordered(earlier, order, self)) {
-      return earlier.access;
+    if (is_unordered(earlier, clocks, self)) {
+      return earlier.record;
     }
   }
-  here = {.store = {next.made, next_serial_++},
+  here = {.store = {next.record, next_serial_++},
           .tests = here.tests,
           .value = next.value,
-          .storers = next.made.lanes,
+          .storers = next.record.lanes,
           .has_varied = here.storers != 0};
   return std::nullopt;
 }
 
-std::optional<record> lockstep_check::load(const volatile_access &next,
-                                           instrumentation::load_use use, const block_order &order,
-                                           const thread_order &self) {
-  const uint32_t lane = next.made.lanes;
+std::optional<access_record> lockstep_check::load(const volatile_access &next,
+                                                  instrumentation::load_use use,
+                                                  const block_clocks &clocks,
+                                                  const thread_clocks &self) {
+  const uint32_t lane = next.record.lanes;
   if (use == instrumentation::load_use::poll) {
-    note_wait(self.warp, lane);
+    record_wait(self.warp, lane);
     return std::nullopt;
   }
   location &here = location_of(next.address, self);
   // Tests from before a sync say nothing about this one.
-  if ((here.tests.lanes & ~lane) != 0 && order.unordered_lanes(here.tests, self) == 0) {
+  if ((here.tests.lanes & ~lane) != 0 && clocks.unordered_lanes(here.tests, self) == 0) {
     here.tests = {};
   }
-  const bool is_new = (here.storers & lane) == 0 && is_unordered(here.store, order, self);
-  // A lane takes a flag as it comes if it tests it before the program sets it, or tests it again,
-  // or if the flag is global and is only ever set.
+  const bool is_new = (here.storers & lane) == 0 && is_unordered(here.store, clocks, self);
+  // A test needs no order with the store if it comes earlier in the program, if the lane has tested
+  // the word before, or if the word is global and only ever gets one value.
   const bool is_flag =
       use == instrumentation::load_use::test &&
-      (next.made.line <= here.store.access.line || (here.tests.lanes & lane) != 0 ||
+      (next.record.line <= here.store.record.line || (here.tests.lanes & lane) != 0 ||
        (space_of(next.address) == ptx::space::global && !here.has_varied));
   if (is_new && !is_flag) {
-    return here.store.access;
+    return here.store.record;
   }
   if (use == instrumentation::load_use::test) {
     const uint32_t testers = here.tests.lanes | lane;
-    here.tests = next.made;
+    here.tests = next.record;
     here.tests.lanes = testers;
     waited_until(self) = is_new ? here.store.serial : waited_until(self);
     return std::nullopt;
   }
-  if (here.loads[0].access.lanes != lane) {
+  if (here.loads[0].record.lanes != lane) {
     here.loads[1] = here.loads[0];
   }
-  here.loads[0] = {next.made, next_serial_++};
+  here.loads[0] = {next.record, next_serial_++};
   return std::nullopt;
 }
 

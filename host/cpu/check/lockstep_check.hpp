@@ -1,4 +1,4 @@
-// Finds code that counts on the lanes of a warp running in lockstep.
+// Finds code that relies on the lanes of a warp running in lockstep.
 //
 // Volatile accesses never race, so happens-before alone lets such code pass. This reports a
 // volatile store and a volatile load of data, by two lanes of one warp, with nothing between them
@@ -18,7 +18,7 @@ public:
   using bytes = std::array<std::byte, 16>;
   struct volatile_access {
     uint64_t address;
-    record made;
+    access_record record;
     bytes value = {};
   };
 
@@ -27,39 +27,40 @@ public:
   /// At a block's start, and at a barrier of the whole block.
   void forget_accesses();
   /// These lanes may have waited for all that their warp has done.
-  void note_wait(uint32_t warp, uint32_t lanes);
+  void record_wait(uint32_t warp, uint32_t lanes);
 
-  // Each takes a volatile access, and returns an earlier one that it needs lockstep to follow.
+  // Each takes a volatile access, and returns an earlier one that only lockstep orders before it.
 
-  std::optional<record> store(const volatile_access &next, const block_order &order,
-                              const thread_order &self);
-  std::optional<record> load(const volatile_access &next, instrumentation::load_use use,
-                             const block_order &order, const thread_order &self);
+  std::optional<access_record> store(const volatile_access &next, const block_clocks &clocks,
+                                     const thread_clocks &self);
+  std::optional<access_record> load(const volatile_access &next, instrumentation::load_use use,
+                                    const block_clocks &clocks, const thread_clocks &self);
 
 private:
   struct event {
-    record access = {};
+    access_record record = {};
     uint64_t serial = 0; ///< Zero if there was none.
   };
   /// What one warp has done at one address.
   struct location {
     event store;
-    /// The last load of data, and the last by another lane, so that a lane cannot hide behind its
-    /// own.
+    /// The last load of data, and the last by another lane, so that a lane's own load does not hide
+    /// another's.
     std::array<event, 2> loads;
-    record tests = {};    ///< The last test of it as a flag, with all the lanes that have made one.
+    access_record tests =
+        {};               ///< The last test of it as a flag, with all the lanes that have made one.
     bytes value = {};     ///< That was stored last.
     uint32_t storers = 0; ///< The lanes that have stored that value.
     bool has_varied = false; ///< Another was stored before it.
   };
 
-  location &location_of(uint64_t address, const thread_order &self) {
+  location &location_of(uint64_t address, const thread_clocks &self) {
     return locations_[address * 32 + self.warp];
   }
-  uint64_t &waited_until(const thread_order &self) {
+  uint64_t &waited_until(const thread_clocks &self) {
     return waited_until_[self.warp * 32 + self.lane];
   }
-  bool is_unordered(const event &earlier, const block_order &order, const thread_order &self);
+  bool is_unordered(const event &earlier, const block_clocks &clocks, const thread_clocks &self);
 
   std::unordered_map<uint64_t, location> locations_;
   std::vector<uint64_t> waited_until_; ///< By thread: it comes after all events with lower serials.

@@ -2,7 +2,6 @@
 
 #include "cpu/check/source_lines.hpp"
 #include "cpu/exec/faults.hpp"
-#include "cpu/exec/fibers/fiber.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Demangle/Demangle.h>
@@ -11,9 +10,9 @@
 namespace ptxrt::cpu::check {
 namespace {
 
-constexpr size_t most_calls_shown = 8;
+constexpr size_t max_calls_shown = 8;
 
-std::string plain_name(std::string_view symbol) {
+std::string demangled_name(std::string_view symbol) {
   const std::string mangled(symbol);
   llvm::ItaniumPartialDemangler parts;
   if (parts.partialDemangle(mangled.c_str()) || !parts.isFunction()) {
@@ -28,26 +27,26 @@ std::string plain_name(std::string_view symbol) {
 
 } // namespace
 
-std::string name_of(const kernel &code) { return plain_name(code.source->name); }
+std::string name_of(const kernel &code) { return demangled_name(code.source->name); }
 
 std::string describe_shared(const launch &work, uint64_t offset) {
   const shared_layout &layout = work.code().shared;
   const uint32_t dynamic = work.common_state().dynamic_shared_size;
   const shared_layout::variable *nearest = nullptr;
   for (const shared_layout::variable &each : layout.statics) {
-    if (nearest == nullptr || offset + shared_layout::gap / 2 >= each.offset) {
+    if (nearest == nullptr || offset + shared_layout::redzone / 2 >= each.offset) {
       nearest = &each;
     }
   }
   const auto from = [&](uint32_t start) { return static_cast<int32_t>(offset - start); };
   if (nearest == nullptr ||
-      (dynamic != 0 && from(layout.dynamic_offset - shared_layout::gap / 2) >= 0) ||
+      (dynamic != 0 && from(layout.dynamic_offset - shared_layout::redzone / 2) >= 0) ||
       from(layout.dynamic_offset) == 0) {
     return fmt::format("at offset {} of {} bytes of dynamic shared memory",
                        from(layout.dynamic_offset), dynamic);
   }
   return fmt::format("at offset {} of the {}-byte shared variable '{}'", from(nearest->offset),
-                     nearest->size, plain_name(nearest->name));
+                     nearest->size, demangled_name(nearest->name));
 }
 
 std::vector<uint32_t> call_stack(const fiber &thread, uint32_t line) {
@@ -64,8 +63,8 @@ std::string describe_stack(const kernel &code, std::string_view who,
   const std::string_view ptx = code.owner->outline().source();
   std::string text;
   for (size_t depth = 0; depth < lines.size(); ++depth) {
-    if (depth > most_calls_shown && depth + 1 != lines.size()) {
-      text += depth == most_calls_shown + 1 ? "    ...\n" : "";
+    if (depth > max_calls_shown && depth + 1 != lines.size()) {
+      text += depth == max_calls_shown + 1 ? "    ...\n" : "";
       continue;
     }
     text += depth == 0 ? fmt::format("  {}, PTX line {}: {}\n", who, lines[0],
@@ -79,14 +78,20 @@ std::string describe_stack(const kernel &code, std::string_view who,
   return text;
 }
 
-std::string describe_record(const launch &work, uint64_t index, const record &earlier) {
+std::string describe_stack(const fiber &thread, uint32_t line) {
+  return describe_stack(thread.owner->launch().code(),
+                        describe_thread(thread.block->block_idx, thread.thread_idx),
+                        call_stack(thread, line));
+}
+
+std::string describe_record(const launch &work, uint64_t index, const access_record &earlier) {
   const block_state &shape = work.common_state();
-  const uint32_t thread = earlier.is.warp * 32 + std::countr_zero(earlier.lanes);
-  return describe_stack(
-      work.code(),
-      fmt::format("the earlier access: kernel '{}', {}", name_of(work.code()),
-                  place_of(unflatten(index, shape.grid_dim), unflatten(thread, shape.block_dim))),
-      {&earlier.line, 1});
+  const uint32_t thread = earlier.access.warp * 32 + std::countr_zero(earlier.lanes);
+  return describe_stack(work.code(),
+                        fmt::format("the earlier access: kernel '{}', {}", name_of(work.code()),
+                                    describe_thread(unflatten(index, shape.grid_dim),
+                                                    unflatten(thread, shape.block_dim))),
+                        {&earlier.line, 1});
 }
 
 } // namespace ptxrt::cpu::check

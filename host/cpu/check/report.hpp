@@ -2,27 +2,25 @@
 #pragma once
 
 #include "cpu/check/access_record.hpp"
-#include "cpu/exec/launch.hpp"
-
-namespace ptxrt::cpu {
-class fiber;
-}
+#include "cpu/exec/fibers/block.hpp"
 
 namespace ptxrt::cpu::check {
 
 /// As the source spells it, without its parameters.
 std::string name_of(const kernel &code);
-/// As in "shared variable 'tile'", with the offset, for an address in or past one.
+/// The shared variable that an offset lies in or near, and the offset within it.
 std::string describe_shared(const launch &work, uint64_t offset);
 
 /// `line`, and then the line of each call that led there.
 std::vector<uint32_t> call_stack(const fiber &thread, uint32_t line);
 
-/// The instruction at each line of a call stack, with its source. `who` starts the first.
+/// The instruction at each line of a call stack, with its source. `who` starts the first line.
 std::string describe_stack(const kernel &code, std::string_view who,
                            std::span<const uint32_t> lines);
+/// The same for a thread that is at `line`.
+std::string describe_stack(const fiber &thread, uint32_t line);
 
 /// Where the lowest lane of a record was. `index` is its block's within the launch.
-std::string describe_record(const launch &work, uint64_t index, const record &earlier);
+std::string describe_record(const launch &work, uint64_t index, const access_record &earlier);
 
 } // namespace ptxrt::cpu::check

@@ -1,3 +1,4 @@
+// Maps a line of PTX to its instruction and to its place in the source, for reports.
 #pragma once
 
 #include <cstdint>

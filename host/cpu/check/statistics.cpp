@@ -6,7 +6,7 @@
 
 namespace ptxrt::cpu::check {
 
-void statistics::count(uint64_t address, access what, bool is_on_host) {
+std::byte *statistics::begin_access(fiber &, uint64_t address, access what, std::byte *host) {
   const bool is_global = space_of(address) == ptx::space::global;
   const bool is_load = what.mode.kind == access_kind::load;
   if (what.mode.is_update()) {
@@ -14,7 +14,8 @@ void statistics::count(uint64_t address, access what, bool is_on_host) {
   }
   strong_loads_ += is_global && is_load && what.mode.is_strong() ? 1 : 0;
   ordered_accesses_ += what.mode.order > memory_order::relaxed ? 1 : 0;
-  host_bytes_ += is_on_host && !is_load ? what.size : 0;
+  host_bytes_ += is_global && !is_load && memory_.is_on_host(address) ? what.size : 0;
+  return host;
 }
 
 std::string statistics::text(uint64_t warps) const {

@@ -1,21 +1,26 @@
+// The observer for `--stats`. One serves all blocks of a launch, which then has one host thread. It
+// counts each operation once for each lane.
 #pragma once
 
-#include "cpu/abi/access.hpp"
+#include "cpu/exec/address_space.hpp"
 
-#include <string>
 #include <unordered_map>
 
 namespace ptxrt::cpu::check {
 
-/// What `--stats` counts in one launch, once for each lane that does it.
-class statistics {
+class statistics final : public block_observer {
 public:
-  void count(uint64_t address, access what, bool is_on_host);
-  void count_fence(memory_scope scope) { ++fences_[static_cast<size_t>(scope)]; }
+  explicit statistics(const address_space &memory) : memory_(memory) {}
+
+  std::byte *begin_access(fiber &thread, uint64_t address, access what, std::byte *host) override;
+  void fence(fiber &, memory_order, memory_scope scope) override {
+    ++fences_[static_cast<size_t>(scope)];
+  }
 
   std::string text(uint64_t warps) const;
 
 private:
+  const address_space &memory_;
   std::unordered_map<uint64_t, uint64_t> global_atomics_; ///< By address.
   uint64_t shared_atomics_ = 0;
   uint64_t strong_loads_ = 0;

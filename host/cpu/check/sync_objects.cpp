@@ -9,61 +9,63 @@ std::atomic<uint64_t> sequences = 0;
 
 } // namespace
 
-clock device_signals::known_to_host() {
+vector_clock device_sync_objects::host_clock() {
   const std::scoped_lock lock(host_mutex_);
-  return known_to_host_;
+  return host_clock_;
 }
 
-void device_signals::tell_host(const clock &known) {
+void device_sync_objects::release_to_host(const vector_clock &known) {
   const std::scoped_lock lock(host_mutex_);
-  known_to_host_ |= known;
+  host_clock_ |= known;
 }
 
-void device_signals::clear() {
+void device_sync_objects::clear() {
   for (stripe &each : stripes_) {
-    each.signals = signal_map();
+    each.objects = sync_map();
   }
-  known_to_host_ = {};
+  host_clock_ = {};
 }
 
-void signal_access::read(thread_order &self) const {
-  if (!has_signal_) {
+void sync_access::read(thread_clocks &self) const {
+  if (!has_release_) {
     return;
   }
-  const signal *const wide = wide_ == nullptr ? nullptr : &(*wide_)[address_];
-  if (wide != nullptr && mode_.scope != memory_scope::block) {
-    self.observe(address_, *wide, mode_.order, memory_scope::device);
+  const sync_object *const of_device =
+      device_objects_ == nullptr ? nullptr : &(*device_objects_)[address_];
+  if (of_device != nullptr && mode_.scope != memory_scope::block) {
+    self.observe(address_, *of_device, mode_.order, memory_scope::device);
   }
-  if (narrow_ == nullptr) {
+  if (block_objects_ == nullptr) {
     return;
   }
-  if (const auto near = narrow_->find(address_);
-      near != narrow_->end() && (wide == nullptr || near->second.sequence == wide->sequence)) {
-    self.observe(address_, near->second, mode_.order, memory_scope::block);
+  if (const auto of_block = block_objects_->find(address_);
+      of_block != block_objects_->end() &&
+      (of_device == nullptr || of_block->second.sequence == of_device->sequence)) {
+    self.observe(address_, of_block->second, mode_.order, memory_scope::block);
   }
 }
 
-void signal_access::write(scoped_clocks &released, uint64_t writer) const {
+void sync_access::write(scoped_clocks &released, uint64_t writer) const {
   const bool is_releasing = !released.at(memory_scope::block).is_empty();
-  if (!is_releasing && (!has_signal_ || mode_.is_update())) {
+  if (!is_releasing && (!has_release_ || mode_.is_update())) {
     return;
   }
-  signal &main = (wide_ == nullptr ? *narrow_ : *wide_)[address_];
-  // A thread's later stores to an address carry on its release there.
-  if (!has_signal_ || (!mode_.is_update() && main.writer != writer)) {
-    main = {.sequence = ++sequences};
+  sync_object &widest = (device_objects_ == nullptr ? *block_objects_ : *device_objects_)[address_];
+  // A thread's later stores to an address continue its release sequence.
+  if (!has_release_ || (!mode_.is_update() && widest.writer != writer)) {
+    widest = {.sequence = ++sequences};
   }
-  main.writer = mode_.is_update() ? 0 : writer;
-  has_signal_ = true;
-  if (wide_ != nullptr) {
-    main.known |= released.at(memory_scope::device);
+  widest.writer = mode_.is_update() ? 0 : writer;
+  has_release_ = true;
+  if (device_objects_ != nullptr) {
+    widest.clock |= released.at(memory_scope::device);
   }
-  if (is_releasing && narrow_ != nullptr) {
-    signal &near = (*narrow_)[address_];
-    if (near.sequence != main.sequence) {
-      near = {.sequence = main.sequence};
+  if (is_releasing && block_objects_ != nullptr) {
+    sync_object &of_block = (*block_objects_)[address_];
+    if (of_block.sequence != widest.sequence) {
+      of_block = {.sequence = widest.sequence};
     }
-    near.known |= released.at(memory_scope::block);
+    of_block.clock |= released.at(memory_scope::block);
   }
 }
 

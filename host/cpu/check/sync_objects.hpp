@@ -7,20 +7,20 @@
 
 namespace ptxrt::cpu::check {
 
-/// The signals that reach the whole device. Each block keeps those that reach only itself.
-class device_signals {
+/// The sync objects of device scope. Each block keeps its own of block scope.
+class device_sync_objects {
 public:
-  /// Its lock is held from before a strong access until its signal is up to date.
+  /// Its lock is held from before a strong access until its sync object is up to date.
   struct alignas(64) stripe {
     std::mutex mutex;
-    signal_map signals;
+    sync_map objects;
   };
 
   stripe &stripe_of(uint64_t address) { return stripes_[address / 16 % stripes_.size()]; }
 
-  /// What the host may have learnt, and passes on with any word that it writes.
-  clock known_to_host();
-  void tell_host(const clock &known);
+  /// What has been released to the host. A read of any word that it writes may acquire this.
+  vector_clock host_clock();
+  void release_to_host(const vector_clock &known);
 
   /// Only while no kernel runs.
   void clear();
@@ -28,28 +28,29 @@ public:
 private:
   std::array<stripe, 251> stripes_;
   std::mutex host_mutex_;
-  clock known_to_host_;
+  vector_clock host_clock_;
 };
 
-/// One strong access, and the signals at its address.
-class signal_access {
+/// One strong access, and the sync objects at its address.
+class sync_access {
 public:
-  /// `wide` is null for shared memory, and `narrow` where nothing has block scope. `has_signal` is
-  /// the word's flag.
-  signal_access(uint64_t address, access_mode mode, signal_map *narrow, signal_map *wide,
-                bool &has_signal)
-      : address_(address), mode_(mode), narrow_(narrow), wide_(wide), has_signal_(has_signal) {}
+  /// `device_objects` is null for shared memory, and `block_objects` if nothing has block scope.
+  /// `has_release` is the flag in the word's history.
+  sync_access(uint64_t address, access_mode mode, sync_map *block_objects, sync_map *device_objects,
+              bool &has_release)
+      : address_(address), mode_(mode), block_objects_(block_objects),
+        device_objects_(device_objects), has_release_(has_release) {}
 
-  void read(thread_order &self) const;
-  /// `released` has what reaches each scope. `writer` tells threads apart.
+  void read(thread_clocks &self) const;
+  /// `released` has a clock for each scope. `writer` identifies the thread.
   void write(scoped_clocks &released, uint64_t writer) const;
 
 private:
   uint64_t address_;
   access_mode mode_;
-  signal_map *narrow_;
-  signal_map *wide_;
-  bool &has_signal_;
+  sync_map *block_objects_;
+  sync_map *device_objects_;
+  bool &has_release_;
 };
 
 } // namespace ptxrt::cpu::check

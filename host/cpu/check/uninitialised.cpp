@@ -1,130 +1,88 @@
-#include "cpu/abi/instrumentation.hpp"
-
+// Reports uses of uninitialised values. Generated code tracks their shadows, except through warp
+// collectives.
 #include "cpu/abi/translation.hpp"
 #include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
-#include "cpu/exec/fibers/block.hpp"
 
 #include <fmt/core.h>
 
-namespace ptxrt::cpu::instrumentation {
-namespace {
+namespace ptxrt::cpu::check {
 
-std::string describe_origin(const fiber &thread) {
-  const check::unwritten_origin &origin = thread.origin;
+std::string block_checker::describe_origin(const fiber &thread) const {
+  const uninitialised_origin &origin = data_of(thread).origin;
   if (origin.line == 0) {
     return "  it may come from a register that nothing wrote\n";
   }
   const std::string what =
       origin.is_shuffle ? fmt::format("a shuffle from lane {}, which {}", origin.address,
                                       origin.has_exited ? "had exited" : "is outside the mask")
-                        : "a load " + thread.watcher->describe(thread, origin.address);
-  return check::describe_stack(thread.owner->owner().code(), "it may come from " + what,
-                               {&origin.line, 1});
+                        : "a load " + describe(thread, origin.address);
+  return describe_stack(owner_.launch.code(), "it may come from " + what, {&origin.line, 1});
 }
 
-} // namespace
-
-std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what, uint64_t unwritten) {
-  fiber &self = fiber::of(thread);
-  const auto wanted = std::bit_cast<access>(what);
-  if (unwritten != 0) {
-    use_uninitialised(thread, use::address, wanted.line);
-  }
-  if (wanted.mode.is_strong()) {
-    self.line = wanted.line;
-    self.owner->offer_switch(self);
-  }
-  return self.watcher->begin_access(self, address, wanted);
-}
-
-void end_access(thread_state *thread, uint32_t has_stored, load_use use) {
-  fiber &self = fiber::of(thread);
-  self.watcher->end_access(self, has_stored != 0, use);
-  self.owner->offer_switch(self);
-}
-
-void fence(thread_state *thread, memory_order order, memory_scope scope) {
-  fiber &self = fiber::of(thread);
-  self.owner->offer_switch(self);
-  self.watcher->fence(self, order, scope);
-}
-
-void end_call(thread_state *thread, uint32_t line) { fiber::of(thread).line = line; }
-
-void use_uninitialised(thread_state *thread, use what, uint32_t line) {
-  fiber &self = fiber::of(thread);
+void block_checker::use_uninitialised(fiber &thread, instrumentation::use what, uint32_t line) {
   constexpr std::array uses = {"decides a branch", "is part of an address", "reaches global memory",
                                "steers a barrier or a collective", "reaches a system call"};
-  const auto finding = [&] {
+  const auto message = [&] {
     return fmt::format("a value that nothing wrote {}", uses[static_cast<size_t>(what)]);
   };
-  if (self.origin.line == 0 || self.origin.is_shuffle ||
-      space_of(self.origin.address) == ptx::space::local) {
-    self.owner->fail(self, line, [&] {
-      return thread_failure{{cu::result::unknown, finding()}, describe_origin(self)};
-    });
+  // No other thread could have written these, so no race can be the cause.
+  if (const uninitialised_origin &origin = data_of(thread).origin;
+      origin.line == 0 || origin.is_shuffle || space_of(origin.address) == ptx::space::local) {
+    report(thread, line, {cu::result::unknown, message()}, describe_origin(thread));
+    thread.owner->abort(thread);
   }
-  check::launch_watch &launch = self.watcher->owner;
   // Only the first is printed, and finding its source lines takes a while.
-  launch.suspect(finding(), launch.has_suspicion()
-                                ? ""
-                                : self.owner->describe(self, line) + describe_origin(self));
-  self.owner->strand(self);
+  owner_.defer_report(message(), owner_.has_deferred_report()
+                                     ? ""
+                                     : describe_stack(thread, line) + describe_origin(thread));
+  park(thread);
 }
 
-void store_uninitialised(thread_state *thread, uint64_t bits, const std::byte *twin,
-                         uint32_t size) {
-  fiber &self = fiber::of(thread);
-  const std::optional<check::block_watch::last_access> last = self.watcher->last_global_access();
-  self.origin.is_passed_on = self.origin.line != 0;
-  if (!last || self.is_copying) {
+void block_checker::store_uninitialised(fiber &thread, uint64_t bits, const std::byte *shadow,
+                                        uint32_t size) {
+  uninitialised_origin &origin = data_of(thread).origin;
+  origin.was_stored = origin.line != 0;
+  if (target_ == nullptr || data_of(thread).is_copying) {
     return;
   }
-  // What passes here stays unwritten in memory. Padding is whole bytes behind written ones.
+  // Two kinds of store are allowed, and their bits stay uninitialised in memory. A struct's padding
+  // is whole bytes after initialised ones.
   constexpr uint64_t low_bits = 0x0101'0101'0101'0101;
-  const bool is_whole_bytes = bits == (bits & low_bits) * 0xFF;
-  const bool follows_written = twin != self.access_shadow || (bits & 1) == 0;
+  const bool is_padding =
+      bits == (bits & low_bits) * 0xFF && (shadow != thread.access_shadow || (bits & 1) == 0);
   // A store to a bit-field puts back the bits around it.
-  const bool puts_back = !last->what.mode.is_strong() && self.origin.line != 0 &&
-                         self.origin.address / 16 == last->address / 16 &&
-                         bits != ~uint64_t{0} >> (64 - 8 * size);
-  if (!(is_whole_bytes && follows_written) && !puts_back) {
-    use_uninitialised(thread, use::global_memory, last->what.line);
+  const bool is_bit_field = !what_.mode.is_strong() && origin.line != 0 &&
+                            origin.address / 16 == address_ / 16 &&
+                            bits != ~uint64_t{0} >> (64 - 8 * size);
+  if (!is_padding && !is_bit_field) {
+    use_uninitialised(thread, instrumentation::use::global_memory, what_.line);
   }
 }
 
-void annotate(thread_state *thread, annotation what, uint64_t first, uint64_t second,
-              uint32_t line) {
-  fiber &self = fiber::of(thread);
-  if (what == annotation::copying) {
-    self.is_copying = first != 0;
-    return;
-  }
-  if (first == 0) {
-    return;
-  }
-  const address_space &memory = self.owner->owner().memory();
-  check::heap_blocks &heap = memory.watch()->heap;
-  const check::heap_blocks::owner by = {thread->block->block_idx, thread->thread_idx};
-  if (memory.find(first, what == annotation::freed ? 1 : second) == nullptr) {
-    self.owner->fail(self, line, [&] {
-      return failure{cu::result::illegal_address, fmt::format("{:#x} is in no heap, but {}", first,
-                                                              self.watcher->describe(self, first))};
-    });
-  }
-  check::allocation_shadow &shadow = memory.shadow_of(first);
-  if (what == annotation::heap) {
-    shadow.arena.store(first, std::memory_order_relaxed);
-  } else if (what == annotation::allocated) {
-    heap.allocate(shadow, first, second, by);
-  } else if (!heap.release(shadow, first, by)) {
-    self.owner->fail(self, line, [&] {
-      return failure{cu::result::illegal_address,
-                     fmt::format("free of {:#x}, which is no live block, but {}", first,
-                                 self.watcher->describe(self, first))};
-    });
-  }
+void block_checker::propagate_collective_shadow(const fiber &waiter) const {
+  const warp &self = block_.warps()[waiter.warp];
+  const uint32_t members = waiter.mask & self.live;
+  const uint32_t tainted =
+      lanes_where(members, [&](uint32_t lane) { return self.lanes[lane]->operand_shadow != 0; });
+  for_each_lane(members, [&](uint32_t lane) {
+    fiber &reader = *self.lanes[lane];
+    uint32_t source = std::countr_zero(tainted);
+    if (!is_shuffle(waiter.operation)) {
+      reader.result_shadow =
+          waiter.operation == services::collective::ballot || tainted == 0 ? tainted : ~0UL;
+    } else if (source = source_lane(reader).value_or(lane); (members >> source & 1) == 0) {
+      reader.result_shadow = UINT32_MAX;
+      data_of(reader).origin = {source, reader.line, true, (self.live >> source & 1) == 0};
+      return;
+    } else {
+      const bool knows_lane = reader.operand_shadow >> 32 == 0;
+      reader.result_shadow = knows_lane ? self.lanes[source]->operand_shadow & UINT32_MAX : ~0UL;
+    }
+    if (reader.result_shadow != 0 && data_of(*self.lanes[source]).origin.line != 0) {
+      data_of(reader).origin = data_of(*self.lanes[source]).origin;
+    }
+  });
 }
 
-} // namespace ptxrt::cpu::instrumentation
+} // namespace ptxrt::cpu::check

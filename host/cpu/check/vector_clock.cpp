@@ -16,13 +16,13 @@ template <class Node> const Node *either(const Node &a, bool is_a, const Node &b
 
 } // namespace
 
-struct clock::leaf : node {
+struct vector_clock::leaf : node {
   leaf(uint64_t key, const lane_times &times) : node(key, 0), times(times) {}
 
   lane_times times;
 };
 
-struct clock::branch : node {
+struct vector_clock::branch : node {
   using node::node;
 
   size_t digit(uint64_t of) const { return (of >> (shift - digit_bits)) % fan_out; }
@@ -30,9 +30,9 @@ struct clock::branch : node {
   std::array<link, fan_out> children;
 };
 
-clock::clock(uint64_t key, const lane_times &times) : root_(new leaf(key, times)) {}
+vector_clock::vector_clock(uint64_t key, const lane_times &times) : root_(new leaf(key, times)) {}
 
-const lane_times *clock::find(uint64_t key) const {
+const lane_times *vector_clock::find(uint64_t key) const {
   const node *at = root_.get();
   while (at != nullptr && at->shift != 0) {
     const auto &inner = static_cast<const branch &>(*at);
@@ -41,7 +41,7 @@ const lane_times *clock::find(uint64_t key) const {
   return at != nullptr && at->key == key ? &static_cast<const leaf *>(at)->times : nullptr;
 }
 
-const clock::node *clock::join_leaves(const leaf &a, const leaf &b) {
+const vector_clock::node *vector_clock::join_leaves(const leaf &a, const leaf &b) {
   uint32_t a_is_later = 0;
   uint32_t b_is_later = 0;
   for (size_t lane = 0; lane < a.times.size(); ++lane) {
@@ -52,11 +52,11 @@ const clock::node *clock::join_leaves(const leaf &a, const leaf &b) {
     return known;
   }
   auto *made = new leaf(a);
-  keep_later(made->times, b.times);
+  join_times(made->times, b.times);
   return made;
 }
 
-const clock::node *clock::join_branches(const branch &a, const branch &b) {
+const vector_clock::node *vector_clock::join_branches(const branch &a, const branch &b) {
   std::array<const node *, fan_out> joined;
   bool is_a = true;
   bool is_b = true;
@@ -81,7 +81,7 @@ const clock::node *clock::join_branches(const branch &a, const branch &b) {
   return made;
 }
 
-const clock::node *clock::join(const node *a, const node *b) {
+const vector_clock::node *vector_clock::join(const node *a, const node *b) {
   if (a == nullptr || b == nullptr || a == b) {
     return a == nullptr ? b : a;
   }

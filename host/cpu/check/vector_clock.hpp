@@ -1,3 +1,7 @@
+// A vector clock for millions of threads: an immutable trie from a key to `lane_times`.
+//
+// Clocks that descend from one another share nearly all their nodes, and a join skips what is
+// shared. So passing a lock along costs the logarithm of its past holders, not their number.
 #pragma once
 
 #include <array>
@@ -10,27 +14,23 @@ namespace ptxrt::cpu::check {
 /// For each lane of a warp, the time before which all its accesses are known.
 using lane_times = std::array<uint32_t, 32>;
 
-inline void keep_later(lane_times &times, const lane_times &other) {
+inline void join_times(lane_times &times, const lane_times &other) {
   const lane_times copy = other; // So that the loop needs no test for overlap.
   for (size_t lane = 0; lane < times.size(); ++lane) {
     times[lane] = copy[lane] > times[lane] ? copy[lane] : times[lane];
   }
 }
 
-/// A vector clock for millions of threads: an immutable trie from a key to `lane_times`.
-///
-/// Clocks that descend from one another share nearly all their nodes, and a join skips what is
-/// shared. So passing a lock along costs the logarithm of its past holders, not their number.
-class clock {
+class vector_clock {
 public:
-  clock() = default;
-  clock(uint64_t key, const lane_times &times);
+  vector_clock() = default;
+  vector_clock(uint64_t key, const lane_times &times);
 
   bool is_empty() const { return root_ == nullptr; }
   /// Null if nothing is known of `key`.
   const lane_times *find(uint64_t key) const;
 
-  clock &operator|=(const clock &other) {
+  vector_clock &operator|=(const vector_clock &other) {
     if (other.root_ != nullptr && other.root_ != root_) {
       root_ = join(root_.get(), other.root_.get());
     }

@@ -5,7 +5,7 @@
 
 namespace ptxrt::cpu {
 
-const char *lasting_copy(std::string_view text) noexcept try {
+const char *intern(std::string_view text) noexcept try {
   static std::mutex mutex;
   static auto *const texts = new std::set<std::string>;
   const std::scoped_lock lock(mutex);
@@ -30,10 +30,10 @@ cu::context calling_thread::pop() {
   return contexts_[--depth_];
 }
 
-void calling_thread::remember(const failure &failed) noexcept {
+void calling_thread::record_failure(const failure &failed) noexcept {
   if (!failed.detail.empty()) {
     status_ = failed.status;
-    detail_ = lasting_copy(failed.detail);
+    detail_ = intern(failed.detail);
   } else if (failed.status == status_) {
     detail_ = nullptr;
   }

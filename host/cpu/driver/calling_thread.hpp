@@ -1,3 +1,5 @@
+// What the driver keeps for each host thread. It has no destructor, because a thread's own
+// destructors and the process's exit handlers may call the driver.
 #pragma once
 
 #include "cpu/exec/failure.hpp"
@@ -7,10 +9,8 @@
 namespace ptxrt::cpu {
 
 /// A C string that a caller may keep for ever. Null if memory has run out.
-const char *lasting_copy(std::string_view text) noexcept;
+const char *intern(std::string_view text) noexcept;
 
-/// What the driver keeps for each host thread. It has no destructor, because a thread's own
-/// destructors and the process's exit handlers may call the driver.
 class calling_thread {
 public:
   static calling_thread &get();
@@ -20,13 +20,13 @@ public:
   void push(cu::context handle);
   cu::context pop();
 
-  void remember(const failure &failed) noexcept;
-  /// Where and why, if that is known of the last failure that the thread saw with this status.
+  void record_failure(const failure &failed) noexcept;
+  /// The detail of the thread's last failure, if that had this status. Otherwise null.
   const char *detail_of(cu::result status) const { return status == status_ ? detail_ : nullptr; }
 
   cu::capture_mode capture_mode = cu::capture_mode::global;
   bool is_in_host_function = false;
-  bool has_own_default_stream = false; ///< For the length of a call to a per-thread twin.
+  bool has_own_default_stream = false; ///< During a call to a `_ptds` or `_ptsz` variant.
 
 private:
   std::array<cu::context, 256> contexts_ = {};

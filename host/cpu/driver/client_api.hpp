@@ -1,5 +1,5 @@
-// What the CPU device implements of the CUDA driver API beyond driver_api.hpp. The loader asks none
-// of it of a driver. A unit test holds it against the toolkit's cuda.h.
+// What the CPU device implements of the CUDA driver API beyond driver_api.hpp. The loader uses none
+// of it. A unit test compares it with the toolkit's cuda.h.
 #pragma once
 
 #include "driver_api.hpp"

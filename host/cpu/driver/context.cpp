@@ -1,13 +1,21 @@
 #include "cpu/driver/context.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/check/context_checker.hpp"
+#include "cpu/check/checker.hpp"
 #include "cpu/driver/calling_thread.hpp"
+#include "cpu/exec/fibers/scheduler.hpp"
+#include "cpu/exec/loop_engine.hpp"
 #include "cpu/ptx/link.hpp"
 
 #include <algorithm>
 
 namespace ptxrt::cpu {
+
+context::context(cu::context handle, int device, unsigned flags, const modes &mode,
+                 std::atomic<size_t> &device_bytes)
+    : handle(handle), device(device), flags(flags), mode(mode),
+      observer(mode.check || mode.stats ? std::make_unique<check::context_checker>(mode) : nullptr),
+      memory(device_bytes, observer.get()) {}
 
 context::~context() {
   wait_for(streams.all_work());
@@ -16,17 +24,12 @@ context::~context() {
 
 bool context::resize_stacks(size_t bytes) {
   const auto reserved = [](size_t each) {
-    return std::max(each, default_stack_limit) * limits::resident_threads;
+    return static_cast<ptrdiff_t>(std::max(each, default_stack_limit) * limits::resident_threads);
   };
   const std::scoped_lock lock(mutex);
-  // It wraps round if the stacks shrink.
-  const size_t growth = reserved(bytes) - reserved(stack_limit_);
-  size_t in_use = device_bytes_;
-  do {
-    if (in_use + growth > limits::memory) {
-      return false;
-    }
-  } while (!device_bytes_.compare_exchange_weak(in_use, in_use + growth));
+  if (!memory.reserve(reserved(bytes) - reserved(stack_limit_))) {
+    return false;
+  }
   stack_limit_ = bytes;
   return true;
 }
@@ -44,7 +47,7 @@ void context::fail(failure reason) {
   });
 }
 
-milestone context::submit(cu::stream stream, std::function<void()> work, const milestone &after) {
+completion context::submit(cu::stream stream, std::function<void()> work, const completion &after) {
   auto guarded = [this, work = std::move(work)] {
     try {
       if (!has_failed_) {
@@ -54,34 +57,39 @@ milestone context::submit(cu::stream stream, std::function<void()> work, const m
       fail({cu::result::out_of_memory});
     }
   };
-  if ((stream != nullptr || calling_thread::get().has_own_default_stream) &&
-      memory.watch() != nullptr) {
-    memory.watch()->spins.has_streams = true;
+  if ((stream != nullptr || calling_thread::get().has_own_default_stream) && observer) {
+    observer->use_streams();
   }
   return streams.submit(stream, std::move(guarded), after);
 }
 
-void context::submit(cu::stream stream, launch::plan plan) {
-  plan.stack_limit = stack_limit_;
-  plan.grid_id = ++launches_;
+void context::submit(cu::stream stream, launch::config request) {
+  request.stack_limit = stack_limit_;
+  request.grid_id = ++launches_;
   // On the caller's thread, so that a program cannot exit while LLVM still compiles for it.
-  submit(stream, [this, work = std::make_shared<launch>(std::move(plan), memory, runtime)] {
-    if (const std::optional<failure> failed = work->run(has_failed_)) {
-      fail({failed->status,
-            ptx::with_input_lines(failed->detail, work->code().owner->outline().source())});
-    }
-  });
+  submit(stream,
+         [this, work = std::make_shared<launch>(std::move(request), memory, runtime, has_failed_)] {
+           if (work->compiled().kind == engine::loops) {
+             run_in_loops(*work);
+           } else {
+             run_on_fibers(*work, observer.get());
+           }
+           if (const std::optional<failure> &failed = work->first_failure()) {
+             fail({failed->status,
+                   ptx::with_input_lines(failed->detail, work->code().owner->outline().source())});
+           }
+         });
 }
 
-void context::synchronize(const milestones &work) {
+void context::synchronize(const completions &work) {
   wait_for(work);
   check();
   runtime.flush();
 }
 
-void context::query(const milestones &work) const {
+void context::query(const completions &work) const {
   // In this order, so that work that has just failed is not taken to have succeeded.
-  const bool is_done = std::ranges::all_of(work, is_reached);
+  const bool is_done = std::ranges::all_of(work, is_complete);
   check();
   require(is_done, cu::result::not_ready);
 }

@@ -1,3 +1,5 @@
+// A CUDA context: memory, modules and streams, and the sticky error that ends them all. Each call
+// holds a reference to it, so another thread may destroy it at any time.
 #pragma once
 
 #include "cpu/driver/handle_table.hpp"
@@ -8,30 +10,27 @@ namespace ptxrt::cpu {
 
 struct event {
   unsigned flags;
-  milestone recorded; ///< Guarded by the context's mutex.
+  completion recorded; ///< Guarded by the context's mutex.
 };
 
-/// Memory, modules and streams, and the error that ends them all. Each call holds a share of it,
-/// so another thread may destroy it at any time.
 class context {
 public:
-  context(cu::context handle, int device, unsigned flags, std::atomic<size_t> &device_bytes)
-      : handle(handle), device(device), flags(flags), memory(device_bytes),
-        device_bytes_(device_bytes) {}
+  context(cu::context handle, int device, unsigned flags, const modes &mode,
+          std::atomic<size_t> &device_bytes);
   ~context();
 
   /// Throws if a kernel has failed.
   void check() const;
 
-  /// Queues work, which is skipped if a kernel has failed by its turn.
-  milestone submit(cu::stream stream, std::function<void()> work, const milestone &after = {});
-  void submit(cu::stream stream, launch::plan plan);
+  /// Queues work, which is skipped if a kernel has failed before it starts.
+  completion submit(cu::stream stream, std::function<void()> work, const completion &after = {});
+  void submit(cu::stream stream, launch::config request);
 
-  /// Throws if a kernel has failed, and otherwise shows what kernels gave to `vprintf`.
-  void synchronize(const milestones &work);
+  /// Throws if a kernel has failed, and otherwise prints what kernels gave to `vprintf`.
+  void synchronize(const completions &work);
   void synchronize() { synchronize(streams.all_work()); }
   /// Throws `not_ready` where `synchronize` would wait.
-  void query(const milestones &work) const;
+  void query(const completions &work) const;
   /// Waits for all work, and refuses any more.
   void close();
 
@@ -46,10 +45,12 @@ public:
   /// Guards what can change in events and kernels. Nothing waits for a task while it holds this.
   std::mutex mutex;
 
+  const modes &mode;
+  const std::unique_ptr<context_observer> observer; ///< Under `--check` or `--stats`.
   address_space memory;
   driver_runtime runtime{memory};
   handle_table<cu::module, module> modules;
-  handle_table<cu::function, kernel> kernels; ///< Each holds a share of its module.
+  handle_table<cu::function, kernel> kernels; ///< Each holds a reference to its module.
   handle_table<cu::event, event> events;
   stream_set streams;
 
@@ -58,7 +59,6 @@ private:
 
   static constexpr size_t default_stack_limit = 1024;
 
-  std::atomic<size_t> &device_bytes_;
   std::atomic<size_t> stack_limit_ = default_stack_limit;
   std::atomic<uint64_t> launches_ = 0;
   std::once_flag first_failure_;

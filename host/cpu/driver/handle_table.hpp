@@ -1,3 +1,4 @@
+// Maps the handles that callers hold to the driver's objects.
 #pragma once
 
 #include "cpu/exec/failure.hpp"

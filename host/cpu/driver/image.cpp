@@ -34,7 +34,7 @@ std::string read_image(const char *path) {
 std::shared_ptr<module> compile_image(context &owner, std::string_view text) {
   try {
     ptx::check_source_size(text);
-    return std::make_shared<module>(std::string(text), owner.memory);
+    return std::make_shared<module>(std::string(text), owner.memory, owner.mode);
   } catch (const ptx::error &problem) {
     throw failure{cu::result::invalid_ptx,
                   ptx::with_input_lines(fmt::format("PTX {}", problem.what()), text)};

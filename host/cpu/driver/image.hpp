@@ -1,4 +1,4 @@
-// What loading and linking both do with the image that a caller gives them.
+// Reads and compiles the PTX image that a caller gives to a load or a link.
 #pragma once
 
 #include "cpu/driver/context.hpp"

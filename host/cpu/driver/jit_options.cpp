@@ -63,8 +63,8 @@ void jit_options::check(use purpose) const {
 
 void jit_options::log::write(std::string_view text) const {
   size_t used = 0;
-  if (buffer != nullptr && room != 0) {
-    used = text.copy(buffer, room - 1);
+  if (buffer != nullptr && capacity != 0) {
+    used = text.copy(buffer, capacity - 1);
     buffer[used] = '\0';
   }
   if (size != nullptr) {

@@ -1,3 +1,4 @@
+// The CU_JIT_* options of a load or a link. Most tune a GPU's code, and are only validated.
 #pragma once
 
 #include "cpu/driver/client_api.hpp"
@@ -9,7 +10,6 @@
 
 namespace ptxrt::cpu {
 
-/// The options of a load or a link. Most tune a GPU's code, and are only checked.
 class jit_options {
 public:
   enum class use : uint8_t { load, link, link_input };
@@ -23,8 +23,8 @@ public:
 private:
   struct log {
     char *buffer = nullptr;
-    void **size = nullptr; ///< The room on the way in, and what was used on the way out.
-    size_t room = 0;
+    void **size = nullptr; ///< The capacity on input, and the bytes used on output.
+    size_t capacity = 0;
 
     void write(std::string_view text) const;
   };

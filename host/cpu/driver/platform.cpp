@@ -1,24 +1,12 @@
 #include "cpu/driver/platform.hpp"
 
-#include "cpu/abi/modes.hpp"
+#include "cpu/driver/environment.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <pthread.h>
 
 namespace ptxrt::cpu {
-namespace {
-
-int devices_wanted(int most) {
-  const auto count =
-      static_cast<int>(number_from_environment("PTXRT_CPU_DEVICES", most).value_or(1));
-  if (count == 0) {
-    throw failure{cu::result::no_device, "PTXRT_CPU_DEVICES is 0"};
-  }
-  return count;
-}
-
-} // namespace
 
 platform &platform::get() {
   static auto *const only = new platform;
@@ -30,9 +18,9 @@ void platform::start() {
   require(!is_forked_, cu::result::not_initialized);
   const std::scoped_lock lock(mutex_);
   if (status_ == cu::result::not_initialized) {
-    device_count_ = devices_wanted(max_devices);
-    modes::get();
-    // As with NVIDIA's driver, exit handlers and static objects that are older find it shut down.
+    device_count_ = device_count_from_environment(max_devices);
+    modes_ = modes_from_environment();
+    // As with NVIDIA's driver, older exit handlers and static destructors find it shut down.
     std::atexit([] { get().status_ = cu::result::deinitialized; });
     // As with NVIDIA's driver, the child of a fork cannot start again.
     pthread_atfork(nullptr, nullptr, [] {
@@ -55,7 +43,7 @@ void platform::check_device(int device) const {
 
 void platform::add(cu::context handle, int device, unsigned flags) {
   open_or_closing_.push_back(
-      std::make_shared<context>(handle, device, flags, devices_[device].bytes_in_use));
+      std::make_shared<context>(handle, device, flags, modes_, devices_[device].bytes_in_use));
   open_[handle] = open_or_closing_.back();
 }
 

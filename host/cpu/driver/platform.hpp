@@ -1,21 +1,21 @@
+// The devices of the process, and their contexts.
 #pragma once
 
 #include "cpu/driver/context.hpp"
 
 namespace ptxrt::cpu {
 
-struct owned_allocation : address_space::allocation {
+struct owned_allocation : allocation {
   cu::context owner;
   int device;
 };
 
-/// The devices of the process, and their contexts.
 class platform {
 public:
   /// Never destroyed: a program may exit while a kernel runs.
   static platform &get();
 
-  /// Reads PTXRT_CPU_DEVICES, the first time.
+  /// Reads the environment, the first time.
   void start();
   /// Throws before `start`, in the child of a fork, and once the process is exiting.
   void check_started() const;
@@ -65,6 +65,7 @@ private:
   std::atomic<cu::result> status_ = cu::result::not_initialized;
   bool is_forked_ = false;
   std::atomic<int> device_count_ = 0;
+  modes modes_;
   std::mutex mutex_;
   std::array<device_state, max_devices> devices_;
   std::map<cu::context, std::shared_ptr<context>> open_;

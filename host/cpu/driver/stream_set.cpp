@@ -24,8 +24,8 @@ stream_set::stream &stream_set::find(cu::stream handle) {
   return *found->second;
 }
 
-milestones stream_set::blocking_work() const {
-  milestones work = {legacy_.queue.last()};
+completions stream_set::blocking_work() const {
+  completions work = {legacy_.queue.last()};
   for (const stream &each : others_) {
     if ((each.flags & cu::stream_non_blocking) == 0) {
       work.push_back(each.queue.last());
@@ -47,7 +47,7 @@ void stream_set::destroy(cu::stream handle) {
   require(!node.empty(), cu::result::invalid_handle);
   node.mapped()->is_destroyed = true;
   others_.remove_if(
-      [](const stream &each) { return each.is_destroyed && is_reached(each.queue.last()); });
+      [](const stream &each) { return each.is_destroyed && is_complete(each.queue.last()); });
 }
 
 bool stream_set::owns(cu::stream handle) {
@@ -60,12 +60,12 @@ unsigned stream_set::flags_of(cu::stream handle) {
   return find(handle).flags;
 }
 
-milestone stream_set::submit(cu::stream handle, std::function<void()> work,
-                             const milestone &after) {
+completion stream_set::submit(cu::stream handle, std::function<void()> work,
+                              const completion &after) {
   const std::scoped_lock lock(mutex_);
   require(!is_closed_, cu::result::context_is_destroyed);
   stream &target = find(handle);
-  milestones earlier;
+  completions earlier;
   if (&target == &legacy_) {
     earlier = blocking_work();
   } else if ((target.flags & cu::stream_non_blocking) == 0) {
@@ -75,15 +75,15 @@ milestone stream_set::submit(cu::stream handle, std::function<void()> work,
   return target.queue.push(std::move(earlier), std::move(work));
 }
 
-milestones stream_set::work_of(cu::stream handle) {
+completions stream_set::work_of(cu::stream handle) {
   const std::scoped_lock lock(mutex_);
   const stream &target = find(handle);
-  return &target == &legacy_ ? blocking_work() : milestones{target.queue.last()};
+  return &target == &legacy_ ? blocking_work() : completions{target.queue.last()};
 }
 
-milestones stream_set::all_work() {
+completions stream_set::all_work() {
   const std::scoped_lock lock(mutex_);
-  milestones work = {legacy_.queue.last()};
+  completions work = {legacy_.queue.last()};
   for (const stream &each : others_) {
     work.push_back(each.queue.last());
   }

@@ -1,3 +1,7 @@
+// A context's streams, and the order among them.
+//
+// Each stream has a host thread, so streams run concurrently however few cores there are. Work in
+// the legacy stream follows all earlier work in the blocking streams, and the other way round.
 #pragma once
 
 #include "cpu/driver/client_api.hpp"
@@ -8,24 +12,20 @@
 
 namespace ptxrt::cpu {
 
-/// A context's streams, and the order among them.
-///
-/// Each stream has a host thread, so streams run side by side however few cores there are. Work in
-/// the legacy stream follows all earlier work in the blocking streams, and the other way round.
 class stream_set {
 public:
   cu::stream create(unsigned flags);
-  /// Returns at once. The stream's work goes on, and keeps its place in the order.
+  /// Returns at once. The stream's work continues, and keeps its place in the order.
   void destroy(cu::stream handle);
   /// False for the default streams, which every context has.
   bool owns(cu::stream handle);
   unsigned flags_of(cu::stream handle);
 
-  milestone submit(cu::stream handle, std::function<void()> work, const milestone &after);
+  completion submit(cu::stream handle, std::function<void()> work, const completion &after);
 
   /// What a sync of the stream waits for.
-  milestones work_of(cu::stream handle);
-  milestones all_work();
+  completions work_of(cu::stream handle);
+  completions all_work();
   /// Refuses any more work.
   void close();
 
@@ -37,7 +37,7 @@ private:
   };
 
   stream &find(cu::stream handle);
-  milestones blocking_work() const;
+  completions blocking_work() const;
 
   std::mutex mutex_;
   stream legacy_;

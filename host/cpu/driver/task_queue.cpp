@@ -1,22 +1,22 @@
 #include "cpu/driver/task_queue.hpp"
 
-#include "cpu/abi/services.hpp"
+#include "cpu/exec/device_clock.hpp"
 
 namespace ptxrt::cpu {
 
-bool is_reached(const milestone &point) {
-  return !point.valid() || point.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+bool is_complete(const completion &pending) {
+  return !pending.valid() || pending.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-void wait_for(const milestones &points) {
-  for (const milestone &point : points) {
-    if (point.valid()) {
-      point.wait();
+void wait_for(const completions &all) {
+  for (const completion &pending : all) {
+    if (pending.valid()) {
+      pending.wait();
     }
   }
 }
 
-milestone task_queue::push(milestones after, std::function<void()> work) {
+completion task_queue::push(completions after, std::function<void()> work) {
   if (!worker_.joinable()) {
     worker_ = std::jthread([this](const std::stop_token &stop) { serve(stop); });
   }
@@ -37,9 +37,9 @@ void task_queue::serve(const std::stop_token &stop) {
     lock.unlock();
     wait_for(next.after);
     next.work();
-    // Whoever waited may go on to destroy what the task refers to.
+    // Whoever waited may then destroy what the task refers to.
     next.work = nullptr;
-    next.end.set_value(services::nanoseconds());
+    next.end.set_value(device_clock::now());
     lock.lock();
   }
 }

@@ -1,3 +1,4 @@
+// The queue behind one stream, and the futures that order its tasks after those of other queues.
 #pragma once
 
 #include <condition_variable>
@@ -10,12 +11,12 @@
 
 namespace ptxrt::cpu {
 
-/// The end of a task, and its time in nanoseconds. An empty one counts as past.
-using milestone = std::shared_future<uint64_t>;
-using milestones = std::vector<milestone>;
+/// The end of a task, and its time in nanoseconds. An empty one counts as complete.
+using completion = std::shared_future<uint64_t>;
+using completions = std::vector<completion>;
 
-bool is_reached(const milestone &point);
-void wait_for(const milestones &points);
+bool is_complete(const completion &pending);
+void wait_for(const completions &all);
 
 /// Runs tasks in order, on a thread of its own that starts with the first. Calls to it must not
 /// overlap.
@@ -23,20 +24,20 @@ class task_queue {
 public:
   ~task_queue() { wait_for({last_}); }
 
-  /// The task starts once all of `after` are reached. It must not throw.
-  milestone push(milestones after, std::function<void()> work);
-  const milestone &last() const { return last_; }
+  /// The task starts once all of `after` are complete. It must not throw.
+  completion push(completions after, std::function<void()> work);
+  const completion &last() const { return last_; }
 
 private:
   struct task {
-    milestones after;
+    completions after;
     std::function<void()> work;
     std::promise<uint64_t> end;
   };
 
   void serve(const std::stop_token &stop);
 
-  milestone last_;
+  completion last_;
   std::mutex mutex_; ///< Guards `tasks_` against the worker.
   std::condition_variable_any changed_;
   std::deque<task> tasks_;

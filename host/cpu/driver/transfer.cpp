@@ -1,6 +1,6 @@
 #include "cpu/driver/transfer.hpp"
 
-#include "cpu/driver/entries/entry.hpp"
+#include "cpu/driver/platform.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -8,14 +8,16 @@
 namespace ptxrt::cpu::transfer {
 namespace {
 
-using enum operand::place;
+using enum operand::memory_type;
 
 constexpr size_t max_staged = size_t{64} << 10;
 
-operand within(const address_space::allocation &item, uint64_t offset, size_t size) {
+operand within(const allocation &item, uint64_t offset, size_t size) {
   require(size <= item.size - offset);
-  return {item.is_on_host() ? page_locked : device, item.host + offset, item.storage,
-          item.written(offset), item.shadow};
+  return {item.is_on_host() ? page_locked : device,
+          item.host + offset,
+          item.storage,
+          {item.shadow, item.shadow ? item.shadow.get() + offset : nullptr}};
 }
 
 operand staged(const operand &source, size_t size) {
@@ -23,12 +25,12 @@ operand staged(const operand &source, size_t size) {
   return {.where = page_locked, .bytes = bytes->data(), .storage = bytes, .pitch = source.pitch};
 }
 
-/// A copy of what nothing wrote is still unwritten.
-void note_written(const operand &to, size_t row, size_t size, const operand &from = {}) {
-  if (to.written != nullptr && from.written != nullptr) {
-    std::memmove(to.written + row * to.pitch, from.written + row * from.pitch, size);
-  } else if (to.written != nullptr) {
-    std::memset(to.written + row * to.pitch, 0xFF, size);
+/// A copy of uninitialised memory is uninitialised too.
+void update_shadow(const operand &to, size_t row, size_t size, const operand &from = {}) {
+  if (to.shadow && from.shadow) {
+    std::memmove(to.shadow.get() + row * to.pitch, from.shadow.get() + row * from.pitch, size);
+  } else if (to.shadow) {
+    std::memset(to.shadow.get() + row * to.pitch, 0xFF, size);
   }
 }
 
@@ -83,10 +85,10 @@ void copy(context &current, const operand &to, operand from, shape rows, async_s
       stream && to.where == device && from.where == pageable && size <= max_staged) {
     from = staged(from, size);
   }
-  const milestone end = current.submit(stream.value_or(nullptr), [to, from, rows] {
+  const completion end = current.submit(stream.value_or(nullptr), [to, from, rows] {
     for (size_t row = 0; row < rows.height && rows.width != 0; ++row) {
       std::memmove(to.bytes + row * to.pitch, from.bytes + row * from.pitch, rows.width);
-      note_written(to, row, rows.width, from);
+      update_shadow(to, row, rows.width, from);
     }
   });
   const int on_device = (to.where == device ? 1 : 0) + (from.where == device ? 1 : 0);
@@ -96,24 +98,22 @@ void copy(context &current, const operand &to, operand from, shape rows, async_s
   }
 }
 
-cu::result fill(cu::address to, size_t pitch, uint32_t word, size_t word_size, size_t width,
-                size_t height, async_stream stream) {
-  return entry([&](context &current) {
-    require(to % word_size == 0 && (height <= 1 || pitch % word_size == 0) &&
-            width <= SIZE_MAX / word_size);
-    const shape rows = {width * word_size, height};
-    operand target = on_device(current, to, rows.span(pitch));
-    target.pitch = pitch;
-    const milestone end = current.submit(stream.value_or(nullptr), [=] {
-      for (size_t row = 0; row < height && width != 0; ++row) {
-        fill_row(target.bytes + row * pitch, word, word_size, width);
-        note_written(target, row, rows.width);
-      }
-    });
-    if ((!stream && target.where != device) || always_waits(current, stream)) {
-      current.synchronize({end});
+void fill(context &current, cu::address to, size_t pitch, uint32_t word, size_t word_size,
+          size_t width, size_t height, async_stream stream) {
+  require(to % word_size == 0 && (height <= 1 || pitch % word_size == 0) &&
+          width <= SIZE_MAX / word_size);
+  const shape rows = {width * word_size, height};
+  operand target = on_device(current, to, rows.span(pitch));
+  target.pitch = pitch;
+  const completion end = current.submit(stream.value_or(nullptr), [=] {
+    for (size_t row = 0; row < height && width != 0; ++row) {
+      fill_row(target.bytes + row * pitch, word, word_size, width);
+      update_shadow(target, row, rows.width);
     }
   });
+  if ((!stream && target.where != device) || always_waits(current, stream)) {
+    current.synchronize({end});
+  }
 }
 
 } // namespace ptxrt::cpu::transfer

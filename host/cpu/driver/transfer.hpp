@@ -26,25 +26,24 @@ struct shape {
 
 /// One side of a copy, whose bounds have been checked.
 struct operand {
-  enum class place : uint8_t { device, page_locked, pageable };
+  enum class memory_type : uint8_t { device, page_locked, pageable };
 
-  place where;
+  memory_type where;
   std::byte *bytes;
-  std::shared_ptr<void> storage; ///< In case it is freed before the copy's turn.
-  std::byte *written = nullptr;  ///< Where `--check` keeps which bits have been written.
-  std::shared_ptr<void> shadow;  ///< Holds `written`.
+  std::shared_ptr<void> storage;     ///< In case it is freed before the copy runs.
+  std::shared_ptr<std::byte> shadow; ///< Of `bytes`. See `allocation::shadow`.
   size_t pitch = 0;
 };
 
 operand on_device(const context &owner, cu::address address, size_t size);
 operand on_host(const void *host, size_t size);
-/// Tells the host's memory from any context's by the address.
+/// Unified addressing: the memory of any context, or else the host's.
 operand anywhere(cu::address address, size_t size);
 
 void copy(context &current, const operand &to, operand from, shape rows, async_stream stream);
 
 /// Sets `width` words of `word_size` bytes in each of `height` rows.
-cu::result fill(cu::address to, size_t pitch, uint32_t word, size_t word_size, size_t width,
-                size_t height, async_stream stream);
+void fill(context &current, cu::address to, size_t pitch, uint32_t word, size_t word_size,
+          size_t width, size_t height, async_stream stream);
 
 } // namespace ptxrt::cpu::transfer

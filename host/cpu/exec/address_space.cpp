@@ -1,9 +1,6 @@
 #include "cpu/exec/address_space.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/abi/modes.hpp"
-#include "cpu/check/context_checker.hpp"
-#include "cpu/exec/failure.hpp"
 #include "ptx/declaration.hpp"
 
 #include <bitset>
@@ -20,7 +17,7 @@ constexpr uint64_t window_end = 2 * global_window;
 constexpr size_t poison_file_size = size_t{4} << 20;
 /// A driver promises 256. No more is given, so that a kernel cannot come to rely on more.
 constexpr size_t driver_alignment = 256;
-constexpr size_t freed_remembered = 1024;
+constexpr size_t max_freed_remembered = 1024;
 
 int poison_file() {
   static const int file = [] {
@@ -58,12 +55,12 @@ public:
   uint64_t take(size_t offset, size_t size) {
     const std::scoped_lock lock(mutex_);
     const size_t wanted = (offset + size) / region_size + 1;
-    for (size_t in_a_row = 0, tried = 0; in_a_row < wanted; ++next_, ++tried) {
+    for (size_t free_run = 0, tried = 0; free_run < wanted; ++next_, ++tried) {
       require(tried < 2 * is_taken_.size(), cu::result::out_of_memory);
       if (next_ == is_taken_.size()) {
-        next_ = in_a_row = 0;
+        next_ = free_run = 0;
       }
-      in_a_row = is_taken_[next_] ? 0 : in_a_row + 1;
+      free_run = is_taken_[next_] ? 0 : free_run + 1;
     }
     const uint64_t start = global_window + (next_ - wanted) * region_size + offset;
     mark(start, size, true);
@@ -93,13 +90,13 @@ constinit region_pool all_regions;
 /// Host memory that has whole regions to itself, clear of the state spaces' windows.
 std::shared_ptr<void> host_regions(size_t size) {
   const size_t span = ptx::align_up(size + 1, region_size);
-  for (std::vector<std::shared_ptr<mapping>> unfit;;) {
+  for (std::vector<std::shared_ptr<mapping>> rejected;;) {
     const auto memory = std::make_shared<mapping>(span + region_size);
     const uint64_t start = ptx::align_up(reinterpret_cast<uintptr_t>(memory->data()), region_size);
     if (start + span <= shared_window || start > parameter_window + UINT32_MAX) {
       return {memory, reinterpret_cast<void *>(start)};
     }
-    unfit.push_back(memory);
+    rejected.push_back(memory);
   }
 }
 
@@ -107,17 +104,8 @@ size_t physical_memory() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE
 
 } // namespace
 
-std::byte *address_space::allocation::written(uint64_t offset) const {
-  return shadow == nullptr || is_on_host() ? nullptr : shadow->written.data() + offset;
-}
-
-address_space::address_space(std::atomic<size_t> &device_bytes)
-    : device_bytes_(device_bytes), table_((region_mask + 1) * sizeof(region)) {
-  if (modes::get().is_instrumented()) {
-    shadow_table_ = mapping((region_mask + 1) * sizeof(void *));
-    watch_ = std::make_unique<check::context_watch>();
-  }
-}
+address_space::address_space(std::atomic<size_t> &device_bytes, context_observer *observer)
+    : device_bytes_(device_bytes), observer_(observer) {}
 
 address_space::~address_space() {
   for (const auto &[start, item] : allocations_) {
@@ -125,11 +113,19 @@ address_space::~address_space() {
   }
 }
 
-uint64_t address_space::allocate(size_t size, origin kind, size_t alignment) {
+bool address_space::reserve(ptrdiff_t bytes) {
   size_t in_use = device_bytes_;
   do {
-    require(size <= limits::memory - in_use, cu::result::out_of_memory);
-  } while (!device_bytes_.compare_exchange_weak(in_use, in_use + size));
+    if (in_use + bytes > limits::memory) {
+      return false;
+    }
+  } while (!device_bytes_.compare_exchange_weak(in_use, in_use + bytes));
+  return true;
+}
+
+uint64_t address_space::allocate(size_t size, allocation_kind kind, size_t alignment) {
+  require(size <= limits::memory && reserve(static_cast<ptrdiff_t>(size)),
+          cu::result::out_of_memory);
   try {
     const std::shared_ptr<void> storage = poisoned_memory(size);
     return add({kind, size, static_cast<std::byte *>(storage.get()), storage,
@@ -144,50 +140,45 @@ std::byte *address_space::allocate_on_host(size_t size) {
   require(size < physical_memory(), cu::result::out_of_memory);
   const std::shared_ptr<void> storage = host_regions(size);
   auto *host = static_cast<std::byte *>(std::memset(storage.get(), poison, size));
-  add({origin::pinned, size, host, storage, reinterpret_cast<uintptr_t>(host)});
+  add({allocation_kind::pinned, size, host, storage, reinterpret_cast<uintptr_t>(host)});
   return host;
 }
 
 uint64_t address_space::register_host(std::byte *host, size_t size) {
   // The two addresses must agree on alignment.
-  return add({origin::registered, size, host, nullptr,
+  return add({allocation_kind::registered, size, host, nullptr,
               all_regions.take(reinterpret_cast<uintptr_t>(host) % 4096, size)});
 }
 
 uint64_t address_space::add(allocation item) {
   const std::scoped_lock lock(mutex_);
-  if (watch_) {
-    item.shadow =
-        std::make_shared<check::allocation_shadow>(item.start, item.size, item.is_on_host());
-    std::fill(shadows() + (item.start >> region_shift),
-              shadows() + ((item.start + item.size) >> region_shift) + 1, item.shadow.get());
-    // A module's variables start as zeros.
-    if (item.kind == origin::internal || item.kind == origin::constant) {
-      std::memset(item.written(0), 0xFF, item.size);
-    }
+  if (observer_ != nullptr) {
+    item.shadow = observer_->observe_allocation(item);
   }
+  std::ranges::fill(regions_of(host_flags_.data(), item.start, item.size),
+                    static_cast<std::byte>(item.is_on_host()));
   const allocation &kept = allocations_.emplace(item.start, item).first->second;
   if (item.is_on_host()) {
     by_host_address_[reinterpret_cast<uintptr_t>(item.host)] = &kept;
   }
-  set_regions(item.start, item.size,
-              {item.start, item.size, item.kind == origin::constant ? 0 : item.size, item.host});
+  set_regions(
+      item.start, item.size,
+      {item.start, item.size, item.kind == allocation_kind::constant ? 0 : item.size, item.host});
   return item.start;
 }
 
 void address_space::give_back(const allocation &item) {
-  if (item.kind != origin::pinned) {
+  if (item.kind != allocation_kind::pinned) {
     all_regions.give_back(item.start, item.size);
   }
   device_bytes_ -= item.is_on_host() ? 0 : item.size;
 }
 
 void address_space::set_regions(uint64_t start, size_t size, const region &entry) {
-  auto *table = reinterpret_cast<region *>(table_.data());
-  std::fill(table + (start >> region_shift), table + ((start + size) >> region_shift) + 1, entry);
+  std::ranges::fill(regions_of(reinterpret_cast<region *>(table_.data()), start, size), entry);
 }
 
-bool address_space::release(uint64_t address, origin kind) {
+bool address_space::release(uint64_t address, allocation_kind kind) {
   const std::scoped_lock lock(mutex_);
   const auto found = allocations_.find(address);
   if (found == allocations_.end() || found->second.kind != kind) {
@@ -195,7 +186,7 @@ bool address_space::release(uint64_t address, origin kind) {
   }
   set_regions(address, found->second.size, {});
   freed_.emplace_front(address, found->second.size);
-  freed_.resize(std::min(freed_.size(), freed_remembered));
+  freed_.resize(std::min(freed_.size(), max_freed_remembered));
   by_host_address_.erase(reinterpret_cast<uintptr_t>(found->second.host));
   give_back(found->second);
   allocations_.erase(found);
@@ -208,7 +199,7 @@ std::byte *address_space::find(uint64_t address, size_t size) const {
   return offset < entry.readable && size <= entry.readable - offset ? entry.host + offset : nullptr;
 }
 
-std::optional<address_space::allocation> address_space::find_on_device(uint64_t address) const {
+std::optional<allocation> address_space::find_on_device(uint64_t address) const {
   const std::scoped_lock lock(mutex_);
   const auto above = allocations_.upper_bound(address);
   if (above == allocations_.begin()) {
@@ -218,8 +209,7 @@ std::optional<address_space::allocation> address_space::find_on_device(uint64_t 
   return address - item.start < item.size ? std::optional(item) : std::nullopt;
 }
 
-std::optional<address_space::allocation> address_space::find_on_host(const void *host,
-                                                                     size_t size) const {
+std::optional<allocation> address_space::find_on_host(const void *host, size_t size) const {
   const std::scoped_lock lock(mutex_);
   const auto first = reinterpret_cast<uintptr_t>(host);
   const auto above = by_host_address_.lower_bound(first + size);

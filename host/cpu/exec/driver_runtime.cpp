@@ -2,24 +2,12 @@
 
 #include "blocking_write.hpp"
 #include "cpu/abi/limits.hpp"
-#include "cpu/abi/modes.hpp"
-#include "cpu/check/allocation_shadow.hpp"
 #include "cpu/exec/failure.hpp"
 #include "format/text_buffer.hpp"
 
 #include <cstdio>
 
 namespace ptxrt::cpu {
-
-size_t driver_runtime::printf_limit() {
-  const std::scoped_lock lock(mutex_);
-  return printf_limit_;
-}
-
-size_t driver_runtime::heap_limit() {
-  const std::scoped_lock lock(mutex_);
-  return heap_limit_;
-}
 
 void driver_runtime::set_printf_limit(size_t bytes) {
   const std::scoped_lock lock(mutex_);
@@ -67,23 +55,20 @@ uint64_t driver_runtime::allocate(uint64_t size, uint64_t alignment) {
   }
   if (heap_ == 0) {
     try {
-      heap_ = memory_.allocate(heap_limit_, address_space::origin::heap);
+      heap_ = memory_.allocate(heap_limit_, allocation_kind::heap);
     } catch (const failure &) {
       return 0;
     }
-    if (modes::get().check) {
-      memory_.shadow_of(heap_).arena = heap_;
-    }
-    gaps_[heap_] = heap_ + heap_limit_;
+    free_ranges_[heap_] = heap_ + heap_limit_;
   }
-  for (const auto [start, end] : gaps_) {
+  for (const auto [start, end] : free_ranges_) {
     const uint64_t first = ptx::align_up(start, alignment);
     const uint64_t last = first + ptx::align_up(std::max<uint64_t>(size, 1), heap_alignment);
     if (last <= end) {
-      gaps_.erase(start);
+      free_ranges_.erase(start);
       for (const auto &rest : {std::pair(start, first), std::pair(last, end)}) {
         if (rest.first != rest.second) {
-          gaps_.insert(rest);
+          free_ranges_.insert(rest);
         }
       }
       blocks_[first] = last;
@@ -99,11 +84,11 @@ bool driver_runtime::release(uint64_t address) {
   if (block.empty()) {
     return false;
   }
-  const auto above = gaps_.extract(block.mapped());
+  const auto above = free_ranges_.extract(block.mapped());
   const uint64_t end = above.empty() ? block.mapped() : above.mapped();
-  const auto next = gaps_.lower_bound(address);
-  const bool joins_below = next != gaps_.begin() && std::prev(next)->second == address;
-  gaps_[joins_below ? std::prev(next)->first : address] = end;
+  const auto next = free_ranges_.lower_bound(address);
+  const bool joins_below = next != free_ranges_.begin() && std::prev(next)->second == address;
+  free_ranges_[joins_below ? std::prev(next)->first : address] = end;
   return true;
 }
 

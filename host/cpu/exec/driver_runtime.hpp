@@ -1,3 +1,5 @@
+// A context's state behind the system calls: the printf buffer and the malloc heap. As with
+// NVIDIA's driver, output appears only at a sync, and the oldest is lost when the buffer is full.
 #pragma once
 
 #include "cpu/exec/address_space.hpp"
@@ -7,16 +9,14 @@
 
 namespace ptxrt::cpu {
 
-/// A context's state behind the system calls. As with NVIDIA's driver, what is printed appears only
-/// at a sync, and the oldest is lost when the buffer is full.
 class driver_runtime {
 public:
   static constexpr uint64_t heap_alignment = 16;
 
   explicit driver_runtime(address_space &memory) : memory_(memory) {}
 
-  size_t printf_limit();
-  size_t heap_limit();
+  size_t printf_limit() const { return printf_limit_; }
+  size_t heap_limit() const { return heap_limit_; }
   void set_printf_limit(size_t bytes);
   /// Fails after `fix_heap_limit`.
   void set_heap_limit(size_t bytes);
@@ -34,13 +34,13 @@ public:
 private:
   address_space &memory_;
   std::mutex mutex_;
-  size_t printf_limit_ = size_t{1} << 20;
+  std::atomic<size_t> printf_limit_ = size_t{1} << 20;
   size_t printed_bytes_ = 0;
   std::deque<std::string> printed_;
-  size_t heap_limit_ = size_t{8} << 20;
+  std::atomic<size_t> heap_limit_ = size_t{8} << 20;
   bool is_heap_fixed_ = false;
   uint64_t heap_ = 0;
-  std::map<uint64_t, uint64_t> gaps_;             ///< From start to end.
+  std::map<uint64_t, uint64_t> free_ranges_;      ///< From start to end.
   std::unordered_map<uint64_t, uint64_t> blocks_; ///< From start to end.
 };
 

@@ -1,6 +1,6 @@
+// Chooses the engine for each launch of one kernel, and caches the code. Any thread may use it.
 #pragma once
 
-#include "cpu/abi/loop_state.hpp"
 #include "cpu/lower/compile.hpp"
 
 #include <chrono>
@@ -9,8 +9,7 @@
 
 namespace ptxrt::cpu {
 
-/// Chooses the engine for each launch of one kernel, and keeps the code. Any thread may use it.
-class kernel_engines {
+class engine_selector {
 public:
   struct choice {
     engine kind;
@@ -18,16 +17,15 @@ public:
     const loop_code *loops = nullptr;
   };
 
-  kernel_engines(lower::compiled_module &code, std::string_view name, size_t index,
-                 bool calls_indirectly, bool is_open_ended)
-      : code_(code), name_(name), index_(index), calls_indirectly_(calls_indirectly),
-        may_suit_loops_(!is_open_ended) {}
+  engine_selector(lower::compiled_module &code, const modes &mode, std::string_view name,
+                  size_t index, bool calls_indirectly, bool is_unbounded)
+      : code_(code), mode_(mode), name_(name), index_(index), calls_indirectly_(calls_indirectly),
+        may_suit_loops_(!is_unbounded && !mode.is_instrumented()) {}
 
-  /// Compiles what is missing. Throws `ptx::error` if LLVM fails, or a `failure` if a variable of
-  /// the environment is malformed.
+  /// Compiles what is missing. Throws a `failure` if LLVM fails.
   choice choose(const loop_shape &shape);
-  /// Small launches that add up to a long time earn better code too.
-  void note_run(const loop_shape &shape, std::chrono::nanoseconds time);
+  /// Small launches that add up to a long time get optimised code too.
+  void add_fiber_time(const loop_shape &shape, std::chrono::nanoseconds time);
 
 private:
   struct variant {
@@ -36,9 +34,10 @@ private:
   };
 
   variant &variant_for(const loop_shape &shape);
-  choice make(const loop_shape &shape);
+  choice choose_locked(const loop_shape &shape);
 
   lower::compiled_module &code_;
+  const modes &mode_;
   std::string_view name_;
   size_t index_;
   bool calls_indirectly_;

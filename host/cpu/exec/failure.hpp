@@ -1,3 +1,4 @@
+// Why a driver call or a kernel failed. A driver call throws it up to its entry point.
 #pragma once
 
 #include "driver_api.hpp"
@@ -6,7 +7,6 @@
 
 namespace ptxrt::cpu {
 
-/// Why a driver call or a kernel failed. Driver calls throw it up to their entry point.
 struct failure {
   cu::result status;
   std::string detail;

@@ -6,13 +6,14 @@
 
 namespace ptxrt::cpu {
 
-std::string place_of(dim3 block, dim3 thread) {
+std::string describe_thread(dim3 block, dim3 thread) {
   return fmt::format("block [{},{},{}], thread [{},{},{}]", block.x, block.y, block.z, thread.x,
                      thread.y, thread.z);
 }
 
-std::string place_of(dim3 block, dim3 thread, uint32_t line) {
-  return fmt::format("{}, PTX line {}", place_of(block, thread), line);
+failure locate_failure(const failure &reason, dim3 block, dim3 thread, uint32_t line) {
+  return {reason.status,
+          fmt::format("{}, PTX line {}: {}", describe_thread(block, thread), line, reason.detail)};
 }
 
 std::string name_of(access what) {

@@ -1,4 +1,4 @@
-// The words and the driver's result for each way in which a thread can fail.
+// The message and the driver's result for each way in which a thread can fail.
 #pragma once
 
 #include "cpu/abi/services.hpp"
@@ -7,9 +7,10 @@
 
 namespace ptxrt::cpu {
 
-/// As in "block [1,0,0], thread [28,0,0], PTX line 31".
-std::string place_of(dim3 block, dim3 thread, uint32_t line);
-std::string place_of(dim3 block, dim3 thread);
+/// As in "block [1,0,0], thread [28,0,0]".
+std::string describe_thread(dim3 block, dim3 thread);
+/// Prefixes the detail with the thread and the PTX line.
+failure locate_failure(const failure &reason, dim3 block, dim3 thread, uint32_t line);
 
 /// As in "4-byte load".
 std::string name_of(access what);
@@ -17,7 +18,7 @@ std::string name_of(access what);
 std::string describe_address(const address_space &memory, const thread_state &thread,
                              uint64_t address, ptx::space named);
 
-// These leave out the place.
+// These leave out the thread and the line.
 failure access_failure(const address_space &memory, const thread_state &thread, uint64_t address,
                        access what);
 failure fault_failure(const thread_state &thread, services::fault what);

@@ -1,7 +1,6 @@
+// One run of a kernel: what the host threads that work on its blocks share, on either engine.
 #pragma once
 
-#include "cpu/abi/loop_state.hpp"
-#include "cpu/exec/address_space.hpp"
 #include "cpu/exec/driver_runtime.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/module.hpp"
@@ -12,10 +11,9 @@
 
 namespace ptxrt::cpu {
 
-/// One run of a kernel, shared by the host threads that work on its blocks.
 class launch {
 public:
-  struct plan {
+  struct config {
     std::shared_ptr<const kernel> code;
     dim3 grid;
     dim3 block;
@@ -25,54 +23,53 @@ public:
     std::vector<std::byte> parameters;
   };
 
-  /// Compiles the kernel if need be, and throws a `failure` if it cannot.
-  launch(plan what, address_space &memory, driver_runtime &runtime);
+  /// Chooses the engine and compiles the kernel if need be, or throws a `failure`. Blocks end early
+  /// once `is_cancelled` is set.
+  launch(config given, address_space &memory, driver_runtime &runtime,
+         const std::atomic<bool> &is_cancelled);
 
-  /// Returns when every block has ended, with the first failure if there was one. Blocks end
-  /// early once `is_abandoned` is set.
-  std::optional<failure> run(const std::atomic<bool> &is_abandoned);
-
-  /// Ends all blocks at their next suspension.
+  /// Ends all blocks at their next suspension. Only the first reason is kept.
   void fail(failure reason);
-
+  /// Valid once the launch has run.
+  const std::optional<failure> &first_failure() const { return failure_; }
   bool is_over() const {
     return has_failed_.load(std::memory_order_relaxed) ||
-           is_abandoned_->load(std::memory_order_relaxed);
+           is_cancelled_.load(std::memory_order_relaxed);
   }
 
-  /// Calls `work` on up to `most` host threads, and waits for them.
-  void spread(uint64_t most, const std::function<void()> &work);
+  /// Calls `work` on one host thread for each core, up to `max_workers`, and waits for them.
+  void run_on_workers(uint64_t max_workers, const std::function<void()> &work);
   /// The first of the next `count` blocks. Some or all may lie past the grid's end.
   uint64_t take_blocks(uint64_t count) { return next_block_.fetch_add(count); }
 
-  device_function entry() const { return entry_; }
-  const kernel &code() const { return *plan_.code; }
+  const kernel &code() const { return *config_.code; }
+  const modes &mode() const { return code().owner->mode; }
+  const engine_selector::choice &compiled() const { return compiled_; }
+  /// The fields that are the same in every block.
   const block_state &common_state() const { return common_; }
-  address_space &memory() const { return memory_; }
-  driver_runtime &runtime() const { return runtime_; }
-  stall_board &stalls() { return stalls_; }
+  loop_shape shape() const { return {common_, shared_addresses_, config_.dynamic_shared != 0}; }
+
+  address_space &memory;
+  driver_runtime &runtime;
+  stall_state stalls;
 
 private:
-  loop_shape shape() const;
-
-  plan plan_;
-  address_space &memory_;
-  driver_runtime &runtime_;
+  config config_;
   std::vector<uint32_t> shared_addresses_;
   block_state common_;
-  stall_board stalls_{code().owner->convergence_points()};
-  device_function entry_ = nullptr;
-  const loop_code *loops_ = nullptr;
-  const std::atomic<bool> *is_abandoned_ = nullptr;
+  engine_selector::choice compiled_;
+  const std::atomic<bool> &is_cancelled_;
   std::atomic<uint64_t> next_block_ = 0;
   std::atomic<bool> has_failed_ = false;
   std::optional<failure> failure_;
 };
 
-/// Makes a copy of a launch's `common_state`, which has its shared memory, that of a new block.
+uint64_t host_cores();
+
+/// Prepares a copy of a launch's `common_state`, with shared memory of its own, for a new block.
 void start_block(block_state &block, uint64_t index);
 
-/// For turns that are uneven, and so interleave threads at different points, but repeatably.
+/// Varies the length of time slices, so that threads interleave at different points, repeatably.
 constexpr uint32_t next_random(uint32_t last) { return last * 1664525 + 1013904223; }
 
 } // namespace ptxrt::cpu

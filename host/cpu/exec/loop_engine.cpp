@@ -1,6 +1,7 @@
 #include "cpu/exec/loop_engine.hpp"
 
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/lockstep.hpp"
 #include "cpu/exec/resident_blocks.hpp"
 
 #include <utility>
@@ -10,8 +11,8 @@ namespace {
 
 class loop_block : public loop_state {
 public:
-  loop_block(launch &owner, const loop_code &code, stall_detector &stall)
-      : loop_state{owner.common_state()}, owner_(owner), stall_(stall), code_(code),
+  loop_block(launch &work, const loop_code &code, stall_detector &stall)
+      : loop_state{work.common_state()}, launch_(work), stall_(stall), code_(code),
         shared_(shared_size), points_(block_dim.volume()),
         warps_(code.converges ? (points_.size() + 31) / 32 : 0),
         memory_(code.saved_bytes + local_stride(*this) * points_.size() + 1) {
@@ -37,38 +38,37 @@ public:
       released = std::exchange(arrived, 0);
     }
     random = next_random(random);
-    const uint32_t sitting_out = is_released ? 0 : outcome_ & any_at_barrier;
-    const uint32_t least = is_released ? start_point : code_.first_yield;
-    outcome_ = sitting_out | (code_.converges ? run_in_lockstep(least) : run_from(least));
+    const uint32_t still_at_barrier = is_released ? 0 : outcome_ & any_at_barrier;
+    const uint32_t min_point = is_released ? start_point : code_.first_yield;
+    outcome_ =
+        still_at_barrier | (code_.converges ? run_in_lockstep(min_point) : run_from(min_point));
     return outcome_ != 0 && (outcome_ & any_failed) == 0;
   }
 
-  launch &owner() const { return owner_; }
+  const address_space &memory() const { return launch_.memory; }
 
   void fail(uint32_t thread, uint32_t line, const failure &reason) {
-    const std::string place = place_of(block_idx, unflatten(thread, block_dim), line);
-    owner_.fail({reason.status, place + ": " + reason.detail});
+    launch_.fail(locate_failure(reason, block_idx, unflatten(thread, block_dim), line));
   }
 
 private:
-  uint32_t run_from(uint32_t least) {
-    return code_.run_round(this, memory_.data(), points_.data(), least);
+  uint32_t run_from(uint32_t min_point) {
+    return code_.run_round(this, memory_.data(), points_.data(), min_point);
   }
 
-  uint32_t run_in_lockstep(uint32_t least) {
-    bool has_work = least == start_point;
+  uint32_t run_in_lockstep(uint32_t min_point) {
+    bool has_work = min_point == start_point;
     for (lockstep &each : warps_) {
       has_work |= std::exchange(each.yielded, 0) != 0;
       each.ready = ~each.waiting;
     }
     first_thread = 0;
     end_thread = points_.size();
-    uint32_t outcome = has_work ? run_from(least) : 0;
+    uint32_t outcome = has_work ? run_from(min_point) : 0;
     uint32_t unfinished = 0;
     for (lockstep &each : warps_) {
       const size_t first_lane = (&each - warps_.data()) * 32;
-      while ((outcome & any_failed) == 0 &&
-             (each.ready = each.release(each.yielded, stall_)) != 0) {
+      while ((outcome & any_failed) == 0 && each.release(each.yielded, stall_)) {
         first_thread = first_lane + std::countr_zero(each.ready);
         end_thread = first_lane + std::bit_width(each.ready);
         outcome |= run_from(code_.first_yield);
@@ -80,7 +80,7 @@ private:
     return (outcome & ~any_yielded) | (unfinished != 0 ? any_yielded : 0);
   }
 
-  launch &owner_;
+  launch &launch_;
   stall_detector &stall_;
   const loop_code &code_;
   std::vector<std::byte> shared_;
@@ -91,12 +91,12 @@ private:
 };
 
 void run_worker(launch &work, const loop_code &code) {
-  const uint64_t most = residency::most(work.common_state().block_dim, host_cores());
-  stall_detector stall(work.stalls());
+  const uint64_t max_resident = residency::max_blocks(work.common_state().block_dim, host_cores());
+  stall_detector stall(work.stalls);
   resident_blocks<loop_block> resident(
       work, {.rounds_between_clock_reads = 16, .takes_batches = true},
       [&] { return std::make_unique<loop_block>(work, code, stall); });
-  while (!work.is_over() && resident.admit(most)) {
+  while (!work.is_over() && resident.admit(max_resident)) {
     resident.run_round([](loop_block &each) { return each.run_round(); });
     if (code.converges) {
       stall.end_round();
@@ -110,16 +110,16 @@ void loop_services::bad_access(loop_state *block, uint32_t thread, uint32_t loca
                                uint64_t address, uint64_t what) {
   auto &self = static_cast<loop_block &>(*block);
   const auto wanted = std::bit_cast<access>(what);
-  self.fail(thread, wanted.line,
-            access_failure(self.owner().memory(), {.block = block, .local_top = local_top}, address,
-                           wanted));
+  self.fail(
+      thread, wanted.line,
+      access_failure(self.memory(), {.block = block, .local_top = local_top}, address, wanted));
 }
 
 const size_t loop_services::warp_stride = sizeof(lockstep);
 
 void loop_services::record_poll(warp_state *warp, uint32_t lane, const std::byte *word,
                                 uint32_t size) {
-  static_cast<lockstep *>(warp)->spins.note_poll(lane, word, size);
+  static_cast<lockstep *>(warp)->spins.record_poll(lane, word, size);
 }
 
 void loop_services::fail(loop_state *block, uint32_t thread, uint32_t call_depth,
@@ -128,8 +128,9 @@ void loop_services::fail(loop_state *block, uint32_t thread, uint32_t call_depth
       thread, line, fault_failure({.block = block, .call_depth = call_depth}, what));
 }
 
-void run_in_loops(launch &work, const loop_code &code) {
-  work.spread(work.common_state().grid_dim.volume(), [&] { run_worker(work, code); });
+void run_in_loops(launch &work) {
+  work.run_on_workers(work.common_state().grid_dim.volume(),
+                      [&] { run_worker(work, *work.compiled().loops); });
 }
 
 } // namespace ptxrt::cpu

@@ -1,7 +1,6 @@
 #include "cpu/exec/module.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/exec/engine_selector.hpp"
 #include "cpu/exec/failure.hpp"
 
 #include <algorithm>
@@ -29,10 +28,10 @@ void check_target(const ptx::outline &outline) {
 }
 
 ptx::outline checked_outline(std::string source) {
-  if (const auto odd = std::ranges::find_if(
+  if (const auto non_ascii = std::ranges::find_if(
           source, [](char letter) { return static_cast<uint8_t>(letter) > 127; });
-      odd != source.end()) {
-    throw ptx::error(1 + std::count(source.begin(), odd, '\n'),
+      non_ascii != source.end()) {
+    throw ptx::error(1 + std::count(source.begin(), non_ascii, '\n'),
                      "PTX must be ASCII, even in comments");
   }
   ptx::outline outline(std::move(source));
@@ -44,14 +43,14 @@ ptx::outline checked_outline(std::string source) {
   return outline;
 }
 
-/// Finds what one kernel needs of all that it can call.
+/// Collects the stack and the shared variables of a kernel and of everything that it can call.
 class call_graph_walk {
 public:
   explicit call_graph_walk(const std::vector<lower::compiled_function> &functions)
       : functions_(functions) {}
 
-  stack_need stack_from(size_t index) {
-    const auto [known, is_new] = needs_.try_emplace(index, stack_need{.is_open_ended = true});
+  stack_usage stack_from(size_t index) {
+    const auto [known, is_new] = usages_.try_emplace(index, stack_usage{.is_unbounded = true});
     if (!is_new) {
       return known->second;
     }
@@ -64,17 +63,17 @@ public:
         callees.insert(other);
       }
     }
-    stack_need need = {.largest_native_frame = self.native_frame,
-                       .is_open_ended = self.calls_indirectly || self.grows_frame};
+    stack_usage usage = {.largest_native_frame = self.native_frame,
+                         .is_unbounded = self.calls_indirectly || self.grows_frame};
     for (const size_t callee : callees) {
-      const stack_need below = stack_from(callee);
-      need = {std::max(need.local, below.local), std::max(need.native, below.native),
-              std::max(need.largest_native_frame, below.largest_native_frame),
-              need.is_open_ended || below.is_open_ended};
+      const stack_usage below = stack_from(callee);
+      usage = {std::max(usage.local, below.local), std::max(usage.native, below.native),
+               std::max(usage.largest_native_frame, below.largest_native_frame),
+               usage.is_unbounded || below.is_unbounded};
     }
-    need.local += self.local_frame;
-    need.native += self.native_frame;
-    return needs_[index] = need;
+    usage.local += self.local_frame;
+    usage.native += self.native_frame;
+    return usages_[index] = usage;
   }
 
   std::set<size_t> shared_used;
@@ -82,16 +81,16 @@ public:
 
 private:
   const std::vector<lower::compiled_function> &functions_;
-  /// A function that is still being walked counts as open-ended: only recursion meets one.
-  std::unordered_map<size_t, stack_need> needs_;
+  /// A function that is still being walked counts as unbounded: only recursion reaches one.
+  std::unordered_map<size_t, stack_usage> usages_;
 };
 
 } // namespace
 
-size_t stack_need::native_bytes(size_t local_limit) const {
+size_t stack_usage::native_bytes(size_t local_limit) const {
   constexpr size_t for_services = size_t{64} << 10;
   return for_services + native +
-         (is_open_ended ? local_limit / call_overhead * largest_native_frame : 0);
+         (is_unbounded ? local_limit / call_overhead * largest_native_frame : 0);
 }
 
 uint32_t kernel::max_block_threads() const {
@@ -100,9 +99,9 @@ uint32_t kernel::max_block_threads() const {
   return std::min<uint64_t>(bound.volume(), limits::block_threads);
 }
 
-module::module(std::string source,
-               address_space &memory) :outline_(checked_outline(std::move(source))),
-    data_(outline_, memory), code_(outline_, data_.placement(), modes::get()) {
+module::module(std::string source, address_space &memory, const modes &mode) :mode(mode),
+    outline_(checked_outline(std::move(source))), data_(outline_, memory),
+    code_(outline_, data_.placement(), mode) {
   for (const ptx::function *entry : outline_.kernels()) {
     kernels_.push_back(make_kernel(entry - outline_.functions.data()));
   }
@@ -114,15 +113,16 @@ kernel module::make_kernel(size_t index) {
   kernel result = {.owner = this,
                    .source = &source,
                    .stack = walk.stack_from(index),
-                   .shared = shared_layout(code_.shared_variables, walk.shared_used)};
-  result.engines = std::make_shared<kernel_engines>(
-      code_, source.name, index, walk.calls_indirectly, result.stack.is_open_ended);
+                   .shared = shared_layout(code_.shared_variables, walk.shared_used, mode.check)};
+  result.engines = std::make_shared<engine_selector>(
+      code_, mode, source.name, index, walk.calls_indirectly, result.stack.is_unbounded);
   result.max_dynamic_shared = limits::static_shared - result.shared.static_size;
 
   ptx::layout parameters;
   for (const ptx::declaration &parameter : source.parameters) {
-    parameters.place(parameter);
+    result.parameter_offsets.push_back(parameters.place(parameter));
   }
+  result.parameter_bytes = parameters.size();
   const auto check = [&](std::string_view what, size_t used, size_t limit) {
     if (used > limit) {
       throw ptx::error(source.line, "kernel '{}' needs {} bytes of {}, and the limit is {}",

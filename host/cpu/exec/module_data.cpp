@@ -10,8 +10,6 @@
 
 namespace ptxrt::cpu {
 
-using origin = address_space::origin;
-
 module_data::module_data(const ptx::outline &outline, address_space &memory) : memory_(memory) {
   static std::atomic<uint64_t> modules_loaded = 0;
   placement_.code = code_window + (modules_loaded++ % (1U << 16) << 24);
@@ -41,7 +39,7 @@ module_data::module_data(const ptx::outline &outline, address_space &memory) : m
   }
 }
 
-uint64_t module_data::allocate(size_t size, origin kind, size_t alignment) {
+uint64_t module_data::allocate(size_t size, allocation_kind kind, size_t alignment) {
   const uint64_t address = memory_.allocate(std::max<size_t>(size, 1), kind, alignment);
   allocations_.emplace_back(
       nullptr, [&memory = memory_, address, kind](void *) { memory.release(address, kind); });
@@ -82,7 +80,7 @@ void module_data::place(const std::vector<owned_declaration> &declared) {
       continue;
     }
     if (item.where == ptx::space::global) {
-      const uint64_t address = allocate(item.size(), origin::internal, item.alignment);
+      const uint64_t address = allocate(item.size(), allocation_kind::internal, item.alignment);
       variables_[item.name] = {address, item.size()};
       placement_.addresses[item.name] = address;
     } else if (item.where == ptx::space::constant) {
@@ -99,7 +97,7 @@ void module_data::place(const std::vector<owned_declaration> &declared) {
     }
   }
 
-  const uint64_t bank = allocate(constants.size(), origin::constant, space_origin);
+  const uint64_t bank = allocate(constants.size(), allocation_kind::constant, space_origin);
   placement_.constants = {bank, constants.size(), 0, memory_.find(bank, 1)};
   for (const std::string_view name : constant_names) {
     variables_[name].address += bank;

@@ -1,3 +1,4 @@
+// The memory of a module's global and constant variables.
 #pragma once
 
 #include "cpu/abi/placement.hpp"
@@ -7,7 +8,6 @@
 
 namespace ptxrt::cpu {
 
-/// The memory of a module's global and constant variables.
 class module_data {
 public:
   struct variable {
@@ -21,7 +21,7 @@ public:
   std::optional<variable> find(std::string_view name) const;
 
 private:
-  uint64_t allocate(size_t size, address_space::origin kind, size_t alignment);
+  uint64_t allocate(size_t size, allocation_kind kind, size_t alignment);
   /// A variable, and the function that declares it, if one does.
   struct owned_declaration {
     ptx::declaration item;

@@ -1,12 +1,11 @@
 // The blocks that one host thread keeps resident, on any engine.
 //
-// It runs one at a time. If that goes on for long it takes on another, as a GPU has many resident:
-// the first may be waiting for it, or hanging while it has something to print.
+// A host thread starts with one block. If that runs for long, it starts another, as a GPU has many
+// resident: the first may be waiting for the second, or hang while the second has output.
 #pragma once
 
 #include "cpu/abi/limits.hpp"
 #include "cpu/exec/launch.hpp"
-#include "cpu/exec/workers.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -14,49 +13,49 @@
 namespace ptxrt::cpu {
 
 struct residency {
-  static constexpr uint64_t usual(dim3 block) {
+  static constexpr uint64_t usual_blocks(dim3 block) {
     return 8192 / std::max<uint64_t>(block.volume(), 32);
   }
 
   /// Between them, the host threads can hold a grid that is sized to meet at a barrier: two blocks
   /// for each SM, or one if they are large.
-  static constexpr uint64_t most(dim3 block, uint64_t host_threads) {
-    const uint64_t in_all = limits::multiprocessors * (block.volume() <= 512 ? 2 : 1);
-    return std::max(usual(block), (in_all + host_threads - 1) / host_threads);
+  static constexpr uint64_t max_blocks(dim3 block, uint64_t host_threads) {
+    const uint64_t total = limits::multiprocessors * (block.volume() <= 512 ? 2 : 1);
+    return std::max(usual_blocks(block), (total + host_threads - 1) / host_threads);
   }
 
-  /// A block is timed from the first reading after its start. So what it takes to set up is no
-  /// stall, and most short blocks never cause a reading.
+  /// A block is timed from the first clock read after its start. So its setup does not count as a
+  /// stall, and limit short blocks never cause a read.
   uint64_t rounds_between_clock_reads = 1;
   /// Neighbouring blocks use neighbouring memory, which matters where blocks are quick.
   bool takes_batches = false;
-  bool starts_at_once = false; ///< With no wait for a stall, and so whatever the host's speed.
+  bool starts_at_once = false; ///< Without a stall, so that the host's speed has no effect.
 };
 
 template <class Block> class resident_blocks {
 public:
-  resident_blocks(launch &work, residency rules, std::function<std::unique_ptr<Block>()> make)
-      : work_(work), grid_(work.common_state().grid_dim.volume()), rules_(rules),
+  resident_blocks(launch &work, residency policy, std::function<std::unique_ptr<Block>()> make)
+      : work_(work), grid_(work.common_state().grid_dim.volume()), policy_(policy),
         make_(std::move(make)) {}
 
-  /// Starts the blocks that are due, until `most` are resident. Returns false when none is left.
-  bool admit(uint64_t most) {
-    if (may_admit(most)) {
-      for (uint64_t due = blocks_due(); due != 0 && may_admit(most); --due) {
-        start_next(most - count_);
+  /// Starts blocks if it is time to, until `limit` are resident. Returns false when none is left.
+  bool admit(uint64_t limit) {
+    if (may_admit(limit)) {
+      for (uint64_t left = blocks_to_start(); left != 0 && may_admit(limit); --left) {
+        start_next(limit - count_);
       }
     }
     return count_ != 0;
   }
 
-  /// `goes_on` runs a round of one block, and returns false once that has ended.
-  template <class Round> void run_round(Round goes_on) {
+  /// `run_block` runs a round of one block, and returns false once that has ended.
+  template <class Round> void run_round(Round run_block) {
     for (size_t index = count_; index-- != 0 && !work_.is_over();) {
-      if (!goes_on(*blocks_[index])) {
+      if (!run_block(*blocks_[index])) {
         retire(index);
       }
     }
-    if (++rounds_ == rules_.rounds_between_clock_reads && count_ != 0) {
+    if (++rounds_ == policy_.rounds_between_clock_reads && count_ != 0) {
       newest_since_ = steady::now();
       std::replace(timed_since_.begin(), timed_since_.begin() + count_, untimed, newest_since_);
     }
@@ -64,39 +63,39 @@ public:
 
   std::span<const std::unique_ptr<Block>> blocks() const { return {blocks_.data(), count_}; }
   /// Whether `admit` may yet start a block while none ends.
-  bool may_admit(uint64_t most) const { return has_more_ && count_ < most; }
+  bool may_admit(uint64_t limit) const { return has_more_ && count_ < limit; }
 
 private:
   using steady = std::chrono::steady_clock;
 
-  static constexpr steady::duration least_stall = std::chrono::milliseconds(5);
+  static constexpr steady::duration min_stall = std::chrono::milliseconds(5);
   static constexpr steady::time_point untimed = steady::time_point::max();
 
-  /// One for each stall, of which a long round may hold many.
-  uint64_t blocks_due() const {
-    if (rules_.starts_at_once) {
+  /// One block for each stall interval that has passed. A long round may span many.
+  uint64_t blocks_to_start() const {
+    if (policy_.starts_at_once) {
       return grid_ + 1;
     }
     if (count_ == 0) {
       return 1;
     }
-    if (rounds_ == 0 || rounds_ % rules_.rounds_between_clock_reads != 0) {
+    if (rounds_ == 0 || rounds_ % policy_.rounds_between_clock_reads != 0) {
       return 0;
     }
     // Where blocks just take long, more of them would only crowd the cache.
     const uint64_t stalls = (steady::now() - newest_since_) /
-                            std::max(least_stall, 2 * shortest_life_.value_or(steady::duration{}));
+                            std::max(min_stall, 2 * min_duration_.value_or(steady::duration{}));
     // The other host threads must keep their share of a small grid.
     const uint64_t share = grid_ / host_cores();
     return std::min(stalls, share > count_ ? share - count_ : 1);
   }
 
-  /// Batches shrink toward the grid's end, and never hold a block that would find no room beside
-  /// those that wait.
+  /// Batches shrink toward the grid's end, and never exceed `room`: the resident blocks may be
+  /// waiting for any block of the batch.
   void start_next(uint64_t room) {
     if (next_ == batch_end_) {
       const uint64_t share = (grid_ - next_) / (8 * host_cores());
-      const uint64_t count = rules_.takes_batches ? std::clamp<uint64_t>(share, 1, room) : 1;
+      const uint64_t count = policy_.takes_batches ? std::clamp<uint64_t>(share, 1, room) : 1;
       next_ = work_.take_blocks(count);
       batch_end_ = next_ + count;
     }
@@ -115,8 +114,8 @@ private:
 
   void retire(size_t index) {
     const steady::time_point since = timed_since_[index];
-    const steady::duration life = since == untimed ? steady::duration{} : steady::now() - since;
-    shortest_life_ = std::min(life, shortest_life_.value_or(life));
+    const steady::duration duration = since == untimed ? steady::duration{} : steady::now() - since;
+    min_duration_ = std::min(duration, min_duration_.value_or(duration));
     --count_;
     std::swap(blocks_[index], blocks_[count_]);
     timed_since_[index] = timed_since_[count_];
@@ -124,7 +123,7 @@ private:
 
   launch &work_;
   const uint64_t grid_;
-  const residency rules_;
+  const residency policy_;
   std::function<std::unique_ptr<Block>()> make_;
   std::vector<std::unique_ptr<Block>> blocks_; ///< Those from `count_` on are kept for reuse.
   std::vector<steady::time_point> timed_since_;
@@ -134,7 +133,7 @@ private:
   bool has_more_ = true;
   uint64_t rounds_ = 0; ///< Since a block last started.
   steady::time_point newest_since_;
-  std::optional<steady::duration> shortest_life_;
+  std::optional<steady::duration> min_duration_;
 };
 
 } // namespace ptxrt::cpu

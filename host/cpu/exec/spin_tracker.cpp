@@ -1,14 +1,12 @@
 #include "cpu/exec/spin_tracker.hpp"
 
-#include "cpu/exec/lanes.hpp"
-
 #include <algorithm>
 #include <utility>
 
 namespace ptxrt::cpu {
 namespace {
 
-constexpr uint32_t repeats_of_a_spin = 4;
+constexpr uint32_t min_repeats = 4;
 
 template <class Word> uint64_t peek_as(const std::byte *address) {
   return __atomic_load_n(reinterpret_cast<const Word *>(address), __ATOMIC_RELAXED);
@@ -29,17 +27,17 @@ uint64_t peek(const std::byte *address, uint32_t size) {
 
 } // namespace
 
-void spin_tracker::start_over(uint32_t lanes) {
+void spin_tracker::mark_working(uint32_t lanes) {
   repeating_ &= ~lanes;
   spinning_ &= ~lanes;
-  has_news_ = true;
+  has_changed_ = true;
 }
 
-void spin_tracker::note_poll(uint32_t lane, const std::byte *word, uint32_t size) {
+void spin_tracker::record_poll(uint32_t lane, const std::byte *word, uint32_t size) {
   const uint32_t bit = 1U << lane;
   if (word == nullptr) {
     polling_ &= ~bit;
-    start_over(bit);
+    mark_working(bit);
     return;
   }
   lane_polls &own = lanes_[lane];
@@ -50,7 +48,7 @@ void spin_tracker::note_poll(uint32_t lane, const std::byte *word, uint32_t size
   auto *known = std::ranges::find(own.words, word, &polled_word::address);
   if (known != own.words.end() && known->value == value && known->size == size) {
     known->is_repeated = true;
-    if (++own.repeats >= repeats_of_a_spin) {
+    if (++own.repeats >= min_repeats) {
       repeating_ |= bit;
       spinning_ |= bit;
     }
@@ -60,7 +58,7 @@ void spin_tracker::note_poll(uint32_t lane, const std::byte *word, uint32_t size
     known = std::shift_right(own.words.begin(), own.words.end(), 1) - 1;
   }
   *known = {word, value, size};
-  start_over(bit);
+  mark_working(bit);
   own.repeats = 0;
   for (polled_word &each : own.words) {
     each.is_repeated = false;
@@ -68,16 +66,14 @@ void spin_tracker::note_poll(uint32_t lane, const std::byte *word, uint32_t size
 }
 
 uint32_t spin_tracker::confirm(uint32_t lanes) const {
-  for_each_lane(lanes & repeating_, [&](uint32_t lane) {
-    if (std::ranges::any_of(lanes_[lane].words, [](const polled_word &each) {
-          return each.is_repeated && peek(each.address, each.size) != each.value;
-        })) {
-      lanes &= ~(1U << lane);
-    }
+  const uint32_t changed = lanes_where(lanes & repeating_, [&](uint32_t lane) {
+    return std::ranges::any_of(lanes_[lane].words, [](const polled_word &each) {
+      return each.is_repeated && peek(each.address, each.size) != each.value;
+    });
   });
-  return lanes & spinning_;
+  return lanes & spinning_ & ~changed;
 }
 
-bool spin_tracker::take_news() { return std::exchange(has_news_, false); }
+bool spin_tracker::take_change() { return std::exchange(has_changed_, false); }
 
 } // namespace ptxrt::cpu

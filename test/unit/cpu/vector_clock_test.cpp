@@ -10,7 +10,7 @@ namespace {
 using ptxrt::cpu::check::lane_times;
 
 struct modelled_clock {
-  ptxrt::cpu::check::clock real;
+  ptxrt::cpu::check::vector_clock real;
   std::map<uint64_t, lane_times> model;
 
   void join(const modelled_clock &other) {

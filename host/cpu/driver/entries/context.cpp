@@ -162,7 +162,7 @@ cu::result cuCtxSetLimit(cu::limit which, size_t bytes) {
   });
 }
 
-/// A device with no cache to divide says that it has no preference.
+/// The device has no cache to configure, so it reports no preference.
 cu::result cuCtxGetCacheConfig(cu::cache_preference *preference) {
   return entry([&](context &) { out(preference) = {}; });
 }

@@ -1,4 +1,5 @@
-// Entry points that copy and fill one run of memory.
+// Entry points that copy and fill memory, in one or two dimensions.
+#include "cpu/driver/entries/device_attributes.hpp"
 #include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/transfer.hpp"
 
@@ -14,67 +15,99 @@ operand of_peer(cu::context handle, cu::address address, size_t size) {
   return on_device(*owner, address, size);
 }
 
-cu::result copy_any(cu::address to, cu::address from, size_t size, async_stream stream) {
+cu::result copy_unified(cu::address to, cu::address from, size_t size, async_stream stream) {
   return entry([&](context &current) {
     copy(current, anywhere(to, size), anywhere(from, size), {size}, stream);
   });
 }
 
-cu::result copy_in(cu::address to, const void *from, size_t size, async_stream stream) {
+cu::result copy_to_device(cu::address to, const void *from, size_t size, async_stream stream) {
   return entry([&](context &current) {
     copy(current, on_device(current, to, size), on_host(from, size), {size}, stream);
   });
 }
 
-cu::result copy_out(void *to, cu::address from, size_t size, async_stream stream) {
+cu::result copy_to_host(void *to, cu::address from, size_t size, async_stream stream) {
   return entry([&](context &current) {
     copy(current, on_host(to, size), on_device(current, from, size), {size}, stream);
   });
 }
 
-cu::result copy_within(cu::address to, cu::address from, size_t size, async_stream stream) {
+cu::result copy_on_device(cu::address to, cu::address from, size_t size, async_stream stream) {
   return entry([&](context &current) {
     copy(current, on_device(current, to, size), on_device(current, from, size), {size}, stream);
   });
 }
 
+operand rows_of(const context &current, const cu::copy_side &side, shape rows) {
+  // One row at the very start needs no pitch.
+  const bool needs_pitch = side.pitch != 0 || side.y != 0 || rows.height > 1;
+  require(side.pitch <= max_pitch && side.y <= UINT32_MAX && side.x <= max_pitch &&
+          (!needs_pitch || (rows.width <= side.pitch && side.x <= side.pitch - rows.width)));
+  require(side.memory_type != cu::array_memory_type, cu::result::not_supported);
+  const size_t offset = side.y * side.pitch + side.x;
+  const size_t size = rows.span(side.pitch);
+  const bool is_host = side.memory_type == cu::host_memory_type;
+  const cu::address base = is_host ? reinterpret_cast<cu::address>(side.host) : side.device;
+  require(size == 0 || (base != 0 && base <= UINT64_MAX - offset));
+  require(is_host || side.memory_type == cu::device_memory_type ||
+          side.memory_type == cu::unified_memory_type);
+  operand found = is_host ? on_host(reinterpret_cast<void *>(base + offset), size)
+                  : side.memory_type == cu::device_memory_type
+                      ? on_device(current, base + offset, size)
+                      : anywhere(base + offset, size);
+  found.pitch = side.pitch;
+  return found;
+}
+
+cu::result copy_rows(const cu::copy_2d *request, async_stream stream) {
+  return entry([&](context &current) {
+    const shape rows = {out(request).width, request->height};
+    copy(current, rows_of(current, request->to, rows), rows_of(current, request->from, rows), rows,
+         stream);
+  });
+}
+
 template <class Word>
-cu::result fill(cu::address to, Word word, size_t count, async_stream stream) {
-  return transfer::fill(to, 0, word, sizeof word, count, 1, stream);
+cu::result fill_rows(cu::address to, size_t pitch, Word word, size_t width, size_t height,
+                     async_stream stream) {
+  return entry([&](context &current) {
+    fill(current, to, pitch, word, sizeof word, width, height, stream);
+  });
 }
 
 } // namespace
 
 cu::result cuMemcpy(cu::address to, cu::address from, size_t size) {
-  return copy_any(to, from, size, std::nullopt);
+  return copy_unified(to, from, size, std::nullopt);
 }
 
 cu::result cuMemcpyAsync(cu::address to, cu::address from, size_t size, cu::stream stream) {
-  return copy_any(to, from, size, stream);
+  return copy_unified(to, from, size, stream);
 }
 
 cu::result cuMemcpyHtoD_v2(cu::address to, const void *from, size_t size) {
-  return copy_in(to, from, size, std::nullopt);
+  return copy_to_device(to, from, size, std::nullopt);
 }
 
 cu::result cuMemcpyHtoDAsync_v2(cu::address to, const void *from, size_t size, cu::stream stream) {
-  return copy_in(to, from, size, stream);
+  return copy_to_device(to, from, size, stream);
 }
 
 cu::result cuMemcpyDtoH_v2(void *to, cu::address from, size_t size) {
-  return copy_out(to, from, size, std::nullopt);
+  return copy_to_host(to, from, size, std::nullopt);
 }
 
 cu::result cuMemcpyDtoHAsync_v2(void *to, cu::address from, size_t size, cu::stream stream) {
-  return copy_out(to, from, size, stream);
+  return copy_to_host(to, from, size, stream);
 }
 
 cu::result cuMemcpyDtoD_v2(cu::address to, cu::address from, size_t size) {
-  return copy_within(to, from, size, std::nullopt);
+  return copy_on_device(to, from, size, std::nullopt);
 }
 
 cu::result cuMemcpyDtoDAsync_v2(cu::address to, cu::address from, size_t size, cu::stream stream) {
-  return copy_within(to, from, size, stream);
+  return copy_on_device(to, from, size, stream);
 }
 
 cu::result cuMemcpyPeerAsync(cu::address to, cu::context to_owner, cu::address from,
@@ -99,25 +132,65 @@ cu::result cuMemcpyPeer(cu::address to, cu::context to_owner, cu::address from,
 }
 
 cu::result cuMemsetD8_v2(cu::address to, unsigned char value, size_t count) {
-  return fill(to, value, count, std::nullopt);
+  return fill_rows(to, 0, value, count, 1, std::nullopt);
 }
 
 cu::result cuMemsetD16_v2(cu::address to, unsigned short value, size_t count) {
-  return fill(to, value, count, std::nullopt);
+  return fill_rows(to, 0, value, count, 1, std::nullopt);
 }
 
 cu::result cuMemsetD32_v2(cu::address to, unsigned value, size_t count) {
-  return fill(to, value, count, std::nullopt);
+  return fill_rows(to, 0, value, count, 1, std::nullopt);
 }
 
 cu::result cuMemsetD8Async(cu::address to, unsigned char value, size_t count, cu::stream stream) {
-  return fill(to, value, count, stream);
+  return fill_rows(to, 0, value, count, 1, stream);
 }
 
 cu::result cuMemsetD16Async(cu::address to, unsigned short value, size_t count, cu::stream stream) {
-  return fill(to, value, count, stream);
+  return fill_rows(to, 0, value, count, 1, stream);
 }
 
 cu::result cuMemsetD32Async(cu::address to, unsigned value, size_t count, cu::stream stream) {
-  return fill(to, value, count, stream);
+  return fill_rows(to, 0, value, count, 1, stream);
+}
+
+cu::result cuMemcpy2D_v2(const cu::copy_2d *request) { return copy_rows(request, std::nullopt); }
+
+cu::result cuMemcpy2DUnaligned_v2(const cu::copy_2d *request) {
+  return copy_rows(request, std::nullopt);
+}
+
+cu::result cuMemcpy2DAsync_v2(const cu::copy_2d *request, cu::stream stream) {
+  return copy_rows(request, stream);
+}
+
+cu::result cuMemsetD2D8_v2(cu::address to, size_t pitch, unsigned char value, size_t width,
+                           size_t height) {
+  return fill_rows(to, pitch, value, width, height, std::nullopt);
+}
+
+cu::result cuMemsetD2D16_v2(cu::address to, size_t pitch, unsigned short value, size_t width,
+                            size_t height) {
+  return fill_rows(to, pitch, value, width, height, std::nullopt);
+}
+
+cu::result cuMemsetD2D32_v2(cu::address to, size_t pitch, unsigned value, size_t width,
+                            size_t height) {
+  return fill_rows(to, pitch, value, width, height, std::nullopt);
+}
+
+cu::result cuMemsetD2D8Async(cu::address to, size_t pitch, unsigned char value, size_t width,
+                             size_t height, cu::stream stream) {
+  return fill_rows(to, pitch, value, width, height, stream);
+}
+
+cu::result cuMemsetD2D16Async(cu::address to, size_t pitch, unsigned short value, size_t width,
+                              size_t height, cu::stream stream) {
+  return fill_rows(to, pitch, value, width, height, stream);
+}
+
+cu::result cuMemsetD2D32Async(cu::address to, size_t pitch, unsigned value, size_t width,
+                              size_t height, cu::stream stream) {
+  return fill_rows(to, pitch, value, width, height, stream);
 }

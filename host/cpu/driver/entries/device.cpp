@@ -20,6 +20,13 @@ int attribute_value(int which, int ordinal) {
   return 0;
 }
 
+template <class Body> cu::result device_entry(int device, Body body) {
+  return entry([&] {
+    platform::get().check_device(device);
+    body();
+  });
+}
+
 } // namespace
 
 cu::result cuInit(unsigned flags) {
@@ -38,23 +45,18 @@ cu::result cuDeviceGetCount(int *count) {
 }
 
 cu::result cuDeviceGet(int *device, int ordinal) {
-  return entry([&] {
-    platform::get().check_device(ordinal);
-    out(device) = ordinal;
-  });
+  return device_entry(ordinal, [&] { out(device) = ordinal; });
 }
 
 cu::result cuDeviceGetName(char *name, int size, int device) {
-  return entry([&] {
-    platform::get().check_device(device);
+  return device_entry(device, [&] {
     require(size > 0);
     std::snprintf(&out(name), size, "ptxrt CPU device");
   });
 }
 
 cu::result cuDeviceGetUuid_v2(cu::uuid *id, int device) {
-  return entry([&] {
-    platform::get().check_device(device);
+  return device_entry(device, [&] {
     out(id) = {"ptxrt CPU"};
     id->bytes[sizeof id->bytes - 1] = static_cast<char>(device);
   });
@@ -63,38 +65,30 @@ cu::result cuDeviceGetUuid_v2(cu::uuid *id, int device) {
 cu::result cuDeviceGetUuid(cu::uuid *id, int device) { return cuDeviceGetUuid_v2(id, device); }
 
 cu::result cuDeviceGetAttribute(int *value, cu::device_attribute which, int device) {
-  return entry([&] {
-    platform::get().check_device(device);
-    out(value) = attribute_value(static_cast<int>(which), device);
-  });
+  return device_entry(device,
+                      [&] { out(value) = attribute_value(static_cast<int>(which), device); });
 }
 
 cu::result cuDeviceComputeCapability(int *major, int *minor, int device) {
-  return entry([&] {
-    platform::get().check_device(device);
+  return device_entry(device, [&] {
     out(major) = limits::architecture / 10;
     out(minor) = limits::architecture % 10;
   });
 }
 
 cu::result cuDeviceGetPCIBusId(char *text, int size, int device) {
-  return entry([&] {
-    platform::get().check_device(device);
+  return device_entry(device, [&] {
     require(size > 0);
     std::snprintf(&out(text), size, "0000:%02X:00.0", device);
   });
 }
 
 cu::result cuDeviceTotalMem_v2(size_t *bytes, int device) {
-  return entry([&] {
-    platform::get().check_device(device);
-    out(bytes) = limits::memory;
-  });
+  return device_entry(device, [&] { out(bytes) = limits::memory; });
 }
 
 cu::result cuDeviceCanAccessPeer(int *can_access, int device, int peer) {
-  return entry([&] {
-    platform::get().check_device(device);
+  return device_entry(device, [&] {
     platform::get().check_device(peer);
     out(can_access) = 0;
   });

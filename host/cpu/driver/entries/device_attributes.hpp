@@ -1,4 +1,4 @@
-// What cuDeviceGetAttribute says. Any other attribute is zero: the feature is absent.
+// The values of cuDeviceGetAttribute. Any other attribute is zero: the feature is absent.
 #pragma once
 
 #include "cpu/abi/limits.hpp"

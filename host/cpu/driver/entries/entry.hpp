@@ -1,4 +1,4 @@
-// What every entry point is made of.
+// Declares the entry points, and the wrappers that their bodies run in.
 #pragma once
 
 #include "cpu/driver/calling_thread.hpp"
@@ -22,7 +22,7 @@ template <class Body> cu::result early_entry(Body body) noexcept {
     body();
     return cu::result::success;
   } catch (const failure &failed) {
-    calling_thread::get().remember(failed);
+    calling_thread::get().record_failure(failed);
     return failed.status;
   } catch (const std::bad_alloc &) {
     return cu::result::out_of_memory;

@@ -5,13 +5,13 @@ using namespace ptxrt::cpu;
 
 namespace {
 
-milestone last_record(context &owner, const event &which) {
+completion last_record(context &owner, const event &which) {
   const std::scoped_lock lock(owner.mutex);
   return which.recorded;
 }
 
 /// An event may be waited for, and asked about, whichever context is current.
-std::pair<std::shared_ptr<context>, milestone> last_record_anywhere(cu::event handle) {
+std::pair<std::shared_ptr<context>, completion> last_record_anywhere(cu::event handle) {
   for (const std::shared_ptr<context> &each : platform::get().contexts()) {
     if (const std::shared_ptr<event> found = each->events.find(handle)) {
       return {each, last_record(*each, *found)};
@@ -20,9 +20,9 @@ std::pair<std::shared_ptr<context>, milestone> last_record_anywhere(cu::event ha
   throw failure{cu::result::invalid_handle};
 }
 
-milestone timed_record(context &current, cu::event handle) {
+completion timed_record(context &current, cu::event handle) {
   const std::shared_ptr<event> found = current.events.at(handle);
-  milestone recorded = last_record(current, *found);
+  completion recorded = last_record(current, *found);
   require(recorded.valid() && (found->flags & cu::event_without_timing) == 0,
           cu::result::invalid_handle);
   return recorded;
@@ -81,8 +81,8 @@ cu::result cuEventSynchronize(cu::event handle) {
 
 cu::result cuEventElapsedTime_v2(float *milliseconds, cu::event start, cu::event stop) {
   return entry([&](context &current) {
-    const milestone first = timed_record(current, start);
-    const milestone last = timed_record(current, stop);
+    const completion first = timed_record(current, start);
+    const completion last = timed_record(current, stop);
     current.query({first, last});
     out(milliseconds) = static_cast<float>(static_cast<int64_t>(last.get() - first.get())) / 1e6F;
   });

@@ -1,3 +1,5 @@
+// The CUDA version that introduced each supported entry point, and each later revision of any. An
+// entry point that is not listed came in 2.0, or as a _v2 with 64-bit addresses in 3.2.
 #pragma once
 
 #include <array>
@@ -5,8 +7,6 @@
 
 namespace ptxrt::cpu {
 
-/// The CUDA version that brought each supported entry point, and each later revision of any. What
-/// is not here came in 2.0, or as a _v2 with 64-bit addresses in 3.2.
 inline constexpr auto first_versions = std::to_array<std::pair<std::string_view, int>>(
     {{"cuCtxCreate_v3", 11040},
      {"cuCtxCreate_v4", 12050},

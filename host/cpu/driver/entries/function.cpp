@@ -29,7 +29,7 @@ int64_t attribute_value(const kernel &code, cu::function_attribute which) {
   case cu::function_registers: // There are none to count. This many would not limit occupancy.
     return limits::registers / limits::multiprocessor_threads;
   case cu::function_ptx_target:
-    return code.owner->architecture();
+    return code.owner->outline().architecture;
   case cu::function_binary_target:
     return limits::architecture;
   case cu::function_caches_in_l1:
@@ -73,7 +73,7 @@ cu::result cuFuncSetAttribute(cu::function handle, cu::function_attribute which,
 cu::result cuFuncGetName(const char **name, cu::function handle) {
   return entry([&](context &current) {
     require(handle != nullptr);
-    out(name) = lasting_copy(current.kernels.at(handle)->source->name);
+    out(name) = intern(current.kernels.at(handle)->source->name);
     require(*name != nullptr, cu::result::out_of_memory);
   });
 }
@@ -83,10 +83,7 @@ cu::result cuFuncGetParamInfo(cu::function handle, size_t index, size_t *offset,
     const std::shared_ptr<kernel> code = current.kernels.at(handle);
     const std::span parameters = code->source->parameters;
     require(index < parameters.size());
-    ptx::layout layout;
-    for (const ptx::declaration &parameter : parameters.first(index + 1)) {
-      out(offset) = layout.place(parameter);
-    }
+    out(offset) = code->parameter_offsets[index];
     set_optional(size, parameters[index].size());
   });
 }

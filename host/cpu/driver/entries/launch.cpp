@@ -9,30 +9,29 @@ using namespace ptxrt::cpu;
 
 namespace {
 
-void check_shape(const launch::plan &plan) {
+void check_shape(const launch::config &request) {
   for (int axis = 0; axis < 3; ++axis) {
-    require(plan.grid[axis] != 0 && plan.grid[axis] <= limits::grid[axis]);
-    require(plan.block[axis] != 0 && plan.block[axis] <= limits::block[axis]);
-    require(plan.block[axis] == plan.code->source->required_threads.value_or(plan.block)[axis]);
+    require(request.grid[axis] != 0 && request.grid[axis] <= limits::grid[axis]);
+    require(request.block[axis] != 0 && request.block[axis] <= limits::block[axis]);
+    require(request.block[axis] ==
+            request.code->source->required_threads.value_or(request.block)[axis]);
   }
-  require(plan.block.volume() <= plan.code->max_block_threads());
-  require(plan.dynamic_shared <= plan.code->max_dynamic_shared);
+  require(request.block.volume() <= request.code->max_block_threads());
+  require(request.dynamic_shared <= request.code->max_dynamic_shared);
 }
 
-std::vector<std::byte> pack_parameters(const ptx::function &source, void **values) {
-  std::vector<std::byte> packed;
-  ptx::layout layout;
-  for (const ptx::declaration &parameter : source.parameters) {
-    const uint64_t offset = layout.place(parameter);
-    packed.resize(layout.size(), std::byte{poison});
-    require(values != nullptr && *values != nullptr);
-    std::memcpy(packed.data() + offset, *values++, parameter.size());
+std::vector<std::byte> pack_parameters(const kernel &code, void **values) {
+  std::vector<std::byte> packed(code.parameter_bytes, std::byte{poison});
+  for (size_t index = 0; index < code.parameter_offsets.size(); ++index) {
+    require(values != nullptr && values[index] != nullptr);
+    std::memcpy(packed.data() + code.parameter_offsets[index], values[index],
+                code.source->parameters[index].size());
   }
   return packed;
 }
 
 /// `extra` holds pairs of a key and a value, up to a null key.
-std::vector<std::byte> packed_by_caller(const ptx::function &source, void **extra) {
+std::vector<std::byte> packed_by_caller(const kernel &code, void **extra) {
   const std::byte *buffer = nullptr;
   size_t size = 0;
   for (; extra[0] != nullptr; extra += 2) {
@@ -44,16 +43,12 @@ std::vector<std::byte> packed_by_caller(const ptx::function &source, void **extr
       size = out(static_cast<size_t *>(extra[1]));
     }
   }
-  ptx::layout layout;
-  for (const ptx::declaration &parameter : source.parameters) {
-    layout.place(parameter);
-  }
-  require(size <= layout.size(), cu::result::launch_out_of_resources);
-  require(size == layout.size() && (buffer != nullptr || size == 0));
+  require(size <= code.parameter_bytes, cu::result::launch_out_of_resources);
+  require(size == code.parameter_bytes && (buffer != nullptr || size == 0));
   return {buffer, buffer + size};
 }
 
-/// Only those that ask for nothing, or for a priority, of which there is one.
+/// Accepts attributes that ask for nothing, and a priority, which has no effect.
 void check_attributes(const cu::launch_config &config) {
   require(config.attribute_count == 0 || config.attributes != nullptr);
   for (const cu::launch_attribute &each : std::span(config.attributes, config.attribute_count)) {
@@ -71,15 +66,15 @@ cu::result cuLaunchKernelEx(const cu::launch_config *config, cu::function handle
     check_attributes(out(config));
     const std::shared_ptr<kernel> code = current.kernels.at(handle);
     require(parameters == nullptr || extra == nullptr);
-    launch::plan plan = {.code = code,
-                         .grid = {config->grid[0], config->grid[1], config->grid[2]},
-                         .block = {config->block[0], config->block[1], config->block[2]},
-                         .dynamic_shared = config->dynamic_shared,
-                         .parameters = extra == nullptr ? pack_parameters(*code->source, parameters)
-                                                        : packed_by_caller(*code->source, extra)};
+    launch::config request = {.code = code,
+                              .grid = {config->grid[0], config->grid[1], config->grid[2]},
+                              .block = {config->block[0], config->block[1], config->block[2]},
+                              .dynamic_shared = config->dynamic_shared,
+                              .parameters = extra == nullptr ? pack_parameters(*code, parameters)
+                                                             : packed_by_caller(*code, extra)};
     const std::scoped_lock lock(current.mutex);
-    check_shape(plan);
-    current.submit(config->queue, std::move(plan));
+    check_shape(request);
+    current.submit(config->queue, std::move(request));
   });
 }
 

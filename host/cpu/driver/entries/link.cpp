@@ -1,4 +1,4 @@
-// Entry points that link PTX. What they give is PTX too, where NVIDIA's give a cubin.
+// Entry points that link PTX. The result is PTX too, where NVIDIA's is a cubin.
 #include "cpu/ptx/link.hpp"
 #include "cpu/abi/system_calls.hpp"
 #include "cpu/driver/entries/entry.hpp"

@@ -1,14 +1,79 @@
-// Entry points that find the others by name and CUDA version.
+// Entry points that find the others by name and CUDA version, and the per-thread variants.
 #include "cpu/abi/limits.hpp"
 #include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/entries/first_versions.hpp"
-#include "cpu/driver/entries/per_thread.hpp"
 
 #include <fmt/core.h>
 
 using namespace ptxrt::cpu;
 
+// X(entry point, suffix) for each that has a variant for CUDA_API_PER_THREAD_DEFAULT_STREAM. In a
+// variant, the null stream is the calling thread's own.
+#define PTXRT_PER_THREAD_VARIANTS(X)                                                               \
+  X(cuMemcpy, _ptds)                                                                               \
+  X(cuMemcpyHtoD_v2, _ptds)                                                                        \
+  X(cuMemcpyDtoH_v2, _ptds)                                                                        \
+  X(cuMemcpyDtoD_v2, _ptds)                                                                        \
+  X(cuMemcpyPeer, _ptds)                                                                           \
+  X(cuMemcpy2D_v2, _ptds)                                                                          \
+  X(cuMemcpy2DUnaligned_v2, _ptds)                                                                 \
+  X(cuMemsetD8_v2, _ptds)                                                                          \
+  X(cuMemsetD16_v2, _ptds)                                                                         \
+  X(cuMemsetD32_v2, _ptds)                                                                         \
+  X(cuMemsetD2D8_v2, _ptds)                                                                        \
+  X(cuMemsetD2D16_v2, _ptds)                                                                       \
+  X(cuMemsetD2D32_v2, _ptds)                                                                       \
+  X(cuMemcpyAsync, _ptsz)                                                                          \
+  X(cuMemcpyHtoDAsync_v2, _ptsz)                                                                   \
+  X(cuMemcpyDtoHAsync_v2, _ptsz)                                                                   \
+  X(cuMemcpyDtoDAsync_v2, _ptsz)                                                                   \
+  X(cuMemcpyPeerAsync, _ptsz)                                                                      \
+  X(cuMemcpy2DAsync_v2, _ptsz)                                                                     \
+  X(cuMemsetD8Async, _ptsz)                                                                        \
+  X(cuMemsetD16Async, _ptsz)                                                                       \
+  X(cuMemsetD32Async, _ptsz)                                                                       \
+  X(cuMemsetD2D8Async, _ptsz)                                                                      \
+  X(cuMemsetD2D16Async, _ptsz)                                                                     \
+  X(cuMemsetD2D32Async, _ptsz)                                                                     \
+  X(cuLaunchKernel, _ptsz)                                                                         \
+  X(cuLaunchKernelEx, _ptsz)                                                                       \
+  X(cuLaunchHostFunc, _ptsz)                                                                       \
+  X(cuStreamAddCallback, _ptsz)                                                                    \
+  X(cuStreamGetCtx, _ptsz)                                                                         \
+  X(cuStreamGetFlags, _ptsz)                                                                       \
+  X(cuStreamGetPriority, _ptsz)                                                                    \
+  X(cuStreamIsCapturing, _ptsz)                                                                    \
+  X(cuStreamQuery, _ptsz)                                                                          \
+  X(cuStreamSynchronize, _ptsz)                                                                    \
+  X(cuStreamWaitEvent, _ptsz)                                                                      \
+  X(cuEventRecord, _ptsz)                                                                          \
+  X(cuEventRecordWithFlags, _ptsz)
+
 namespace {
+
+template <auto entry_point, class... Arguments> cu::result call_per_thread(Arguments... arguments) {
+  bool &is_per_thread = calling_thread::get().has_own_default_stream;
+  is_per_thread = true;
+  const cu::result status = entry_point(arguments...);
+  is_per_thread = false;
+  return status;
+}
+
+template <auto entry_point>
+constexpr decltype(entry_point) per_thread_variant = call_per_thread<entry_point>;
+
+/// Null if the entry point has no such variant.
+void *find_per_thread_variant(std::string_view symbol) {
+#define PTXRT_ROW(name, suffix)                                                                    \
+  std::pair(std::string_view(#name), reinterpret_cast<void *>(per_thread_variant<name>)),
+  for (const auto &[name, function] : {PTXRT_PER_THREAD_VARIANTS(PTXRT_ROW)}) {
+    if (name == symbol) {
+      return function;
+    }
+  }
+#undef PTXRT_ROW
+  return nullptr;
+}
 
 void *find_supported(std::string_view wanted) {
 #define PTXRT_ROW(symbol, ...)                                                                     \
@@ -37,7 +102,7 @@ std::optional<int> first_version(std::string_view symbol) {
 /// The latest revision that `version` has, and a status.
 std::pair<void *, unsigned> look_up(std::string_view name, int version, bool is_per_thread) {
   std::string latest;
-  unsigned otherwise = cu::lookup_not_found;
+  unsigned status_if_missing = cu::lookup_not_found;
   for (int revision = 1; name.find('_') == std::string_view::npos; ++revision) {
     const std::string symbol =
         revision == 1 ? std::string(name) : fmt::format("{}_v{}", name, revision);
@@ -48,15 +113,23 @@ std::pair<void *, unsigned> look_up(std::string_view name, int version, bool is_
     if (since.value_or(2000) <= version) {
       latest = symbol;
     } else if (find_supported(symbol) != nullptr) {
-      otherwise = cu::lookup_needs_later_version;
+      status_if_missing = cu::lookup_needs_later_version;
     }
   }
-  void *twin = is_per_thread ? per_thread_twin(latest) : nullptr;
-  void *function = twin != nullptr ? twin : find_supported(latest);
-  return {function, function != nullptr ? cu::lookup_found : otherwise};
+  void *variant = is_per_thread ? find_per_thread_variant(latest) : nullptr;
+  void *function = variant != nullptr ? variant : find_supported(latest);
+  return {function, function != nullptr ? cu::lookup_found : status_if_missing};
 }
 
 } // namespace
+
+// An indirect function gives a template's instance a name in C, whatever its parameters.
+#define PTXRT_EXPORT(symbol, suffix)                                                               \
+  extern "C" decltype(&(symbol)) ptxrt_find_##symbol() { return per_thread_variant<symbol>; }      \
+  extern "C" [[gnu::ifunc("ptxrt_find_" #symbol),                                                  \
+               gnu::visibility("default")]] decltype(symbol) symbol##suffix;
+PTXRT_PER_THREAD_VARIANTS(PTXRT_EXPORT)
+#undef PTXRT_EXPORT
 
 cu::result cuGetProcAddress_v2(const char *name, void **function, int version, uint64_t flags,
                                cu::lookup_status *status) {

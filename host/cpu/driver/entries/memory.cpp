@@ -1,14 +1,13 @@
 // Entry points that allocate and register memory.
-#include "cpu/abi/limits.hpp"
+#include "cpu/driver/entries/device_attributes.hpp"
 #include "cpu/driver/entries/entry.hpp"
 
 using namespace ptxrt::cpu;
-using origin = address_space::origin;
 
 namespace {
 
 /// Freeing waits for every stream of the context, as any of them may use the memory.
-void release(context &current, cu::address address, origin kind) {
+void release(context &current, cu::address address, allocation_kind kind) {
   current.synchronize();
   require(current.memory.release(address, kind));
 }
@@ -18,14 +17,27 @@ void release(context &current, cu::address address, origin kind) {
 cu::result cuMemAlloc_v2(cu::address *address, size_t size) {
   return entry([&](context &current) {
     require(size != 0 && address != nullptr);
-    *address = current.memory.allocate(size, origin::user);
+    *address = current.memory.allocate(size, allocation_kind::user);
+  });
+}
+
+cu::result cuMemAllocPitch_v2(cu::address *address, size_t *pitch, size_t width, size_t height,
+                              unsigned element_size) {
+  return entry([&](context &current) {
+    require(address != nullptr && pitch != nullptr && width != 0 && width <= max_pitch &&
+            height != 0 && (element_size == 4 || element_size == 8 || element_size == 16));
+    const size_t padded = ptxrt::ptx::align_up(width, row_alignment);
+    require(padded <= max_pitch);
+    require(height <= limits::memory / padded, cu::result::out_of_memory);
+    *address = current.memory.allocate(padded * height, allocation_kind::user);
+    *pitch = padded;
   });
 }
 
 cu::result cuMemFree_v2(cu::address address) {
   return entry([&](context &current) {
     if (address != 0) {
-      release(current, address, origin::user);
+      release(current, address, allocation_kind::user);
     }
   });
 }
@@ -60,7 +72,7 @@ cu::result cuMemAllocHost_v2(void **host, size_t size) { return cuMemHostAlloc(h
 cu::result cuMemFreeHost(void *host) {
   return entry([&](context &current) {
     if (host != nullptr) {
-      release(current, reinterpret_cast<cu::address>(host), origin::pinned);
+      release(current, reinterpret_cast<cu::address>(host), allocation_kind::pinned);
     }
   });
 }
@@ -75,8 +87,8 @@ cu::result cuMemHostRegister_v2(void *host, size_t size, unsigned flags) {
             (flags & ~known) == 0);
     require((flags & ~supported) == 0, cu::result::not_supported);
     // No two contexts may register the same memory.
-    static std::mutex one_at_a_time;
-    const std::scoped_lock lock(one_at_a_time);
+    static std::mutex registration_mutex;
+    const std::scoped_lock lock(registration_mutex);
     require(!platform::get().find_on_host(host, size), cu::result::host_memory_already_registered);
     current.memory.register_host(static_cast<std::byte *>(host), size);
   });
@@ -87,7 +99,7 @@ cu::result cuMemHostUnregister(void *host) {
     const auto found = current.memory.find_on_host(host, 1);
     require(found.has_value(), cu::result::host_memory_not_registered);
     require(found->host == host);
-    release(current, found->start, origin::registered);
+    release(current, found->start, allocation_kind::registered);
   });
 }
 

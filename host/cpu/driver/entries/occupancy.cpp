@@ -15,15 +15,15 @@ namespace {
 constexpr size_t warp_size = 32;
 constexpr size_t shared_granule = 128;
 
-/// The least share of the L1 cache that can be made shared memory and holds this much.
-size_t carved_out(size_t bytes) {
+/// The smallest shared memory carveout that holds this many bytes.
+size_t carveout_for(size_t bytes) {
   constexpr auto sizes_in_kib = std::to_array<size_t>({8, 16, 32, 64, 100, 132, 164, 196, 228});
   static_assert(sizes_in_kib.back() << 10 == limits::shared + limits::reserved_shared);
   return *std::ranges::find_if(sizes_in_kib, [&](size_t size) { return size << 10 >= bytes; })
          << 10;
 }
 
-/// What matters of a kernel, copied so that no lock is held while the caller's function runs.
+/// The resources of a kernel, copied so that no lock is held while the caller's function runs.
 struct footprint {
   footprint(context &current, cu::function handle) {
     const std::shared_ptr<kernel> code = current.kernels.at(handle);
@@ -43,7 +43,7 @@ struct footprint {
     const size_t preferred = (limits::shared + limits::reserved_shared) * percent_shared / 100;
     return std::min({multiprocessor_blocks,
                      limits::multiprocessor_threads / ptx::align_up(threads, warp_size),
-                     carved_out(std::max(preferred, each)) / each});
+                     carveout_for(std::max(preferred, each)) / each});
   }
 
   size_t max_threads;
@@ -69,7 +69,7 @@ cu::result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu::function
                                                               dynamic_shared, 0);
 }
 
-/// The largest block among those that keep the most threads resident.
+/// The largest block among those that keep the largest threads resident.
 cu::result cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid, int *block, cu::function handle,
                                                      cu::shared_size_function shared_for,
                                                      size_t dynamic_shared, int limit,
@@ -79,13 +79,13 @@ cu::result cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid, int *block, cu::
             flags <= cu::occupancy_without_caching_override);
     const footprint code(current, handle);
     *grid = *block = 0;
-    size_t most_resident = 0;
+    size_t max_resident = 0;
     for (size_t threads = limit == 0 ? code.max_threads : std::min<size_t>(limit, code.max_threads);
          threads != 0; threads = (threads - 1) / warp_size * warp_size) {
       const size_t blocks = code.blocks(
           threads, shared_for == nullptr ? dynamic_shared : shared_for(static_cast<int>(threads)));
-      if (blocks * threads > most_resident) {
-        most_resident = blocks * threads;
+      if (blocks * threads > max_resident) {
+        max_resident = blocks * threads;
         *block = static_cast<int>(threads);
         *grid = static_cast<int>(blocks * limits::multiprocessors);
       }
@@ -109,10 +109,10 @@ cu::result cuOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, cu::function h
       return code.blocks(threads, dynamic) >= static_cast<size_t>(blocks);
     };
     require(fits(0));
-    size_t most = 0;
+    size_t largest = 0;
     for (size_t step = std::bit_floor(limits::shared); step != 0; step /= 2) {
-      most += fits(most + step) ? step : 0;
+      largest += fits(largest + step) ? step : 0;
     }
-    out(bytes) = most;
+    out(bytes) = largest;
   });
 }

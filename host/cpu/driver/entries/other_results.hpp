@@ -1,3 +1,4 @@
+// The results of CUDA 13.0 that the CPU device never returns. Programs still ask for their names.
 #pragma once
 
 #include <array>
@@ -10,7 +11,6 @@ struct other_result {
   const char *meaning;
 };
 
-/// The results of CUDA 13.0 that the CPU device never gives. Programs still ask for their names.
 inline constexpr auto other_results = std::to_array<other_result>({
     {5, "CUDA_ERROR_PROFILER_DISABLED", "an outside tool has turned the profiler off"},
     {6, "CUDA_ERROR_PROFILER_NOT_INITIALIZED", "the profiler has not been set up"},

@@ -48,7 +48,7 @@ cu::result cuStreamGetPriority(cu::stream handle, int *priority) {
   });
 }
 
-/// No stream is, as there are no graphs.
+/// No stream is ever capturing, as there are no graphs.
 cu::result cuStreamIsCapturing(cu::stream handle, cu::capture_status *status) {
   return entry([&](context &current) {
     current.streams.flags_of(handle);

@@ -4,8 +4,8 @@
 
 namespace ptxrt::cpu {
 
-std::optional<barrier::passage> barrier::try_release(std::span<warp> warps, uint32_t live_warps,
-                                                     uint32_t index) {
+std::optional<barrier_completion> barrier::try_release(std::span<warp> warps, uint32_t live_warps,
+                                                       uint32_t index) {
   if ((warps[index].live & ~arrived_[index]) != 0) {
     return std::nullopt;
   }
@@ -14,13 +14,13 @@ std::optional<barrier::passage> barrier::try_release(std::span<warp> warps, uint
     whole_warps_ |= 1U << index;
     warps[index].ready |= arrived & ~waiting_[index];
   }
-  // Warps that have exited are excused only from a barrier of the whole block.
-  const bool is_for_all = last_.threads == 0 || last_.threads == warps.size() * 32;
-  if (whole_warps_ == 0 || (is_for_all ? (live_warps & ~whole_warps_) != 0
-                                       : std::popcount(whole_warps_) * 32U < last_.threads)) {
+  // Only a barrier of the whole block stops waiting for warps that have exited.
+  const bool is_whole_block = last_.threads == 0 || last_.threads == warps.size() * 32;
+  if (whole_warps_ == 0 || (is_whole_block ? (live_warps & ~whole_warps_) != 0
+                                           : std::popcount(whole_warps_) * 32U < last_.threads)) {
     return std::nullopt;
   }
-  passage done = {std::exchange(whole_warps_, 0), is_for_all, {}};
+  barrier_completion done = {std::exchange(whole_warps_, 0), is_whole_block, {}};
   const uint64_t result = uint64_t{std::exchange(threads_, 0)} << 32 | std::exchange(votes_, 0);
   for_each_lane(done.warps, [&](uint32_t each) {
     done.waited[each] = std::exchange(waiting_[each], 0);
@@ -28,7 +28,6 @@ std::optional<barrier::passage> barrier::try_release(std::span<warp> warps, uint
                   [&](uint32_t lane) { warps[each].lanes[lane]->result = result; });
     warps[each].ready |= done.waited[each];
   });
-  last_aligned_ = {};
   return done;
 }
 

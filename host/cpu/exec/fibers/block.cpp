@@ -1,7 +1,8 @@
 #include "cpu/exec/fibers/block.hpp"
 
-#include "cpu/abi/modes.hpp"
-#include "cpu/check/block_checker.hpp"
+#include "cpu/abi/translation.hpp"
+#include "cpu/exec/device_clock.hpp"
+#include "cpu/exec/faults.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -14,22 +15,20 @@ constexpr uint32_t first_bits(uint64_t count) { return count >= 32 ? ~0U : (1U <
 } // namespace
 
 block::block(worker &host)
-    : host_(host), checks_(modes::get().check), state_(host.work.common_state()),
-      shared_(state_.shared_size), warps_((state_.block_dim.volume() + 31) / 32) {
+    : worker_(host), state_(host.launch.common_state()), shared_(state_.shared_size),
+      warps_((state_.block_dim.volume() + 31) / 32) {
   state_.shared = shared_.data();
   for (uint64_t thread = 0; thread < state_.block_dim.volume(); ++thread) {
     thread_indices_.push_back(unflatten(thread, state_.block_dim));
   }
-  if (host.watch != nullptr) {
-    watch_ = std::make_unique<check::block_watch>(*host.watch, warps_.size());
+  if (host.observer) {
+    observers_ = host.observer->observe_block(*this);
   }
 }
 
-block::~block() = default;
-
 void block::start(uint64_t index) {
   start_block(state_, index);
-  if (std::exchange(has_stranded_, false)) {
+  if (std::exchange(has_parked_, false)) {
     std::ranges::fill(warps_, warp{});
   }
   for (size_t each = 0; each < warps_.size(); ++each) {
@@ -40,28 +39,24 @@ void block::start(uint64_t index) {
   live_warps_ = first_bits(warps_.size());
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](uint32_t id) { barriers_[id] = {}; });
   random_ = static_cast<uint32_t>(index);
-  if (watch_) {
-    watch_->start(index);
-  }
+  notify<&block_observer::start_block>(index);
 }
 
 block::progress block::run_round() {
-  if (!host_.chance) {
+  if (!worker_.rng) {
     for_each_lane(live_warps_, [&](uint32_t index) { run_warp(index); });
-  } else if (host_.chance->one_in(2)) {
-    for (uint32_t left = host_.chance->some_of(live_warps_); left != 0;) {
-      const uint32_t index = host_.chance->one_of(left);
+  } else if (worker_.rng->one_in(2)) {
+    for (uint32_t left = worker_.rng->some_of(live_warps_); left != 0;) {
+      const uint32_t index = worker_.rng->one_of(left);
       left &= ~(1U << index);
       run_warp(index);
     }
   }
-  if (watch_) {
-    watch_->end_round();
-  }
-  if (host_.stall.is_needed()) {
-    host_.stall.has_progress |= live_warps_ == 0;
+  notify<&block_observer::end_round>();
+  if (worker_.stall.is_needed()) {
+    worker_.stall.has_progress |= live_warps_ == 0;
     for (warp &each : warps_) {
-      host_.stall.has_progress |= each.take_progress(each.ready | each.running());
+      worker_.stall.has_progress |= each.take_progress(each.ready | each.running());
     }
   }
   if (live_warps_ == 0 || has_failed_) {
@@ -74,7 +69,7 @@ block::progress block::run_round() {
     asleep |= each.asleep | each.at_active_mask | each.waiting;
   }
   if ((running | asleep) == 0) {
-    if (!has_stranded_) {
+    if (!has_parked_) {
       report_deadlock();
     }
     return progress::ended;
@@ -85,16 +80,15 @@ block::progress block::run_round() {
 void block::run_warp(uint32_t index) {
   warp &self = warps_[index];
   self.ready |= std::exchange(self.yielded, 0);
-  const uint64_t now = self.asleep == 0 ? 0 : services::nanoseconds();
-  for_each_lane(self.asleep, [&](uint32_t lane) {
-    self.ready |= (self.lanes[lane]->wake_time <= now ? 1U : 0U) << lane;
-  });
+  const uint64_t now = self.asleep == 0 ? 0 : device_clock::now();
+  self.ready |=
+      lanes_where(self.asleep, [&](uint32_t lane) { return self.lanes[lane]->wake_time <= now; });
   self.asleep &= ~self.ready;
 
-  hostility *chance = host_.chance ? &*host_.chance : nullptr;
-  while (!has_failed_ && (self.ready != 0 || self.release_converged(chance) ||
-                          self.release_in_lockstep(host_.stall))) {
-    take_ready(index).resume(&host_.scheduler);
+  schedule_rng *rng = worker_.rng ? &*worker_.rng : nullptr;
+  while (!has_failed_ && (self.ready != 0 || self.release_converged(rng) ||
+                          self.release(self.running(), worker_.stall))) {
+    take_ready(index).resume(&worker_.scheduler);
   }
 }
 
@@ -103,14 +97,14 @@ fiber &block::take_ready(uint32_t index) {
   const uint32_t lane = next_lane(self);
   self.ready &= ~(1U << lane);
   if (self.lanes[lane] == nullptr) {
-    fiber &fresh = host_.fibers.take();
+    fiber &fresh = worker_.fibers.take();
     fresh.reset(run_lanes);
-    adopt(fresh, index, lane);
+    start_thread(fresh, index, lane);
   }
-  if (host_.spin_period != 0) {
-    self.lanes[lane]->last_period = host_.spin_period;
+  if (worker_.reports_switches) {
+    worker_.observer->resume_thread(*self.lanes[lane]);
   }
-  // A block's stacks do not fit the nearest cache, so the next two lanes are sent for in time.
+  // A block's stacks do not fit the nearest cache, so prefetch those of the next two lanes.
   if (const fiber *next = self.lanes[(lane + 1) % 32]) {
     for (const size_t offset : {0, 64, 128, 192}) {
       __builtin_prefetch(static_cast<const char *>(next->suspended) + offset);
@@ -126,26 +120,26 @@ fiber &block::take_ready(uint32_t index) {
 void block::suspend(fiber &thread) {
   // Making a fiber can throw, which only the scheduler's stack allows.
   if (const warp &self = warps_[thread.warp];
-      self.ready == 0 || ((self.ready & ~self.started) != 0 && !host_.fibers.has_idle())) {
-    switch_stacks(&thread.suspended, host_.scheduler);
+      self.ready == 0 || ((self.ready & ~self.started) != 0 && !worker_.fibers.has_idle())) {
+    switch_stacks(&thread.suspended, worker_.scheduler);
   } else if (fiber &next = take_ready(thread.warp); &next != &thread) {
     next.resume(&thread.suspended);
   }
 }
 
 void block::leave(fiber &thread) {
-  switch_stacks(&thread.suspended, host_.scheduler);
+  switch_stacks(&thread.suspended, worker_.scheduler);
   __builtin_unreachable();
 }
 
 uint32_t block::next_lane(const warp &lanes) {
-  return host_.chance ? host_.chance->one_of(lanes.ready) : std::countr_zero(lanes.ready);
+  return worker_.rng ? worker_.rng->one_of(lanes.ready) : std::countr_zero(lanes.ready);
 }
 
 void block::run_lanes(fiber &thread) {
   block &self = *thread.owner;
   warp &lanes = self.warps_[thread.warp];
-  const device_function entry = self.owner().entry();
+  const device_function entry = self.launch().compiled().entry;
   for (;;) {
     entry(&thread, nullptr);
     const uint32_t next = lanes.ready == 0 ? thread.lane : self.next_lane(lanes);
@@ -154,11 +148,11 @@ void block::run_lanes(fiber &thread) {
     }
     lanes.ready &= ~(1U << next);
     self.retire(thread);
-    self.adopt(thread, thread.warp, next);
+    self.start_thread(thread, thread.warp, next);
   }
 }
 
-void block::adopt(fiber &thread, uint32_t warp_index, uint32_t lane) {
+void block::start_thread(fiber &thread, uint32_t warp_index, uint32_t lane) {
   warps_[warp_index].lanes[lane] = &thread;
   warps_[warp_index].started |= 1U << lane;
   thread.owner = this;
@@ -168,13 +162,9 @@ void block::adopt(fiber &thread, uint32_t warp_index, uint32_t lane) {
   thread.warp = warp_index;
   thread.local_top = 0;
   thread.call_depth = 0;
-  thread.copies.pending.clear();
+  thread.pending_copies.clear();
   refuel(thread);
-  if (watch_) {
-    static_cast<check::thread_notes &>(thread) = {
-        watch_.get(), checks_ ? &watch_->order.thread(warp_index, lane) : nullptr};
-    thread.line = owner().code().source->line;
-  }
+  notify<&block_observer::start_thread>(thread);
 }
 
 void block::refuel(fiber &thread) {
@@ -189,22 +179,58 @@ void block::retire(const fiber &thread) {
   if (self.live == 0) {
     live_warps_ &= ~(1U << thread.warp);
   }
-  if (watch_) {
-    watch_->has_changed = true;
-  }
+  notify<&block_observer::exit_thread>();
   for_each_lane(self.at_collective, [&](uint32_t lane) { try_complete(*self.lanes[lane]); });
   for_each_lane(barriers_in_use_, [&](uint32_t id) { try_release(id, thread.warp); });
 }
 
 void block::exit(fiber &thread) {
   retire(thread);
-  host_.fibers.give_back(thread);
+  worker_.fibers.give_back(thread);
   leave(thread);
 }
 
-std::byte *block::reach(fiber &thread, uint64_t address, access what) {
-  return checks_ ? watch_->begin_access(thread, address, what)
-                 : services::translate(&thread, address, std::bit_cast<uint64_t>(what));
+void block::fail(fiber &thread, uint32_t line, failure &&reason) {
+  {
+    const failure owned = std::move(reason);
+    notify<&block_observer::fail_thread>(thread, line, owned);
+    launch().fail(locate_failure(owned, state_.block_idx, thread.thread_idx, line));
+  }
+  abort(thread);
+}
+
+void block::abort(fiber &thread) {
+  has_failed_ = true;
+  leave(thread);
+}
+
+void block::park(fiber &thread) {
+  has_parked_ = true;
+  leave(thread);
+}
+
+void block::report_deadlock() const {
+  const failure reason = {cu::result::unknown, "deadlock; every thread of the block waits at a "
+                                               "barrier or a warp collective that cannot complete"};
+  notify<&block_observer::deadlock>(reason);
+  const warp &first = warps_[std::countr_zero(live_warps_)];
+  const fiber &thread = *first.lanes[std::countr_zero(first.live)];
+  launch().fail(locate_failure(reason, state_.block_idx, thread.thread_idx, thread.line));
+}
+
+std::byte *block::begin_access(fiber &thread, uint64_t address, access what) {
+  std::byte *host = find_memory(thread, address, what);
+  if (host == nullptr || is_wrong_space(address, what)) [[unlikely]] {
+    notify<&block_observer::invalid_access>(thread, address, what);
+    services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
+  }
+  worker_.has_read_host_memory |= what.mode.kind != access_kind::store &&
+                                  space_of(address) == ptx::space::global &&
+                                  launch().memory.is_on_host(address);
+  for (const std::shared_ptr<block_observer> &each : observers_) {
+    host = each->begin_access(thread, address, what, host);
+  }
+  return host;
 }
 
 void block::wait(fiber &thread, uint32_t warp::*state) {
@@ -213,39 +239,32 @@ void block::wait(fiber &thread, uint32_t warp::*state) {
 }
 
 void block::yield(fiber &thread) {
-  if (host_.spin_period != 0) {
-    check::sample_spin(thread, host_.spin_period);
+  if (worker_.reports_switches) {
+    worker_.observer->yield_thread(thread);
   }
   refuel(thread);
   wait(thread, &warp::yielded);
 }
 
 void block::converge(fiber &thread, uint32_t point) {
-  if (host_.spin_period != 0) {
-    check::sample_spin(thread, host_.spin_period);
+  if (worker_.reports_switches) {
+    worker_.observer->yield_thread(thread);
   }
   thread.fuel = fuel_after_convergence;
   warps_[thread.warp].wait(thread.lane, convergence_position(thread.call_depth, point));
   suspend(thread);
 }
 
-void block::offer_switch(fiber &thread) {
-  if (host_.chance && host_.chance->switches()) {
-    thread.wake_time = services::nanoseconds() + (host_.chance->pause() - 1) * simulated_round;
+void block::maybe_preempt(fiber &thread) {
+  if (worker_.rng && worker_.rng->should_preempt()) {
+    thread.wake_time = device_clock::now() + (worker_.rng->sleep_rounds() - 1) * simulated_round;
     wait(thread, &warp::asleep);
   }
 }
 
 void block::try_complete(const fiber &waiter) {
-  warp &self = warps_[waiter.warp];
-  if (!self.try_complete(waiter) || !checks_) {
-    return;
-  }
-  if (waiter.operation == services::collective::sync) {
-    watch_->order.sync_warp(waiter.warp, waiter.mask);
-  } else {
-    self.pass_unwritten_bits(waiter);
-    watch_->lockstep.note_wait(waiter.warp, waiter.mask & self.live);
+  if (warps_[waiter.warp].try_complete(waiter)) {
+    notify<&block_observer::complete_collective>(waiter);
   }
 }
 
@@ -255,23 +274,19 @@ void block::join_collective(fiber &thread) {
   suspend(thread);
 }
 
-void block::join_barrier(fiber &thread, barrier::arrival how) {
+void block::join_barrier(fiber &thread, barrier_arrival arrival) {
   barrier &self = barriers_[thread.barrier];
-  if (const barrier::arrival *clash = checks_ ? self.clash_with(thread, how) : nullptr;
-      clash != nullptr || (checks_ && !how.waits)) {
-    watch_->arrive(thread, how, clash);
-  }
+  notify<&block_observer::arrive_at_barrier>(thread, self, arrival);
   barriers_in_use_ |= 1U << thread.barrier;
-  if ((warps_[thread.warp].live & ~self.arrive(thread, how)) == 0) {
+  if ((warps_[thread.warp].live & ~self.arrive(thread, arrival)) == 0) {
     try_release(thread.barrier, thread.warp);
   }
   suspend(thread);
 }
 
 void block::try_release(uint32_t id, uint32_t warp_index) {
-  if (const auto passed = barriers_[id].try_release(warps_, live_warps_, warp_index);
-      passed && checks_) {
-    watch_->pass(id, *passed, warps_);
+  if (const auto done = barriers_[id].try_release(warps_, live_warps_, warp_index)) {
+    notify<&block_observer::complete_barrier>(id, *done);
   }
 }
 

@@ -24,20 +24,20 @@ constexpr size_t call_line_bytes(size_t local_bytes) {
 constinit thread_local sanitized_stack host_stack;
 
 void switch_to(const sanitized_stack &stack, suspension *current, suspension next) {
-  void *const kept = stack.begin_switch();
+  void *const fake_stack = stack.begin_switch();
   // Unlike a jump, this ends in a return. The processor then predicts the returns that follow, when
-  // one lane hands over to another that waits in the same place.
+  // one lane hands over to another that waits in the same slot.
   context::ontop_fcontext(next, static_cast<void *>(current), [](context::transfer_t from) {
     *static_cast<suspension *>(from.data) = from.fctx;
     return from;
   });
-  sanitized_stack::end_switch(kept);
+  sanitized_stack::end_switch(fake_stack);
 }
 
 } // namespace
 
 fiber::fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes)
-    : thread_state{}, stack_top_(stack_top), stack_bytes_(native_bytes) {
+    : thread_state{}, observer_data{}, stack_top_(stack_top), stack_bytes_(native_bytes) {
   call_lines = reinterpret_cast<uint32_t *>(stack_top);
   local = stack_top + call_line_bytes(local_bytes);
   local_shadow = local + local_bytes;
@@ -66,9 +66,9 @@ void fiber::resume(suspension *current) {
     switch_to(sanitized_, current, suspended);
   } else {
     starter_ = current;
-    void *const kept = sanitized_.begin_switch();
+    void *const fake_stack = sanitized_.begin_switch();
     context::jump_fcontext(suspended, this);
-    sanitized_stack::end_switch(kept);
+    sanitized_stack::end_switch(fake_stack);
   }
 }
 
@@ -85,13 +85,13 @@ fiber &fiber_pool::take() {
     // With room for the stagger.
     const size_t stride =
         stack + ptx::align_up(call_line_bytes(local_bytes_) + 2 * local_bytes_, 4096) + 4096;
-    const size_t place = all_.size() % fibers_per_slab;
-    if (place == 0) {
+    const size_t slot = all_.size() % fibers_per_slab;
+    if (slot == 0) {
       const mapping &slab = slabs_.emplace_back(stride * fibers_per_slab);
       madvise(slab.data(), slab.size(), MADV_NOHUGEPAGE);
     }
     fiber &made =
-        all_.emplace_back(slabs_.back().data() + place * stride + stack + stagger(all_.size()),
+        all_.emplace_back(slabs_.back().data() + slot * stride + stack + stagger(all_.size()),
                           native_bytes_, local_bytes_);
     // So that giving it back, which happens on its own stack, cannot throw.
     idle_.reserve(std::bit_ceil(all_.size()));

@@ -1,8 +1,7 @@
+// A device thread with a stack of its own, so that it can be suspended anywhere.
 #pragma once
 
 #include "cpu/abi/services.hpp"
-#include "cpu/check/thread_notes.hpp"
-#include "cpu/exec/fibers/async_copies.hpp"
 #include "cpu/exec/fibers/sanitized_stack.hpp"
 #include "mapping.hpp"
 
@@ -13,14 +12,23 @@ namespace ptxrt::cpu {
 
 class block;
 
-/// Where a stack that is not running goes on.
+/// The saved context of a stack that is not running.
 using suspension = void *;
 
-/// Suspends the running fiber into `*current`, and goes on at `host`, on the host thread's stack.
+/// Suspends the running fiber into `*current`, and resumes `host`, on the host thread's stack.
 void switch_stacks(suspension *current, suspension host);
 
-/// A device thread with a stack of its own, so that it can be suspended anywhere.
-class fiber : public thread_state, public check::thread_notes {
+/// A `cp.async` that has not been waited for.
+struct async_copy {
+  uint64_t to;
+  uint64_t from;
+  uint32_t line;
+  uint16_t size;
+  uint16_t source_size; ///< The rest is filled with zeros.
+  uint64_t group;
+};
+
+class fiber : public thread_state {
 public:
   /// Its stack lies below `stack_top`, and its local memory above.
   fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes);
@@ -32,10 +40,13 @@ public:
 
   /// The next `resume` calls `entry` on an empty stack. It must never return.
   void reset(void (*entry)(fiber &));
-  /// Suspends whatever runs now into `*current`, and goes on with this fiber.
+  /// Suspends whatever runs now into `*current`, and resumes this fiber.
   void resume(suspension *current);
 
   const std::byte *stack_top() const { return stack_top_; }
+
+  /// Free for one observer to use, so that each access finds its data without a look-up.
+  alignas(8) std::array<std::byte, 80> observer_data;
 
   suspension suspended = nullptr;
   cpu::block *owner = nullptr;
@@ -49,7 +60,8 @@ public:
   uint64_t result = 0;
   uint64_t wake_time = 0;
 
-  async_copies copies;
+  std::vector<async_copy> pending_copies;
+  uint64_t committed_groups = 0;
 
 private:
   void drop_frames();

@@ -1,5 +1,5 @@
-// Tells AddressSanitizer and ThreadSanitizer of the fibers' stacks. Without them, this is all
-// empty.
+// Tells AddressSanitizer and ThreadSanitizer about the fibers' stacks. Without them, it does
+// nothing.
 //
 // A switch is `begin_switch` on the old stack, the jump, and `end_switch` on the new one. Both are
 // inlined, because ThreadSanitizer would see a call on one stack return on the other.
@@ -18,9 +18,9 @@ public:
   /// For frames with red zones, and for printing a report.
   static constexpr size_t extra_bytes = size_t{256} << 10;
 
-  /// Makes this stand for the calling thread's own stack, while it runs fibers. The frames that
-  /// find a use after return lie apart from the stack, where a dropped fiber would leak them and
-  /// the search for deadlocks would miss them.
+  /// Makes this describe the calling thread's own stack, while it runs fibers. The fake stack is
+  /// turned off: a dropped fiber would leak its frames, and the deadlock detector would not hash
+  /// them.
   void begin_hosting() {
     pthread_attr_t attributes;
     pthread_getattr_np(pthread_self(), &attributes);
@@ -42,12 +42,12 @@ public:
 
   /// The result is for `end_switch`, when the old stack runs again.
   [[gnu::always_inline]] void *begin_switch() const {
-    void *kept = nullptr;
-    __sanitizer_start_switch_fiber(&kept, bottom_, size_);
-    return kept;
+    void *fake_stack = nullptr;
+    __sanitizer_start_switch_fiber(&fake_stack, bottom_, size_);
+    return fake_stack;
   }
-  [[gnu::always_inline]] static void end_switch(void *kept) {
-    __sanitizer_finish_switch_fiber(kept, nullptr, nullptr);
+  [[gnu::always_inline]] static void end_switch(void *fake_stack) {
+    __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
   }
 
 private:

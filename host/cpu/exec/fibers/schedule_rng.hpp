@@ -1,3 +1,5 @@
+// The random choices of a `--seed` schedule. The C++ standard fixes the generator, so they are the
+// same on every host.
 #pragma once
 
 #include <bit>
@@ -6,17 +8,16 @@
 
 namespace ptxrt::cpu {
 
-/// The choices of a `--seed` schedule. The standard fixes the generator, so they are the same on
-/// every host.
-class hostility {
+class schedule_rng {
 public:
-  hostility(uint64_t seed, uint64_t launch) : hostility(std::seed_seq{seed, seed >> 32, launch}) {}
+  schedule_rng(uint64_t seed, uint64_t launch)
+      : schedule_rng(std::seed_seq{seed, seed >> 32, launch}) {}
 
   bool one_in(uint32_t odds) { return next() % odds == 0; }
-  /// Some launches switch threads at most chances, and some let them run.
-  bool switches() { return one_in(switch_odds_); }
+  /// The odds differ between launches: some preempt threads often, and some let them run.
+  bool should_preempt() { return one_in(preempt_odds_); }
   /// One to 1,024 rounds, each length half as likely as the one before it.
-  uint32_t pause() { return 1U << std::countr_zero(next() | 1024); }
+  uint32_t sleep_rounds() { return 1U << std::countr_zero(next() | 1024); }
 
   /// The index of a set bit.
   uint32_t one_of(uint32_t mask) {
@@ -30,12 +31,12 @@ public:
   }
 
 private:
-  explicit hostility(std::seed_seq &&mixed) : random_(mixed), switch_odds_(2U << next() % 4) {}
+  explicit schedule_rng(std::seed_seq &&mixed) : random_(mixed), preempt_odds_(2U << next() % 4) {}
 
   uint32_t next() { return random_(); }
 
   std::mt19937 random_;
-  uint32_t switch_odds_;
+  uint32_t preempt_odds_;
 };
 
 } // namespace ptxrt::cpu

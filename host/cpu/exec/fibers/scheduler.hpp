@@ -1,10 +1,13 @@
+// The fiber engine, which gives each thread that waits a stack of its own. It runs every kernel, in
+// every mode.
 #pragma once
 
 #include "cpu/exec/launch.hpp"
+#include "cpu/exec/observer.hpp"
 
 namespace ptxrt::cpu {
 
-/// Runs a launch with a fiber for each thread that waits. It serves every kernel and every mode.
-void run_on_fibers(launch &work);
+/// `observer` may be null.
+void run_on_fibers(launch &work, context_observer *observer);
 
 } // namespace ptxrt::cpu

@@ -2,8 +2,6 @@
 
 #include "blocking_write.hpp"
 #include "cpu/abi/instrumentation.hpp"
-#include "cpu/abi/modes.hpp"
-#include "cpu/check/allocation_shadow.hpp"
 #include "cpu/exec/fibers/block.hpp"
 #include "format/assertion.hpp"
 #include "format/parsed_format.hpp"
@@ -17,6 +15,7 @@
 namespace ptxrt::cpu {
 namespace {
 
+/// As NVIDIA's programming guide states.
 constexpr uint32_t max_printf_arguments = 32;
 
 /// The caller's side of a system call.
@@ -24,19 +23,18 @@ class caller {
 public:
   caller(thread_state *thread, std::byte *frame) : thread_(fiber::of(thread)), frame_(frame) {}
 
-  driver_runtime &runtime() const { return thread_.owner->owner().runtime(); }
-  const address_space &memory() const { return thread_.owner->owner().memory(); }
+  driver_runtime &runtime() const { return thread_.owner->launch().runtime; }
   uint32_t line() const { return thread_.call_lines[thread_.call_depth - 1]; }
 
   /// The result, if there is one, is slot 0, and the parameters follow.
   template <class T> T slot(size_t index) const {
     if (thread_.frame_shadow != nullptr) {
-      require_written(thread_.frame_shadow + index * frame_alignment, sizeof(T));
+      require_initialised(thread_.frame_shadow + index * frame_alignment, sizeof(T));
     }
     return *reinterpret_cast<T *>(frame_ + index * frame_alignment);
   }
 
-  template <class T> void give(T result) const {
+  template <class T> void set_result(T result) const {
     std::memcpy(frame_, &result, sizeof result);
     if (thread_.frame_shadow != nullptr) {
       std::memset(thread_.frame_shadow, 0xFF, sizeof result);
@@ -44,16 +42,14 @@ public:
   }
 
   void annotate(instrumentation::annotation what, uint64_t first, uint64_t second = 0) const {
-    if (modes::get().check) {
-      instrumentation::annotate(&thread_, what, first, second, line());
-    }
+    instrumentation::annotate(&thread_, what, first, second, line());
   }
 
   template <class T> T load(uint64_t address) const {
     const access what = {line(), sizeof(T), {ptx::space::generic, access_kind::load}};
     T value;
-    std::memcpy(&value, thread_.owner->reach(thread_, address, what), sizeof value);
-    require_written(thread_.access_shadow, sizeof value);
+    std::memcpy(&value, thread_.owner->begin_access(thread_, address, what), sizeof value);
+    require_initialised(thread_.access_shadow, sizeof value);
     return value;
   }
 
@@ -70,14 +66,14 @@ public:
     return text;
   }
 
-  template <class Explain> [[noreturn]] void fail(Explain explain) const {
-    thread_.owner->fail(thread_, line(), explain);
+  [[noreturn]] void fail(failure &&reason) const {
+    thread_.owner->fail(thread_, line(), std::move(reason));
   }
 
 private:
-  void require_written(const std::byte *written, size_t size) const {
-    if (modes::get().check &&
-        std::count(written, written + size, std::byte{0xFF}) != static_cast<ptrdiff_t>(size)) {
+  void require_initialised(const std::byte *shadow, size_t size) const {
+    if (shadow != nullptr &&
+        std::count(shadow, shadow + size, std::byte{0xFF}) != static_cast<ptrdiff_t>(size)) {
       instrumentation::use_uninitialised(&thread_, instrumentation::use::system_call, line());
     }
   }
@@ -137,7 +133,7 @@ private:
 void call_vprintf(thread_state *thread, std::byte *frame) {
   const caller from(thread, frame);
   if (from.slot<uint64_t>(1) == 0) {
-    from.give(-1);
+    from.set_result(-1);
     return;
   }
   const uint64_t packed = from.slot<uint64_t>(2);
@@ -150,20 +146,16 @@ void call_vprintf(thread_state *thread, std::byte *frame) {
   parsed.print(out, arguments);
   out.flush();
   from.runtime().print(std::move(text));
-  from.give(arguments.count());
+  from.set_result(arguments.count());
 }
 
 void allocate(const caller &from, uint64_t alignment) {
   const auto size = from.slot<uint64_t>(1);
   const uint64_t address = from.runtime().allocate(size, alignment);
   from.annotate(instrumentation::annotation::allocated, address, size);
-  if (modes::get().check && address != 0) {
-    // Nothing can see how this heap orders a block's owners, so the last one's accesses go.
-    const check::allocation_shadow &shadow = from.memory().shadow_of(address);
-    check::for_each_word(address - shadow.origin, size,
-                         [&](size_t word, uint8_t) { shadow.accesses.at(word).era = 0; });
-  }
-  from.give(address);
+  // The checker cannot see the lock by which this heap orders a block's owners.
+  from.annotate(instrumentation::annotation::reused, address, size);
+  from.set_result(address);
 }
 
 void call_malloc(thread_state *thread, std::byte *frame) {
@@ -180,16 +172,14 @@ void call_free(thread_state *thread, std::byte *frame) {
   const auto address = from.slot<uint64_t>(0);
   from.annotate(instrumentation::annotation::freed, address);
   if (address != 0 && !from.runtime().release(address)) {
-    from.fail([&] {
-      return failure{cu::result::illegal_address,
-                     fmt::format("free of {:#x}, which is not a live block", address)};
-    });
+    from.fail({cu::result::illegal_address,
+               fmt::format("free of {:#x}, which is not a live block", address)});
   }
 }
 
 void call_assertfail(thread_state *thread, std::byte *frame) {
   const caller from(thread, frame);
-  from.fail([&] {
+  { // The strings must be freed before the thread fails.
     const assertion failed = {.file = from.load_string(from.slot<uint64_t>(1)),
                               .function = from.load_string(from.slot<uint64_t>(3)),
                               .expression = from.load_string(from.slot<uint64_t>(0)),
@@ -198,8 +188,8 @@ void call_assertfail(thread_state *thread, std::byte *frame) {
                               .thread = thread->thread_idx};
     from.runtime().flush();
     write_blocking(stderr, format::line_for(failed));
-    return failure{cu::result::assertion, "__assertfail was called"};
-  });
+  }
+  from.fail({cu::result::assertion, "__assertfail was called"});
 }
 
 } // namespace

@@ -1,0 +1,171 @@
+#include "cpu/check/checker.hpp"
+
+#include "blocking_write.hpp"
+#include "cpu/check/block_checker.hpp"
+#include "cpu/check/report.hpp"
+#include "cpu/ptx/link.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/core.h>
+#include <utility>
+
+namespace ptxrt::cpu::check {
+namespace {
+
+void print(const std::string &text) { write_blocking(stderr, text); }
+
+void print_report(const launch &work, std::string_view what, std::string_view details) {
+  print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,
+                    ptx::with_input_lines(details, work.code().owner->outline().source())));
+}
+
+class worker_checker final : public worker_observer {
+public:
+  explicit worker_checker(launch_checker &owner) : owner_(owner), deadlocks_(owner) {}
+
+  std::vector<std::shared_ptr<block_observer>> observe_block(const block &observed) override {
+    std::vector<std::shared_ptr<block_observer>> observers;
+    if (owner_.stats) {
+      observers.push_back(owner_.stats);
+    }
+    if (owner_.launch.mode().check) {
+      observers.push_back(std::make_shared<block_checker>(owner_, observed, activity_));
+    }
+    return observers;
+  }
+
+  bool end_round(std::span<const std::unique_ptr<block>> resident, bool may_start_block) override {
+    if (!owner_.launch.mode().check) {
+      return false;
+    }
+    owner_.context.host_stores.flush_expired();
+    owner_.age_deferred_report();
+    activity_.has_changed |= may_start_block; // It may set the flag that the others wait for.
+    return deadlocks_.end_round(std::exchange(activity_, {}), resident);
+  }
+
+  void resume_thread(fiber &thread) override { deadlocks_.resume_thread(thread); }
+  void yield_thread(fiber &thread) override { deadlock_detector::sample(thread); }
+
+private:
+  launch_checker &owner_;
+  deadlock_detector deadlocks_;
+  round_activity activity_;
+};
+
+} // namespace
+
+std::unique_ptr<launch_observer> context_checker::observe_launch(launch &work) {
+  return std::make_unique<launch_checker>(*this, work);
+}
+
+std::shared_ptr<std::byte> context_checker::observe_allocation(const allocation &item) {
+  if (!mode_.check) {
+    return nullptr;
+  }
+  const auto shadow = std::make_shared<allocation_shadow>(item.start, item.size, item.is_on_host());
+  std::ranges::fill(regions_of(shadows(), item.start, item.size), shadow.get());
+  if (item.kind == allocation_kind::heap) {
+    shadow->heap_start = item.start;
+  } else if (item.kind == allocation_kind::internal || item.kind == allocation_kind::constant) {
+    std::memset(shadow->initialised.data(), 0xFF,
+                item.size); // A module's variables start as zeros.
+  }
+  // The host's own stores cannot be seen, so its memory always counts as initialised.
+  return {shadow, item.is_on_host() ? nullptr : shadow->initialised.data()};
+}
+
+const launch_checker *context_checker::find(uint32_t block) const {
+  const auto found = std::ranges::find_if(running_, [&](auto *each) { return each->owns(block); });
+  return found == running_.end() ? nullptr : *found;
+}
+
+bool context_checker::is_running(uint32_t block) {
+  const std::scoped_lock lock(mutex_);
+  return find(block) != nullptr;
+}
+
+std::string context_checker::describe(const access_record &earlier) {
+  const std::scoped_lock lock(mutex_);
+  const launch_checker *owner = find(earlier.block);
+  return owner == nullptr
+             ? ""
+             : describe_record(owner->launch, earlier.block - owner->first_block, earlier);
+}
+
+launch_checker::launch_checker(context_checker &context, cpu::launch &launch)
+    : launch(launch), context(context),
+      has_block_scope(launch.code().owner->compiled().has_block_scope),
+      block_count_(std::min<uint64_t>(launch.common_state().grid_dim.volume(), INT32_MAX)) {
+  if (launch.mode().stats) {
+    stats = std::make_shared<statistics>(launch.memory);
+  }
+  const std::scoped_lock lock(context.mutex_);
+  if (context.running_.empty()) {
+    ++context.epoch_;
+    context.next_block_ = 0;
+    context.sync_objects.clear();
+  }
+  epoch = context.epoch_;
+  first_block = std::exchange(context.next_block_, context.next_block_ + block_count_);
+  context.running_.push_back(this);
+}
+
+launch_checker::~launch_checker() {
+  flush_deferred_report();
+  context.host_stores.flush_all();
+  if (stats) {
+    const block_state &shape = launch.common_state();
+    const uint64_t warps = shape.grid_dim.volume() * ((shape.block_dim.volume() + 31) / 32);
+    print(fmt::format("ptxrt: stats of kernel '{}', {} warps:\n{}", name_of(launch.code()), warps,
+                      stats->text(warps)));
+  }
+  const std::scoped_lock lock(context.mutex_);
+  std::erase(context.running_, this);
+}
+
+std::unique_ptr<worker_observer> launch_checker::observe_worker() {
+  return std::make_unique<worker_checker>(*this);
+}
+
+void launch_checker::defer_report(std::string_view what, std::string_view details) {
+  std::call_once(has_deferred_, [&] { deferred_ = {std::string(what), std::string(details)}; });
+  ++deferred_age_;
+}
+
+void launch_checker::age_deferred_report() {
+  constexpr uint32_t max_age = 4096;
+  if (has_deferred_report() && deferred_age_.fetch_add(1) >= max_age) {
+    flush_deferred_report();
+  }
+}
+
+void launch_checker::flush_deferred_report() {
+  if (has_deferred_report()) {
+    report_once(cu::result::unknown, deferred_.first, deferred_.second);
+  }
+}
+
+void launch_checker::report(cu::result status, std::string_view what, std::string_view details) {
+  flush_deferred_report();
+  report_once(status, what, details);
+}
+
+void launch_checker::warn(std::string_view what, std::string_view details) {
+  std::call_once(warned_, [&] { print_report(launch, what, details); });
+}
+
+void launch_checker::report_race(std::string_view what, std::string_view details) {
+  report_once(cu::result::unknown, what, details);
+}
+
+void launch_checker::report_once(cu::result status, std::string_view what,
+                                 std::string_view details) {
+  std::call_once(reported_, [&] {
+    print_report(launch, what, details);
+    launch.fail({status, "see the check's report above"});
+  });
+}
+
+} // namespace ptxrt::cpu::check

@@ -1,0 +1,106 @@
+// The observers for `--check` and `--stats`: what they keep for a context and for a launch.
+//
+//   bounds, data races      accesses.cpp, with access_history, happens_before and sync_objects
+//   uninitialised values    uninitialised.cpp
+//   heap blocks             heap_blocks
+//   reliance on lockstep    lockstep_check
+//   divergent barriers      barrier_check
+//   missing system fences   host_store_buffer
+//   deadlocks               deadlock
+//   `--stats`               statistics
+//
+// To add a check, implement `block_observer` in a file of this folder, as `statistics` does, and
+// create it in `worker_checker::observe_block` in checker.cpp. It reports through `launch_checker`.
+// A check that needs happens-before or every weak access is a member of `block_checker` instead, as
+// `lockstep_check` is.
+#pragma once
+
+#include "cpu/check/deadlock.hpp"
+#include "cpu/check/heap_blocks.hpp"
+#include "cpu/check/host_store_buffer.hpp"
+#include "cpu/check/statistics.hpp"
+#include "cpu/check/sync_objects.hpp"
+
+namespace ptxrt::cpu::check {
+
+class launch_checker;
+
+class context_checker final : public context_observer {
+public:
+  explicit context_checker(const modes &mode) : mode_(mode) {}
+
+  std::unique_ptr<launch_observer> observe_launch(launch &work) override;
+  std::shared_ptr<std::byte> observe_allocation(const allocation &item) override;
+  void use_streams() override { deadlocks.has_streams = true; }
+
+  /// By region. Only the entries of live allocations are valid.
+  allocation_shadow **shadows() const {
+    return reinterpret_cast<allocation_shadow **>(shadow_table_.data());
+  }
+  /// Whether the launch that `block` belongs to still runs. A launch that has ended is taken to
+  /// happen before every later access.
+  bool is_running(uint32_t block);
+  /// Empty if its launch has ended.
+  std::string describe(const access_record &earlier);
+
+  device_sync_objects sync_objects;
+  host_store_buffer host_stores;
+  heap_blocks heap;
+  deadlock_state deadlocks;
+
+private:
+  friend launch_checker;
+
+  const launch_checker *find(uint32_t block) const;
+
+  const modes &mode_;
+  mapping shadow_table_{(region_mask + 1) * sizeof(void *)};
+  std::mutex mutex_;
+  std::vector<const launch_checker *> running_;
+  uint32_t epoch_ = 0; ///< A launch that finds no other running starts a new one.
+  uint32_t next_block_ = 0;
+};
+
+class launch_checker final : public launch_observer {
+public:
+  launch_checker(context_checker &context, cpu::launch &launch);
+  /// Prints a deferred report and the statistics.
+  ~launch_checker() override;
+
+  std::unique_ptr<worker_observer> observe_worker() override;
+
+  bool owns(uint32_t block) const { return block - first_block < block_count_; }
+
+  /// Fails the launch. Only its first report is printed, and a deferred one counts as earlier.
+  void report(cu::result status, std::string_view what, std::string_view details);
+  /// The same, but a race takes the place of a deferred report.
+  void report_race(std::string_view what, std::string_view details);
+  /// Holds a report back for a while, because a read that comes before the write that it races with
+  /// first shows as an uninitialised value. The caller must park the thread.
+  void defer_report(std::string_view what, std::string_view details);
+  bool has_deferred_report() const { return deferred_age_ != 0; }
+  /// Counts a round, and prints the deferred report once it is old.
+  void age_deferred_report();
+  /// Prints the first warning, and lets the launch continue.
+  void warn(std::string_view what, std::string_view details);
+
+  cpu::launch &launch;
+  context_checker &context;
+  const bool has_block_scope;
+  uint32_t epoch;
+  uint32_t first_block;              ///< Blocks are numbered across the launches of an epoch.
+  std::shared_ptr<statistics> stats; ///< Under `--stats`.
+
+private:
+  void report_once(cu::result status, std::string_view what, std::string_view details);
+  void flush_deferred_report();
+
+  uint32_t block_count_;
+  std::once_flag warned_;
+  std::once_flag reported_;
+  std::once_flag has_deferred_;
+  std::pair<std::string, std::string> deferred_;
+  std::atomic<uint32_t> deferred_age_ = 0; ///< In rounds and parked threads. Zero if there is none.
+};
+
+} // namespace ptxrt::cpu::check

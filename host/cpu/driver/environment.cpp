@@ -1,0 +1,64 @@
+#include "cpu/driver/environment.hpp"
+
+#include "cpu/exec/failure.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/core.h>
+
+namespace ptxrt::cpu {
+namespace {
+
+std::string_view text_of_variable(const char *name) {
+  const char *value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+/// Null if the variable is unset or empty.
+std::optional<uint64_t> number_of_variable(const char *name, uint64_t max) {
+  const std::string_view text = text_of_variable(name);
+  if (text.empty()) {
+    return std::nullopt;
+  }
+  uint64_t number = 0;
+  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
+  if (problem != std::errc() || end != text.end() || number > max) {
+    throw failure{cu::result::invalid_value,
+                  fmt::format("{} is '{}', and must be a number from 0 to {}", name, text, max)};
+  }
+  return number;
+}
+
+std::optional<engine> forced_engine() {
+  const std::string_view name = text_of_variable("PTXRT_CPU_ENGINE");
+  if (name.empty()) {
+    return std::nullopt;
+  }
+  const auto *found = std::ranges::find(engine_names, name);
+  if (found == engine_names.end()) {
+    throw failure{
+        cu::result::invalid_value,
+        fmt::format("PTXRT_CPU_ENGINE is '{}', and must be quick, optimized or loops", name)};
+  }
+  return static_cast<engine>(found - engine_names.begin());
+}
+
+} // namespace
+
+modes modes_from_environment() {
+  return {.check = number_of_variable("PTXRT_CPU_CHECK", 1) == 1,
+          .stats = number_of_variable("PTXRT_CPU_STATS", 1) == 1,
+          .seed = number_of_variable("PTXRT_CPU_SEED", UINT64_MAX),
+          .forced_engine = forced_engine(),
+          .trace = number_of_variable("PTXRT_CPU_TRACE", 1) == 1};
+}
+
+int device_count_from_environment(int max_devices) {
+  const uint64_t count = number_of_variable("PTXRT_CPU_DEVICES", max_devices).value_or(1);
+  if (count == 0) {
+    throw failure{cu::result::no_device, "PTXRT_CPU_DEVICES is 0"};
+  }
+  return static_cast<int>(count);
+}
+
+} // namespace ptxrt::cpu
