@@ -45,8 +45,7 @@ struct loop_code {
   bool converges;
 };
 
-/// The constants that are compiled into a kernel's loop code, so that most checks of shared memory
-/// fold away.
+/// Constants in a kernel's loop code, with which most checks of shared memory fold away.
 struct loop_shape {
   const block_state &common; ///< Its `block_dim`, `local_limit` and `parameter_size`.
   std::span<const uint32_t> shared_addresses;

@@ -79,4 +79,14 @@ void commit_copies(thread_state *thread);
 /// Completes all committed groups but the last `groups_left`.
 void await_copies(thread_state *thread, uint32_t groups_left);
 
+/// A function that NVIDIA's driver provides to PTX, such as vprintf.
+struct system_call {
+  std::string_view name;
+  std::vector<uint64_t> result_sizes;
+  std::vector<uint64_t> parameter_sizes;
+  device_function entry;
+};
+
+const system_call *find_system_call(std::string_view name);
+
 } // namespace ptxrt::cpu::services

@@ -1,7 +1,5 @@
 #include "cpu/check/access_history.hpp"
 
-#include <atomic>
-
 namespace ptxrt::cpu::check {
 
 void access_history::set_addressable(uint64_t offset, uint64_t size, bool is_addressable) const {

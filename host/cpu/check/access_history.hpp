@@ -1,11 +1,11 @@
 // The race detector's shadow memory: for each 4-byte word, the accesses that a later one could race
-// with. A word keeps a limited number. An eviction can hide a race, but never causes a false
-// report.
+// with. Their number is limited. An eviction can hide a race, but never causes a false report.
 #pragma once
 
 #include "cpu/check/access_record.hpp"
 #include "mapping.hpp"
 
+#include <atomic>
 #include <optional>
 
 namespace ptxrt::cpu::check {
@@ -20,8 +20,7 @@ public:
     bool is_locked;
     bool has_write;
     bool has_release; ///< Its value was released, and no weak store has replaced it.
-    /// It is full of reads by several blocks, so more reads are not recorded. Read without the
-    /// lock.
+    /// Full of reads by several blocks, so more reads are not recorded. Read without the lock.
     bool is_saturated;
     bool has_evicted_read; ///< One that may have observed a write.
     access_record newest;
@@ -62,8 +61,7 @@ public:
       if ((earlier.access.bytes & next.access.bytes) != 0 && (earlier.writes() || next.writes())) {
         const bool is_morally_strong = are_morally_strong(earlier, next);
         const bool is_covered = (earlier.access.bytes & ~next.access.bytes) == 0;
-        // An atomic observes the write, and so comes after it. So its record replaces that of the
-        // write.
+        // An atomic observes the write, and so comes after it. Its record replaces the write's.
         if (is_morally_strong && is_covered && earlier.writes() &&
             next.access.kind >= access_kind::atomic) {
           continue;
@@ -164,6 +162,22 @@ private:
   size_t words_;
   uint32_t depth_;
   mapping memory_;
+};
+
+/// What the checker knows about one allocation. Its mappings cost nothing until they are touched.
+struct allocation_shadow {
+  static constexpr uint32_t depth = 8;
+
+  allocation_shadow(uint64_t start, size_t size, bool is_on_host)
+      : is_on_host(is_on_host), base(start / 16 * 16), initialised(size + 16),
+        accesses(start - base + size, depth) {}
+
+  const bool is_on_host;
+  const uint64_t base; ///< The address of the first word of `accesses`.
+  mapping initialised; ///< One bit for each bit of the allocation.
+  access_history accesses;
+  /// From this address on, a heap hands out blocks, and only their bytes are addressable.
+  std::atomic<uint64_t> heap_start = UINT64_MAX;
 };
 
 /// Calls `visit` with each word that a range touches, and the mask of its bytes there.

@@ -138,8 +138,8 @@ void block_checker::check_lockstep(fiber &thread, instrumentation::load_use use)
   lockstep_check::volatile_access current = {address_, next};
   std::memcpy(current.value.data(), host_, what_.size);
   if (const std::optional<access_record> earlier =
-          next.writes() ? lockstep_.store(current, clocks_, *data_of(thread).clocks)
-                        : lockstep_.load(current, use, clocks_, *data_of(thread).clocks)) {
+          next.writes() ? lockstep_.store(current, *data_of(thread).clocks)
+                        : lockstep_.load(current, use, *data_of(thread).clocks)) {
     fail_lockstep(thread, next, *earlier);
   }
 }
@@ -277,15 +277,15 @@ std::byte *block_checker::load_shared_word(thread_state *state, uint64_t address
 } // namespace ptxrt::cpu::check
 
 namespace ptxrt::cpu::instrumentation {
-
 namespace {
 
 template <ptx::space Where> access_service weak_service(access what) {
   using check::block_checker;
   using enum access_kind;
   if (what.mode.kind == load) {
-    return what.size == 4 ? block_checker::begin_weak<Where, load, true>
-                          : block_checker::begin_weak<Where, load, false>;
+    return what.size != 4                ? block_checker::begin_weak<Where, load, false>
+           : Where == ptx::space::shared ? block_checker::load_shared_word
+                                         : block_checker::begin_weak<Where, load, true>;
   }
   return what.size == 4 ? block_checker::begin_weak<Where, store, true>
                         : block_checker::begin_weak<Where, store, false>;
@@ -294,10 +294,6 @@ template <ptx::space Where> access_service weak_service(access what) {
 } // namespace
 
 access_service checker_service_for(access what) {
-  if (what.mode.where == ptx::space::shared && what.mode.kind == access_kind::load &&
-      what.size == 4) {
-    return check::block_checker::load_shared_word;
-  }
   return what.mode.where == ptx::space::shared   ? weak_service<ptx::space::shared>(what)
          : what.mode.where == ptx::space::global ? weak_service<ptx::space::global>(what)
                                                  : begin_access;

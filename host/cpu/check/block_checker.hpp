@@ -93,10 +93,12 @@ private:
   void synchronise(fiber &thread, access what);
   void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
   void propagate_collective_shadow(const fiber &waiter) const;
+  std::string describe_origin(const fiber &thread) const;
+
+  // In findings.cpp.
 
   /// As in "at offset 4 of the 64-byte shared variable 'tile'".
   std::string describe(const fiber &thread, uint64_t address) const;
-  std::string describe_origin(const fiber &thread) const;
   /// Fails the launch, with the thread's call stack and then `more`.
   void report(const fiber &thread, uint32_t line, const failure &reason,
               std::string_view more = "");

@@ -143,25 +143,21 @@ void launch_checker::age_deferred_report() {
 
 void launch_checker::flush_deferred_report() {
   if (has_deferred_report()) {
-    report_once(cu::result::unknown, deferred_.first, deferred_.second);
+    report_now(cu::result::unknown, deferred_.first, deferred_.second);
   }
 }
 
 void launch_checker::report(cu::result status, std::string_view what, std::string_view details) {
   flush_deferred_report();
-  report_once(status, what, details);
+  report_now(status, what, details);
 }
 
 void launch_checker::warn(std::string_view what, std::string_view details) {
   std::call_once(warned_, [&] { print_report(launch, what, details); });
 }
 
-void launch_checker::report_race(std::string_view what, std::string_view details) {
-  report_once(cu::result::unknown, what, details);
-}
-
-void launch_checker::report_once(cu::result status, std::string_view what,
-                                 std::string_view details) {
+void launch_checker::report_now(cu::result status, std::string_view what,
+                                std::string_view details) {
   std::call_once(reported_, [&] {
     print_report(launch, what, details);
     launch.fail({status, "see the check's report above"});

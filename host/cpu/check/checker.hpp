@@ -73,8 +73,8 @@ public:
 
   /// Fails the launch. Only its first report is printed, and a deferred one counts as earlier.
   void report(cu::result status, std::string_view what, std::string_view details);
-  /// The same, but a race takes the place of a deferred report.
-  void report_race(std::string_view what, std::string_view details);
+  /// The same, but it takes the place of a deferred report. This is for races.
+  void report_now(cu::result status, std::string_view what, std::string_view details);
   /// Holds a report back for a while, because a read that comes before the write that it races with
   /// first shows as an uninitialised value. The caller must park the thread.
   void defer_report(std::string_view what, std::string_view details);
@@ -92,7 +92,6 @@ public:
   std::shared_ptr<statistics> stats; ///< Under `--stats`.
 
 private:
-  void report_once(cu::result status, std::string_view what, std::string_view details);
   void flush_deferred_report();
 
   uint32_t block_count_;

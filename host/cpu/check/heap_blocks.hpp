@@ -1,8 +1,7 @@
-// The heap blocks that allocators have announced through annotations. The checker knows no
-// allocator itself.
+// The heap blocks that allocators have announced. The checker knows no allocator itself.
 #pragma once
 
-#include "cpu/check/allocation_shadow.hpp"
+#include "cpu/check/access_history.hpp"
 
 #include <map>
 #include <mutex>

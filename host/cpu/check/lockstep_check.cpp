@@ -18,14 +18,12 @@ void lockstep_check::record_wait(uint32_t warp, uint32_t lanes) {
   }
 }
 
-bool lockstep_check::is_unordered(const event &earlier, const block_clocks &clocks,
-                                  const thread_clocks &self) {
+bool lockstep_check::is_unordered(const event &earlier, const thread_clocks &self) {
   return earlier.serial != 0 && earlier.serial >= waited_until(self) &&
-         clocks.unordered_lanes(earlier.record, self) != 0;
+         clocks_.unordered_lanes(earlier.record, self) != 0;
 }
 
 std::optional<access_record> lockstep_check::store(const volatile_access &next,
-                                                   const block_clocks &clocks,
                                                    const thread_clocks &self) {
   location &here = location_of(next.address, self);
   // Lanes that store one value may do so in any order.
@@ -34,7 +32,7 @@ std::optional<access_record> lockstep_check::store(const volatile_access &next,
     return std::nullopt;
   }
   for (const event &earlier : here.loads) {
-    if (is_unordered(earlier, clocks, self)) {
+    if (is_unordered(earlier, self)) {
       return earlier.record;
     }
   }
@@ -48,7 +46,6 @@ std::optional<access_record> lockstep_check::store(const volatile_access &next,
 
 std::optional<access_record> lockstep_check::load(const volatile_access &next,
                                                   instrumentation::load_use use,
-                                                  const block_clocks &clocks,
                                                   const thread_clocks &self) {
   const uint32_t lane = next.record.lanes;
   if (use == instrumentation::load_use::poll) {
@@ -57,10 +54,10 @@ std::optional<access_record> lockstep_check::load(const volatile_access &next,
   }
   location &here = location_of(next.address, self);
   // Tests from before a sync say nothing about this one.
-  if ((here.tests.lanes & ~lane) != 0 && clocks.unordered_lanes(here.tests, self) == 0) {
+  if ((here.tests.lanes & ~lane) != 0 && clocks_.unordered_lanes(here.tests, self) == 0) {
     here.tests = {};
   }
-  const bool is_new = (here.storers & lane) == 0 && is_unordered(here.store, clocks, self);
+  const bool is_new = (here.storers & lane) == 0 && is_unordered(here.store, self);
   // A test needs no order with the store if it comes earlier in the program, if the lane has tested
   // the word before, or if the word is global and only ever gets one value.
   const bool is_flag =

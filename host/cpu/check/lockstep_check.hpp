@@ -22,7 +22,8 @@ public:
     bytes value = {};
   };
 
-  explicit lockstep_check(size_t warps) : waited_until_(warps * 32) {}
+  lockstep_check(const block_clocks &clocks, size_t warps)
+      : clocks_(clocks), waited_until_(warps * 32) {}
 
   /// At a block's start, and at a barrier of the whole block.
   void forget_accesses();
@@ -31,10 +32,9 @@ public:
 
   // Each takes a volatile access, and returns an earlier one that only lockstep orders before it.
 
-  std::optional<access_record> store(const volatile_access &next, const block_clocks &clocks,
-                                     const thread_clocks &self);
+  std::optional<access_record> store(const volatile_access &next, const thread_clocks &self);
   std::optional<access_record> load(const volatile_access &next, instrumentation::load_use use,
-                                    const block_clocks &clocks, const thread_clocks &self);
+                                    const thread_clocks &self);
 
 private:
   struct event {
@@ -44,14 +44,12 @@ private:
   /// What one warp has done at one address.
   struct location {
     event store;
-    /// The last load of data, and the last by another lane, so that a lane's own load does not hide
-    /// another's.
+    /// The last load of data, and the last by another lane, which the first would otherwise hide.
     std::array<event, 2> loads;
-    access_record tests =
-        {};               ///< The last test of it as a flag, with all the lanes that have made one.
-    bytes value = {};     ///< That was stored last.
-    uint32_t storers = 0; ///< The lanes that have stored that value.
-    bool has_varied = false; ///< Another was stored before it.
+    access_record tests = {}; ///< The last test as a flag, with all the lanes that tested it.
+    bytes value = {};         ///< That was stored last.
+    uint32_t storers = 0;     ///< The lanes that have stored that value.
+    bool has_varied = false;  ///< Another was stored before it.
   };
 
   location &location_of(uint64_t address, const thread_clocks &self) {
@@ -60,8 +58,9 @@ private:
   uint64_t &waited_until(const thread_clocks &self) {
     return waited_until_[self.warp * 32 + self.lane];
   }
-  bool is_unordered(const event &earlier, const block_clocks &clocks, const thread_clocks &self);
+  bool is_unordered(const event &earlier, const thread_clocks &self);
 
+  const block_clocks &clocks_;
   std::unordered_map<uint64_t, location> locations_;
   std::vector<uint64_t> waited_until_; ///< By thread: it comes after all events with lower serials.
   uint64_t next_serial_ = 1;

@@ -1,5 +1,4 @@
-// Reports uses of uninitialised values. Generated code tracks their shadows, except through warp
-// collectives.
+// Reports uses of uninitialised values, and carries their shadows through warp collectives.
 #include "cpu/abi/translation.hpp"
 #include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"

@@ -137,92 +137,93 @@ using host_function = void (*)(void *);
 using stream_callback = void (*)(stream, result, void *);
 using shared_size_function = size_t (*)(int);
 
-// X(symbol, parameters...). Each returns a `result`.
+// X(symbol, the CUDA version that introduced it, parameters...). Each returns a `result`.
 #define PTXRT_CLIENT_FUNCTIONS(X)                                                                  \
-  X(cuGetProcAddress, const char *, void **, int, uint64_t)                                        \
-  X(cuGetProcAddress_v2, const char *, void **, int, uint64_t, cu::lookup_status *)                \
-  X(cuDeviceGetUuid, cu::uuid *, int)                                                              \
-  X(cuDeviceGetUuid_v2, cu::uuid *, int)                                                           \
-  X(cuDeviceComputeCapability, int *, int *, int)                                                  \
-  X(cuDeviceGetPCIBusId, char *, int, int)                                                         \
-  X(cuDeviceCanAccessPeer, int *, int, int)                                                        \
-  X(cuDevicePrimaryCtxRetain, cu::context *, int)                                                  \
-  X(cuDevicePrimaryCtxRelease_v2, int)                                                             \
-  X(cuDevicePrimaryCtxReset_v2, int)                                                               \
-  X(cuDevicePrimaryCtxGetState, int, unsigned *, int *)                                            \
-  X(cuDevicePrimaryCtxSetFlags_v2, int, unsigned)                                                  \
-  X(cuCtxCreate_v3, cu::context *, cu::affinity *, int, unsigned, int)                             \
-  X(cuCtxCreate_v4, cu::context *, cu::context_parameters *, unsigned, int)                        \
-  X(cuCtxSetCurrent, cu::context)                                                                  \
-  X(cuCtxGetDevice_v2, int *, cu::context)                                                         \
-  X(cuCtxGetFlags, unsigned *)                                                                     \
-  X(cuCtxGetApiVersion, cu::context, unsigned *)                                                   \
-  X(cuCtxGetCacheConfig, cu::cache_preference *)                                                   \
-  X(cuCtxSetCacheConfig, cu::cache_preference)                                                     \
-  X(cuCtxGetStreamPriorityRange, int *, int *)                                                     \
-  X(cuCtxSynchronize_v2, cu::context)                                                              \
-  X(cuModuleLoad, cu::module *, const char *)                                                      \
-  X(cuModuleLoadData, cu::module *, const void *)                                                  \
-  X(cuModuleGetLoadingMode, cu::loading_mode *)                                                    \
-  X(cuLinkCreate_v2, unsigned, cu::jit_option *, void **, cu::link_state *)                        \
-  X(cuLinkAddData_v2, cu::link_state, cu::input_type, void *, size_t, const char *, unsigned,      \
+  X(cuGetProcAddress, 11030, const char *, void **, int, uint64_t)                                 \
+  X(cuGetProcAddress_v2, 12000, const char *, void **, int, uint64_t, cu::lookup_status *)         \
+  X(cuDeviceGetUuid, 9020, cu::uuid *, int)                                                        \
+  X(cuDeviceGetUuid_v2, 11040, cu::uuid *, int)                                                    \
+  X(cuDeviceComputeCapability, 2000, int *, int *, int)                                            \
+  X(cuDeviceGetPCIBusId, 4010, char *, int, int)                                                   \
+  X(cuDeviceCanAccessPeer, 4000, int *, int, int)                                                  \
+  X(cuDevicePrimaryCtxRetain, 7000, cu::context *, int)                                            \
+  X(cuDevicePrimaryCtxRelease_v2, 11000, int)                                                      \
+  X(cuDevicePrimaryCtxReset_v2, 11000, int)                                                        \
+  X(cuDevicePrimaryCtxGetState, 7000, int, unsigned *, int *)                                      \
+  X(cuDevicePrimaryCtxSetFlags_v2, 11000, int, unsigned)                                           \
+  X(cuCtxCreate_v3, 11040, cu::context *, cu::affinity *, int, unsigned, int)                      \
+  X(cuCtxCreate_v4, 12050, cu::context *, cu::context_parameters *, unsigned, int)                 \
+  X(cuCtxSetCurrent, 4000, cu::context)                                                            \
+  X(cuCtxGetDevice_v2, 13000, int *, cu::context)                                                  \
+  X(cuCtxGetFlags, 7000, unsigned *)                                                               \
+  X(cuCtxGetApiVersion, 3020, cu::context, unsigned *)                                             \
+  X(cuCtxGetCacheConfig, 3020, cu::cache_preference *)                                             \
+  X(cuCtxSetCacheConfig, 3020, cu::cache_preference)                                               \
+  X(cuCtxGetStreamPriorityRange, 5050, int *, int *)                                               \
+  X(cuCtxSynchronize_v2, 13000, cu::context)                                                       \
+  X(cuModuleLoad, 2000, cu::module *, const char *)                                                \
+  X(cuModuleLoadData, 2000, cu::module *, const void *)                                            \
+  X(cuModuleGetLoadingMode, 11070, cu::loading_mode *)                                             \
+  X(cuLinkCreate_v2, 6050, unsigned, cu::jit_option *, void **, cu::link_state *)                  \
+  X(cuLinkAddData_v2, 6050, cu::link_state, cu::input_type, void *, size_t, const char *,          \
+    unsigned, cu::jit_option *, void **)                                                           \
+  X(cuLinkAddFile_v2, 6050, cu::link_state, cu::input_type, const char *, unsigned,                \
     cu::jit_option *, void **)                                                                     \
-  X(cuLinkAddFile_v2, cu::link_state, cu::input_type, const char *, unsigned, cu::jit_option *,    \
-    void **)                                                                                       \
-  X(cuLinkComplete, cu::link_state, void **, size_t *)                                             \
-  X(cuLinkDestroy, cu::link_state)                                                                 \
-  X(cuFuncGetName, const char **, cu::function)                                                    \
-  X(cuFuncGetParamInfo, cu::function, size_t, size_t *, size_t *)                                  \
-  X(cuFuncSetCacheConfig, cu::function, cu::cache_preference)                                      \
-  X(cuLaunchKernelEx, const cu::launch_config *, cu::function, void **, void **)                   \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, cu::function, int, size_t)                 \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *, cu::function, int, size_t,        \
+  X(cuLinkComplete, 5050, cu::link_state, void **, size_t *)                                       \
+  X(cuLinkDestroy, 5050, cu::link_state)                                                           \
+  X(cuFuncGetName, 12030, const char **, cu::function)                                             \
+  X(cuFuncGetParamInfo, 12040, cu::function, size_t, size_t *, size_t *)                           \
+  X(cuFuncSetCacheConfig, 3000, cu::function, cu::cache_preference)                                \
+  X(cuLaunchKernelEx, 11060, const cu::launch_config *, cu::function, void **, void **)            \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, int *, cu::function, int, size_t)           \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 7000, int *, cu::function, int, size_t,  \
     unsigned)                                                                                      \
-  X(cuOccupancyMaxPotentialBlockSize, int *, int *, cu::function, cu::shared_size_function,        \
+  X(cuOccupancyMaxPotentialBlockSize, 6050, int *, int *, cu::function, cu::shared_size_function,  \
     size_t, int)                                                                                   \
-  X(cuOccupancyMaxPotentialBlockSizeWithFlags, int *, int *, cu::function,                         \
+  X(cuOccupancyMaxPotentialBlockSizeWithFlags, 7000, int *, int *, cu::function,                   \
     cu::shared_size_function, size_t, int, unsigned)                                               \
-  X(cuOccupancyAvailableDynamicSMemPerBlock, size_t *, cu::function, int, int)                     \
-  X(cuLaunchHostFunc, cu::stream, cu::host_function, void *)                                       \
-  X(cuMemGetInfo_v2, size_t *, size_t *)                                                           \
-  X(cuMemGetAddressRange_v2, cu::address *, size_t *, cu::address)                                 \
-  X(cuMemAllocHost_v2, void **, size_t)                                                            \
-  X(cuMemHostAlloc, void **, size_t, unsigned)                                                     \
-  X(cuMemFreeHost, void *)                                                                         \
-  X(cuPointerGetAttributes, unsigned, cu::pointer_attribute *, void **, cu::address)               \
-  X(cuMemAllocPitch_v2, cu::address *, size_t *, size_t, size_t, unsigned)                         \
-  X(cuMemcpy, cu::address, cu::address, size_t)                                                    \
-  X(cuMemcpyAsync, cu::address, cu::address, size_t, cu::stream)                                   \
-  X(cuMemcpyHtoDAsync_v2, cu::address, const void *, size_t, cu::stream)                           \
-  X(cuMemcpyDtoHAsync_v2, void *, cu::address, size_t, cu::stream)                                 \
-  X(cuMemcpyDtoD_v2, cu::address, cu::address, size_t)                                             \
-  X(cuMemcpyDtoDAsync_v2, cu::address, cu::address, size_t, cu::stream)                            \
-  X(cuMemcpyPeer, cu::address, cu::context, cu::address, cu::context, size_t)                      \
-  X(cuMemcpyPeerAsync, cu::address, cu::context, cu::address, cu::context, size_t, cu::stream)     \
-  X(cuMemsetD16_v2, cu::address, unsigned short, size_t)                                           \
-  X(cuMemsetD32_v2, cu::address, unsigned, size_t)                                                 \
-  X(cuMemsetD8Async, cu::address, unsigned char, size_t, cu::stream)                               \
-  X(cuMemsetD16Async, cu::address, unsigned short, size_t, cu::stream)                             \
-  X(cuMemsetD32Async, cu::address, unsigned, size_t, cu::stream)                                   \
-  X(cuMemcpy2D_v2, const cu::copy_2d *)                                                            \
-  X(cuMemcpy2DUnaligned_v2, const cu::copy_2d *)                                                   \
-  X(cuMemcpy2DAsync_v2, const cu::copy_2d *, cu::stream)                                           \
-  X(cuMemsetD2D8_v2, cu::address, size_t, unsigned char, size_t, size_t)                           \
-  X(cuMemsetD2D16_v2, cu::address, size_t, unsigned short, size_t, size_t)                         \
-  X(cuMemsetD2D32_v2, cu::address, size_t, unsigned, size_t, size_t)                               \
-  X(cuMemsetD2D8Async, cu::address, size_t, unsigned char, size_t, size_t, cu::stream)             \
-  X(cuMemsetD2D16Async, cu::address, size_t, unsigned short, size_t, size_t, cu::stream)           \
-  X(cuMemsetD2D32Async, cu::address, size_t, unsigned, size_t, size_t, cu::stream)                 \
-  X(cuStreamCreateWithPriority, cu::stream *, unsigned, int)                                       \
-  X(cuStreamGetFlags, cu::stream, unsigned *)                                                      \
-  X(cuStreamGetCtx, cu::stream, cu::context *)                                                     \
-  X(cuStreamWaitEvent, cu::stream, cu::event, unsigned)                                            \
-  X(cuStreamGetPriority, cu::stream, int *)                                                        \
-  X(cuStreamIsCapturing, cu::stream, cu::capture_status *)                                         \
-  X(cuStreamAddCallback, cu::stream, cu::stream_callback, void *, unsigned)                        \
-  X(cuEventRecordWithFlags, cu::event, cu::stream, unsigned)                                       \
-  X(cuEventQuery, cu::event)                                                                       \
-  X(cuEventSynchronize, cu::event)                                                                 \
-  X(cuEventElapsedTime_v2, float *, cu::event, cu::event)
+  X(cuOccupancyAvailableDynamicSMemPerBlock, 10020, size_t *, cu::function, int, int)              \
+  X(cuLaunchHostFunc, 10000, cu::stream, cu::host_function, void *)                                \
+  X(cuMemGetInfo_v2, 3020, size_t *, size_t *)                                                     \
+  X(cuMemGetAddressRange_v2, 3020, cu::address *, size_t *, cu::address)                           \
+  X(cuMemAllocHost_v2, 3020, void **, size_t)                                                      \
+  X(cuMemHostAlloc, 2020, void **, size_t, unsigned)                                               \
+  X(cuMemFreeHost, 2000, void *)                                                                   \
+  X(cuPointerGetAttributes, 7000, unsigned, cu::pointer_attribute *, void **, cu::address)         \
+  X(cuMemAllocPitch_v2, 3020, cu::address *, size_t *, size_t, size_t, unsigned)                   \
+  X(cuMemcpy, 4000, cu::address, cu::address, size_t)                                              \
+  X(cuMemcpyAsync, 4000, cu::address, cu::address, size_t, cu::stream)                             \
+  X(cuMemcpyHtoDAsync_v2, 3020, cu::address, const void *, size_t, cu::stream)                     \
+  X(cuMemcpyDtoHAsync_v2, 3020, void *, cu::address, size_t, cu::stream)                           \
+  X(cuMemcpyDtoD_v2, 3020, cu::address, cu::address, size_t)                                       \
+  X(cuMemcpyDtoDAsync_v2, 3020, cu::address, cu::address, size_t, cu::stream)                      \
+  X(cuMemcpyPeer, 4000, cu::address, cu::context, cu::address, cu::context, size_t)                \
+  X(cuMemcpyPeerAsync, 4000, cu::address, cu::context, cu::address, cu::context, size_t,           \
+    cu::stream)                                                                                    \
+  X(cuMemsetD16_v2, 3020, cu::address, unsigned short, size_t)                                     \
+  X(cuMemsetD32_v2, 3020, cu::address, unsigned, size_t)                                           \
+  X(cuMemsetD8Async, 3020, cu::address, unsigned char, size_t, cu::stream)                         \
+  X(cuMemsetD16Async, 3020, cu::address, unsigned short, size_t, cu::stream)                       \
+  X(cuMemsetD32Async, 3020, cu::address, unsigned, size_t, cu::stream)                             \
+  X(cuMemcpy2D_v2, 3020, const cu::copy_2d *)                                                      \
+  X(cuMemcpy2DUnaligned_v2, 3020, const cu::copy_2d *)                                             \
+  X(cuMemcpy2DAsync_v2, 3020, const cu::copy_2d *, cu::stream)                                     \
+  X(cuMemsetD2D8_v2, 3020, cu::address, size_t, unsigned char, size_t, size_t)                     \
+  X(cuMemsetD2D16_v2, 3020, cu::address, size_t, unsigned short, size_t, size_t)                   \
+  X(cuMemsetD2D32_v2, 3020, cu::address, size_t, unsigned, size_t, size_t)                         \
+  X(cuMemsetD2D8Async, 3020, cu::address, size_t, unsigned char, size_t, size_t, cu::stream)       \
+  X(cuMemsetD2D16Async, 3020, cu::address, size_t, unsigned short, size_t, size_t, cu::stream)     \
+  X(cuMemsetD2D32Async, 3020, cu::address, size_t, unsigned, size_t, size_t, cu::stream)           \
+  X(cuStreamCreateWithPriority, 5050, cu::stream *, unsigned, int)                                 \
+  X(cuStreamGetFlags, 5050, cu::stream, unsigned *)                                                \
+  X(cuStreamGetCtx, 9020, cu::stream, cu::context *)                                               \
+  X(cuStreamWaitEvent, 3020, cu::stream, cu::event, unsigned)                                      \
+  X(cuStreamGetPriority, 5050, cu::stream, int *)                                                  \
+  X(cuStreamIsCapturing, 10000, cu::stream, cu::capture_status *)                                  \
+  X(cuStreamAddCallback, 5000, cu::stream, cu::stream_callback, void *, unsigned)                  \
+  X(cuEventRecordWithFlags, 11010, cu::event, cu::stream, unsigned)                                \
+  X(cuEventQuery, 2000, cu::event)                                                                 \
+  X(cuEventSynchronize, 2000, cu::event)                                                           \
+  X(cuEventElapsedTime_v2, 12080, float *, cu::event, cu::event)
 
 } // namespace ptxrt::cu

@@ -11,14 +11,9 @@
 namespace ptxrt::cpu {
 
 /// No two handles in a process are ever equal, so one that is stale or foreign is always caught.
-inline uintptr_t next_handle_number() {
-  static std::atomic<uintptr_t> next = 0x1000;
-  return next++;
-}
+inline std::atomic<uintptr_t> next_handle = 0x1000;
 
-template <class Handle> Handle new_handle() {
-  return reinterpret_cast<Handle>(next_handle_number());
-}
+template <class Handle> Handle new_handle() { return reinterpret_cast<Handle>(next_handle++); }
 
 /// A context's objects of one kind. One that is removed lives on while a call or a task uses it.
 template <class Handle, class Item> class handle_table {

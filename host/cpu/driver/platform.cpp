@@ -114,15 +114,10 @@ void platform::set_primary_flags(int device, unsigned flags) {
   }
 }
 
-unsigned platform::primary_flags(int device) {
+std::pair<unsigned, bool> platform::primary_state(int device) {
   check_device(device);
   const std::scoped_lock lock(mutex_);
-  return devices_[device].primary_flags;
-}
-
-bool platform::is_primary_active(int device) {
-  check_device(device);
-  return find(devices_[device].primary) != nullptr;
+  return {devices_[device].primary_flags, open_.contains(devices_[device].primary)};
 }
 
 std::shared_ptr<context> platform::find(cu::context handle) {

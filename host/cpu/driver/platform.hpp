@@ -32,8 +32,8 @@ public:
   void release_primary(int device);
   void reset_primary(int device);
   void set_primary_flags(int device, unsigned flags);
-  unsigned primary_flags(int device);
-  bool is_primary_active(int device);
+  /// Its flags, and whether it is active.
+  std::pair<unsigned, bool> primary_state(int device);
 
   /// Null if it has been destroyed.
   std::shared_ptr<context> find(cu::context handle);

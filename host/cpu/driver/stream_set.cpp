@@ -24,10 +24,10 @@ stream_set::stream &stream_set::find(cu::stream handle) {
   return *found->second;
 }
 
-completions stream_set::blocking_work() const {
+completions stream_set::work_without(unsigned flags) const {
   completions work = {legacy_.queue.last()};
   for (const stream &each : others_) {
-    if ((each.flags & cu::stream_non_blocking) == 0) {
+    if ((each.flags & flags) == 0) {
       work.push_back(each.queue.last());
     }
   }
@@ -67,7 +67,7 @@ completion stream_set::submit(cu::stream handle, std::function<void()> work,
   stream &target = find(handle);
   completions earlier;
   if (&target == &legacy_) {
-    earlier = blocking_work();
+    earlier = work_without(cu::stream_non_blocking);
   } else if ((target.flags & cu::stream_non_blocking) == 0) {
     earlier = {legacy_.queue.last()};
   }
@@ -78,16 +78,13 @@ completion stream_set::submit(cu::stream handle, std::function<void()> work,
 completions stream_set::work_of(cu::stream handle) {
   const std::scoped_lock lock(mutex_);
   const stream &target = find(handle);
-  return &target == &legacy_ ? blocking_work() : completions{target.queue.last()};
+  return &target == &legacy_ ? work_without(cu::stream_non_blocking)
+                             : completions{target.queue.last()};
 }
 
 completions stream_set::all_work() {
   const std::scoped_lock lock(mutex_);
-  completions work = {legacy_.queue.last()};
-  for (const stream &each : others_) {
-    work.push_back(each.queue.last());
-  }
-  return work;
+  return work_without(0);
 }
 
 void stream_set::close() {

@@ -37,7 +37,8 @@ private:
   };
 
   stream &find(cu::stream handle);
-  completions blocking_work() const;
+  /// The last task of each stream that has none of these flags.
+  completions work_without(unsigned flags) const;
 
   std::mutex mutex_;
   stream legacy_;

@@ -9,21 +9,11 @@
 
 namespace ptxrt::cpu {
 
-void driver_runtime::set_printf_limit(size_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  printf_limit_ = bytes;
-}
-
 void driver_runtime::set_heap_limit(size_t bytes) {
   const std::scoped_lock lock(mutex_);
   require(!is_heap_fixed_);
   require(bytes <= limits::memory, cu::result::out_of_memory);
   heap_limit_ = bytes;
-}
-
-void driver_runtime::fix_heap_limit() {
-  const std::scoped_lock lock(mutex_);
-  is_heap_fixed_ = true;
 }
 
 void driver_runtime::print(std::string text) {

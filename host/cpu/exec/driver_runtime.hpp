@@ -17,11 +17,11 @@ public:
 
   size_t printf_limit() const { return printf_limit_; }
   size_t heap_limit() const { return heap_limit_; }
-  void set_printf_limit(size_t bytes);
+  void set_printf_limit(size_t bytes) { printf_limit_ = bytes; }
   /// Fails after `fix_heap_limit`.
   void set_heap_limit(size_t bytes);
   /// A driver makes its heap when a module that allocates is loaded.
-  void fix_heap_limit();
+  void fix_heap_limit() { is_heap_fixed_ = true; }
 
   void print(std::string text);
   /// Writes what was printed to stdout.
@@ -38,7 +38,7 @@ private:
   size_t printed_bytes_ = 0;
   std::deque<std::string> printed_;
   std::atomic<size_t> heap_limit_ = size_t{8} << 20;
-  bool is_heap_fixed_ = false;
+  std::atomic<bool> is_heap_fixed_ = false;
   uint64_t heap_ = 0;
   std::map<uint64_t, uint64_t> free_ranges_;      ///< From start to end.
   std::unordered_map<uint64_t, uint64_t> blocks_; ///< From start to end.

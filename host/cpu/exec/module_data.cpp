@@ -63,7 +63,7 @@ std::vector<module_data::owned_declaration> module_data::gather(const ptx::outli
       }
       ptx::cursor tokens(body.subspan(index));
       for (ptx::declaration &item : ptx::parse_declarations(tokens)) {
-        item.name = inner_names_.emplace_back(function_variable_name(outline, item));
+        item.name = function_variable_names_.emplace_back(function_variable_name(outline, item));
         all.push_back({item, &owner});
       }
     }

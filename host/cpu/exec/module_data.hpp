@@ -21,20 +21,20 @@ public:
   std::optional<variable> find(std::string_view name) const;
 
 private:
-  uint64_t allocate(size_t size, allocation_kind kind, size_t alignment);
   /// A variable, and the function that declares it, if one does.
   struct owned_declaration {
     ptx::declaration item;
     const ptx::function *owner;
   };
 
+  uint64_t allocate(size_t size, allocation_kind kind, size_t alignment);
   std::vector<owned_declaration> gather(const ptx::outline &outline);
   void place(const std::vector<owned_declaration> &declared);
   uint64_t address_of(const ptx::outline &outline, const ptx::token &name, bool generic) const;
 
   address_space &memory_;
   std::vector<std::shared_ptr<void>> allocations_;
-  std::deque<std::string> inner_names_;
+  std::deque<std::string> function_variable_names_;
   cpu::placement placement_;
   std::unordered_map<std::string_view, variable> variables_;
 };

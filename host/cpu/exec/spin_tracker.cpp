@@ -13,16 +13,10 @@ template <class Word> uint64_t peek_as(const std::byte *address) {
 }
 
 uint64_t peek(const std::byte *address, uint32_t size) {
-  switch (size) {
-  case 1:
-    return peek_as<uint8_t>(address);
-  case 2:
-    return peek_as<uint16_t>(address);
-  case 4:
-    return peek_as<uint32_t>(address);
-  default:
-    return peek_as<uint64_t>(address);
-  }
+  return size == 1   ? peek_as<uint8_t>(address)
+         : size == 2 ? peek_as<uint16_t>(address)
+         : size == 4 ? peek_as<uint32_t>(address)
+                     : peek_as<uint64_t>(address);
 }
 
 } // namespace

@@ -41,8 +41,10 @@ TEST(driver_api, functions_match_cuda_h) {
   EXPECT_EQ(shapes(static_cast<cu::result (*)(__VA_ARGS__)>(nullptr)),                             \
             shapes(decltype(&(symbol)){}))                                                         \
       << #symbol;
+#define PTXRT_COMPARE_CLIENT(symbol, version, ...) PTXRT_COMPARE(symbol, __VA_ARGS__)
   PTXRT_DRIVER_FUNCTIONS(PTXRT_COMPARE)
-  PTXRT_CLIENT_FUNCTIONS(PTXRT_COMPARE)
+  PTXRT_CLIENT_FUNCTIONS(PTXRT_COMPARE_CLIENT)
+#undef PTXRT_COMPARE_CLIENT
 #undef PTXRT_COMPARE
 }
 

@@ -21,8 +21,10 @@ inline void *bind(const char *symbol) {
 struct entry_points {
 #define PTXRT_BIND(symbol, ...)                                                                    \
   cu::result (*symbol)(__VA_ARGS__) = reinterpret_cast<cu::result (*)(__VA_ARGS__)>(bind(#symbol));
+#define PTXRT_BIND_CLIENT(symbol, version, ...) PTXRT_BIND(symbol, __VA_ARGS__)
   PTXRT_DRIVER_FUNCTIONS(PTXRT_BIND)
-  PTXRT_CLIENT_FUNCTIONS(PTXRT_BIND)
+  PTXRT_CLIENT_FUNCTIONS(PTXRT_BIND_CLIENT)
+#undef PTXRT_BIND_CLIENT
 #undef PTXRT_BIND
 };
 

@@ -41,8 +41,9 @@ cu::result cuDevicePrimaryCtxReset_v2(int device) {
 
 cu::result cuDevicePrimaryCtxGetState(int device, unsigned *flags, int *is_active) {
   return entry([&] {
-    out(flags) = platform::get().primary_flags(device);
-    out(is_active) = platform::get().is_primary_active(device) ? 1 : 0;
+    const std::pair<unsigned, bool> state = platform::get().primary_state(device);
+    out(flags) = state.first;
+    out(is_active) = state.second ? 1 : 0;
   });
 }
 

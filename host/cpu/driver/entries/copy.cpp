@@ -157,9 +157,7 @@ cu::result cuMemsetD32Async(cu::address to, unsigned value, size_t count, cu::st
 
 cu::result cuMemcpy2D_v2(const cu::copy_2d *request) { return copy_rows(request, std::nullopt); }
 
-cu::result cuMemcpy2DUnaligned_v2(const cu::copy_2d *request) {
-  return copy_rows(request, std::nullopt);
-}
+cu::result cuMemcpy2DUnaligned_v2(const cu::copy_2d *request) { return cuMemcpy2D_v2(request); }
 
 cu::result cuMemcpy2DAsync_v2(const cu::copy_2d *request, cu::stream stream) {
   return copy_rows(request, stream);

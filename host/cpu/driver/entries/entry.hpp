@@ -9,8 +9,10 @@ namespace cu = ptxrt::cu;
 // Declared from the lists, so that a definition with other types does not compile.
 #define PTXRT_DECLARE(symbol, ...)                                                                 \
   extern "C" __attribute__((visibility("default"))) cu::result symbol(__VA_ARGS__);
+#define PTXRT_DECLARE_CLIENT(symbol, version, ...) PTXRT_DECLARE(symbol, __VA_ARGS__)
 PTXRT_DRIVER_FUNCTIONS(PTXRT_DECLARE)
-PTXRT_CLIENT_FUNCTIONS(PTXRT_DECLARE)
+PTXRT_CLIENT_FUNCTIONS(PTXRT_DECLARE_CLIENT)
+#undef PTXRT_DECLARE_CLIENT
 #undef PTXRT_DECLARE
 
 namespace ptxrt::cpu {

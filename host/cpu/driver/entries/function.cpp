@@ -81,10 +81,9 @@ cu::result cuFuncGetName(const char **name, cu::function handle) {
 cu::result cuFuncGetParamInfo(cu::function handle, size_t index, size_t *offset, size_t *size) {
   return entry([&](context &current) {
     const std::shared_ptr<kernel> code = current.kernels.at(handle);
-    const std::span parameters = code->source->parameters;
-    require(index < parameters.size());
+    require(index < code->parameter_offsets.size());
     out(offset) = code->parameter_offsets[index];
-    set_optional(size, parameters[index].size());
+    set_optional(size, code->source->parameters[index].size());
   });
 }
 

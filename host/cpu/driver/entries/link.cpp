@@ -1,6 +1,6 @@
 // Entry points that link PTX. The result is PTX too, where NVIDIA's is a cubin.
 #include "cpu/ptx/link.hpp"
-#include "cpu/abi/system_calls.hpp"
+#include "cpu/abi/services.hpp"
 #include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/image.hpp"
 #include "cpu/driver/jit_options.hpp"
@@ -26,7 +26,7 @@ handle_table<cu::link_state, link_state> &states() {
   return *all;
 }
 
-bool is_system_call(std::string_view name) { return find_system_call(name) != nullptr; }
+bool is_system_call(std::string_view name) { return services::find_system_call(name) != nullptr; }
 
 /// Runs a step of a link, in the context that made it, whichever is current.
 cu::result link_entry(cu::link_state handle,

@@ -3,6 +3,7 @@
 #include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/entries/first_versions.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 using namespace ptxrt::cpu;
@@ -62,17 +63,17 @@ template <auto entry_point, class... Arguments> cu::result call_per_thread(Argum
 template <auto entry_point>
 constexpr decltype(entry_point) per_thread_variant = call_per_thread<entry_point>;
 
+template <class Table> auto find_in(const Table &table, std::string_view symbol) {
+  const auto found = std::ranges::find(table, symbol, &Table::value_type::first);
+  return found == table.end() ? std::nullopt : std::optional(found->second);
+}
+
 /// Null if the entry point has no such variant.
-void *find_per_thread_variant(std::string_view symbol) {
-#define PTXRT_ROW(name, suffix)                                                                    \
-  std::pair(std::string_view(#name), reinterpret_cast<void *>(per_thread_variant<name>)),
-  for (const auto &[name, function] : {PTXRT_PER_THREAD_VARIANTS(PTXRT_ROW)}) {
-    if (name == symbol) {
-      return function;
-    }
-  }
+void *find_per_thread_variant(std::string_view wanted) {
+#define PTXRT_ROW(symbol, suffix)                                                                  \
+  std::pair(std::string_view(#symbol), reinterpret_cast<void *>(per_thread_variant<symbol>)),
+  return find_in(std::array{PTXRT_PER_THREAD_VARIANTS(PTXRT_ROW)}, wanted).value_or(nullptr);
 #undef PTXRT_ROW
-  return nullptr;
 }
 
 void *find_supported(std::string_view wanted) {
@@ -81,22 +82,12 @@ void *find_supported(std::string_view wanted) {
   static const std::array all = {PTXRT_DRIVER_FUNCTIONS(PTXRT_ROW)
                                      PTXRT_CLIENT_FUNCTIONS(PTXRT_ROW)};
 #undef PTXRT_ROW
-  for (const auto &[symbol, function] : all) {
-    if (symbol == wanted) {
-      return function;
-    }
-  }
-  return nullptr;
+  return find_in(all, wanted).value_or(nullptr);
 }
 
 std::optional<int> first_version(std::string_view symbol) {
-  for (const auto &[known, version] : first_versions) {
-    if (known == symbol) {
-      return version;
-    }
-  }
-  return symbol.ends_with("_v2") && find_supported(symbol) != nullptr ? std::optional(3020)
-                                                                      : std::nullopt;
+  const std::optional<int> listed = find_in(first_versions, symbol);
+  return !listed && symbol.ends_with("_v2") && find_supported(symbol) != nullptr ? 3020 : listed;
 }
 
 /// The latest revision that `version` has, and a status.

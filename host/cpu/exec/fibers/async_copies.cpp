@@ -14,8 +14,13 @@ struct copy_data {
   std::array<std::byte, 16> shadow = {};
 };
 
+access load_of(const async_copy &copy, uint16_t size) {
+  return {copy.line, size, {ptx::space::global, access_kind::load}};
+}
+
 void write_target(fiber &thread, const async_copy &copy, const copy_data &value) {
-  const access what = {copy.line, copy.size, {ptx::space::shared, access_kind::store}};
+  const access what = {
+      copy.line, static_cast<uint16_t>(copy.size), {ptx::space::shared, access_kind::store}};
   std::memcpy(thread.owner->begin_access(thread, copy.to, what), value.bytes.data(), copy.size);
   if (thread.access_shadow != nullptr) {
     std::memcpy(thread.access_shadow, value.shadow.data(), copy.size);
@@ -27,8 +32,8 @@ copy_data read_source(fiber &thread, const async_copy &copy) {
   value.shadow.fill(std::byte{0xFF});
   const uint16_t step = copy.source_size == copy.size ? copy.size : 1;
   for (size_t at = 0; at < copy.source_size; at += step) {
-    const access what = {copy.line, step, {ptx::space::global, access_kind::load}};
-    std::memcpy(&value.bytes[at], thread.owner->begin_access(thread, copy.from + at, what), step);
+    std::memcpy(&value.bytes[at],
+                thread.owner->begin_access(thread, copy.from + at, load_of(copy, step)), step);
     if (thread.access_shadow != nullptr) {
       std::memcpy(&value.shadow[at], thread.access_shadow, step);
     }
@@ -46,16 +51,9 @@ void start_copy(thread_state *thread, uint64_t to, uint64_t from, uint32_t size,
                      {cu::result::illegal_instruction,
                       fmt::format("cp.async of {} bytes has a source of {}", size, source_size)});
   }
-  const async_copy copy = {to,
-                           from,
-                           line,
-                           static_cast<uint16_t>(size),
-                           static_cast<uint16_t>(source_size),
-                           self.committed_groups};
+  const async_copy copy = {to, from, line, size, source_size, self.committed_groups};
   if (source_size != 0 && (from % size != 0 || space_of(from) != ptx::space::global)) {
-    bad_access(
-        thread, from,
-        std::bit_cast<uint64_t>(access{line, copy.size, {ptx::space::global, access_kind::load}}));
+    bad_access(thread, from, std::bit_cast<uint64_t>(load_of(copy, size)));
   }
   read_source(self, copy);
   copy_data poisoned;

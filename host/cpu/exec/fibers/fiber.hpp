@@ -23,8 +23,8 @@ struct async_copy {
   uint64_t to;
   uint64_t from;
   uint32_t line;
-  uint16_t size;
-  uint16_t source_size; ///< The rest is filled with zeros.
+  uint32_t size;
+  uint32_t source_size; ///< The rest is filled with zeros.
   uint64_t group;
 };
 

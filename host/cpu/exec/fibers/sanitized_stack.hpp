@@ -1,5 +1,4 @@
-// Tells AddressSanitizer and ThreadSanitizer about the fibers' stacks. Without them, it does
-// nothing.
+// Tells AddressSanitizer or ThreadSanitizer about the fibers' stacks, if the build has either.
 //
 // A switch is `begin_switch` on the old stack, the jump, and `end_switch` on the new one. Both are
 // inlined, because ThreadSanitizer would see a call on one stack return on the other.

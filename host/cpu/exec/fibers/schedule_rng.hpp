@@ -1,5 +1,4 @@
-// The random choices of a `--seed` schedule. The C++ standard fixes the generator, so they are the
-// same on every host.
+// The random choices of `--seed`. The standard fixes the generator, so they repeat on every host.
 #pragma once
 
 #include <bit>

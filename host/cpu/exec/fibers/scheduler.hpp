@@ -1,5 +1,4 @@
-// The fiber engine, which gives each thread that waits a stack of its own. It runs every kernel, in
-// every mode.
+// The fiber engine, which gives each thread that waits a stack of its own. It can run any kernel.
 #pragma once
 
 #include "cpu/exec/launch.hpp"

@@ -1,7 +1,5 @@
-#include "cpu/abi/system_calls.hpp"
-
+// The system calls that NVIDIA's driver provides to PTX: vprintf, malloc, free and __assertfail.
 #include "blocking_write.hpp"
-#include "cpu/abi/instrumentation.hpp"
 #include "cpu/exec/fibers/block.hpp"
 #include "format/assertion.hpp"
 #include "format/parsed_format.hpp"
@@ -12,7 +10,7 @@
 #include <ptxrt/detail/abi/extended_format.hpp>
 #include <ptxrt/detail/abi/utf8.hpp>
 
-namespace ptxrt::cpu {
+namespace ptxrt::cpu::services {
 namespace {
 
 /// As NVIDIA's programming guide states.
@@ -206,4 +204,4 @@ const system_call *find_system_call(std::string_view name) {
   return found == all.end() ? nullptr : found;
 }
 
-} // namespace ptxrt::cpu
+} // namespace ptxrt::cpu::services

@@ -1,5 +1,4 @@
 // Control flow: branches, calls, ret, exit, trap and nanosleep.
-#include "cpu/abi/system_calls.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
 #include "cpu/ptx/declarations.hpp"
@@ -76,7 +75,7 @@ callee direct_callee(instruction_lowering &op, std::string_view name) {
     op.function.mark_effect(memory_effect::call, op.module.index_of(*target));
     return {target->results, target->parameters, op.module.functions[op.module.index_of(*target)]};
   }
-  const system_call *known = find_system_call(name);
+  const services::system_call *known = services::find_system_call(name);
   if (known == nullptr) {
     op.fail("function '{}' is declared, but not defined", name);
   }
