@@ -65,7 +65,7 @@ void block_checker::complete_collective(const fiber &waiter) {
 }
 
 void block_checker::arrive_at_barrier(fiber &thread, const barrier &state,
-                                      const barrier_arrival &arrival) {
+                                      barrier_arrival arrival) {
   if (const barrier_arrival *earlier =
           barriers_[thread.barrier].arrive(state, thread.warp, arrival)) {
     fail_barrier(thread, arrival, *earlier);

@@ -4,7 +4,6 @@
 #include "cpu/check/barrier_check.hpp"
 #include "cpu/check/checker.hpp"
 #include "cpu/check/lockstep_check.hpp"
-#include "cpu/exec/fibers/block.hpp"
 
 namespace ptxrt::cpu::check {
 
@@ -53,8 +52,7 @@ public:
   void annotate(fiber &thread, instrumentation::annotation what, uint64_t first, uint64_t second,
                 uint32_t line) override;
   void complete_collective(const fiber &waiter) override;
-  void arrive_at_barrier(fiber &thread, const barrier &state,
-                         const barrier_arrival &arrival) override;
+  void arrive_at_barrier(fiber &thread, const barrier &state, barrier_arrival arrival) override;
   void complete_barrier(uint32_t id, const barrier_completion &done) override;
   void fail_thread(const fiber &thread, uint32_t line, const failure &reason) override;
   void deadlock(const failure &reason) override;

@@ -17,11 +17,24 @@ namespace ptxrt::cpu {
 
 struct allocation;
 class barrier;
-struct barrier_arrival;
-struct barrier_completion;
 class block;
 class fiber;
 class launch;
+
+struct barrier_arrival {
+  uint32_t line;
+  uint32_t threads : 29; ///< That the barrier waits for, or zero for every warp that is left.
+  uint32_t predicate : 1;
+  uint32_t waits : 1;
+  uint32_t is_aligned : 1;
+};
+
+/// The threads that took part in a barrier that has completed.
+struct barrier_completion {
+  uint32_t warps;
+  bool is_whole_block;
+  std::array<uint32_t, 32> waited; ///< By warp, the lanes that did not just arrive.
+};
 
 /// Observes one resident block, and then each block that takes its place. An event that passes a
 /// mutable `fiber` runs on that fiber, and may end the thread with `block::fail`.
@@ -53,8 +66,9 @@ public:
 
   /// The collective that this lane waited at has completed, and its lanes have their results.
   virtual void complete_collective(const fiber &) {}
-  /// The barrier has not counted this arrival yet.
-  virtual void arrive_at_barrier(fiber &, const barrier &, const barrier_arrival &) {}
+  /// The barrier has not counted this arrival yet. For speed, a thread that waits is not reported
+  /// if its arrival repeats the previous one, by the same warp.
+  virtual void arrive_at_barrier(fiber &, const barrier &, barrier_arrival) {}
   virtual void complete_barrier(uint32_t /*id*/, const barrier_completion &) {}
 
   // The executor calls `launch::fail` after these. The first failure of a launch is the one kept.

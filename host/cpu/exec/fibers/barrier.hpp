@@ -2,25 +2,9 @@
 #pragma once
 
 #include "cpu/exec/fibers/warp.hpp"
-
-#include <span>
+#include "cpu/exec/observer.hpp"
 
 namespace ptxrt::cpu {
-
-struct barrier_arrival {
-  uint32_t line;
-  uint32_t threads : 29; ///< That the barrier waits for, or zero for every warp that is left.
-  uint32_t predicate : 1;
-  uint32_t waits : 1;
-  uint32_t is_aligned : 1;
-};
-
-/// The threads that took part in a barrier that has completed.
-struct barrier_completion {
-  uint32_t warps;
-  bool is_whole_block;
-  std::array<uint32_t, 32> waited; ///< By warp, the lanes that did not just arrive.
-};
 
 class barrier {
 public:
@@ -28,6 +12,7 @@ public:
   uint32_t arrive(const fiber &thread, barrier_arrival arrival) {
     waiting_[thread.warp] |= arrival.waits << thread.lane;
     last_ = arrival;
+    last_warp_ = thread.warp;
     threads_ += 1;
     votes_ += arrival.predicate;
     return arrived_[thread.warp] |= 1U << thread.lane;
@@ -42,11 +27,16 @@ public:
   bool has_partial_warp(uint32_t index) const { return arrived_[index] != 0; }
   /// Null if no thread has arrived since the barrier last completed.
   const barrier_arrival *last_arrival() const { return threads_ == 0 ? nullptr : &last_; }
+  bool repeats_last_arrival(uint32_t index, barrier_arrival next) const {
+    return threads_ != 0 && last_warp_ == index && last_.line == next.line &&
+           last_.threads == next.threads && last_.is_aligned == next.is_aligned;
+  }
 
 private:
   std::array<uint32_t, 32> arrived_ = {}; ///< By warp, the lanes that have arrived.
   std::array<uint32_t, 32> waiting_ = {}; ///< Those of them that wait.
   barrier_arrival last_ = {};
+  uint32_t last_warp_ = 0;
   uint32_t whole_warps_ = 0; ///< The warps whose live lanes have all arrived.
   uint32_t threads_ = 0;
   uint32_t votes_ = 0;

@@ -117,7 +117,7 @@ fiber &block::take_ready(uint32_t index) {
   return *self.lanes[lane];
 }
 
-void block::suspend(fiber &thread) {
+[[gnu::always_inline]] inline void block::suspend(fiber &thread) {
   // Making a fiber can throw, which only the scheduler's stack allows.
   if (const warp &self = warps_[thread.warp];
       self.ready == 0 || ((self.ready & ~self.started) != 0 && !worker_.fibers.has_idle())) {
@@ -276,7 +276,9 @@ void block::join_collective(fiber &thread) {
 
 void block::join_barrier(fiber &thread, barrier_arrival arrival) {
   barrier &self = barriers_[thread.barrier];
-  notify<&block_observer::arrive_at_barrier>(thread, self, arrival);
+  if (!observers_.empty() && !(arrival.waits && self.repeats_last_arrival(thread.warp, arrival))) {
+    notify<&block_observer::arrive_at_barrier>(thread, self, arrival);
+  }
   barriers_in_use_ |= 1U << thread.barrier;
   if ((warps_[thread.warp].live & ~self.arrive(thread, arrival)) == 0) {
     try_release(thread.barrier, thread.warp);

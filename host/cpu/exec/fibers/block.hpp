@@ -7,7 +7,6 @@
 #include "cpu/abi/limits.hpp"
 #include "cpu/exec/fibers/barrier.hpp"
 #include "cpu/exec/launch.hpp"
-#include "cpu/exec/observer.hpp"
 
 namespace ptxrt::cpu {
 
