@@ -3,6 +3,7 @@
 
 #include "cpu/abi/access.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace ptxrt::cpu::check {

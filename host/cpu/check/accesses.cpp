@@ -28,7 +28,7 @@ struct no_lock {
   void release() {}
 };
 
-/// The bytes of each word that an access touches. It is aligned.
+/// The mask of the bytes that an aligned access touches in each word.
 uint8_t bytes_in_word(uint64_t address, access what) {
   return what.size >= 4 ? 0xF : ((1U << what.size) - 1) << address % 4;
 }

@@ -9,7 +9,7 @@
 namespace ptxrt::cpu::check {
 namespace {
 
-/// Enough for each warp of a block to have read a word.
+/// Records for each word: enough for every warp of a block to have read it.
 constexpr uint32_t shared_depth = 34;
 
 } // namespace

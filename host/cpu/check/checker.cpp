@@ -3,6 +3,7 @@
 #include "blocking_write.hpp"
 #include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
+#include "cpu/exec/faults.hpp"
 #include "cpu/ptx/link.hpp"
 
 #include <algorithm>
@@ -69,8 +70,8 @@ std::shared_ptr<std::byte> context_checker::observe_allocation(const allocation 
   if (item.kind == allocation_kind::heap) {
     shadow->heap_start = item.start;
   } else if (item.kind == allocation_kind::internal || item.kind == allocation_kind::constant) {
-    std::memset(shadow->initialised.data(), 0xFF,
-                item.size); // A module's variables start as zeros.
+    // A module's variables start as zeros.
+    std::memset(shadow->initialised.data(), 0xFF, item.size);
   }
   // The host's own stores cannot be seen, so its memory always counts as initialised.
   return {shadow, item.is_on_host() ? nullptr : shadow->initialised.data()};
@@ -89,9 +90,18 @@ bool context_checker::is_running(uint32_t block) {
 std::string context_checker::describe(const access_record &earlier) {
   const std::scoped_lock lock(mutex_);
   const launch_checker *owner = find(earlier.block);
-  return owner == nullptr
-             ? ""
-             : describe_record(owner->launch, earlier.block - owner->first_block, earlier);
+  if (owner == nullptr) {
+    return "";
+  }
+  const kernel &code = owner->launch.code();
+  const block_state &shape = owner->launch.common_state();
+  const dim3 block = unflatten(earlier.block - owner->first_block, shape.grid_dim);
+  const dim3 thread =
+      unflatten(earlier.access.warp * 32 + std::countr_zero(earlier.lanes), shape.block_dim);
+  return describe_stack(code,
+                        fmt::format("the earlier access: kernel '{}', {}", name_of(code),
+                                    describe_thread(block, thread)),
+                        {&earlier.line, 1});
 }
 
 launch_checker::launch_checker(context_checker &context, cpu::launch &launch)

@@ -40,7 +40,7 @@ public:
   /// Whether the launch that `block` belongs to still runs. A launch that has ended is taken to
   /// happen before every later access.
   bool is_running(uint32_t block);
-  /// Empty if its launch has ended.
+  /// Where the record's lowest lane was. Empty if its launch has ended.
   std::string describe(const access_record &earlier);
 
   device_sync_objects sync_objects;

@@ -45,7 +45,7 @@ size_t hash_of(const void *first, const void *last) {
       {static_cast<const char *>(first), static_cast<const char *>(last)});
 }
 
-/// In a frame of its own, below the one into which the registers were saved.
+/// Not inlined, so that it hashes the caller's frame, where the registers were saved.
 [[gnu::noinline]] size_t hash_of_stack(const fiber &thread) {
   return hash_of(__builtin_frame_address(0), thread.stack_top());
 }

@@ -25,17 +25,17 @@ void heap_blocks::allocate(const allocation_shadow &memory, uint64_t start, uint
                            thread_id by) {
   const std::scoped_lock lock(mutex_);
   blocks_.erase(blocks_.upper_bound(start), blocks_.lower_bound(start + std::max(size, 1UL)));
-  block &made = blocks_[start];
-  for (const uint64_t offset : made.addressable) {
+  block &info = blocks_[start];
+  for (const uint64_t offset : info.addressable) {
     const uint64_t first = start + offset - memory.base;
     const uint64_t kept = chunk_bytes(size, offset);
-    const uint64_t before = chunk_bytes(made.size, offset);
+    const uint64_t before = chunk_bytes(info.size, offset);
     memory.accesses.set_addressable(first, before, false);
     memory.accesses.set_addressable(first, kept, true);
     std::memset(memory.initialised.data() + first + kept, 0, before - std::min(kept, before));
   }
-  const bool is_header = made.is_header || (made.is_live && size == 0);
-  made = {size, true, by, std::move(made.addressable), is_header};
+  const bool is_header = info.is_header || (info.is_live && size == 0);
+  info = {size, true, by, std::move(info.addressable), is_header};
 }
 
 bool heap_blocks::release(const allocation_shadow &memory, uint64_t start, thread_id by) {

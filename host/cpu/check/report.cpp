@@ -84,14 +84,4 @@ std::string describe_stack(const fiber &thread, uint32_t line) {
                         call_stack(thread, line));
 }
 
-std::string describe_record(const launch &work, uint64_t index, const access_record &earlier) {
-  const block_state &shape = work.common_state();
-  const uint32_t thread = earlier.access.warp * 32 + std::countr_zero(earlier.lanes);
-  return describe_stack(work.code(),
-                        fmt::format("the earlier access: kernel '{}', {}", name_of(work.code()),
-                                    describe_thread(unflatten(index, shape.grid_dim),
-                                                    unflatten(thread, shape.block_dim))),
-                        {&earlier.line, 1});
-}
-
 } // namespace ptxrt::cpu::check

@@ -1,7 +1,6 @@
 // The parts of what `--check` prints.
 #pragma once
 
-#include "cpu/check/access_record.hpp"
 #include "cpu/exec/fibers/block.hpp"
 
 namespace ptxrt::cpu::check {
@@ -19,8 +18,5 @@ std::string describe_stack(const kernel &code, std::string_view who,
                            std::span<const uint32_t> lines);
 /// The same for a thread that is at `line`.
 std::string describe_stack(const fiber &thread, uint32_t line);
-
-/// Where the lowest lane of a record was. `index` is its block's within the launch.
-std::string describe_record(const launch &work, uint64_t index, const access_record &earlier);
 
 } // namespace ptxrt::cpu::check

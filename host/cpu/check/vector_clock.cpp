@@ -9,7 +9,7 @@ namespace {
 constexpr uint32_t digit_bits = 3;
 constexpr uint32_t fan_out = 1U << digit_bits;
 
-/// Of two equal nodes every join picks the same, so that clocks come to share it.
+/// Picks an operand that equals the join. Of two, always the same, so that clocks share it.
 template <class Node> const Node *either(const Node &a, bool is_a, const Node &b, bool is_b) {
   return is_a && is_b ? std::min(&a, &b, std::less{}) : is_a ? &a : is_b ? &b : nullptr;
 }
@@ -51,9 +51,9 @@ const vector_clock::node *vector_clock::join_leaves(const leaf &a, const leaf &b
   if (const leaf *known = either(a, b_is_later == 0, b, a_is_later == 0)) {
     return known;
   }
-  auto *made = new leaf(a);
-  join_times(made->times, b.times);
-  return made;
+  auto *created = new leaf(a);
+  join_times(created->times, b.times);
+  return created;
 }
 
 const vector_clock::node *vector_clock::join_branches(const branch &a, const branch &b) {
@@ -76,9 +76,9 @@ const vector_clock::node *vector_clock::join_branches(const branch &a, const bra
   if (const branch *known = either(a, is_a, b, is_b)) {
     return known;
   }
-  auto *made = new branch(a.key, a.shift);
-  std::ranges::copy(joined, made->children.begin());
-  return made;
+  auto *created = new branch(a.key, a.shift);
+  std::ranges::copy(joined, created->children.begin());
+  return created;
 }
 
 const vector_clock::node *vector_clock::join(const node *a, const node *b) {
@@ -106,9 +106,9 @@ const vector_clock::node *vector_clock::join(const node *a, const node *b) {
   if (child == outer.children[index]) {
     return a;
   }
-  auto *made = new branch(outer);
-  made->children[index] = child;
-  return made;
+  auto *created = new branch(outer);
+  created->children[index] = child;
+  return created;
 }
 
 } // namespace ptxrt::cpu::check

@@ -36,9 +36,9 @@ completions stream_set::work_without(unsigned flags) const {
 
 cu::stream stream_set::create(unsigned flags) {
   const std::scoped_lock lock(mutex_);
-  stream &made = others_.emplace_back();
-  made.flags = flags;
-  return by_handle_.emplace(new_handle<cu::stream>(), &made).first->first;
+  stream &created = others_.emplace_back();
+  created.flags = flags;
+  return by_handle_.emplace(new_handle<cu::stream>(), &created).first->first;
 }
 
 void stream_set::destroy(cu::stream handle) {

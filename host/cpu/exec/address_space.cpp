@@ -21,11 +21,11 @@ constexpr size_t max_freed_remembered = 1024;
 
 int poison_file() {
   static const int file = [] {
-    const int made = memfd_create("ptxrt-poison", MFD_CLOEXEC);
+    const int created = memfd_create("ptxrt-poison", MFD_CLOEXEC);
     const std::vector<uint8_t> bytes(poison_file_size, poison);
-    require(write(made, bytes.data(), bytes.size()) == std::ssize(bytes),
+    require(write(created, bytes.data(), bytes.size()) == std::ssize(bytes),
             cu::result::out_of_memory);
-    return made;
+    return created;
   }();
   return file;
 }
@@ -161,9 +161,9 @@ uint64_t address_space::add(allocation item) {
   if (item.is_on_host()) {
     by_host_address_[reinterpret_cast<uintptr_t>(item.host)] = &kept;
   }
-  set_regions(
-      item.start, item.size,
-      {item.start, item.size, item.kind == allocation_kind::constant ? 0 : item.size, item.host});
+  const size_t writable = item.kind == allocation_kind::constant ? 0 : item.size;
+  std::ranges::fill(regions_of(regions(), item.start, item.size),
+                    region{item.start, item.size, writable, item.host});
   return item.start;
 }
 
@@ -174,17 +174,13 @@ void address_space::give_back(const allocation &item) {
   device_bytes_ -= item.is_on_host() ? 0 : item.size;
 }
 
-void address_space::set_regions(uint64_t start, size_t size, const region &entry) {
-  std::ranges::fill(regions_of(reinterpret_cast<region *>(table_.data()), start, size), entry);
-}
-
 bool address_space::release(uint64_t address, allocation_kind kind) {
   const std::scoped_lock lock(mutex_);
   const auto found = allocations_.find(address);
   if (found == allocations_.end() || found->second.kind != kind) {
     return false;
   }
-  set_regions(address, found->second.size, {});
+  std::ranges::fill(regions_of(regions(), address, found->second.size), region{});
   freed_.emplace_front(address, found->second.size);
   freed_.resize(std::min(freed_.size(), max_freed_remembered));
   by_host_address_.erase(reinterpret_cast<uintptr_t>(found->second.host));
@@ -224,7 +220,7 @@ std::string address_space::describe(uint64_t address) const {
   const region &entry = regions()[region_index(address)];
   if (entry.host == nullptr || address >= window_end) {
     const std::scoped_lock lock(mutex_);
-    for (const auto [start, size] : freed_) {
+    for (const auto &[start, size] : freed_) {
       if (address - start < size) {
         return fmt::format("at offset {} of a {}-byte allocation that was freed", address - start,
                            size);

@@ -61,7 +61,7 @@ public:
   /// Where a bad address lies, for a message.
   std::string describe(uint64_t address) const;
 
-  const region *regions() const { return reinterpret_cast<const region *>(table_.data()); }
+  region *regions() const { return reinterpret_cast<region *>(table_.data()); }
   /// For an address in an allocation. It takes no lock.
   bool is_on_host(uint64_t address) const {
     return host_flags_.data()[region_index(address)] != std::byte{0};
@@ -70,7 +70,6 @@ public:
 private:
   uint64_t add(allocation item);
   void give_back(const allocation &item);
-  void set_regions(uint64_t start, size_t size, const region &entry);
 
   std::atomic<size_t> &device_bytes_;
   mutable std::mutex mutex_;

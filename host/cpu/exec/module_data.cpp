@@ -16,7 +16,7 @@ module_data::module_data(const ptx::outline &outline, address_space &memory) : m
   const std::vector<owned_declaration> declared = gather(outline);
   place(declared);
 
-  // An initialiser in a function sees that function's earlier variables.
+  // An initialiser in a function may name that function's earlier variables.
   std::map<std::pair<const ptx::function *, std::string_view>, std::string_view> visible;
   for (const auto &[item, owner] : declared) {
     visible[{owner, item.name.substr(0, item.name.find('@'))}] = item.name;

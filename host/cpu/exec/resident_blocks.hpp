@@ -17,7 +17,7 @@ struct residency {
     return 8192 / std::max<uint64_t>(block.volume(), 32);
   }
 
-  /// Between them, the host threads can hold a grid that is sized to meet at a barrier: two blocks
+  /// Together, the host threads can hold a grid that is sized for a grid-wide barrier: two blocks
   /// for each SM, or one if they are large.
   static constexpr uint64_t max_blocks(dim3 block, uint64_t host_threads) {
     const uint64_t total = limits::multiprocessors * (block.volume() <= 512 ? 2 : 1);
@@ -25,7 +25,7 @@ struct residency {
   }
 
   /// A block is timed from the first clock read after its start. So its setup does not count as a
-  /// stall, and limit short blocks never cause a read.
+  /// stall, and most short blocks never cause a read.
   uint64_t rounds_between_clock_reads = 1;
   /// Neighbouring blocks use neighbouring memory, which matters where blocks are quick.
   bool takes_batches = false;

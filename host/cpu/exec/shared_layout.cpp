@@ -31,7 +31,7 @@ shared_layout::shared_layout(const std::vector<ptx::declaration> &declared,
 
 std::vector<uint32_t> shared_layout::address_table() const {
   std::vector<uint32_t> table(addresses.empty() ? 0 : addresses.rbegin()->first + 1);
-  for (const auto [index, address] : addresses) {
+  for (const auto &[index, address] : addresses) {
     table[index] = address;
   }
   return table;

@@ -10,14 +10,11 @@ namespace {
 
 int attribute_value(int which, int ordinal) {
   require(which > 0 && which < device_attribute_end);
-#define PTXRT_ROW(name, number, value) std::pair(number, static_cast<int>(value)),
-  for (const auto &[number, value] : {PTXRT_CPU_DEVICE_ATTRIBUTES(PTXRT_ROW)}) {
-    if (number == which) {
-      return value;
-    }
-  }
-#undef PTXRT_ROW
-  return 0;
+  std::array<int, device_attribute_end> values = {};
+#define PTXRT_SET(name, number, value) values[number] = static_cast<int>(value);
+  PTXRT_CPU_DEVICE_ATTRIBUTES(PTXRT_SET)
+#undef PTXRT_SET
+  return values[which];
 }
 
 template <class Body> cu::result device_entry(int device, Body body) {

@@ -1,4 +1,4 @@
-// Entry points that return_text the name and the description of a result.
+// Entry points that give the name and the description of a result.
 #include "cpu/driver/entries/entry.hpp"
 
 #include <algorithm>

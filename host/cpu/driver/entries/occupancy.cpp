@@ -69,7 +69,7 @@ cu::result cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cu::function
                                                               dynamic_shared, 0);
 }
 
-/// The largest block among those that keep the largest threads resident.
+/// The largest block among those that keep the most threads resident.
 cu::result cuOccupancyMaxPotentialBlockSizeWithFlags(int *grid, int *block, cu::function handle,
                                                      cu::shared_size_function shared_for,
                                                      size_t dynamic_shared, int limit,

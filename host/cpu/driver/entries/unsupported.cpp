@@ -2,7 +2,7 @@
 // weak: a definition elsewhere takes the place of one.
 #include "driver_api.hpp"
 
-// Arguments are the caller's to clean up, so one function can stand for them all.
+// The caller cleans up the arguments, so one function can serve as all of them.
 extern "C" ptxrt::cu::result ptxrt_unsupported() { return ptxrt::cu::result::not_supported; }
 
 extern "C" {

@@ -15,7 +15,7 @@ struct copy_data {
 };
 
 access load_of(const async_copy &copy, uint16_t size) {
-  return {copy.line, size, {ptx::space::global, access_kind::load}};
+  return access{copy.line, size, {ptx::space::global, access_kind::load}};
 }
 
 void write_target(fiber &thread, const async_copy &copy, const copy_data &value) {

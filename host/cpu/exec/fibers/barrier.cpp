@@ -9,7 +9,7 @@ std::optional<barrier_completion> barrier::try_release(std::span<warp> warps, ui
   if ((warps[index].live & ~arrived_[index]) != 0) {
     return std::nullopt;
   }
-  // Lanes that only arrive wait for their own warp, and no longer.
+  // Lanes at a `bar.arrive` wait only for the rest of their own warp.
   if (const uint32_t arrived = std::exchange(arrived_[index], 0); arrived != 0) {
     whole_warps_ |= 1U << index;
     warps[index].ready |= arrived & ~waiting_[index];

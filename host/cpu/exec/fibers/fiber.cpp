@@ -25,8 +25,8 @@ constinit thread_local sanitized_stack host_stack;
 
 void switch_to(const sanitized_stack &stack, suspension *current, suspension next) {
   void *const fake_stack = stack.begin_switch();
-  // Unlike a jump, this ends in a return. The processor then predicts the returns that follow, when
-  // one lane hands over to another that waits in the same slot.
+  // Unlike a jump, this ends in a return. So the processor's return prediction stays right when one
+  // lane switches to another that waits in the same place.
   context::ontop_fcontext(next, static_cast<void *>(current), [](context::transfer_t from) {
     *static_cast<suspension *>(from.data) = from.fctx;
     return from;
@@ -90,12 +90,12 @@ fiber &fiber_pool::take() {
       const mapping &slab = slabs_.emplace_back(stride * fibers_per_slab);
       madvise(slab.data(), slab.size(), MADV_NOHUGEPAGE);
     }
-    fiber &made =
+    fiber &created =
         all_.emplace_back(slabs_.back().data() + slot * stride + stack + stagger(all_.size()),
                           native_bytes_, local_bytes_);
     // So that giving it back, which happens on its own stack, cannot throw.
     idle_.reserve(std::bit_ceil(all_.size()));
-    return made;
+    return created;
   }
   fiber &last = *idle_.back();
   idle_.pop_back();

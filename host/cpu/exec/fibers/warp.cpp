@@ -18,7 +18,7 @@ uint64_t shuffle(const warp &self, uint32_t members, const fiber &reader) {
   if (!source) {
     return static_cast<uint32_t>(reader.value);
   }
-  // PTX leaves an idle lane's value undefined. Sums over part of a warp rely on a GPU's zero.
+  // PTX leaves an idle lane's value undefined. A GPU gives zero, and partial sums rely on it.
   const bool takes_part = (members >> *source & 1) != 0;
   return true_predicate | (takes_part ? static_cast<uint32_t>(self.lanes[*source]->value) : 0);
 }
