@@ -1,7 +1,7 @@
 // A libFuzzer target for the PTX parser and the linker. Zero bytes split an input into the units of
 // a link, as in a program of nvptx-tools. Besides crashes it looks for:
 // - an error whose line is not in the text;
-// - units that parse, and whose stand-ins or linked image do not.
+// - units that parse, and whose stubs or linked image do not.
 #include "cpu/ptx/body.hpp"
 #include "cpu/ptx/initializer.hpp"
 #include "cpu/ptx/link.hpp"
