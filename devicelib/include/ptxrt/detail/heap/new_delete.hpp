@@ -34,10 +34,14 @@ PTXRT_DEVICE_INLINE void *throwing_new(size_t size,
 PTXRT_REPLACEABLE void *operator new(size_t size) { return ptxrt::devicelib::throwing_new(size); }
 PTXRT_REPLACEABLE void *operator new[](size_t size) { return operator new(size); }
 PTXRT_REPLACEABLE void *operator new(size_t size, const std::nothrow_t &) noexcept {
+#ifdef PTXRT_BITCODE
   return ptxrt::devicelib::nothrow_new(size);
+#else
+  return operator new(size); // Under -rdc, another unit may have replaced that and its delete.
+#endif
 }
-PTXRT_REPLACEABLE void *operator new[](size_t size, const std::nothrow_t &) noexcept {
-  return ptxrt::devicelib::nothrow_new(size);
+PTXRT_REPLACEABLE void *operator new[](size_t size, const std::nothrow_t &tag) noexcept {
+  return operator new(size, tag);
 }
 
 PTXRT_REPLACEABLE void operator delete(void *block) noexcept { ptxrt_free(block); }
