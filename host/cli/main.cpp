@@ -1,8 +1,8 @@
 // The ptxrt program. It runs a command, and turns any exception into a message and an exit code.
 #include "cli/command_line.hpp"
 #include "cli/support/errors.hpp"
+#include "cli/support/output_file.hpp"
 #include "cli/support/signals.hpp"
-#include "cli/support/stale_files.hpp"
 #include "cli/support/standard_streams.hpp"
 
 #include <cstdio>

@@ -1,7 +1,7 @@
 #include "cli/commands/watchdog.hpp"
 
 #include "cli/support/errors.hpp"
-#include "cli/support/stale_files.hpp"
+#include "cli/support/output_file.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "cli/support/terminal.hpp"
 

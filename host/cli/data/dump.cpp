@@ -3,7 +3,6 @@
 #include "cli/data/array_file.hpp"
 #include "cli/support/output_file.hpp"
 #include "cli/support/signals.hpp"
-#include "cli/support/stale_files.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "format/text_buffer.hpp"
 #include "toolchain/support/input_file.hpp"
@@ -165,7 +164,6 @@ void write_dumps(const std::vector<dump> &dumps) {
       try {
         if (each.is_saved() && std::filesystem::is_other(each.path()) == is_pipe_or_device) {
           each.write();
-          mark_written(each.path());
         }
       } catch (const error &problem) {
         problems.append(problems.empty() ? "" : "; ").append(problem.what());

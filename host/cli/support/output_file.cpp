@@ -8,11 +8,15 @@
 #include <fstream>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <vector>
 
 namespace ptxrt::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// It does not change while the watchdog's thread runs.
+std::vector<fs::path> stale_files;
 
 /// A device or a pipe is written in place.
 bool is_special(const fs::path &path) { return fs::exists(path) && !fs::is_regular_file(path); }
@@ -85,6 +89,20 @@ void write_file(const fs::path &path, std::string_view bytes) {
     const int code = errno;
     unlink(temporary.c_str());
     throw_file_error("write", path, code);
+  }
+  std::erase(stale_files, path);
+}
+
+void expect_output_file(const fs::path &path) {
+  if (fs::is_regular_file(path)) {
+    stale_files.push_back(path);
+  }
+}
+
+void report_stale_files() noexcept {
+  for (const fs::path &path : stale_files) {
+    report(fmt::format("{} was not written, and still holds what it did before this run",
+                       path.string()));
   }
 }
 

@@ -15,4 +15,10 @@ void check_writable(const std::filesystem::path &path);
 /// Replaces a file whole or not at all. `-` is stdout.
 void write_file(const std::filesystem::path &path, std::string_view bytes);
 
+/// Records that the run is going to write `path`.
+void expect_output_file(const std::filesystem::path &path);
+/// For a run that has failed: names each expected file that still holds an earlier result. They are
+/// not deleted, since one may be the run's input too.
+void report_stale_files() noexcept;
+
 } // namespace ptxrt::cli

@@ -1,7 +1,7 @@
 #include "cli/support/signals.hpp"
 
 #include "cli/support/errors.hpp"
-#include "cli/support/stale_files.hpp"
+#include "cli/support/output_file.hpp"
 
 #include <atomic>
 #include <chrono>
