@@ -3,7 +3,7 @@
 #pragma once
 
 #include <ptxrt/annotate.hpp>
-#include <ptxrt/detail/runtime/bits.hpp>
+#include <ptxrt/detail/bits.hpp>
 #include <ptxrt/detail/runtime/state.hpp>
 #include <ptxrt/detail/runtime/synchronisation.hpp>
 

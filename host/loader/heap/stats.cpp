@@ -4,8 +4,8 @@
 #include <array>
 #include <cstring>
 #include <fmt/format.h>
-#include <ptxrt/detail/heap/descriptor.hpp>
-#include <ptxrt/detail/heap/slab_hint.hpp>
+#include <ptxrt/detail/abi/page_descriptor.hpp>
+#include <ptxrt/detail/abi/slab_hint.hpp>
 
 namespace ptxrt::loader {
 namespace {

@@ -3,8 +3,8 @@
 #include "loader/heap/stats.hpp"
 
 #include <gtest/gtest.h>
-#include <ptxrt/detail/heap/descriptor.hpp>
-#include <ptxrt/detail/heap/slab_hint.hpp>
+#include <ptxrt/detail/abi/page_descriptor.hpp>
+#include <ptxrt/detail/abi/slab_hint.hpp>
 
 namespace ptxrt::loader {
 namespace {

@@ -15,7 +15,7 @@
 #pragma once
 
 #include <ptxrt/detail/abi/heap.hpp>
-#include <ptxrt/detail/runtime/bits.hpp>
+#include <ptxrt/detail/bits.hpp>
 #include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib::heap {

@@ -2,7 +2,7 @@
 // cleared before the bit is. Slabs come from the low end and runs from the high end.
 #pragma once
 
-#include <ptxrt/detail/heap/descriptor.hpp>
+#include <ptxrt/detail/abi/page_descriptor.hpp>
 #include <ptxrt/detail/heap/epoch.hpp>
 #include <ptxrt/detail/runtime/no_hoist.hpp>
 #include <ptxrt/thread.hpp>

@@ -2,8 +2,8 @@
 // slots, a free page, and last every descriptor.
 #pragma once
 
+#include <ptxrt/detail/abi/slab_hint.hpp>
 #include <ptxrt/detail/heap/slab.hpp>
-#include <ptxrt/detail/heap/slab_hint.hpp>
 #include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib::heap {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <ptxrt/detail/abi/ring.hpp>
+#include <ptxrt/detail/bits.hpp>
 #include <ptxrt/detail/printf/arguments.hpp>
-#include <ptxrt/detail/runtime/bits.hpp>
 #include <ptxrt/detail/runtime/no_hoist.hpp>
 
 namespace ptxrt::devicelib {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <ptxrt/detail/abi/heap.hpp>
-#include <ptxrt/detail/runtime/bits.hpp>
+#include <ptxrt/detail/bits.hpp>
 
 namespace ptxrt::devicelib::heap {
 
