@@ -1,5 +1,6 @@
 // `device` and `stream` of the C++ API.
 #include "api/device_state.hpp"
+#include "strings.hpp"
 
 #include <dlfcn.h>
 
@@ -15,11 +16,6 @@ std::filesystem::path find_library_folder() noexcept {
 
 /// Found as the library loads, because the program may change its directory later.
 const std::filesystem::path library_folder = find_library_folder();
-
-std::string_view default_name() {
-  const char *const name = std::getenv("PTXRT_DEVICE");
-  return name == nullptr || *name == 0 ? "auto" : name;
-}
 
 /// `origin` starts the error for a bad name.
 std::shared_ptr<detail::device_state> open_device(std::string_view name, std::string_view origin,
@@ -40,7 +36,7 @@ std::shared_ptr<detail::device_state> open_device(std::string_view name, std::st
 using detail::access;
 
 device::device(const options &settings)
-    : state_(open_device(default_name(), "PTXRT_DEVICE", settings)) {}
+    : state_(open_device(environment_variable("PTXRT_DEVICE", "auto"), "PTXRT_DEVICE", settings)) {}
 
 device::device(std::string_view name, const options &settings)
     : state_(open_device(name, "cannot open a device", settings)) {}

@@ -1,6 +1,6 @@
 # ptxrt_add_kernels needs the recipe in every build. Only the ptxrt program needs the rest.
 add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp)
-target_include_directories(ptxrt_recipe PUBLIC .. ../include)
+target_include_directories(ptxrt_recipe PUBLIC .. ../common ../include)
 target_link_libraries(ptxrt_recipe PUBLIC ptxrt_headers fmt::fmt)
 add_executable(ptxrt_clang recipe/ptxrt_clang.cpp)
 target_link_libraries(ptxrt_clang PRIVATE ptxrt_recipe)

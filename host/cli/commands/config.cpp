@@ -1,5 +1,6 @@
 // `config --cflags`.
 #include "cli/commands/commands.hpp"
+#include "strings.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 
 #include <regex>
@@ -11,11 +12,8 @@ std::string shell_flags(const build_options &build) {
                          .architecture = build.architecture,
                          .driver_runtime = build.driver_runtime};
   const std::regex special(R"([\s"'`$&|;<>(){}\[\]*?!#~\\])");
-  std::string line;
-  for (const std::string &flag : clang_flags(job)) {
-    line.append(line.empty() ? "" : " ").append(std::regex_replace(flag, special, R"(\$&)"));
-  }
-  return line;
+  return join(clang_flags(job), " ",
+              [&](const std::string &flag) { return std::regex_replace(flag, special, R"(\$&)"); });
 }
 
 } // namespace ptxrt::cli

@@ -3,12 +3,12 @@
 #include "cli/support/standard_streams.hpp"
 #include "loader/program/parameters.hpp"
 #include "loader/rewrite/checked_heap.hpp"
+#include "strings.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/recipe/architectures.hpp"
 #include "toolchain/support/process.hpp"
 #include "toolchain/support/symbols.hpp"
 
-#include <boost/algorithm/string/join.hpp>
 #include <regex>
 
 namespace ptxrt::cli {
@@ -72,7 +72,7 @@ std::string describe_use(const loader::runtime_use &use) {
       parts.emplace_back(name);
     }
   }
-  return parts.empty() ? "none" : boost::join(parts, ", ");
+  return parts.empty() ? "none" : join(parts, ", ");
 }
 
 /// A line for each member, with its offset from the start of the parameter or variable.

@@ -158,7 +158,7 @@ void expect_dumps(const std::vector<dump> &dumps) {
 }
 
 void write_dumps(const std::vector<dump> &dumps) {
-  std::string problems;
+  std::vector<std::string> problems;
   const auto save = [&](bool is_pipe_or_device) {
     for (const dump &each : dumps) {
       try {
@@ -166,7 +166,7 @@ void write_dumps(const std::vector<dump> &dumps) {
           each.write();
         }
       } catch (const error &problem) {
-        problems.append(problems.empty() ? "" : "; ").append(problem.what());
+        problems.emplace_back(problem.what());
       }
     }
   };
@@ -178,7 +178,7 @@ void write_dumps(const std::vector<dump> &dumps) {
   // Pipes and devices may block for ever, so signals are not put off for them.
   save(true);
   if (!problems.empty()) {
-    throw error("{}", problems);
+    throw error("{}", join(problems, "; "));
   }
   for (const dump &each : dumps) {
     if (!each.is_saved()) {

@@ -1,10 +1,10 @@
 #include "cli/support/terminal.hpp"
 
+#include "strings.hpp"
+
 #include <chrono>
 #include <cstdio>
-#include <cstdlib>
 #include <mutex>
-#include <string>
 #include <unistd.h>
 
 namespace ptxrt::cli {
@@ -24,13 +24,8 @@ status_line &status() {
   return line;
 }
 
-std::string_view variable(const char *name) {
-  const char *const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 bool supports_ansi_escapes(int descriptor) {
-  return isatty(descriptor) != 0 && variable("TERM") != "dumb";
+  return isatty(descriptor) != 0 && environment_variable("TERM") != "dumb";
 }
 
 /// A job in the background must not write over the shell's prompt.
@@ -42,7 +37,7 @@ bool is_in_background() {
 } // namespace
 
 bool wants_colour(int descriptor) {
-  return supports_ansi_escapes(descriptor) && variable("NO_COLOR").empty();
+  return supports_ansi_escapes(descriptor) && environment_variable("NO_COLOR").empty();
 }
 
 void show_status(std::string_view text) {

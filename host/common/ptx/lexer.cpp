@@ -1,7 +1,8 @@
 #include "ptx/lexer.hpp"
 
+#include "strings.hpp"
+
 #include <algorithm>
-#include <charconv>
 
 namespace ptxrt::ptx {
 namespace {
@@ -185,11 +186,11 @@ uint64_t cursor::expect_integer(uint64_t most) {
     base = (digits[1] | 32) == 'x' ? 16 : (digits[1] | 32) == 'b' ? 2 : 8;
     digits.remove_prefix(base == 8 ? 1 : 2);
   }
-  uint64_t value = 0;
-  const auto [stop, problem] = std::from_chars(digits.begin(), digits.end(), value, base);
-  if (!at(token_kind::number) || problem != std::errc() || stop != digits.end()) {
+  const std::optional<uint64_t> parsed = to_number<uint64_t>(digits, base);
+  if (!at(token_kind::number) || !parsed) {
     fail_expecting("an integer of at most 64 bits");
   }
+  const uint64_t value = *parsed;
   if (value > most) {
     fail_expecting(fmt::format("an integer of at most {}", most));
   }

@@ -1,28 +1,22 @@
 #include "cpu/driver/environment.hpp"
 
 #include "cpu/exec/failure.hpp"
+#include "strings.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <fmt/core.h>
 
 namespace ptxrt::cpu {
 namespace {
 
-std::string_view text_of_variable(const char *name) {
-  const char *value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 /// Null if the variable is unset or empty.
 std::optional<uint64_t> number_of_variable(const char *name, uint64_t max) {
-  const std::string_view text = text_of_variable(name);
+  const std::string_view text = environment_variable(name);
   if (text.empty()) {
     return std::nullopt;
   }
-  uint64_t number = 0;
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), number);
-  if (problem != std::errc() || end != text.end() || number > max) {
+  const std::optional<uint64_t> number = to_number<uint64_t>(text);
+  if (!number || *number > max) {
     throw failure{cu::result::invalid_value,
                   fmt::format("{} is '{}', and must be a number from 0 to {}", name, text, max)};
   }
@@ -30,7 +24,7 @@ std::optional<uint64_t> number_of_variable(const char *name, uint64_t max) {
 }
 
 std::optional<engine> forced_engine() {
-  const std::string_view name = text_of_variable("PTXRT_CPU_ENGINE");
+  const std::string_view name = environment_variable("PTXRT_CPU_ENGINE");
   if (name.empty()) {
     return std::nullopt;
   }

@@ -1,6 +1,7 @@
 #include "loader/driver/device_choice.hpp"
 
-#include <charconv>
+#include "strings.hpp"
+
 #include <dlfcn.h>
 
 namespace ptxrt::loader {
@@ -38,12 +39,11 @@ std::vector<device> find_devices(const char *what, const std::string &library) {
 
 /// The N of gpu:N or cpu:N.
 size_t index_in(std::string_view name, std::string_view origin) {
-  size_t index = 0;
-  const bool is_known = name.starts_with("gpu") || name.starts_with("cpu");
-  if (is_known && (name.size() == 3 ||
-                   (name[3] == ':' && std::from_chars(name.begin() + 4, name.end(), index) ==
-                                          std::from_chars_result{name.end(), {}}))) {
-    return index;
+  const std::optional<size_t> index = name.size() == 3      ? 0
+                                      : name.find(':') == 3 ? to_number<size_t>(name.substr(4))
+                                                            : std::nullopt;
+  if (index && (name.starts_with("gpu") || name.starts_with("cpu"))) {
+    return *index;
   }
   throw error("{}: '{}' is not auto, gpu, gpu:N or cpu", origin, name);
 }

@@ -1,6 +1,7 @@
 #include "loader/printf/spool.hpp"
 
 #include "loader/support/error.hpp"
+#include "strings.hpp"
 
 #include <cstdlib>
 #include <fcntl.h>
@@ -32,9 +33,7 @@ spool_file::~spool_file() {
 }
 
 bool spool_file::open() {
-  const char *const folder = std::getenv("TMPDIR");
-  std::string name =
-      fmt::format("{}/ptxrt-XXXXXX", folder != nullptr && *folder != 0 ? folder : "/var/tmp");
+  std::string name = fmt::format("{}/ptxrt-XXXXXX", environment_variable("TMPDIR", "/var/tmp"));
   descriptor_ = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor_ < 0) {
     return false;

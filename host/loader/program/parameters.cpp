@@ -1,5 +1,7 @@
 #include "loader/program/parameters.hpp"
 
+#include "strings.hpp"
+
 namespace ptxrt::loader {
 
 bool fits(const ptx::declaration &target, argument_kind given, size_t size) {
@@ -29,11 +31,7 @@ std::string describe(const ptx::declaration &item) {
 }
 
 std::string describe(const std::vector<ptx::declaration> &parameters) {
-  std::string text;
-  for (const ptx::declaration &parameter : parameters) {
-    text.append(text.empty() ? "" : ", ").append(describe(parameter));
-  }
-  return text;
+  return join(parameters, ", ", [](const ptx::declaration &each) { return describe(each); });
 }
 
 } // namespace ptxrt::loader

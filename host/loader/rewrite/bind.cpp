@@ -2,6 +2,7 @@
 
 #include "loader/rewrite/editor.hpp"
 #include "loader/support/error.hpp"
+#include "strings.hpp"
 
 #include <algorithm>
 #include <map>
@@ -48,18 +49,15 @@ void check_state_name(const program &code) {
 
 /// For example, "b64 (b64, b8[4])".
 std::string describe_signature(const ptx::function &signature) {
-  const auto list = [](const std::vector<ptx::declaration> &values) {
-    std::string text;
-    for (const ptx::declaration &each : values) {
-      text.append(text.empty() ? "" : ", ").append(each.element.name.substr(1));
-      text.append(each.is_aggregate ? fmt::format("[{}]", each.count) : "");
-      text.append(each.alignment < each.size() ? fmt::format(" aligned to {}", each.alignment)
-                                               : "");
-    }
-    return text;
+  const auto describe_value = [](const ptx::declaration &each) {
+    return fmt::format("{}{}{}", each.element.name.substr(1),
+                       each.is_aggregate ? fmt::format("[{}]", each.count) : "",
+                       each.alignment < each.size() ? fmt::format(" aligned to {}", each.alignment)
+                                                    : "");
   };
-  return fmt::format("{} ({})", signature.results.empty() ? "void" : list(signature.results),
-                     list(signature.parameters));
+  return fmt::format(
+      "{} ({})", signature.results.empty() ? "void" : join(signature.results, ", ", describe_value),
+      join(signature.parameters, ", ", describe_value));
 }
 
 /// Throws unless `declared` takes and returns values of the same sizes as `definition`.

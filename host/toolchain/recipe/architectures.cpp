@@ -1,5 +1,6 @@
 #include "toolchain/recipe/architectures.hpp"
 
+#include "strings.hpp"
 #include "toolchain/support/error.hpp"
 
 #include <algorithm>
@@ -17,14 +18,12 @@ std::vector<architecture> all_architectures() {
 }
 
 uint32_t ptx_version_for(const std::string &name) {
-  std::string known;
   for (const architecture &each : all_architectures()) {
     if (each.name == name) {
       return each.ptx_version;
     }
-    known.append(known.empty() ? "" : ", ").append(each.name);
   }
-  throw error("'{}' is not one of {}", name, known);
+  throw error("'{}' is not one of {}", name, join(all_architectures(), ", ", &architecture::name));
 }
 
 std::string architecture_for(uint32_t device_architecture) {

@@ -1,19 +1,13 @@
 #include "toolchain/support/installation.hpp"
 
+#include "strings.hpp"
 #include "toolchain/support/error.hpp"
 #include "toolchain/support/process.hpp"
-
-#include <cstdlib>
 
 namespace ptxrt::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path from_environment(const char *name) {
-  const char *value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 std::optional<toolkit> toolkit_in(const fs::path &home) {
   // conda-forge keeps the headers in the second place.
@@ -35,7 +29,7 @@ fs::path library_dir() {
 fs::path cpu_driver_dir() { return library_dir() / "cpu"; }
 
 fs::path clang_path() {
-  fs::path chosen = from_environment("PTXRT_CLANG");
+  fs::path chosen = environment_variable("PTXRT_CLANG");
   if (chosen.has_parent_path()) {
     return chosen;
   }
@@ -52,7 +46,7 @@ fs::path clang_path() {
 
 std::optional<toolkit> find_toolkit() {
   for (const char *name : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const fs::path home = from_environment(name); !home.empty()) {
+    if (const fs::path home = environment_variable(name); !home.empty()) {
       return toolkit_in(home);
     }
   }

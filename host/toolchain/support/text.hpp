@@ -1,20 +1,11 @@
-// Splits text, and reads numbers from it.
+// Splits lists in text.
 #pragma once
 
-#include <charconv>
-#include <optional>
-#include <string>
+#include "strings.hpp"
+
 #include <vector>
 
 namespace ptxrt::toolchain {
-
-/// Null unless all of `text` is one number in range.
-template <class Number, class... Base>
-std::optional<Number> to_number(std::string_view text, Base... base) {
-  Number value = {};
-  const auto [end, problem] = std::from_chars(text.begin(), text.end(), value, base...);
-  return problem == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
 
 /// The parts between any of `separators`, without the spaces around them.
 std::vector<std::string> split(std::string_view text, const char *separators);

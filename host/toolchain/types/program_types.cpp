@@ -117,11 +117,7 @@ std::string describe_parameters(const ptx::function &kernel, const program_types
   if (parameters == nullptr) {
     return loader::describe(kernel.parameters);
   }
-  std::string text;
-  for (const typed_name &each : *parameters) {
-    text.append(text.empty() ? "" : ", ").append(to_spec(*each.type));
-  }
-  return text;
+  return join(*parameters, ", ", [](const typed_name &each) { return to_spec(*each.type); });
 }
 
 } // namespace ptxrt::toolchain

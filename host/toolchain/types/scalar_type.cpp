@@ -1,5 +1,6 @@
 #include "toolchain/types/scalar_type.hpp"
 
+#include "strings.hpp"
 #include "toolchain/support/error.hpp"
 
 #include <array>
@@ -26,14 +27,12 @@ std::span<const scalar_type> scalar_type::all() {
 }
 
 const scalar_type &scalar_type::named(std::string_view name) {
-  std::string names;
   for (const scalar_type &type : all()) {
     if (type.name == name) {
       return type;
     }
-    names.append(" ").append(type.name);
   }
-  throw error("'{}' is not one of the types{}", name, names);
+  throw error("'{}' is not one of the types {}", name, join(all(), " ", &scalar_type::name));
 }
 
 } // namespace ptxrt::toolchain

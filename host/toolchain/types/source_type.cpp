@@ -1,7 +1,8 @@
 #include "toolchain/types/source_type.hpp"
 
+#include "strings.hpp"
+
 #include <algorithm>
-#include <boost/algorithm/string/join.hpp>
 #include <fmt/core.h>
 
 namespace ptxrt::toolchain {
@@ -77,13 +78,9 @@ std::string to_spec(const source_type &type) {
     }
     return to_spec(type.innermost()) + extents;
   }
-  std::vector<std::string> parts;
-  parts.reserve(type.members.size());
-  for (const member &each : type.members) {
-    parts.push_back(to_spec(*each.type));
-  }
-  return fmt::format("{}({})", type.form == structure ? "struct" : "union",
-                     boost::join(parts, "; "));
+  return fmt::format(
+      "{}({})", type.form == structure ? "struct" : "union",
+      join(type.members, "; ", [](const member &each) { return to_spec(*each.type); }));
 }
 
 std::string to_declaration(const source_type &type, std::string_view name) {

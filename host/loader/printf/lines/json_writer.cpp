@@ -1,4 +1,5 @@
 #include "loader/printf/lines/writer.hpp"
+#include "strings.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -12,11 +13,10 @@ std::string json_string(std::string_view text) {
 }
 
 std::string json_ranges(std::span<const index_range> axes) {
-  std::string text;
-  for (const auto &[first, last, step] : axes) {
-    text += fmt::format("{}[{},{},{}]", text.empty() ? "" : ",", first, last, step);
-  }
-  return text;
+  return join(axes, ",", [](const index_range &axis) {
+    const auto &[first, last, step] = axis;
+    return fmt::format("[{},{},{}]", first, last, step);
+  });
 }
 
 /// Only strings go through the JSON library, because a tree for each line would be too slow.
