@@ -37,7 +37,7 @@ static_assert(sizeof(access_record) == 20);
 
 /// PTX's term for two accesses that do not race, even if unordered.
 inline bool are_morally_strong(const access_record &a, const access_record &b) {
-  const strong_scope narrower = std::min({a.access.scope, b.access.scope});
+  const strong_scope narrower = std::min<strong_scope>(a.access.scope, b.access.scope);
   return narrower == strong_scope::device ||
          (narrower == strong_scope::block && a.block == b.block);
 }

@@ -60,11 +60,9 @@ block_checker::record_of(const fiber &thread, uint64_t address, access what) con
   const strong_scope scope = !what.mode.is_strong()                   ? strong_scope::none
                              : what.mode.scope == memory_scope::block ? strong_scope::block
                                                                       : strong_scope::device;
-  return {clocks_.block(),
-          1U << thread.lane,
-          clocks_.time_of(*data_of(thread).clocks),
-          what.line,
-          {thread.warp, bytes_in_word(address, what), what.size, what.mode.kind, scope}};
+  return {clocks_.block(), 1U << thread.lane, clocks_.time_of(*data_of(thread).clocks), what.line,
+          access_record::attributes{thread.warp, bytes_in_word(address, what), what.size,
+                                    what.mode.kind, scope}};
 }
 
 std::optional<access_record> block_checker::find_race(const fiber &thread,

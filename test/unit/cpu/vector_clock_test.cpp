@@ -1,6 +1,7 @@
 // The checker's trie against a plain map.
 #include "cpu/check/vector_clock.hpp"
 
+#include <algorithm>
 #include <gtest/gtest.h>
 #include <map>
 #include <random>
