@@ -49,7 +49,7 @@ include(cmake/sanitizers.cmake)
 
 add_subdirectory(devicelib)
 add_subdirectory(host/common)
-ptxrt_unite_folders(ptxrt_common format ptx)
+ptxrt_unite_folders(ptxrt_common)
 if(PTXRT_SANITIZE)
   # The rest is not worth optimising, but every test waits for the lexer.
   target_compile_options(ptxrt_common PRIVATE -O1)
@@ -58,8 +58,7 @@ add_subdirectory(host/loader)
 add_subdirectory(host/api)
 if(PTXRT_BUILD_CPU_DEVICE)
   add_subdirectory(host/cpu)
-  ptxrt_unite_folders(ptxrt_cpu abi check driver driver/entries exec exec/fibers lower lower/core lower/instructions lower/loops
-                      lower/passes ptx)
+  ptxrt_unite_folders(ptxrt_cpu)
 endif()
 add_subdirectory(host/toolchain)
 if(PTXRT_BUILD_PROGRAM)

@@ -15,12 +15,15 @@ endif()
 # With no batches, a new file does not change which others share a unit.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# In a unity build, each of these folders of the target is one unit, and its other files stay apart.
+# In a unity build, makes one unit of each folder of the target.
 function(ptxrt_unite_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(root ${target} SOURCE_DIR)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources ${root}/${folder}/*.cpp)
-    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${folder})
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${root})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${folder})
   endforeach()
 endfunction()
