@@ -21,7 +21,9 @@ sink to_callback(ptxrt_sink callback, void *user) {
 }
 
 line_options lines_of(const ptxrt_options &given) {
-  if (given.lines >= uint64_t{PTXRT_LINES_JSON} * 2) {
+  constexpr uint64_t known_flags =
+      PTXRT_LINES_PREFIX | PTXRT_LINES_SORT | PTXRT_LINES_COLLAPSE | PTXRT_LINES_JSON;
+  if ((given.lines & ~known_flags) != 0) {
     throw loader::error("a flag is set in the options' lines that ptxrt {} does not know",
                         PTXRT_VERSION);
   }
@@ -179,7 +181,7 @@ std::shared_ptr<device_state> open_current(const ptxrt_options &given) {
     settings.output = [file](std::string_view text) { (*file)(text); };
   }
   auto device = device_state::open(loader::choose_current_context(), std::move(settings),
-                                   {.settings = {.checks_heap = "heap_check in the host API"}});
+                                   {.names = {.checks_heap = "heap_check in the host API"}});
   if (has_file) {
     *file = to_file(std::filesystem::path(given.output_path));
   }

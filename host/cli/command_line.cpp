@@ -70,7 +70,7 @@ void add_runtime_option(CLI::App &command, build_options &build) {
   command
       .add_option_function<std::string>(
           "--runtime",
-          [&build](const std::string &name) { build.driver_runtime = name == "driver"; },
+          [&build](const std::string &name) { build.uses_driver_runtime = name == "driver"; },
           "driver leaves printf, assert and malloc to NVIDIA's system calls")
       ->check(CLI::IsMember({"ptxrt", "driver"}).description(""))
       ->type_name("ptxrt|driver");
@@ -109,22 +109,22 @@ void add_run_options(CLI::App &command, run_options &options) {
   add_parsed(command, "--shared", "SIZE", options.shape.shared, parse_size,
              "Dynamic shared memory");
   add_repeated(command, "--arg", "SPEC", options.arguments, "One for each parameter");
-  add_repeated(command, "--set", "SYMBOL=SPEC", options.settings,
+  add_repeated(command, "--set", "SYMBOL=SPEC", options.variable_values,
                "Fill a __device__ or __constant__ variable first");
   add_repeated(command, "--dump", "N[=PATH]", options.dumps,
                "Print buffer argument N, or variable SYMBOL, or save it as .npy or raw bytes");
   command.add_option("--device", options.device, "auto, gpu, gpu:N or cpu; default auto")
       ->envname("PTXRT_DEVICE")
       ->type_name("");
-  add_parsed(command, "--heap", "SIZE", options.runtime.heap_size, parse_size,
+  add_parsed(command, "--heap", "SIZE", options.loader_options.heap_size, parse_size,
              "The heap; default 64M, least 1M");
-  command.add_flag("--heap-check", options.runtime.checks_heap,
+  command.add_flag("--heap-check", options.loader_options.checks_heap,
                    "Fail on a bad free or an overrun, poison freed memory, and list leaks");
   command.add_flag("--heap-stats", options.shows_heap,
                    "Report what the heap holds after the last kernel, and audit it");
-  add_parsed(command, "--buffer", "SIZE", options.runtime.buffer_size, parse_size,
+  add_parsed(command, "--buffer", "SIZE", options.loader_options.buffer_size, parse_size,
              "The printf ring; default 16M, least 64K");
-  add_parsed(command, "--stack", "SIZE", options.runtime.stack_size, parse_size,
+  add_parsed(command, "--stack", "SIZE", options.loader_options.stack_size, parse_size,
              "Each thread's stack, for recursion; default 8K if a kernel recurses");
   add_parsed(command, "--timeout", "SECONDS", options.timeout, parse_seconds,
              "Print what the kernels have logged, and end them");
@@ -189,9 +189,9 @@ void add_config_command(CLI::App &app, build_options &build) {
   query("--cflags", "clang's flags for a .cu file, with the prelude and the bitcode",
         [&build] { return shell_flags(build); });
   query("--bitcode", "The device library as LLVM bitcode",
-        [&build] { return device_library(library_dir(), build.driver_runtime, ".bc"); });
+        [&build] { return device_library(library_dir(), build.uses_driver_runtime, ".bc"); });
   query("--ptx", "The device library as PTX",
-        [&build] { return device_library(library_dir(), build.driver_runtime, ".ptx"); });
+        [&build] { return device_library(library_dir(), build.uses_driver_runtime, ".ptx"); });
   query("--include-dir", "The folder that holds ptxrt/ptxrt.h",
         [] { return include_dir(library_dir()); });
   query("--cpu-driver-dir", "The folder that holds the CPU device's libcuda.so.1", cpu_driver_dir);
@@ -228,7 +228,7 @@ void dispatch(std::span<char *> words) {
   CLI::App &run = *app.add_subcommand("run", "Compile a file and launch its kernel");
   add_run_options(run, options);
   add_build_options(run, build);
-  add_line_options(run, options.runtime.lines);
+  add_line_options(run, options.loader_options.lines);
   run.footer(run_examples)->callback([&] { run_command(build, options); });
 
   add_compile_command(app, build);
@@ -236,10 +236,10 @@ void dispatch(std::span<char *> words) {
   CLI::App &inspect =
       *app.add_subcommand("inspect", "List a file's kernels, their parameters and what they use");
   add_build_options(inspect, build);
-  inspect.add_flag("--heap-check", options.runtime.checks_heap,
+  inspect.add_flag("--heap-check", options.loader_options.checks_heap,
                    "Count registers as run --heap-check would need them");
   inspect.footer("\nExample:\n  ptxrt inspect kernels.cu --arch sm_90")->callback([&] {
-    inspect_command(build, options.runtime.checks_heap);
+    inspect_command(build, options.loader_options.checks_heap);
   });
 
   app.add_subcommand("devices", "List the devices")

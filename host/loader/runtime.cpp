@@ -62,7 +62,7 @@ runtime::runtime(const device_choice &target, options settings, const front_end 
   }
   const auto current = context_.enter();
   if (settings_.stack_size) {
-    set_stack_size(context_, *settings_.stack_size, caller.settings.stack_size);
+    set_stack_size(context_, *settings_.stack_size, caller.names.stack_size);
   }
   if (settings_.lines.json) {
     launch_table_pin_ = pin(context_, launch_table_->memory(), "the table of launches");
@@ -174,7 +174,7 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
   std::unique_lock lock(mutex_);
   if (use.ring && !ring_storage_) {
     check_buffer_size(settings_, max_ring_size);
-    ring_ = &ring_storage_.emplace(context_, settings_, launch_table_, caller_.settings);
+    ring_ = &ring_storage_.emplace(context_, settings_, launch_table_, caller_.names);
   }
   if (use.heap && !heap_storage_) {
     heap_ = &heap_storage_.emplace(context_, settings_.heap_size, checks_);

@@ -21,7 +21,7 @@ void check_options(const options &settings);
 
 /// What differs between the loader's callers, beyond the public options.
 struct front_end {
-  setting_names settings;
+  setting_names names;
   symbol_names symbols;
   bool needs_red_zones = false; ///< Around heap blocks, even if the options ask for no checks.
 };
@@ -85,7 +85,7 @@ private:
   options settings_; ///< Only the constructor changes them.
   const front_end caller_;
   loader::context context_;
-  std::optional<spool> spool_; ///< Only where a watchdog would end a kernel that waits for a sink.
+  std::optional<spool> spool_; ///< Only on a GPU that drives a display.
   const heap_checks checks_;
   running_kernels running_;
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();

@@ -144,7 +144,7 @@ void runtime::abandon() {
 void runtime::report_heap_notices() noexcept {
   try {
     if (heap *const device_heap = heap_) {
-      for (const std::string &sentence : device_heap->take_notices(caller_.settings)) {
+      for (const std::string &sentence : device_heap->take_notices(caller_.names)) {
         notify(sentence);
       }
     }
@@ -191,7 +191,7 @@ void runtime::fail(cu::result status) {
   throw kernel_failure(why, fmt::format("{} {}: {}{}", running_.describe(), what,
                                         context_.api().describe(status),
                                         stack_advice(status, has_dynamic_stack_ && !is_explained,
-                                                     caller_.settings.stack_size)));
+                                                     caller_.names.stack_size)));
 }
 
 } // namespace ptxrt::loader

@@ -56,7 +56,7 @@ std::string output_of(compilation &compiled, const build_options &build) {
 /// Gives PTX the runtime that `--runtime` names, where it has none linked in.
 loader::program with_runtime(loader::program code, const build_options &build) {
   const auto notify = [&](std::string_view notice) { build.notify(notice); };
-  if (!build.driver_runtime) {
+  if (!build.uses_driver_runtime) {
     return loader::bind_system_calls(std::move(code), notify);
   }
   if (code.use_by_any_function().undefined.empty()) {

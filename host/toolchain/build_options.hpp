@@ -15,7 +15,7 @@ struct build_options {
   int optimization = 2;
   bool debug = false;
   bool uses_nvcc = false;
-  bool driver_runtime = false;
+  bool uses_driver_runtime = false;
   bool no_toolkit = false;
   bool emit_llvm = false;
   std::vector<std::string> compiler_flags;

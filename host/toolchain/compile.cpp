@@ -30,7 +30,7 @@ process_call compiler_call(const build_options &build, const std::optional<std::
                              .extension = extension_of(build.file),
                              .architecture = build.architecture,
                              .toolkit = build.toolkit_root(),
-                             .driver_runtime = build.driver_runtime},
+                             .uses_driver_runtime = build.uses_driver_runtime},
                             build.compiler_flags));
   // clang puts ./ before an included name, which would show in a failed assert.
   if (input && has_extension(build.file, {".cu", ".c"}) && !build.file.string().starts_with("./")) {

@@ -83,7 +83,7 @@ inline ring_result print_with(const line_options &settings,
                                  settings);
   try {
     feed(printer);
-    printer.report();
+    printer.deliver_all();
   } catch (const output_limit &) {
     result.is_whole = false;
   }

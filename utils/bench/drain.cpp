@@ -70,7 +70,7 @@ double time_drain(const recording &recorded, const sink &out, const line_options
   record_printer printer({out, [](std::string_view) {}}, settings);
   return nanoseconds_of([&] {
     reader.read_committed(printer);
-    printer.report();
+    printer.deliver_all();
   });
 }
 

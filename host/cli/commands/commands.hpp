@@ -20,10 +20,10 @@ struct run_options {
   std::vector<std::string> kernels;
   launch_shape shape;
   std::vector<std::string> arguments;
-  std::vector<std::string> settings;
+  std::vector<std::string> variable_values; ///< Each --set.
   std::vector<std::string> dumps;
   std::string device = "auto";
-  ptxrt::options runtime;
+  ptxrt::options loader_options;
   std::optional<double> timeout;
   bool shows_time = false;
   bool shows_heap = false;

@@ -10,7 +10,7 @@ namespace ptxrt::cli {
 std::string shell_flags(const build_options &build) {
   const clang_job job = {.library_dir = library_dir(),
                          .architecture = build.architecture,
-                         .driver_runtime = build.driver_runtime};
+                         .uses_driver_runtime = build.uses_driver_runtime};
   const std::regex special(R"([\s"'`$&|;<>(){}\[\]*?!#~\\])");
   return join(clang_flags(job), " ",
               [&](const std::string &flag) { return std::regex_replace(flag, special, R"(\$&)"); });

@@ -1,6 +1,6 @@
 // The `run` command.
 #include "cli/commands/commands.hpp"
-#include "cli/commands/watchdog.hpp"
+#include "cli/commands/run_supervisor.hpp"
 #include "cli/data/data_options.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "cli/support/terminal.hpp"
@@ -51,10 +51,10 @@ std::string apply_modes(const run_options &options, build_options &build) {
 }
 
 ptxrt::options runtime_options(const build_options &build, const run_options &options) {
-  ptxrt::options setup = options.runtime;
+  ptxrt::options setup = options.loader_options;
   setup.output = print_kernel_text;
   setup.diagnostics = print_runtime_line;
-  setup.binds_system_calls = !build.driver_runtime;
+  setup.binds_system_calls = !build.uses_driver_runtime;
   setup.lines.colour = wants_colour(STDOUT_FILENO);
   loader::check_options(setup);
   return setup;
@@ -63,7 +63,7 @@ ptxrt::options runtime_options(const build_options &build, const run_options &op
 void check_code(const kernel_selection &selection, const build_options &build,
                 const run_options &options) {
   const loader::program &code = selection.code;
-  if (build.driver_runtime && code.is_linked_with_ptxrt()) {
+  if (build.uses_driver_runtime && code.is_linked_with_ptxrt()) {
     throw error("{} has ptxrt's own runtime linked in; compile it with --runtime driver",
                 code.name());
   }
@@ -80,12 +80,12 @@ void check_code(const kernel_selection &selection, const build_options &build,
 
 void launch_all(loader::runtime &running, const std::vector<loader::kernel> &kernels,
                 const run_options &options, std::span<void *> values) {
-  if (loader::holds_text_back(options.runtime.lines)) {
+  if (loader::holds_text_back(options.loader_options.lines)) {
     expect_held_output();
   }
-  watchdog guard(running, options.timeout);
+  run_supervisor supervisor(running, options.timeout);
   for (const loader::kernel &each : kernels) {
-    guard.now_running(each);
+    supervisor.now_running(each);
     const auto start = std::chrono::steady_clock::now();
     const double on_device = running.run(each, options.shape, values);
     const std::chrono::duration<double> in_all = std::chrono::steady_clock::now() - start;
@@ -134,7 +134,7 @@ void run_command(build_options build, const run_options &options) {
     build.architecture = architecture_for(target.chosen.architecture());
   }
   const bool needs_types =
-      !options.arguments.empty() || !options.settings.empty() || !options.dumps.empty();
+      !options.arguments.empty() || !options.variable_values.empty() || !options.dumps.empty();
   kernel_selection selection = select_kernels(build, options.kernels, needs_types);
   check_code(selection, build, options);
   std::vector<argument> parsed = parse_arguments(options.arguments, selection);
@@ -159,8 +159,8 @@ void run_command(build_options build, const run_options &options) {
     kernels.back().check(options.shape);
   }
 
-  const std::vector<argument> settings =
-      set_variables(options.settings, arguments.size(), owner, loaded, selection.types);
+  const std::vector<argument> variable_values =
+      set_variables(options.variable_values, arguments.size(), owner, loaded, selection.types);
   const std::vector<dump> dumps =
       parse_dumps(options.dumps, arguments, loaded, selection.types, setup.lines.json);
 

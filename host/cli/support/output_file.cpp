@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// It does not change while the watchdog's thread runs.
+/// It does not change while the supervisor's thread runs.
 std::vector<fs::path> stale_files;
 
 /// A device or a pipe is written in place.

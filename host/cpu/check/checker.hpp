@@ -9,10 +9,10 @@
 //   deadlocks               deadlock
 //   `--stats`               statistics
 //
-// To add a check, implement `block_observer` in a file of this folder, as `statistics` does, and
-// create it in `worker_checker::observe_block` in checker.cpp. It reports through `launch_checker`.
-// A check that needs happens-before or every weak access is a member of `block_checker` instead, as
-// `lockstep_check` is.
+// To add a check, give it a file here, and make it a member of `block_checker`, as `barrier_check`
+// is. Call it from the event that it needs in block_checker.cpp, or from accesses.cpp for loads and
+// stores, and word its report in findings.cpp. An observer of its own, as `statistics` is, suits
+// only what needs no weak accesses, because under `--check` those go straight to `block_checker`.
 #pragma once
 
 #include "cpu/check/deadlock.hpp"

@@ -48,7 +48,7 @@ public:
   const modes &mode;
   const std::unique_ptr<context_observer> observer; ///< Under `--check` or `--stats`.
   address_space memory;
-  driver_runtime runtime{memory};
+  builtin_printf_and_heap runtime{memory};
   handle_table<cu::module, module> modules;
   handle_table<cu::function, kernel> kernels; ///< Each holds a reference to its module.
   handle_table<cu::event, event> events;

@@ -6,7 +6,7 @@
 
 namespace ptxrt::cpu {
 
-launch::launch(config given, address_space &memory, driver_runtime &runtime,
+launch::launch(config given, address_space &memory, builtin_printf_and_heap &runtime,
                const std::atomic<bool> &is_cancelled)
     : memory(memory), runtime(runtime), stalls(given.code->owner->compiled().convergence_points),
       config_(std::move(given)), shared_addresses_(code().shared.address_table()),

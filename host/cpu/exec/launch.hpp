@@ -1,7 +1,7 @@
-// One run of a kernel: what the host threads that work on its blocks share, on either engine.
+// One run of a kernel: what the host threads that work on its blocks share, on any engine.
 #pragma once
 
-#include "cpu/exec/driver_runtime.hpp"
+#include "cpu/exec/builtin_printf_and_heap.hpp"
 #include "cpu/exec/failure.hpp"
 #include "cpu/exec/module.hpp"
 #include "cpu/exec/stall_detector.hpp"
@@ -25,7 +25,7 @@ public:
 
   /// Chooses the engine and compiles the kernel if need be, or throws a `failure`. Blocks end early
   /// once `is_cancelled` is set.
-  launch(config given, address_space &memory, driver_runtime &runtime,
+  launch(config given, address_space &memory, builtin_printf_and_heap &runtime,
          const std::atomic<bool> &is_cancelled);
 
   /// Ends all blocks at their next suspension. Only the first reason is kept.
@@ -50,7 +50,7 @@ public:
   loop_shape shape() const { return {common_, shared_addresses_, config_.dynamic_shared != 0}; }
 
   address_space &memory;
-  driver_runtime &runtime;
+  builtin_printf_and_heap &runtime;
   stall_state stalls;
 
 private:

@@ -1,4 +1,4 @@
-// Keeps the lanes of a warp in lockstep, for code that relies on that. Both engines use it.
+// Keeps the lanes of a warp in lockstep, for code that relies on that. All engines use it.
 //
 // The compiler puts convergence points around volatile accesses, and a lane that reaches one waits.
 // Once no lane of the warp is running, the lanes at the earliest position continue. So lanes that

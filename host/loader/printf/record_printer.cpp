@@ -119,7 +119,7 @@ void record_printer::show_tail() {
   }
 }
 
-void record_printer::report() {
+void record_printer::deliver_all() {
   show_tail();
   if (lines_) {
     lines_->finish();

@@ -29,9 +29,9 @@ public:
   void print(std::span<const std::byte> record);
   void count_damaged_record() { ++damaged_; }
   /// Delivers the text that no option holds back.
-  void flush() { text_.flush(); }
-  /// Delivers all text, and reports what was truncated, damaged or hidden since the last report.
-  void report();
+  void deliver_ready() { text_.flush(); }
+  /// Delivers all text, and reports what was truncated, damaged or hidden since the last call.
+  void deliver_all();
   /// Writes a line of ptxrt's own to the diagnostics.
   void notify(std::string_view sentence);
 

@@ -56,7 +56,7 @@ void ring::drain(const std::stop_token &stop) {
     if (waiting_ == 0) {
       const std::scoped_lock lock(mutex_);
       found = reader_.read_committed(printer_, waiting_);
-      printer_.flush();
+      printer_.deliver_ready();
       if (std::chrono::steady_clock::now() - last_recovery > ring_reader::period) {
         reader_.recover(printer_);
         last_recovery = std::chrono::steady_clock::now();
@@ -102,14 +102,14 @@ void ring::flush(const std::function<void()> &while_waiting) {
   // After an assert the caller reads the remaining records, which must be sorted together with the
   // text that is held back.
   if (!printer_.first_assertion()) {
-    printer_.report();
+    printer_.deliver_all();
   }
 }
 
 void ring::read_remaining() {
   const auto lock = pause_drain();
   reader_.read_remaining(printer_);
-  printer_.report();
+  printer_.deliver_all();
 }
 
 std::exception_ptr ring::sink_error() {

@@ -2,10 +2,10 @@
 // printf through the host:
 //
 //   ring_reader.hpp        finds the next committed record in the ring's memory
-//   record_printer.hpp     takes it, and drives the remaining steps
+//   record_printer.hpp     drives the remaining steps; with `tail`, it first holds records back
 //   record.hpp             decodes it into a format and each lane's arguments
 //   format/parsed_format   formats each lane's call (in host/common)
-//   lines/pipeline.hpp     applies the line options, if any is set
+//   lines/pipeline.hpp     prefixes, sorts, collapses or writes JSON, if one of those is asked for
 //   format/text_buffer     collects the text, and passes it to the `output` sink in large pieces
 //   spool.hpp              queues those pieces, only on a GPU that drives a display
 //

@@ -96,9 +96,10 @@ flag_list target_flags(const clang_job &job) {
 
 } // namespace
 
-fs::path device_library(const fs::path &library_dir, bool driver_runtime,
+fs::path device_library(const fs::path &library_dir, bool uses_driver_runtime,
                         std::string_view extension) {
-  return (library_dir / (driver_runtime ? "ptxrt-driver" : "ptxrt")).replace_extension(extension);
+  return (library_dir / (uses_driver_runtime ? "ptxrt-driver" : "ptxrt"))
+      .replace_extension(extension);
 }
 
 flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
@@ -116,7 +117,7 @@ flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
     if (!job.toolkit.empty() && job.extension != ".cu") {
       append(flags, link_libdevice(job.toolkit));
     }
-    append(flags, link_flags(device_library(job.library_dir, job.driver_runtime, ".bc")));
+    append(flags, link_flags(device_library(job.library_dir, job.uses_driver_runtime, ".bc")));
   }
   for (const std::string &flag : user_flags) {
     // `fast` would fuse inside libdevice too, and spoil its accuracy.

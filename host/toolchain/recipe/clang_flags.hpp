@@ -23,7 +23,7 @@ struct clang_job {
   std::string extension = ".cu";     ///< .cu, .c, .ll or .bc.
   std::string architecture;      ///< Empty to leave the selection to the user's --cuda-gpu-arch.
   std::filesystem::path toolkit; ///< Empty for none.
-  bool driver_runtime = false;
+  bool uses_driver_runtime = false;
   step does = step::compile_and_link;
   flag_list other_units; ///< For `link`: the bitcode files after the first.
 };
@@ -35,8 +35,8 @@ inline std::filesystem::path include_dir(const std::filesystem::path &library_di
 }
 
 /// The device library; `extension` is .bc or .ptx.
-std::filesystem::path device_library(const std::filesystem::path &library_dir, bool driver_runtime,
-                                     std::string_view extension);
+std::filesystem::path device_library(const std::filesystem::path &library_dir,
+                                     bool uses_driver_runtime, std::string_view extension);
 
 /// All flags but those for the optimisation level, the input and the output.
 flag_list clang_flags(const clang_job &job, const flag_list &user_flags = {});

@@ -23,7 +23,7 @@ int main(int argc, char **argv) try {
                          .extension = input.extension(),
                          .architecture = words[2],
                          .toolkit = words[4] == "none" ? "" : words[4],
-                         .driver_runtime = words[3] == "driver",
+                         .uses_driver_runtime = words[3] == "driver",
                          .does = links ? clang_job::step::link : clang_job::step::compile,
                          .other_units = {words.begin() + first_input + 1, separator}};
   flag_list command = {words[1], "-fno-crash-diagnostics", "-O2"};

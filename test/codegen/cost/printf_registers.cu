@@ -9,7 +9,7 @@
 // CHECK: Used {{([12][0-9]|3[0-2])}} registers
 
 // Where no call uses its result, a silenced one does not even walk its format.
-// RUN: %compile | not grep ptxrt_ring_count
+// RUN: %compile | not grep ptxrt_ring_count_arguments
 
 PTXRT_KERNEL void small(float *x) {
   if (x[threadIdx.x] < 0) {

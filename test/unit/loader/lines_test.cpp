@@ -40,7 +40,7 @@ struct random_calls {
           texts[below(texts.size())]);
     }
     early_text = text;
-    printer.report();
+    printer.deliver_all();
   }
 
   void add(abi::record_header header, const std::string &format) {
@@ -52,7 +52,7 @@ struct random_calls {
         std::string(reinterpret_cast<const char *>(&header), sizeof header) + format;
     bytes.resize(size_t{abi::words_for(bytes.size())} * 4);
     printer.print(std::as_bytes(std::span(bytes)));
-    printer.flush();
+    printer.deliver_ready();
     for (uint32_t lane = 0; lane < 32; ++lane) {
       if ((header.lanes >> lane & 1) != 0) {
         by_thread[{header.launch, header.block_y, header.block_x, header.first_thread + lane}] +=
@@ -107,7 +107,7 @@ TEST(lines, stay_whole_when_sorted_in_parts) {
 TEST(lines, that_are_unfinished_or_huge_lose_no_character_at_the_limit) {
   random_calls run({.sort = true, .hold_limit = 1000}, 0, 0);
   run.add({.lanes = 3}, std::string(5000, 'x'));
-  run.printer.report();
+  run.printer.deliver_all();
   EXPECT_EQ(lines_of(run.text), std::vector(2, std::string(5000, 'x')));
   EXPECT_NE(run.diagnostics.find("ended early"), std::string::npos);
 }

@@ -60,7 +60,7 @@ protected:
 
   void read() {
     reader.read_committed(printer);
-    printer.report();
+    printer.deliver_all();
   }
 
   std::string text;
@@ -171,7 +171,7 @@ TEST_F(reader_test, commit_words_inside_a_record_are_not_followed) {
   commit(write(1, true, dots + "%u;") + abi::ring_granule, capacity / 2);
   write(2);
   reader.read_remaining(printer);
-  printer.report();
+  printer.deliver_all();
   EXPECT_EQ(text, dots + "1;2;");
   EXPECT_TRUE(diagnostics.starts_with("ptxrt: the printf ring was overwritten")) << diagnostics;
   EXPECT_EQ(diagnostics.find("damaged"), std::string::npos) << diagnostics;

@@ -21,7 +21,7 @@ class caller {
 public:
   caller(thread_state *thread, std::byte *frame) : thread_(fiber::of(thread)), frame_(frame) {}
 
-  driver_runtime &runtime() const { return thread_.owner->launch().runtime; }
+  builtin_printf_and_heap &runtime() const { return thread_.owner->launch().runtime; }
   uint32_t line() const { return thread_.call_lines[thread_.call_depth - 1]; }
 
   /// The result, if there is one, is slot 0, and the parameters follow.
@@ -157,7 +157,7 @@ void allocate(const caller &from, uint64_t alignment) {
 }
 
 void call_malloc(thread_state *thread, std::byte *frame) {
-  allocate({thread, frame}, driver_runtime::heap_alignment);
+  allocate({thread, frame}, builtin_printf_and_heap::heap_alignment);
 }
 
 void call_aligned_malloc(thread_state *thread, std::byte *frame) {

@@ -1,13 +1,15 @@
-// The table of the PTX instructions that the CPU device knows. Each other .cpp file of this folder
-// is a family of instructions, and ends with its rows of the table.
+// The table of the PTX instructions that the CPU device knows. Each family of instructions has a
+// file in this folder, which ends with its rows of the table.
 //
-// To add an instruction, edit only the file of its family:
+// To add an instruction, in the file of its family:
 //   1. Write a function that takes its modifiers, reads its operands and emits its IR, all through
 //      an `instruction_lowering` (core/instruction.hpp).
 //   2. Add a row to the file's `table<rule>`.
 //   3. If it came after sm_20 or PTX 2.3, add a row to the file's `table<requirement>`.
-// Then test it in test/cpu/instructions/. A new family is one new file, whose tables register
-// themselves. The features that are refused outright, such as textures, are listed in table.cpp.
+// If it waits or involves other threads, it calls a service: declare that in abi/services.hpp, and
+// define it in exec/fibers/services.cpp. A new family is one new file, whose tables register
+// themselves. Features that are refused outright, such as textures, are listed in table.cpp.
+// docs/architecture.md says where its tests go.
 #pragma once
 
 #include "cpu/lower/core/instruction.hpp"

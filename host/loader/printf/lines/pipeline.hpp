@@ -4,10 +4,15 @@
 //
 // Sorting comes before joining, so that a million unfinished lines cost no more than their text.
 //
-// A new line option starts as a field of `line_options` in <ptxrt/host/options.hpp>. List it in the
-// predicates below. If it changes how a line looks, implement it in a writer (writer.hpp); if it
-// drops, merges or reorders lines, give it a stage in this folder and connect that in pipeline.cpp.
-// Users set it through api/c_api.cpp (C) and cli/command_line.cpp (the program).
+// To add a line option:
+//   1. Add a field to `line_options` in <ptxrt/host/options.hpp>, and to `needs_pipeline` below. If
+//      it delays text, add it to `holds_text_back` too.
+//   2. If it changes how a line looks, implement it in the writers (writer.hpp). Otherwise give it
+//   a
+//      stage in this folder, and connect that in pipeline.cpp.
+//   3. Expose it in cli/command_line.cpp, and for C in <ptxrt/host.h> and api/c_api.cpp.
+// A stage sees only the text and its `origin`; more data about a call needs a change to the ring's
+// records. Two options act earlier: the filters on the device, and `tail` in record_printer.cpp.
 #pragma once
 
 #include "loader/printf/lines/collapser.hpp"
@@ -23,7 +28,7 @@ inline bool needs_pipeline(const line_options &settings) {
   return settings.prefix || settings.sort || settings.collapse || settings.json;
 }
 
-/// Whether text may be held back until the next flush.
+/// Whether text may be held back until a kernel ends or the user flushes.
 inline bool holds_text_back(const line_options &settings) {
   return settings.sort || settings.collapse || settings.tail;
 }

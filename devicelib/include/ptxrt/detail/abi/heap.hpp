@@ -32,7 +32,8 @@ PTXRT_HOST_DEVICE constexpr uint32_t slot_size(uint32_t size_class) {
 
 /// 65536 / slot_size(size_class). A GPU has no instruction that divides.
 PTXRT_HOST_DEVICE constexpr uint32_t slots_in_64_kib(uint32_t size_class) {
-  // 4096 over 1 to 4, and over 5 to 8. Each later doubling of the size halves the second row.
+  // The rows hold 4096 / n for n = 1 to 4 and 5 to 8. Each later doubling of the size halves the
+  // second row.
   const uint64_t row = size_class <= 4 ? 0x0400'0555'0800'1000 : 0x0200'0249'02AA'0333;
   const uint32_t slots = row >> (size_class - 1) % 4 * 16 & 0xFFFF;
   return size_class <= 4 ? slots : slots >> (size_class - 5) / 4;

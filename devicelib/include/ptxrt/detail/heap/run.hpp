@@ -77,7 +77,8 @@ PTXRT_DEVICE_INLINE uint32_t find_top_run(const abi::heap_state &heap, run_reque
   }
 }
 
-/// Claims all of [first, last) or none. All threads go upwards, so one of two always wins.
+/// Claims all of [first, last) or none. Threads claim pages in ascending order, so of two
+/// overlapping claims one succeeds.
 PTXRT_DEVICE_INLINE bool claim_pages(const abi::heap_state &heap, uint32_t first, uint32_t last) {
 #pragma unroll 1
   for (uint32_t word = first / 32; word * 32 < last; ++word) {

@@ -54,8 +54,8 @@ PTXRT_DEVICE_INLINE lane_mask lanes_with_same_format(lane_mask lanes, const prin
 }
 
 /// The return value of a filtered-out printf. It is `pure`, so an unused result costs nothing.
-PTXRT_OUTLINE_API __attribute__((pure)) int ptxrt_ring_count(const char *format, const void *packed,
-                                                             uint32_t room) {
+PTXRT_OUTLINE_API __attribute__((pure)) int
+ptxrt_ring_count_arguments(const char *format, const void *packed, uint32_t room) {
   printf_call call = {format, packed};
   if (measure_format(call, room) == format_kind::extended) {
     volatile extended_call extended = {.format = format, .room = room};
@@ -77,7 +77,8 @@ constexpr int not_counted = -2;
 /// Its registers add to those that the calling kernel holds, even if the call is never reached. So
 /// values that are not needed for a while are `volatile`, which spills them to the stack.
 ///
-/// With default visibility, LLVM would name it in an `asm` by a local alias that PTX never gets.
+/// It is hidden because inline asm calls it, and LLVM would otherwise put a local alias there that
+/// the PTX does not define.
 PTXRT_OUTLINE_API __attribute__((visibility("hidden"))) int
 ptxrt_ring_write(const char *format, const void *packed, call_mode mode) {
   if (format == nullptr) {
@@ -122,9 +123,9 @@ ptxrt_ring_write(const char *format, const void *packed, call_mode mode) {
   // Groups write one after another, so that no lane waits for room while another lane of its warp
   // holds an earlier reservation. This is not a loop around the write, which would keep the write's
   // inputs in registers until the end.
-  const lane_mask leaders = ballot(lanes, lane_rank(group) == 0);
-  const lane_mask earlier = leaders & low_bits(first_lane(group));
-  const volatile lane_mask later = leaders & ~earlier;
+  const lane_mask first_lanes = ballot(lanes, lane_rank(group) == 0);
+  const lane_mask earlier = first_lanes & low_bits(first_lane(group));
+  const volatile lane_mask later = first_lanes & ~earlier;
   sync_once_per_group(lanes, earlier);
   write_record(ring, call, group, end, spilled_kind);
   sync_once_per_group(spilled_lanes, later);
@@ -150,6 +151,6 @@ PTXRT_INLINE_API int ptxrt_vprintf(const char *format, const void *packed) {
   }
 #endif
   return count == not_counted
-             ? ptxrt_ring_count(format, packed, max_payload_words(ptxrt_state.ring))
+             ? ptxrt_ring_count_arguments(format, packed, max_payload_words(ptxrt_state.ring))
              : count;
 }

@@ -131,10 +131,10 @@ PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, printf_call c
 }
 
 /// Groups write their records one after another, and all `lanes` sync after each record. This takes
-/// part in the syncs of the groups that `leaders` names.
-PTXRT_DEVICE_INLINE void sync_once_per_group(lane_mask lanes, lane_mask leaders) {
+/// part in the syncs of the groups that `first_lanes` names.
+PTXRT_DEVICE_INLINE void sync_once_per_group(lane_mask lanes, lane_mask first_lanes) {
 #pragma unroll 1
-  for (; leaders != 0; leaders &= leaders - 1) {
+  for (; first_lanes != 0; first_lanes &= first_lanes - 1) {
     syncwarp(lanes);
   }
 }

@@ -1,4 +1,4 @@
-#include "cpu/exec/driver_runtime.hpp"
+#include "cpu/exec/builtin_printf_and_heap.hpp"
 
 #include "blocking_write.hpp"
 #include "cpu/abi/limits.hpp"
@@ -9,14 +9,14 @@
 
 namespace ptxrt::cpu {
 
-void driver_runtime::set_heap_limit(size_t bytes) {
+void builtin_printf_and_heap::set_heap_limit(size_t bytes) {
   const std::scoped_lock lock(mutex_);
   require(!is_heap_fixed_);
   require(bytes <= limits::memory, cu::result::out_of_memory);
   heap_limit_ = bytes;
 }
 
-void driver_runtime::print(std::string text) {
+void builtin_printf_and_heap::print(std::string text) {
   const std::scoped_lock lock(mutex_);
   printed_bytes_ += text.size();
   if (!text.empty()) {
@@ -27,7 +27,7 @@ void driver_runtime::print(std::string text) {
   }
 }
 
-void driver_runtime::flush() {
+void builtin_printf_and_heap::flush() {
   const std::scoped_lock lock(mutex_);
   format::text_buffer out([](std::string_view text) { write_blocking(stdout, text); });
   for (; !printed_.empty(); printed_.pop_front()) {
@@ -38,7 +38,7 @@ void driver_runtime::flush() {
   printed_bytes_ = 0;
 }
 
-uint64_t driver_runtime::allocate(uint64_t size, uint64_t alignment) {
+uint64_t builtin_printf_and_heap::allocate(uint64_t size, uint64_t alignment) {
   const std::scoped_lock lock(mutex_);
   if (size > heap_limit_ || !std::has_single_bit(alignment) || alignment > heap_limit_) {
     return 0;
@@ -68,7 +68,7 @@ uint64_t driver_runtime::allocate(uint64_t size, uint64_t alignment) {
   return 0;
 }
 
-bool driver_runtime::release(uint64_t address) {
+bool builtin_printf_and_heap::release(uint64_t address) {
   const std::scoped_lock lock(mutex_);
   const auto block = blocks_.extract(address);
   if (block.empty()) {

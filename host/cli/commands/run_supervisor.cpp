@@ -1,4 +1,4 @@
-#include "cli/commands/watchdog.hpp"
+#include "cli/commands/run_supervisor.hpp"
 
 #include "cli/support/errors.hpp"
 #include "cli/support/output_file.hpp"
@@ -19,24 +19,25 @@ constexpr std::chrono::milliseconds closed_pipe_grace(250);
 
 } // namespace
 
-watchdog::watchdog(loader::runtime &running, std::optional<double> timeout)
+run_supervisor::run_supervisor(loader::runtime &running, std::optional<double> timeout)
     : running_(running),
       thread_([this, timeout](const std::stop_token &stop) { poll_until_stopped(stop, timeout); }) {
 }
 
-watchdog::~watchdog() {
+run_supervisor::~run_supervisor() {
   thread_.request_stop();
   thread_.join();
   clear_status();
 }
 
-void watchdog::now_running(const loader::kernel &current) {
+void run_supervisor::now_running(const loader::kernel &current) {
   clear_status();
   started_ = std::chrono::steady_clock::now();
   current_ = &current;
 }
 
-void watchdog::poll_until_stopped(const std::stop_token &stop, std::optional<double> timeout) {
+void run_supervisor::poll_until_stopped(const std::stop_token &stop,
+                                        std::optional<double> timeout) {
   using namespace std::chrono;
   duration<double> elapsed{};
   duration<double> elapsed_at_last_good_poll{};
@@ -76,7 +77,7 @@ void watchdog::poll_until_stopped(const std::stop_token &stop, std::optional<dou
   }
 }
 
-void watchdog::exit_now(int code, std::string_view what_happened) {
+void run_supervisor::exit_now(int code, std::string_view what_happened) {
   running_.abandon();
   report_lost_output();
   const loader::kernel *current = current_;
@@ -86,7 +87,7 @@ void watchdog::exit_now(int code, std::string_view what_happened) {
   _exit(code);
 }
 
-void watchdog::exit_on_closed_pipe() {
+void run_supervisor::exit_on_closed_pipe() {
   running_.abandon();
   if (has_shown_assertion()) {
     exit_now(kernel_failed, "failed an assert");

@@ -1,5 +1,5 @@
-// A context's state behind the system calls: the printf buffer and the malloc heap. As with
-// NVIDIA's driver, output appears only at a sync, and the oldest is lost when the buffer is full.
+// Imitates NVIDIA's own printf and malloc, for PTX that does not have our runtime. As with NVIDIA's
+// driver, output appears only at a sync, and the oldest is lost when the buffer is full.
 #pragma once
 
 #include "cpu/exec/address_space.hpp"
@@ -9,11 +9,11 @@
 
 namespace ptxrt::cpu {
 
-class driver_runtime {
+class builtin_printf_and_heap {
 public:
   static constexpr uint64_t heap_alignment = 16;
 
-  explicit driver_runtime(address_space &memory) : memory_(memory) {}
+  explicit builtin_printf_and_heap(address_space &memory) : memory_(memory) {}
 
   size_t printf_limit() const { return printf_limit_; }
   size_t heap_limit() const { return heap_limit_; }

@@ -12,12 +12,12 @@ namespace ptxrt::cli {
 /// While kernels run, shows for how long, and ends the process on a timeout, a signal or an output
 /// error. No driver call cancels a kernel, and every clean-up would wait for it, so it calls
 /// `_exit`.
-class watchdog {
+class run_supervisor {
 public:
-  watchdog(loader::runtime &running, std::optional<double> timeout);
-  ~watchdog();
+  run_supervisor(loader::runtime &running, std::optional<double> timeout);
+  ~run_supervisor();
 
-  /// The kernel must outlive the watchdog.
+  /// The kernel must outlive the supervisor.
   void now_running(const loader::kernel &current);
 
 private:
