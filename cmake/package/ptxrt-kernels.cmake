@@ -89,8 +89,8 @@ function(_ptxrt_add_step step arch inputs output comment)
   endif()
   add_custom_command(
     OUTPUT ${output}
-    COMMAND ${library_dir}/ptxrt-clang ${step} ${PTXRT_CLANG} ${arch} ${arg_RUNTIME} ${toolkit}
-            ${output} ${inputs} -- ${folders} ${definitions} ${options}
+    COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${library_dir}/ptxrt-clang ${step} ${PTXRT_CLANG} ${arch}
+            ${arg_RUNTIME} ${toolkit} ${output} ${inputs} -- ${folders} ${definitions} ${options}
     DEPENDS ${library_dir}/ptxrt-clang ${inputs} ${ARGN}
     ${depfile}
     COMMENT ${comment}
@@ -151,6 +151,10 @@ function(ptxrt_add_kernels name)
 
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.ptxrt)
   file(MAKE_DIRECTORY ${folder})
+  set(libraries ${library_dir}/ptxrt.bc ${library_dir}/ptxrt-driver.bc)
+  if(DEFINED arg_TOOLKIT)
+    list(APPEND libraries ${arg_TOOLKIT}/nvvm/libdevice/libdevice.10.bc)
+  endif()
   set(ptx_files "")
   foreach(arch IN LISTS arg_ARCH)
     set(objects "")
@@ -164,7 +168,7 @@ function(ptxrt_add_kernels name)
     endforeach()
     list(APPEND ptx_files ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx)
     _ptxrt_add_step(link ${arch} "${objects}" ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx
-                    "Linking ${name}.${arch}.ptx" ${library_dir}/ptxrt.bc ${library_dir}/ptxrt-driver.bc)
+                    "Linking ${name}.${arch}.ptx" ${libraries})
   endforeach()
 
   if(arg_EMBED)

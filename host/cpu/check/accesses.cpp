@@ -201,6 +201,9 @@ std::byte *block_checker::begin_on_host(fiber &thread, uint64_t address, access 
   clean_shadow_.fill(std::byte{0xFF});
   thread.access_shadow = clean_shadow_.data();
   activity_.has_changed |= what.mode.kind != access_kind::store;
+  if (what.mode.kind == access_kind::load) {
+    thread.owner->record_host_read();
+  }
   if (what.mode.kind == access_kind::load || what.mode.is_strong()) {
     owner_.context.host_stores.flush(host, what.size);
     return host;

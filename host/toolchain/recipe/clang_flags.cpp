@@ -22,8 +22,7 @@ flag_list version_flags(const fs::path &toolkit, uint32_t ptx_version) {
 }
 
 flag_list nvptx_flags(std::string_view architecture) {
-  return {"--target=nvptx64-nvidia-cuda", fmt::format("-march={}", architecture),
-          "-Wno-unused-command-line-argument"};
+  return {"--target=nvptx64-nvidia-cuda", fmt::format("-march={}", architecture)};
 }
 
 /// Links before the optimiser runs, which must see that barriers converge and what malloc does.
@@ -37,7 +36,7 @@ flag_list link_libdevice(const fs::path &toolkit) {
 
 flag_list language_flags(const clang_job &job) {
   if (job.extension != ".cu" && job.extension != ".c") {
-    return {"-xir", "-Wno-override-module"};
+    return {"-xir", "-Wno-override-module", "-Wno-unused-command-line-argument"};
   }
   const fs::path headers = include_dir(job.library_dir) / "ptxrt";
   // A shuffle may be given a variable that only the source lane has set, as in CUDA's own
@@ -107,8 +106,9 @@ flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
   append(flags, job.architecture.empty() ? any_architecture_flags() : target_flags(job));
   append(flags, {"-isystem", include_dir(job.library_dir)});
   if (job.does == clang_job::step::compile) {
-    // The optimiser must not run before the runtime is linked in.
-    append(flags, {"-Xclang", "-disable-llvm-passes", "-emit-llvm"});
+    // The optimiser must not run before the runtime is linked in. Some flags serve only that step.
+    append(flags,
+           {"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-Wno-unused-command-line-argument"});
   } else {
     for (const std::string &unit : job.other_units) {
       append(flags, {"-Xclang", "-mlink-bitcode-file", "-Xclang", unit});

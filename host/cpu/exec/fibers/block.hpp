@@ -36,6 +36,8 @@ public:
   progress run_round();
 
   cpu::launch &launch() const { return worker_.launch; }
+  /// For loads that bypass `begin_access`. See `worker::has_read_host_memory`.
+  void record_host_read() { worker_.has_read_host_memory = true; }
   std::span<const warp> warps() const { return warps_; }
   spin_tracker &spins_of(uint32_t warp_index) { return warps_[warp_index].spins; }
 

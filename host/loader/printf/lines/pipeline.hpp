@@ -8,8 +8,7 @@
 //   1. Add a field to `line_options` in <ptxrt/host/options.hpp>, and to `needs_pipeline` below. If
 //      it delays text, add it to `holds_text_back` too.
 //   2. If it changes how a line looks, implement it in the writers (writer.hpp). Otherwise give it
-//   a
-//      stage in this folder, and connect that in pipeline.cpp.
+//      a stage in this folder, and connect that in pipeline.cpp.
 //   3. Expose it in cli/command_line.cpp, and for C in <ptxrt/host.h> and api/c_api.cpp.
 // A stage sees only the text and its `origin`; more data about a call needs a change to the ring's
 // records. Two options act earlier: the filters on the device, and `tail` in record_printer.cpp.
