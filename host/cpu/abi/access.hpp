@@ -21,11 +21,17 @@ constexpr bool releases(memory_order order) { return order >= memory_order::rele
 
 /// What the opcode and the modifiers of a memory instruction say.
 struct access_mode {
+  // g++ 12 cannot initialise an aggregate whose enum bit-fields have defaults.
+  constexpr access_mode(ptx::space where = {}, access_kind kind = {},
+                        memory_scope scope = memory_scope::system,
+                        memory_order order = memory_order::weak, bool is_volatile = false)
+      : where(where), kind(kind), scope(scope), order(order), is_volatile(is_volatile) {}
+
   ptx::space where;
   access_kind kind : 2;
-  memory_scope scope : 2 = memory_scope::system;
-  memory_order order : 3 = memory_order::weak;
-  bool is_volatile : 1 = false; ///< And not known to be in the thread's own frame.
+  memory_scope scope : 2;
+  memory_order order : 3;
+  bool is_volatile : 1; ///< And not known to be in the thread's own frame.
 
   constexpr bool is_strong() const { return order != memory_order::weak; }
   constexpr bool is_update() const { return kind >= access_kind::atomic; }

@@ -1,5 +1,7 @@
 #include "cpu/check/happens_before.hpp"
 
+#include "cpu/abi/thread.hpp"
+
 #include <algorithm>
 #include <utility>
 
