@@ -4,6 +4,7 @@
 #include "cli/data/data_options.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "cli/support/terminal.hpp"
+#include "loader/heap/stats.hpp"
 #include "loader/printf/call_filter.hpp"
 #include "toolchain/recipe/architectures.hpp"
 #include "toolchain/support/input_file.hpp"
@@ -96,33 +97,6 @@ void launch_all(loader::runtime &running, const std::vector<loader::kernel> &ker
   }
 }
 
-/// For `--heap-stats`. Throws `kernel_failure` if the heap's metadata is damaged.
-void report_heap(const heap_stats &stats) {
-  if (stats.live_bytes + stats.free_bytes == 0 && stats.damage.empty()) {
-    report("heap: no kernel uses it");
-    return;
-  }
-  report(fmt::format("heap: {} bytes live, {} bytes free, largest free run {} bytes, {} failed "
-                     "request(s)",
-                     stats.live_bytes, stats.free_bytes, stats.largest_free_run,
-                     stats.failed_requests));
-  for (const auto &[slot_size, slabs, live_blocks] : stats.classes) {
-    report(fmt::format("  class of {} bytes: {} live block(s) in {} slab(s)", slot_size,
-                       live_blocks, slabs));
-  }
-  if (stats.large_blocks != 0) {
-    report(fmt::format("  larger: {} live block(s) in {} bytes", stats.large_blocks,
-                       stats.large_bytes));
-  }
-  for (const std::string &finding : stats.damage) {
-    report("  damage: " + finding);
-  }
-  if (!stats.damage.empty()) {
-    throw kernel_failure(kernel_failure::cause::other,
-                         "the heap's metadata is damaged; --heap-check finds a bad free");
-  }
-}
-
 } // namespace
 
 void run_command(build_options build, const run_options &options) {
@@ -180,7 +154,7 @@ void run_command(build_options build, const run_options &options) {
   running.flush();
   write_dumps(dumps);
   if (options.shows_heap) {
-    report_heap(running.measure_heap());
+    loader::report_heap(running.measure_heap(), report);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <ptxrt/detail/abi/page_descriptor.hpp>
 #include <ptxrt/detail/abi/slab_hint.hpp>
+#include <ptxrt/host/error.hpp>
 
 namespace ptxrt::loader {
 namespace {
@@ -166,6 +167,32 @@ private:
 
 heap_stats compute_heap_stats(const abi::heap_state &state, std::span<const std::byte> metadata) {
   return heap_walker(state, metadata).walk();
+}
+
+void report_heap(const heap_stats &stats, const std::function<void(std::string_view)> &report) {
+  if (stats.live_bytes + stats.free_bytes == 0 && stats.damage.empty()) {
+    report("heap: no kernel uses it");
+    return;
+  }
+  report(fmt::format("heap: {} bytes live, {} bytes free, largest free run {} bytes, {} failed "
+                     "request(s)",
+                     stats.live_bytes, stats.free_bytes, stats.largest_free_run,
+                     stats.failed_requests));
+  for (const auto &[slot_size, slabs, live_blocks] : stats.classes) {
+    report(fmt::format("  class of {} bytes: {} live block(s) in {} slab(s)", slot_size,
+                       live_blocks, slabs));
+  }
+  if (stats.large_blocks != 0) {
+    report(fmt::format("  larger: {} live block(s) in {} bytes", stats.large_blocks,
+                       stats.large_bytes));
+  }
+  for (const std::string &finding : stats.damage) {
+    report("  damage: " + finding);
+  }
+  if (!stats.damage.empty()) {
+    throw kernel_failure(kernel_failure::cause::other,
+                         "the heap's metadata is damaged; --heap-check finds a bad free");
+  }
 }
 
 } // namespace ptxrt::loader
