@@ -90,7 +90,7 @@ def use_own_toolkit() -> None:
 
 def install_toolkit() -> None:
     if not has_toolkit():
-        parts = ("nvcc-tools", "nvcc-impl", "cudart-dev", "cccl", "nvrtc")
+        parts = ("nvcc-tools", "nvcc-impl", "cudart-dev", "driver-dev", "cccl", "nvrtc")
         install_conda(TOOLKIT, [f"cuda-{part}=13.0" for part in parts])
 
 

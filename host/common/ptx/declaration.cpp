@@ -35,7 +35,7 @@ declaration parse_head(cursor &tokens) {
     } else if (word.text == ".ptr") {
       head.is_pointer = true;
     } else if (word.text == ".attribute") {
-      tokens.take_until(")");
+      head.is_managed |= std::ranges::count(tokens.take_until(")"), ".managed", &token::text) != 0;
       while (tokens.accept(")")) {
       }
     } else if (word.text == ".texref" || word.text == ".samplerref" || word.text == ".surfref") {

@@ -28,6 +28,7 @@ struct declaration {
   bool is_aggregate = false;
   bool is_pointer = false; ///< Marked `.ptr`, which not every compiler does.
   bool is_extern = false;
+  bool is_managed = false;
   linkage linked = linkage::internal;
   token_span initializer;
   std::string_view text; ///< The whole statement, for a variable at module scope.

@@ -54,6 +54,8 @@ struct block_state {
   dim3 grid_dim;
   uint32_t multiprocessor;
   uint64_t grid_id;
+  uint64_t
+      grid_workspace; ///< The memory of the grid's barrier. Zero unless the launch is cooperative.
   const region *regions;
   std::byte *shared;
   const uint32_t *shared_addresses; ///< Of each of the module's shared variables, in this kernel.

@@ -65,7 +65,8 @@ std::shared_ptr<std::byte> context_checker::observe_allocation(const allocation 
   if (!mode_.check) {
     return nullptr;
   }
-  const auto shadow = std::make_shared<allocation_shadow>(item.start, item.size, item.is_on_host());
+  const auto shadow =
+      std::make_shared<allocation_shadow>(item.start, item.size, item.is_host_accessible());
   std::ranges::fill(regions_of(shadows(), item.start, item.size), shadow.get());
   if (item.kind == allocation_kind::heap) {
     shadow->heap_start = item.start;
@@ -74,7 +75,7 @@ std::shared_ptr<std::byte> context_checker::observe_allocation(const allocation 
     std::memset(shadow->initialised.data(), 0xFF, item.size);
   }
   // The host's own stores cannot be seen, so its memory always counts as initialised.
-  return {shadow, item.is_on_host() ? nullptr : shadow->initialised.data()};
+  return {shadow, item.is_host_accessible() ? nullptr : shadow->initialised.data()};
 }
 
 const launch_checker *context_checker::find(uint32_t block) const {

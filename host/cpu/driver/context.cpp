@@ -34,6 +34,19 @@ bool context::resize_stacks(size_t bytes) {
   return true;
 }
 
+cu::module context::add_module(std::shared_ptr<module> loaded) {
+  if (loaded->uses_driver_heap()) {
+    runtime.fix_heap_limit();
+  }
+  return modules.add(std::move(loaded));
+}
+
+void context::remove_module(cu::module unwanted) {
+  wait_for(streams.all_work());
+  const std::shared_ptr<module> removed = modules.remove(unwanted);
+  kernels.remove_if([&](const kernel &each) { return each.owner == removed.get(); });
+}
+
 void context::check() const {
   if (has_failed_) {
     throw failure{failure_.status, failure_.detail};
@@ -69,6 +82,7 @@ void context::submit(cu::stream stream, launch::config request) {
   // On the caller's thread, so that a program cannot exit while LLVM still compiles for it.
   submit(stream,
          [this, work = std::make_shared<launch>(std::move(request), memory, runtime, has_failed_)] {
+           const std::shared_ptr<void> keeper = memory.keep_released_memory();
            if (work->compiled().kind == engine::loops) {
              run_in_loops(*work);
            } else {

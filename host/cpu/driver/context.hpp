@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cpu/driver/handle_table.hpp"
+#include "cpu/driver/memory_pool.hpp"
 #include "cpu/driver/stream_set.hpp"
 #include "cpu/exec/launch.hpp"
 
@@ -34,15 +35,21 @@ public:
   /// Waits for all work, and refuses any more.
   void close();
 
+  cu::module add_module(std::shared_ptr<module> loaded);
+  /// Waits for all work first.
+  void remove_module(cu::module unwanted);
+
   size_t stack_limit() const { return stack_limit_; }
   /// Beyond the default, the stacks of all resident threads count against the device's memory.
   /// Returns false if they do not fit.
   bool resize_stacks(size_t bytes);
 
   const cu::context handle;
+  const uint64_t id = next_handle++; ///< Unlike the handle, it changes when a device is reset.
   const int device;
   std::atomic<unsigned> flags;
-  /// Guards what can change in events and kernels. Nothing waits for a task while it holds this.
+  /// Guards what can change in events, kernels and `libraries`. Nothing waits for a task while it
+  /// holds this.
   std::mutex mutex;
 
   const modes &mode;
@@ -50,8 +57,10 @@ public:
   address_space memory;
   builtin_printf_and_heap runtime{memory};
   handle_table<cu::module, module> modules;
-  handle_table<cu::function, kernel> kernels; ///< Each holds a reference to its module.
+  handle_table<cu::function, kernel> kernels;  ///< Each holds a reference to its module.
+  std::map<cu::library, cu::module> libraries; ///< Those that have been used in this context.
   handle_table<cu::event, event> events;
+  pool_allocations pooled;
   stream_set streams;
 
 private:

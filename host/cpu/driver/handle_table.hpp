@@ -34,6 +34,17 @@ public:
     return items_.emplace(new_handle<Handle>(), std::move(item)).first->first;
   }
 
+  /// Null if the item is not in this table.
+  Handle handle_of(const Item *item) const {
+    const std::scoped_lock lock(mutex_);
+    for (const auto &[handle, known] : items_) {
+      if (known.get() == item) {
+        return handle;
+      }
+    }
+    return nullptr;
+  }
+
   /// Null if the handle is not from this table.
   std::shared_ptr<Item> find(Handle handle) const {
     const std::scoped_lock lock(mutex_);

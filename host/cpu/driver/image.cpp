@@ -31,10 +31,11 @@ std::string read_image(const char *path) {
   return bytes;
 }
 
-std::shared_ptr<module> compile_image(context &owner, std::string_view text) {
+std::shared_ptr<module> compile_image(address_space &memory, const modes &mode,
+                                      std::string_view text, const module *original) {
   try {
     ptx::check_source_size(text);
-    return std::make_shared<module>(std::string(text), owner.memory, owner.mode);
+    return std::make_shared<module>(std::string(text), memory, mode, original);
   } catch (const ptx::error &problem) {
     throw failure{cu::result::invalid_ptx,
                   ptx::with_input_lines(fmt::format("PTX {}", problem.what()), text)};

@@ -10,7 +10,8 @@ std::string_view text_of(const void *image, size_t size = SIZE_MAX);
 
 std::string read_image(const char *path);
 
-/// Throws a `failure` whose detail has the line.
-std::shared_ptr<module> compile_image(context &owner, std::string_view text);
+/// Throws a `failure` whose detail has the line. See `module` for `original`.
+std::shared_ptr<module> compile_image(address_space &memory, const modes &mode,
+                                      std::string_view text, const module *original = nullptr);
 
 } // namespace ptxrt::cpu

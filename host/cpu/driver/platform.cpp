@@ -114,6 +114,14 @@ void platform::set_primary_flags(int device, unsigned flags) {
   }
 }
 
+void platform::set_flags(context &target, unsigned flags) {
+  if (is_primary(target.handle)) {
+    set_primary_flags(target.device, flags);
+  } else {
+    target.flags = flags;
+  }
+}
+
 std::pair<unsigned, bool> platform::primary_state(int device) {
   check_device(device);
   const std::scoped_lock lock(mutex_);
@@ -135,24 +143,24 @@ std::vector<std::shared_ptr<context>> platform::contexts() {
   return open_or_closing_;
 }
 
-std::optional<owned_allocation> platform::find_on_device(cu::address address) {
+template <class Find> std::optional<owned_allocation> platform::find_in_any(Find find) {
   const std::scoped_lock lock(mutex_);
+  // No context owns a library's managed variables, so there a borrower must stand in.
+  std::optional<owned_allocation> result;
   for (const auto &each : open_or_closing_) {
-    if (const auto found = each->memory.find_on_device(address)) {
-      return owned_allocation{*found, each->handle, each->device};
+    if (const auto found = find(each->memory); found && (!result || !found->is_borrowed)) {
+      result = {*found, each->handle, each->device};
     }
   }
-  return std::nullopt;
+  return result;
+}
+
+std::optional<owned_allocation> platform::find_on_device(cu::address address) {
+  return find_in_any([&](const address_space &memory) { return memory.find_on_device(address); });
 }
 
 std::optional<owned_allocation> platform::find_on_host(const void *host, size_t size) {
-  const std::scoped_lock lock(mutex_);
-  for (const auto &each : open_or_closing_) {
-    if (const auto found = each->memory.find_on_host(host, size)) {
-      return owned_allocation{*found, each->handle, each->device};
-    }
-  }
-  return std::nullopt;
+  return find_in_any([&](const address_space &memory) { return memory.find_on_host(host, size); });
 }
 
 } // namespace ptxrt::cpu

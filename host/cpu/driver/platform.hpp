@@ -21,6 +21,7 @@ public:
   void check_started() const;
 
   int device_count() const { return device_count_; }
+  const modes &mode() const { return modes_; }
   void check_device(int device) const;
   size_t bytes_in_use(int device) const { return devices_[device].bytes_in_use; }
 
@@ -32,6 +33,7 @@ public:
   void release_primary(int device);
   void reset_primary(int device);
   void set_primary_flags(int device, unsigned flags);
+  void set_flags(context &target, unsigned flags);
   /// Its flags, and whether it is active.
   std::pair<unsigned, bool> primary_state(int device);
 
@@ -44,7 +46,7 @@ public:
 
   /// The allocation at a device address, in any context.
   std::optional<owned_allocation> find_on_device(cu::address address);
-  /// Page-locked memory that overlaps a range of the host's, in any context.
+  /// Page-locked or managed memory that overlaps a range of the host's, in any context.
   std::optional<owned_allocation> find_on_host(const void *host, size_t size = 1);
 
 private:
@@ -58,6 +60,7 @@ private:
   };
 
   void add(cu::context handle, int device, unsigned flags);
+  template <class Find> std::optional<owned_allocation> find_in_any(Find find);
   bool is_primary(cu::context handle) const;
   /// Gives up the lock while it waits for kernels.
   void close(cu::context handle, std::unique_lock<std::mutex> &lock);

@@ -1,7 +1,6 @@
 #include "cpu/driver/stream_set.hpp"
 
 #include "cpu/driver/calling_thread.hpp"
-#include "cpu/driver/handle_table.hpp"
 
 namespace ptxrt::cpu {
 
@@ -58,6 +57,30 @@ bool stream_set::owns(cu::stream handle) {
 unsigned stream_set::flags_of(cu::stream handle) {
   const std::scoped_lock lock(mutex_);
   return find(handle).flags;
+}
+
+uint64_t stream_set::id_of(cu::stream handle) {
+  const std::scoped_lock lock(mutex_);
+  return find(handle).id;
+}
+
+stream_set::hint_map stream_set::hints_of(cu::stream handle) {
+  const std::scoped_lock lock(mutex_);
+  return find(handle).hints;
+}
+
+void stream_set::change_hints(cu::stream handle, const std::function<void(hint_map &)> &change) {
+  const std::scoped_lock lock(mutex_);
+  change(find(handle).hints);
+}
+
+void stream_set::wait_for_room(cu::stream handle) {
+  std::unique_lock lock(mutex_);
+  const completion room = find(handle).queue.room();
+  lock.unlock();
+  if (room.valid()) {
+    room.wait();
+  }
 }
 
 completion stream_set::submit(cu::stream handle, std::function<void()> work,

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cpu/driver/client_api.hpp"
+#include "cpu/driver/handle_table.hpp"
 #include "cpu/driver/task_queue.hpp"
 
 #include <list>
@@ -14,14 +15,23 @@ namespace ptxrt::cpu {
 
 class stream_set {
 public:
+  /// Attributes that have no effect here, and are kept only to be read back.
+  using hint_map = std::map<cu::stream_attribute, cu::stream_value>;
+
   cu::stream create(unsigned flags);
   /// Returns at once. The stream's work continues, and keeps its place in the order.
   void destroy(cu::stream handle);
   /// False for the default streams, which every context has.
   bool owns(cu::stream handle);
   unsigned flags_of(cu::stream handle);
+  /// A number that no other stream of the process has.
+  uint64_t id_of(cu::stream handle);
+  hint_map hints_of(cu::stream handle);
+  void change_hints(cu::stream handle, const std::function<void(hint_map &)> &change);
 
   completion submit(cu::stream handle, std::function<void()> work, const completion &after);
+  /// Waits while the stream's queue is full. The caller must hold no lock.
+  void wait_for_room(cu::stream handle);
 
   /// What a sync of the stream waits for.
   completions work_of(cu::stream handle);
@@ -31,7 +41,9 @@ public:
 
 private:
   struct stream {
+    const uint64_t id = next_handle++;
     unsigned flags = 0;
+    hint_map hints;
     bool is_destroyed = false;
     task_queue queue;
   };

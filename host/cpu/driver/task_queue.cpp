@@ -23,10 +23,17 @@ completion task_queue::push(completions after, std::function<void()> work) {
   {
     const std::scoped_lock lock(mutex_);
     tasks_.push_back({std::move(after), std::move(work)});
-    last_ = tasks_.back().end.get_future();
+    last_ = tasks_.back().ended = tasks_.back().end.get_future();
   }
   changed_.notify_one();
   return last_;
+}
+
+completion task_queue::room() {
+  constexpr size_t max_pending = 4096;
+  const std::scoped_lock lock(mutex_);
+  // Half of the queue drains, so that the caller does not wait again for each task.
+  return tasks_.size() < max_pending ? completion{} : tasks_[tasks_.size() - max_pending / 2].ended;
 }
 
 void task_queue::serve(const std::stop_token &stop) {

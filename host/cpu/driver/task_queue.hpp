@@ -27,12 +27,16 @@ public:
   /// The task starts once all of `after` are complete. It must not throw.
   completion push(completions after, std::function<void()> work);
   const completion &last() const { return last_; }
+  /// What a caller waits for before it adds to a long queue, so that memory stays bounded however
+  /// far the host runs ahead. Empty if there is room.
+  completion room();
 
 private:
   struct task {
     completions after;
     std::function<void()> work;
     std::promise<uint64_t> end;
+    completion ended;
   };
 
   void serve(const std::stop_token &stop);

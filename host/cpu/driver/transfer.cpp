@@ -14,7 +14,9 @@ constexpr size_t max_staged = size_t{64} << 10;
 
 operand within(const allocation &item, uint64_t offset, size_t size) {
   require(size <= item.size - offset);
-  return {item.is_on_host() ? page_locked : device,
+  return {item.is_managed()   ? managed
+          : item.is_on_host() ? page_locked
+                              : device,
           item.host + offset,
           item.storage,
           {item.shadow, item.shadow ? item.shadow.get() + offset : nullptr}};
@@ -81,8 +83,13 @@ operand anywhere(cu::address address, size_t size) {
 }
 
 void copy(context &current, const operand &to, operand from, shape rows, async_stream stream) {
+  current.streams.wait_for_room(stream.value_or(nullptr));
+  // The host may read managed memory as soon as a plain call returns.
+  const auto is_device = [&](const operand &side) {
+    return side.where == device || (side.where == managed && stream);
+  };
   if (const size_t size = rows.span(from.pitch);
-      stream && to.where == device && from.where == pageable && size <= max_staged) {
+      stream && is_device(to) && from.where == pageable && size <= max_staged) {
     from = staged(from, size);
   }
   const completion end = current.submit(stream.value_or(nullptr), [to, from, rows] {
@@ -91,7 +98,7 @@ void copy(context &current, const operand &to, operand from, shape rows, async_s
       update_shadow(to, row, rows.width, from);
     }
   });
-  const int on_device = (to.where == device ? 1 : 0) + (from.where == device ? 1 : 0);
+  const int on_device = (is_device(to) ? 1 : 0) + (is_device(from) ? 1 : 0);
   if (to.where == pageable || from.where == pageable || on_device < (stream ? 1 : 2) ||
       always_waits(current, stream)) {
     current.synchronize({end});
@@ -105,6 +112,7 @@ void fill(context &current, cu::address to, size_t pitch, uint32_t word, size_t 
   const shape rows = {width * word_size, height};
   operand target = on_device(current, to, rows.span(pitch));
   target.pitch = pitch;
+  current.streams.wait_for_room(stream.value_or(nullptr));
   const completion end = current.submit(stream.value_or(nullptr), [=] {
     for (size_t row = 0; row < height && width != 0; ++row) {
       fill_row(target.bytes + row * pitch, word, word_size, width);

@@ -7,6 +7,7 @@
 //   from pageable memory    yes          only above `max_staged`; the source is read at once
 //   host to host            yes          yes
 //   other page-locked       yes          no
+//   managed                 yes          no
 #pragma once
 
 #include "cpu/driver/context.hpp"
@@ -26,7 +27,7 @@ struct shape {
 
 /// One side of a copy, whose bounds have been checked.
 struct operand {
-  enum class memory_type : uint8_t { device, page_locked, pageable };
+  enum class memory_type : uint8_t { device, managed, page_locked, pageable };
 
   memory_type where;
   std::byte *bytes;

@@ -31,6 +31,18 @@ int poison_file() {
 }
 
 /// Large allocations are copy-on-write views of one file of poison, and cost nothing until touched.
+void poison_pages(std::byte *pages, size_t size) {
+  if (size < poison_file_size) {
+    std::memset(pages, poison, size);
+    return;
+  }
+  for (size_t offset = 0; offset < size; offset += poison_file_size) {
+    require(mmap(pages + offset, std::min(poison_file_size, size - offset), PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, poison_file(), 0) != MAP_FAILED,
+            cu::result::out_of_memory);
+  }
+}
+
 std::shared_ptr<void> poisoned_memory(size_t size) {
   if (size < poison_file_size) {
     constexpr std::align_val_t alignment{driver_alignment};
@@ -38,12 +50,7 @@ std::shared_ptr<void> poisoned_memory(size_t size) {
             [](void *bytes) { operator delete(bytes, alignment); }};
   }
   const auto memory = std::make_shared<mapping>(size);
-  for (size_t offset = 0; offset < size; offset += poison_file_size) {
-    require(mmap(memory->data() + offset, std::min(poison_file_size, size - offset),
-                 PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, poison_file(),
-                 0) != MAP_FAILED,
-            cu::result::out_of_memory);
-  }
+  poison_pages(memory->data(), size);
   return {memory, memory->data()};
 }
 
@@ -100,15 +107,46 @@ std::shared_ptr<void> host_regions(size_t size) {
   }
 }
 
+allocation at_host_address(allocation_kind kind, size_t size) {
+  const std::shared_ptr<void> storage = host_regions(size);
+  auto *host = static_cast<std::byte *>(storage.get());
+  poison_pages(host, size);
+  return {kind, size, host, storage, reinterpret_cast<uintptr_t>(host)};
+}
+
+/// Whoever adds or removes portable memory holds this lock, and takes an address space's after it.
+struct space_list {
+  std::mutex mutex;
+  std::vector<address_space *> spaces;
+  std::map<uint64_t, allocation> portable; ///< As a borrower sees it.
+};
+
+/// Never destroyed: a program may exit while a kernel runs.
+space_list &all_spaces() {
+  static auto *const only = new space_list;
+  return *only;
+}
+
 size_t physical_memory() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
 
 } // namespace
 
 address_space::address_space(std::atomic<size_t> &device_bytes, context_observer *observer)
-    : device_bytes_(device_bytes), observer_(observer) {}
+    : device_bytes_(device_bytes), observer_(observer) {
+  const std::scoped_lock lock(all_spaces().mutex);
+  for (const auto &[start, item] : all_spaces().portable) {
+    add(item);
+  }
+  all_spaces().spaces.push_back(this);
+}
 
 address_space::~address_space() {
+  const std::scoped_lock lock(all_spaces().mutex);
+  std::erase(all_spaces().spaces, this);
   for (const auto &[start, item] : allocations_) {
+    if (item.is_portable && !item.is_borrowed) {
+      remove_everywhere(start);
+    }
     give_back(item);
   }
 }
@@ -127,6 +165,9 @@ uint64_t address_space::allocate(size_t size, allocation_kind kind, size_t align
   require(size <= limits::memory && reserve(static_cast<ptrdiff_t>(size)),
           cu::result::out_of_memory);
   try {
+    if (allocation{kind}.is_managed()) {
+      return add_everywhere(at_host_address(kind, size));
+    }
     const std::shared_ptr<void> storage = poisoned_memory(size);
     return add({kind, size, static_cast<std::byte *>(storage.get()), storage,
                 all_regions.take(std::max(alignment, driver_alignment), size)});
@@ -136,12 +177,11 @@ uint64_t address_space::allocate(size_t size, allocation_kind kind, size_t align
   }
 }
 
-std::byte *address_space::allocate_on_host(size_t size) {
+std::byte *address_space::allocate_on_host(size_t size, unsigned flags, bool is_portable) {
   require(size < physical_memory(), cu::result::out_of_memory);
-  const std::shared_ptr<void> storage = host_regions(size);
-  auto *host = static_cast<std::byte *>(std::memset(storage.get(), poison, size));
-  add({allocation_kind::pinned, size, host, storage, reinterpret_cast<uintptr_t>(host)});
-  return host;
+  allocation item = at_host_address(allocation_kind::pinned, size);
+  item.host_flags = flags;
+  return reinterpret_cast<std::byte *>(is_portable ? add_everywhere(item) : add(item));
 }
 
 uint64_t address_space::register_host(std::byte *host, size_t size) {
@@ -155,10 +195,11 @@ uint64_t address_space::add(allocation item) {
   if (observer_ != nullptr) {
     item.shadow = observer_->observe_allocation(item);
   }
-  std::ranges::fill(regions_of(host_flags_.data(), item.start, item.size),
-                    static_cast<std::byte>(item.is_on_host()));
+  const home where = item.is_managed() ? home::both : item.is_on_host() ? home::host : home::device;
+  std::ranges::fill(regions_of(homes_.data(), item.start, item.size),
+                    static_cast<std::byte>(where));
   const allocation &kept = allocations_.emplace(item.start, item).first->second;
-  if (item.is_on_host()) {
+  if (item.is_host_accessible()) {
     by_host_address_[reinterpret_cast<uintptr_t>(item.host)] = &kept;
   }
   const size_t writable = item.kind == allocation_kind::constant ? 0 : item.size;
@@ -167,26 +208,84 @@ uint64_t address_space::add(allocation item) {
   return item.start;
 }
 
+uint64_t address_space::add_everywhere(allocation item) {
+  const std::scoped_lock lock(all_spaces().mutex);
+  item.is_portable = true;
+  try {
+    item.is_borrowed = true;
+    for (address_space *each : all_spaces().spaces) {
+      if (each != this) {
+        each->add(item);
+      }
+    }
+    all_spaces().portable.emplace(item.start, item);
+    item.is_borrowed = false;
+    return add(item);
+  } catch (...) {
+    remove_everywhere(item.start);
+    throw;
+  }
+}
+
 void address_space::give_back(const allocation &item) {
-  if (item.kind != allocation_kind::pinned) {
+  if (item.is_borrowed) {
+    return;
+  }
+  if (item.kind != allocation_kind::pinned && !item.is_managed()) {
     all_regions.give_back(item.start, item.size);
   }
   device_bytes_ -= item.is_on_host() ? 0 : item.size;
 }
 
-bool address_space::release(uint64_t address, allocation_kind kind) {
+void address_space::remove(uint64_t start) {
   const std::scoped_lock lock(mutex_);
-  const auto found = allocations_.find(address);
-  if (found == allocations_.end() || found->second.kind != kind) {
-    return false;
+  const auto found = allocations_.find(start);
+  if (found == allocations_.end()) {
+    return;
   }
-  std::ranges::fill(regions_of(regions(), address, found->second.size), region{});
-  freed_.emplace_front(address, found->second.size);
+  for (const std::weak_ptr<released_memory> &each : keepers_) {
+    if (const auto keeper = each.lock()) {
+      keeper->push_back(found->second);
+    }
+  }
+  // The rest of an entry stays, for a kernel that has just read its bounds.
+  for (region &entry : regions_of(regions(), start, found->second.size)) {
+    entry.readable = entry.writable = 0;
+  }
+  freed_.emplace_front(start, found->second.size);
   freed_.resize(std::min(freed_.size(), max_freed_remembered));
   by_host_address_.erase(reinterpret_cast<uintptr_t>(found->second.host));
   give_back(found->second);
   allocations_.erase(found);
+}
+
+void address_space::remove_everywhere(uint64_t start) {
+  all_spaces().portable.erase(start);
+  for (address_space *each : all_spaces().spaces) {
+    each->remove(start);
+  }
+}
+
+bool address_space::release(uint64_t address, allocation_kind kind) {
+  const std::scoped_lock lock(all_spaces().mutex);
+  const std::optional<allocation> found = find_on_device(address);
+  if (!found || found->start != address || found->kind != kind || found->is_borrowed) {
+    return false;
+  }
+  if (found->is_portable) {
+    remove_everywhere(address);
+  } else {
+    remove(address);
+  }
   return true;
+}
+
+std::shared_ptr<void> address_space::keep_released_memory() {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(keepers_, [](const auto &each) { return each.expired(); });
+  auto keeper = std::make_shared<released_memory>();
+  keepers_.push_back(keeper);
+  return keeper;
 }
 
 std::byte *address_space::find(uint64_t address, size_t size) const {
@@ -218,7 +317,7 @@ std::optional<allocation> address_space::find_on_host(const void *host, size_t s
 
 std::string address_space::describe(uint64_t address) const {
   const region &entry = regions()[region_index(address)];
-  if (entry.host == nullptr || address >= window_end) {
+  if (entry.readable == 0 || address >= window_end) {
     const std::scoped_lock lock(mutex_);
     for (const auto &[start, size] : freed_) {
       if (address - start < size) {

@@ -2,6 +2,7 @@
 
 #include "cpu/abi/limits.hpp"
 
+#include <cstring>
 #include <thread>
 
 namespace ptxrt::cpu {
@@ -21,7 +22,18 @@ launch::launch(config given, address_space &memory, builtin_printf_and_heap &run
               .dynamic_shared_size = config_.dynamic_shared,
               .parameter_size = static_cast<uint32_t>(config_.parameters.size()),
               .local_limit = static_cast<uint32_t>(code().stack.local_bytes(config_.stack_limit))},
-      compiled_(code().engines->choose(shape())), is_cancelled_(is_cancelled) {}
+      compiled_(code().engines->choose(shape())), is_cancelled_(is_cancelled) {
+  if (config_.is_cooperative) {
+    // Cooperative groups count the grid's arrivals in the second word.
+    constexpr size_t size = 2 * sizeof(uint32_t);
+    const uint64_t address = memory.allocate(size, allocation_kind::internal);
+    grid_workspace_ = {nullptr, [&memory, address](void *) {
+                         memory.release(address, allocation_kind::internal);
+                       }};
+    std::memset(memory.find(address, size), 0, size);
+    common_.grid_workspace = address;
+  }
+}
 
 void launch::fail(failure reason) {
   if (!has_failed_.exchange(true)) {
@@ -38,11 +50,18 @@ void launch::run_on_workers(uint64_t max_workers, const std::function<void()> &w
           {cu::result::launch_out_of_resources, "the host has no memory for the kernel's threads"});
     }
   };
+  const uint64_t workers = std::min(host_cores(), max_workers);
+  if (config_.is_cooperative) {
+    cooperative_share_ = (config_.grid.volume() + workers - 1) / workers;
+  }
   std::vector<std::jthread> others;
-  while (others.size() + 1 < std::min(host_cores(), max_workers)) {
+  while (others.size() + 1 < workers) {
     try {
       others.emplace_back(guarded);
     } catch (const std::system_error &) {
+      if (config_.is_cooperative) {
+        fail({cu::result::launch_out_of_resources, "the host cannot start enough threads"});
+      }
       break; // The threads that did start take all the work.
     }
   }

@@ -21,6 +21,7 @@ public:
     size_t stack_limit;
     uint64_t grid_id;
     std::vector<std::byte> parameters;
+    bool is_cooperative = false; ///< All its blocks are resident at once.
   };
 
   /// Chooses the engine and compiles the kernel if need be, or throws a `failure`. Blocks end early
@@ -39,6 +40,8 @@ public:
 
   /// Calls `work` on one host thread for each core, up to `max_workers`, and waits for them.
   void run_on_workers(uint64_t max_workers, const std::function<void()> &work);
+  /// In a cooperative launch, the blocks that each host thread must keep resident. Otherwise zero.
+  uint64_t cooperative_share() const { return cooperative_share_; }
   /// The first of the next `count` blocks. Some or all may lie past the grid's end.
   uint64_t take_blocks(uint64_t count) { return next_block_.fetch_add(count); }
 
@@ -57,6 +60,8 @@ private:
   config config_;
   std::vector<uint32_t> shared_addresses_;
   block_state common_;
+  std::shared_ptr<void> grid_workspace_;
+  uint64_t cooperative_share_ = 0;
   engine_selector::choice compiled_;
   const std::atomic<bool> &is_cancelled_;
   std::atomic<uint64_t> next_block_ = 0;

@@ -99,8 +99,10 @@ uint32_t kernel::max_block_threads() const {
   return std::min<uint64_t>(bound.volume(), limits::block_threads);
 }
 
-module::module(std::string source, address_space &memory, const modes &mode) :mode(mode),
-    outline_(checked_outline(std::move(source))), data_(outline_, memory),
+module::module(std::string source, address_space &memory, const modes &mode,
+               const module *original) :mode(mode),
+    outline_(checked_outline(std::move(source))),
+    data_(outline_, memory, original == nullptr ? nullptr : &original->data_),
     code_(outline_, data_.placement(), mode) {
   for (const ptx::function *entry : outline_.kernels()) {
     kernels_.push_back(make_kernel(entry - outline_.functions.data()));

@@ -30,7 +30,8 @@ struct kernel {
   uint32_t max_dynamic_shared;
   std::vector<uint64_t> parameter_offsets;
   uint64_t parameter_bytes = 0;
-  int carveout = -1; ///< A preference, which is kept only to be read back.
+  int carveout = -1;           ///< A preference, which is kept only to be read back.
+  uint32_t attributes_set = 0; ///< A bit for each that cuFuncSetAttribute has set.
 
   uint32_t max_block_threads() const;
 };
@@ -38,7 +39,10 @@ struct kernel {
 class module {
 public:
   /// Throws `ptx::error` for PTX that is malformed or that this device cannot run.
-  module(std::string source, address_space &memory, const modes &mode);
+  /// The copies of a library share the managed variables of its `original`, which must outlive
+  /// them.
+  module(std::string source, address_space &memory, const modes &mode,
+         const module *original = nullptr);
 
   const module_data &data() const { return data_; }
   const ptx::outline &outline() const { return outline_; }

@@ -10,18 +10,20 @@
 
 namespace ptxrt::cpu {
 
-module_data::module_data(const ptx::outline &outline, address_space &memory) : memory_(memory) {
+module_data::module_data(const ptx::outline &outline, address_space &memory,
+                         const module_data *original)
+    : memory_(memory) {
   static std::atomic<uint64_t> modules_loaded = 0;
   placement_.code = code_window + (modules_loaded++ % (1U << 16) << 24);
   const std::vector<owned_declaration> declared = gather(outline);
-  place(declared);
+  place(declared, original);
 
   // An initialiser in a function may name that function's earlier variables.
   std::map<std::pair<const ptx::function *, std::string_view>, std::string_view> visible;
   for (const auto &[item, owner] : declared) {
     visible[{owner, item.name.substr(0, item.name.find('@'))}] = item.name;
     const std::optional<variable> target = find(item.name);
-    if (!target || target->size == 0) {
+    if (!target || target->size == 0 || (target->is_managed && original != nullptr)) {
       continue;
     }
     const std::vector<std::byte> first =
@@ -71,7 +73,8 @@ std::vector<module_data::owned_declaration> module_data::gather(const ptx::outli
   return all;
 }
 
-void module_data::place(const std::vector<owned_declaration> &declared) {
+void module_data::place(const std::vector<owned_declaration> &declared,
+                        const module_data *original) {
   ptx::layout constants;
   std::vector<std::string_view> constant_names;
   for (auto [item, owner] : declared) {
@@ -80,8 +83,12 @@ void module_data::place(const std::vector<owned_declaration> &declared) {
       continue;
     }
     if (item.where == ptx::space::global) {
-      const uint64_t address = allocate(item.size(), allocation_kind::internal, item.alignment);
-      variables_[item.name] = {address, item.size()};
+      const allocation_kind kind =
+          item.is_managed ? allocation_kind::managed_variable : allocation_kind::internal;
+      const uint64_t address = item.is_managed && original != nullptr
+                                   ? original->variables_.at(item.name).address
+                                   : allocate(item.size(), kind, item.alignment);
+      variables_[item.name] = {address, item.size(), item.is_managed};
       placement_.addresses[item.name] = address;
     } else if (item.where == ptx::space::constant) {
       const uint64_t offset = constants.place(item);

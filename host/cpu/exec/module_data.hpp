@@ -13,9 +13,11 @@ public:
   struct variable {
     uint64_t address; ///< Generic.
     uint64_t size;
+    bool is_managed = false;
   };
 
-  module_data(const ptx::outline &outline, address_space &memory);
+  /// If `original` is not null, it has the same source, and the two share its managed variables.
+  module_data(const ptx::outline &outline, address_space &memory, const module_data *original);
 
   const cpu::placement &placement() const { return placement_; }
   std::optional<variable> find(std::string_view name) const;
@@ -29,7 +31,7 @@ private:
 
   uint64_t allocate(size_t size, allocation_kind kind, size_t alignment);
   std::vector<owned_declaration> gather(const ptx::outline &outline);
-  void place(const std::vector<owned_declaration> &declared);
+  void place(const std::vector<owned_declaration> &declared, const module_data *original);
   uint64_t address_of(const ptx::outline &outline, const ptx::token &name, bool generic) const;
 
   address_space &memory_;

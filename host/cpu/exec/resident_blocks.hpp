@@ -42,7 +42,7 @@ public:
   bool admit(uint64_t limit) {
     if (may_admit(limit)) {
       for (uint64_t left = blocks_to_start(); left != 0 && may_admit(limit); --left) {
-        start_next(limit - count_);
+        start_next(capacity(limit) - count_);
       }
     }
     return count_ != 0;
@@ -63,7 +63,7 @@ public:
 
   std::span<const std::unique_ptr<Block>> blocks() const { return {blocks_.data(), count_}; }
   /// Whether `admit` may yet start a block while none ends.
-  bool may_admit(uint64_t limit) const { return has_more_ && count_ < limit; }
+  bool may_admit(uint64_t limit) const { return has_more_ && count_ < capacity(limit); }
 
 private:
   using steady = std::chrono::steady_clock;
@@ -71,9 +71,13 @@ private:
   static constexpr steady::duration min_stall = std::chrono::milliseconds(5);
   static constexpr steady::time_point untimed = steady::time_point::max();
 
+  uint64_t capacity(uint64_t limit) const {
+    return work_.cooperative_share() != 0 ? work_.cooperative_share() : limit;
+  }
+
   /// One block for each stall interval that has passed. A long round may span many.
   uint64_t blocks_to_start() const {
-    if (policy_.starts_at_once) {
+    if (policy_.starts_at_once || work_.cooperative_share() != 0) {
       return grid_ + 1;
     }
     if (count_ == 0) {

@@ -42,7 +42,7 @@ int main(int count, char **arguments) {
   OK(cuFuncGetAttribute(&threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, scale));
   OK(cuFuncGetAttribute(&target, CU_FUNC_ATTRIBUTE_PTX_VERSION, scale));
   printf("warp %d, managed %d, threads %d, target %d\n", warp, managed, threads, target);
-  // CHECK-NEXT: warp 32, managed 0, threads 128, target 75
+  // CHECK-NEXT: warp 32, managed 1, threads 128, target 75
 
   unsigned words[3] = {1, 2, 3};
   unsigned factor = 7;
@@ -63,8 +63,9 @@ int main(int count, char **arguments) {
   printf("%d %zu %d\n", start == memory, size, type == CU_MEMORYTYPE_DEVICE);
   // CHECK-NEXT: 1 12 1
 
-  show("managed", cuMemAllocManaged(&memory, 4, CU_MEM_ATTACH_GLOBAL));
-  // CHECK-NEXT: managed: CUDA_ERROR_NOT_SUPPORTED: the CPU device does not support this
+  CUgraph graph;
+  show("graph", cuGraphCreate(&graph, 0));
+  // CHECK-NEXT: graph: CUDA_ERROR_NOT_SUPPORTED: the CPU device does not support this
 
   OK(cuLaunchKernel(scale, 1, 1, 1, 4, 1, 1, 0, NULL, parameters, NULL));
   show("overrun", cuCtxSynchronize());

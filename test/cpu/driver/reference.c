@@ -19,6 +19,17 @@ static void device_and_context(void) {
   OK(cuDeviceGetPCIBusId(bus, sizeof bus, 0));
   EXPECT(major == 9 && minor == 0 && strcmp(bus, "0000:00:00.0") == 0);
 
+  CUdevice device = 1;
+  OK(cuDeviceGetByPCIBusId(&device, "00:00.0"));
+  EXPECT(device == 0);
+  FAILS(INVALID_DEVICE, cuDeviceGetByPCIBusId(&device, "0000:07:00.0"));
+
+  unsigned flags = 0;
+  int is_active = 0;
+  OK(cuCtxSetFlags(CU_CTX_SCHED_YIELD));
+  OK(cuDevicePrimaryCtxGetState(0, &flags, &is_active));
+  EXPECT(flags == CU_CTX_SCHED_YIELD);
+
   size_t bytes = 1;
   OK(cuCtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 32));
   FAILS(INVALID_VALUE, cuCtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 129));
@@ -98,7 +109,14 @@ static void kernels(void) {
   OK(cuLaunchKernelEx(&config, scale, parameters, NULL));
   OK(cuStreamSynchronize(NULL));
   EXPECT(*word == 1006);
-  attributes[1].value.cooperative = 1;
+  attributes[1] = (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                                      .value.clusterDim = {1, 1, 1}};
+  OK(cuLaunchKernelEx(&config, scale, parameters, NULL));
+  int clusters = 0, cluster_size = 0;
+  OK(cuOccupancyMaxActiveClusters(&clusters, scale, &config));
+  OK(cuOccupancyMaxPotentialClusterSize(&cluster_size, scale, &config));
+  EXPECT(clusters == 132 * 32 && cluster_size == 1);
+  attributes[1].value.clusterDim.x = 2;
   FAILS(NOT_SUPPORTED, cuLaunchKernelEx(&config, scale, parameters, NULL));
 }
 
@@ -151,6 +169,47 @@ static void rows(void) {
   FAILS(INVALID_VALUE, cuPointerGetAttribute(&type, which[0], (CUdeviceptr)text));
 }
 
+/// Copies the middle of a 3 x 3 x 3 cube's last two slices to the device, and back.
+static void volumes(void) {
+  CUdeviceptr cube = 0;
+  CUcontext context;
+  OK(cuCtxGetCurrent(&context));
+  OK(cuMemAlloc(&cube, 8));
+  CUDA_MEMCPY3D in = {.srcMemoryType = CU_MEMORYTYPE_HOST,
+                      .srcHost = "abcdefghiABCDEFGHI123456789",
+                      .srcPitch = 3,
+                      .srcHeight = 3,
+                      .srcXInBytes = 1,
+                      .srcY = 1,
+                      .srcZ = 1,
+                      .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                      .dstDevice = cube,
+                      .dstPitch = 2,
+                      .dstHeight = 2,
+                      .WidthInBytes = 2,
+                      .Height = 2,
+                      .Depth = 2};
+  OK(cuMemcpy3DAsync(&in, NULL));
+  in.srcZ = 0;
+  in.Depth = 3;
+  FAILS(INVALID_VALUE, cuMemcpy3D(&in));
+  char text[] = "????|?????|?";
+  const CUDA_MEMCPY3D_PEER back = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                                   .srcDevice = cube,
+                                   .srcContext = context,
+                                   .srcPitch = 4,
+                                   .srcHeight = 1,
+                                   .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                   .dstHost = text,
+                                   .dstPitch = 6,
+                                   .dstHeight = 1,
+                                   .WidthInBytes = 4,
+                                   .Height = 1,
+                                   .Depth = 2};
+  OK(cuMemcpy3DPeer(&back));
+  EXPECT(strcmp(text, "EFHI|?5689|?") == 0);
+}
+
 static _Atomic int is_open;
 static void hold(void *unused) {
   (void)unused;
@@ -172,6 +231,17 @@ static void streams(void) {
   OK(cuStreamGetPriority(blocking, &priority));
   OK(cuStreamIsCapturing(blocking, &capture));
   EXPECT(priority == 0 && capture == CU_STREAM_CAPTURE_STATUS_NONE);
+
+  unsigned long long id = 0, default_id = 0;
+  CUstreamAttrValue policy = {.syncPolicy = CU_SYNC_POLICY_YIELD}, copied = {0};
+  OK(cuStreamGetId(blocking, &id));
+  OK(cuStreamGetId(NULL, &default_id));
+  OK(cuStreamSetAttribute(blocking, CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY, &policy));
+  OK(cuStreamCopyAttributes(NULL, blocking));
+  OK(cuStreamGetAttribute(NULL, CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY, &copied));
+  EXPECT(id != default_id && copied.syncPolicy == CU_SYNC_POLICY_YIELD);
+  FAILS(INVALID_VALUE, cuStreamGetAttribute(NULL, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, &copied));
+
   FAILS(INVALID_VALUE, cuEventCreate(&event, CU_EVENT_INTERPROCESS));
   OK(cuEventCreate(&event, 0));
   FAILS(INVALID_VALUE, cuEventRecordWithFlags(event, NULL, CU_EVENT_RECORD_EXTERNAL));
@@ -209,6 +279,7 @@ int main(int count, char **arguments) {
   options_and_links(arguments[count - 1]);
   kernels();
   rows();
+  volumes();
   streams();
 
   // With this flag even a memset of device memory has ended when the call returns.

@@ -9,6 +9,10 @@
 #define __CUDA_API_VERSION_INTERNAL
 #include <cuda.h>
 
+// These are from cudaProfiler.h, which a small toolkit lacks.
+extern "C" CUresult cuProfilerStart();
+extern "C" CUresult cuProfilerStop();
+
 namespace {
 
 namespace cu = ptxrt::cu;
@@ -61,6 +65,8 @@ TEST(driver_api, constants_match_cuda_h) {
 #undef PTXRT_COMPARE
   EXPECT_EQ(cu::context_blocking_sync, unsigned{CU_CTX_SCHED_BLOCKING_SYNC});
   EXPECT_EQ(cu::host_register_device_map, unsigned{CU_MEMHOSTREGISTER_DEVICEMAP});
+  EXPECT_EQ(cu::host_device, CU_DEVICE_CPU);
+  EXPECT_EQ(cu::no_device, CU_DEVICE_INVALID);
   EXPECT_EQ(cu::stream_non_blocking, unsigned{CU_STREAM_NON_BLOCKING});
 }
 
@@ -79,6 +85,13 @@ TEST(driver_api, structures_match_cuda_h) {
   EXPECT_EQ(sizeof(ours), sizeof(CUctxCreateParams));
   EXPECT_EQ(offsetof(ours, affinity_count), offsetof(CUctxCreateParams, numExecAffinityParams));
   EXPECT_EQ(offsetof(ours, graphics), offsetof(CUctxCreateParams, cigParams));
+
+  EXPECT_EQ(sizeof(cu::copy_3d), sizeof(CUDA_MEMCPY3D));
+  EXPECT_EQ(sizeof(cu::copy_3d), sizeof(CUDA_MEMCPY3D_PEER));
+  EXPECT_EQ(offsetof(cu::volume_side, owner), offsetof(CUDA_MEMCPY3D_PEER, srcContext));
+  EXPECT_EQ(offsetof(cu::pool_properties, max_size), offsetof(CUmemPoolProps, maxSize));
+  EXPECT_EQ(offsetof(cu::pool_properties, usage), offsetof(CUmemPoolProps, usage));
+  EXPECT_EQ(sizeof(cu::pool_access), sizeof(CUmemAccessDesc));
 }
 
 } // namespace

@@ -178,3 +178,63 @@ cu::result cuCtxSynchronize_v2(cu::context handle) {
 }
 
 cu::result cuCtxSynchronize() { return cuCtxSynchronize_v2(nullptr); }
+
+cu::result cuCtxSetFlags(unsigned flags) {
+  return entry([&](context &current) {
+    check_flags(flags);
+    platform::get().set_flags(current, flags);
+  });
+}
+
+cu::result cuCtxGetId(cu::context handle, unsigned long long *id) {
+  return entry([&] { out(id) = find_context(handle)->id; });
+}
+
+/// As on an H100, the banks have one size, whichever is asked for.
+cu::result cuCtxGetSharedMemConfig(cu::bank_size *size) {
+  return entry([&](context &) { out(size) = cu::bank_size{cu::four_byte_banks}; });
+}
+
+cu::result cuCtxSetSharedMemConfig(cu::bank_size size) {
+  return entry([&](context &) { require(size <= cu::bank_size{cu::last_bank_size}); });
+}
+
+/// No line ever persists.
+cu::result cuCtxResetPersistingL2Cache() {
+  return entry([](context &) {});
+}
+
+cu::result cuCtxEnablePeerAccess(cu::context peer, unsigned flags) {
+  return entry([&](context &) {
+    require(flags == 0);
+    require(platform::get().find(peer) != nullptr, cu::result::invalid_context);
+    throw failure{cu::result{cu::peer_access_unsupported}};
+  });
+}
+
+cu::result cuCtxDisablePeerAccess(cu::context peer) {
+  return entry([&](context &) {
+    require(platform::get().find(peer) != nullptr, cu::result::invalid_context);
+    throw failure{cu::result{cu::peer_access_not_enabled}};
+  });
+}
+
+/// Without cuCtxAttach, a context has one user.
+cu::result cuCtxDetach(cu::context handle) {
+  const cu::result status = entry([&] {
+    require(handle != nullptr && handle == calling_thread::get().current(),
+            cu::result::invalid_context);
+  });
+  return status == cu::result::success ? cuCtxDestroy_v2(handle) : status;
+}
+
+// These first revisions have the parameters of the second, and clients with their own copy of
+// cuda.h still call them.
+cu::result cuCtxDestroy(cu::context handle) { return cuCtxDestroy_v2(handle); }
+cu::result cuCtxPushCurrent(cu::context handle) { return cuCtxPushCurrent_v2(handle); }
+cu::result cuCtxPopCurrent(cu::context *handle) { return cuCtxPopCurrent_v2(handle); }
+cu::result cuDevicePrimaryCtxRelease(int device) { return cuDevicePrimaryCtxRelease_v2(device); }
+cu::result cuDevicePrimaryCtxReset(int device) { return cuDevicePrimaryCtxReset_v2(device); }
+cu::result cuDevicePrimaryCtxSetFlags(int device, unsigned flags) {
+  return cuDevicePrimaryCtxSetFlags_v2(device, flags);
+}

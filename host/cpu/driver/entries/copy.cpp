@@ -1,4 +1,4 @@
-// Entry points that copy and fill memory, in one or two dimensions.
+// Entry points that copy and fill memory, in up to three dimensions.
 #include "cpu/driver/entries/device_attributes.hpp"
 #include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/transfer.hpp"
@@ -66,6 +66,41 @@ cu::result copy_rows(const cu::copy_2d *request, async_stream stream) {
     copy(current, rows_of(current, request->to, rows), rows_of(current, request->from, rows), rows,
          stream);
   });
+}
+
+/// One slice of a volume. `has_peers` says whether the side names its context.
+operand slice_of(const context &current, const cu::volume_side &side, shape rows, size_t slice,
+                 bool has_peers) {
+  // One slice at the very start needs no height.
+  const bool needs_height = side.z != 0 || slice != 0;
+  require(side.level == 0 && side.y <= UINT32_MAX && side.z <= UINT32_MAX &&
+          side.height <= UINT32_MAX &&
+          (!needs_height || (rows.height <= side.height && side.y <= side.height - rows.height)));
+  const cu::copy_side flat = {side.x,           side.y + (side.z + slice) * side.height,
+                              side.memory_type, side.host,
+                              side.device,      side.array,
+                              side.pitch};
+  const bool is_peer = has_peers && side.memory_type == cu::device_memory_type;
+  return rows_of(is_peer ? *find_context(side.owner) : current, flat, rows);
+}
+
+void copy_slices(context &current, const cu::copy_3d &request, bool has_peers,
+                 async_stream stream) {
+  const shape rows = {request.width, request.height};
+  if (rows.width == 0 || rows.height == 0 || request.depth == 0) {
+    return;
+  }
+  require(request.depth <= INT32_MAX);
+  const auto sides = [&](size_t slice) {
+    return std::pair(slice_of(current, request.to, rows, slice, has_peers),
+                     slice_of(current, request.from, rows, slice, has_peers));
+  };
+  // A request that runs out of bounds must copy nothing.
+  sides(request.depth - 1);
+  for (size_t slice = 0; slice < request.depth; ++slice) {
+    const auto [to, from] = sides(slice);
+    copy(current, to, from, rows, stream);
+  }
 }
 
 template <class Word>
@@ -161,6 +196,29 @@ cu::result cuMemcpy2DUnaligned_v2(const cu::copy_2d *request) { return cuMemcpy2
 
 cu::result cuMemcpy2DAsync_v2(const cu::copy_2d *request, cu::stream stream) {
   return copy_rows(request, stream);
+}
+
+cu::result cuMemcpy3D_v2(const cu::copy_3d *request) {
+  return entry([&](context &current) { copy_slices(current, out(request), false, std::nullopt); });
+}
+
+cu::result cuMemcpy3DAsync_v2(const cu::copy_3d *request, cu::stream stream) {
+  return entry([&](context &current) { copy_slices(current, out(request), false, stream); });
+}
+
+/// It is ordered as cuMemcpyPeer is.
+cu::result cuMemcpy3DPeer(const cu::copy_3d *request) {
+  return entry([&](context &current) {
+    for (const cu::context each : {out(request).to.owner, request->from.owner, current.handle}) {
+      find_context(each)->synchronize();
+    }
+    copy_slices(current, *request, true, std::nullopt);
+    current.synchronize();
+  });
+}
+
+cu::result cuMemcpy3DPeerAsync(const cu::copy_3d *request, cu::stream stream) {
+  return entry([&](context &current) { copy_slices(current, out(request), true, stream); });
 }
 
 cu::result cuMemsetD2D8_v2(cu::address to, size_t pitch, unsigned char value, size_t width,

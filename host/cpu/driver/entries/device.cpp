@@ -3,6 +3,8 @@
 #include "cpu/driver/entries/entry.hpp"
 
 #include <cstdio>
+#include <fmt/core.h>
+#include <strings.h>
 
 using namespace ptxrt::cpu;
 
@@ -17,12 +19,7 @@ int attribute_value(int which, int ordinal) {
   return values[which];
 }
 
-template <class Body> cu::result device_entry(int device, Body body) {
-  return entry([&] {
-    platform::get().check_device(device);
-    body();
-  });
-}
+std::string bus_id(int device) { return fmt::format("0000:{:02X}:00.0", device); }
 
 } // namespace
 
@@ -76,7 +73,25 @@ cu::result cuDeviceComputeCapability(int *major, int *minor, int device) {
 cu::result cuDeviceGetPCIBusId(char *text, int size, int device) {
   return device_entry(device, [&] {
     require(size > 0);
-    std::snprintf(&out(text), size, "0000:%02X:00.0", device);
+    std::snprintf(&out(text), size, "%s", bus_id(device).c_str());
+  });
+}
+
+/// The domain or the function may be left out.
+cu::result cuDeviceGetByPCIBusId(int *device, const char *text) {
+  return entry([&] {
+    require(text != nullptr);
+    for (int each = 0; each < platform::get().device_count(); ++each) {
+      const std::string full = bus_id(each);
+      for (const std::string &form :
+           {full, full.substr(full.find(':') + 1), full.substr(0, full.find('.'))}) {
+        if (strcasecmp(form.c_str(), text) == 0) {
+          out(device) = each;
+          return;
+        }
+      }
+    }
+    throw failure{cu::result::invalid_device};
   });
 }
 
@@ -90,3 +105,20 @@ cu::result cuDeviceCanAccessPeer(int *can_access, int device, int peer) {
     out(can_access) = 0;
   });
 }
+
+/// With no peer access, every attribute of a link is zero.
+cu::result cuDeviceGetP2PAttribute(int *value, cu::peer_attribute which, int device, int peer) {
+  return device_entry(device, [&] {
+    platform::get().check_device(peer);
+    require(device != peer, cu::result::invalid_device);
+    require(which != cu::peer_attribute{} && which <= cu::peer_attribute{cu::last_peer_attribute});
+    out(value) = 0;
+  });
+}
+
+/// As on a GPU that no profiler watches, these have no effect.
+cu::result cuProfilerStart() {
+  return entry([](context &) {});
+}
+
+cu::result cuProfilerStop() { return cuProfilerStart(); }

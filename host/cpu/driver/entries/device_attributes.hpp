@@ -44,9 +44,13 @@ inline constexpr size_t row_alignment = 512;
   X(COMPUTE_CAPABILITY_MINOR, 76, limits::architecture % 10)                                       \
   X(MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, 81, limits::shared + limits::reserved_shared)            \
   X(MAX_REGISTERS_PER_MULTIPROCESSOR, 82, limits::registers)                                       \
+  X(MANAGED_MEMORY, 83, 1)                                                                         \
+  X(CONCURRENT_MANAGED_ACCESS, 89, 1)                                                              \
+  X(COOPERATIVE_LAUNCH, 95, 1)                                                                     \
   X(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97, limits::shared)                                         \
   X(HOST_REGISTER_SUPPORTED, 99, 1)                                                                \
   X(MAX_BLOCKS_PER_MULTIPROCESSOR, 106, multiprocessor_blocks)                                     \
-  X(RESERVED_SHARED_MEMORY_PER_BLOCK, 111, limits::reserved_shared)
+  X(RESERVED_SHARED_MEMORY_PER_BLOCK, 111, limits::reserved_shared)                                \
+  X(MEMORY_POOLS_SUPPORTED, 115, 1)
 
 } // namespace ptxrt::cpu

@@ -60,6 +60,14 @@ template <class Body> cu::result entry(Body body) noexcept {
   });
 }
 
+/// Runs the body of an entry point that names a device, and needs no context.
+template <class Body> cu::result device_entry(int device, Body body) {
+  return entry([&] {
+    platform::get().check_device(device);
+    body();
+  });
+}
+
 /// What an output parameter points at.
 template <class T> T &out(T *pointer) {
   require(pointer != nullptr);

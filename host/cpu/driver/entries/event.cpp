@@ -44,6 +44,8 @@ cu::result cuEventDestroy_v2(cu::event handle) {
   return entry([&](context &current) { current.events.remove(handle); });
 }
 
+cu::result cuEventDestroy(cu::event handle) { return cuEventDestroy_v2(handle); }
+
 /// Its only flag is for the capture of a graph.
 cu::result cuEventRecordWithFlags(cu::event handle, cu::stream stream, unsigned flags) {
   return entry([&](context &current) {

@@ -1,6 +1,8 @@
-// Entry points that describe and configure a kernel.
+// Entry points that describe and configure a kernel: a context's CUfunction, or a library's
+// CUkernel.
 #include "cpu/abi/limits.hpp"
 #include "cpu/driver/entries/entry.hpp"
+#include "cpu/driver/library.hpp"
 
 using namespace ptxrt;
 using namespace ptxrt::cpu;
@@ -42,11 +44,37 @@ int64_t attribute_value(const kernel &code, cu::function_attribute which) {
   }
 }
 
+void set_attribute(kernel &code, cu::function_attribute which, int value) {
+  if (number_of(which) == cu::function_carveout) {
+    require(value >= -1 && value <= 100);
+    code.carveout = value;
+  } else if (is_about_clusters(which)) {
+    require(number_of(which) != cu::first_cluster_attribute && value >= 0);
+    require(value == 0, cu::result::not_supported);
+  } else {
+    require(which == cu::function_attribute::max_dynamic_shared && value >= 0 &&
+            code.shared.static_size + static_cast<size_t>(value) <= limits::shared);
+    code.max_dynamic_shared = value;
+  }
+  code.attributes_set |= 1U << number_of(which);
+}
+
+void return_name(const kernel &code, const char **name) {
+  out(name) = intern(code.source->name);
+  require(*name != nullptr, cu::result::out_of_memory);
+}
+
+void return_parameter(const kernel &code, size_t index, size_t *offset, size_t *size) {
+  require(index < code.parameter_offsets.size());
+  out(offset) = code.parameter_offsets[index];
+  set_optional(size, code.source->parameters[index].size());
+}
+
 } // namespace
 
 cu::result cuFuncGetAttribute(int *value, cu::function_attribute which, cu::function handle) {
   return entry([&](context &current) {
-    const std::shared_ptr<kernel> code = current.kernels.at(handle);
+    const std::shared_ptr<kernel> code = find_function(current, handle);
     const std::scoped_lock lock(current.mutex);
     out(value) = static_cast<int>(attribute_value(*code, which));
   });
@@ -54,42 +82,87 @@ cu::result cuFuncGetAttribute(int *value, cu::function_attribute which, cu::func
 
 cu::result cuFuncSetAttribute(cu::function handle, cu::function_attribute which, int value) {
   return entry([&](context &current) {
-    const std::shared_ptr<kernel> code = current.kernels.at(handle);
+    const std::shared_ptr<kernel> code = find_function(current, handle);
     const std::scoped_lock lock(current.mutex);
-    if (number_of(which) == cu::function_carveout) {
-      require(value >= -1 && value <= 100);
-      code->carveout = value;
-    } else if (is_about_clusters(which)) {
-      require(number_of(which) != cu::first_cluster_attribute && value >= 0);
-      require(value == 0, cu::result::not_supported);
-    } else {
-      require(which == cu::function_attribute::max_dynamic_shared && value >= 0 &&
-              code->shared.static_size + static_cast<size_t>(value) <= limits::shared);
-      code->max_dynamic_shared = value;
-    }
+    set_attribute(*code, which, value);
   });
 }
 
 cu::result cuFuncGetName(const char **name, cu::function handle) {
   return entry([&](context &current) {
     require(handle != nullptr);
-    out(name) = intern(current.kernels.at(handle)->source->name);
-    require(*name != nullptr, cu::result::out_of_memory);
+    return_name(*current.kernels.at(handle), name);
   });
 }
 
 cu::result cuFuncGetParamInfo(cu::function handle, size_t index, size_t *offset, size_t *size) {
   return entry([&](context &current) {
-    const std::shared_ptr<kernel> code = current.kernels.at(handle);
-    require(index < code->parameter_offsets.size());
-    out(offset) = code->parameter_offsets[index];
-    set_optional(size, code->source->parameters[index].size());
+    return_parameter(*current.kernels.at(handle), index, offset, size);
   });
 }
 
 cu::result cuFuncSetCacheConfig(cu::function handle, cu::cache_preference preference) {
   return entry([&](context &current) {
-    current.kernels.at(handle);
+    find_function(current, handle);
     require(static_cast<unsigned>(preference) <= cu::last_cache_preference);
   });
+}
+
+cu::result cuFuncSetSharedMemConfig(cu::function handle, cu::bank_size size) {
+  return entry([&](context &current) {
+    current.kernels.at(handle);
+    require(size <= cu::bank_size{cu::last_bank_size});
+  });
+}
+
+cu::result cuFuncGetModule(cu::module *owner, cu::function handle) {
+  return entry([&](context &current) {
+    out(owner) = current.modules.handle_of(current.kernels.at(handle)->owner);
+  });
+}
+
+/// Every function loads with its module.
+cu::result cuFuncIsLoaded(cu::loading_state *state, cu::function handle) {
+  return entry([&](context &current) {
+    current.kernels.at(handle);
+    out(state) = cu::loading_state{cu::function_is_loaded};
+  });
+}
+
+cu::result cuFuncLoad(cu::function handle) {
+  return entry([&](context &current) { current.kernels.at(handle); });
+}
+
+cu::result cuKernelGetAttribute(int *value, cu::function_attribute which, cu::kernel handle,
+                                int device) {
+  return device_entry(device, [&] {
+    const std::shared_ptr<library_kernel> code = library_kernel::at(handle);
+    out(value) = static_cast<int>(
+        attribute_value(code->owner->attributes_on(device, code->original), which));
+  });
+}
+
+cu::result cuKernelSetAttribute(cu::function_attribute which, int value, cu::kernel handle,
+                                int device) {
+  return device_entry(device, [&] {
+    const std::shared_ptr<library_kernel> code = library_kernel::at(handle);
+    code->owner->configure(device, code->original,
+                           [&](kernel &settings) { set_attribute(settings, which, value); });
+  });
+}
+
+cu::result cuKernelSetCacheConfig(cu::kernel handle, cu::cache_preference preference, int device) {
+  return device_entry(device, [&] {
+    library_kernel::at(handle);
+    require(static_cast<unsigned>(preference) <= cu::last_cache_preference);
+  });
+}
+
+cu::result cuKernelGetName(const char **name, cu::kernel handle) {
+  return entry([&] { return_name(library_kernel::at(handle)->original, name); });
+}
+
+cu::result cuKernelGetParamInfo(cu::kernel handle, size_t index, size_t *offset, size_t *size) {
+  return entry(
+      [&] { return_parameter(library_kernel::at(handle)->original, index, offset, size); });
 }

@@ -1,7 +1,9 @@
-// Entry points that launch a kernel.
+// Entry points that launch a kernel, or ask about a launch's configuration.
 #include "cpu/abi/limits.hpp"
 #include "cpu/driver/entries/entry.hpp"
+#include "cpu/driver/library.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 using namespace ptxrt;
@@ -48,14 +50,36 @@ std::vector<std::byte> packed_by_caller(const kernel &code, void **extra) {
   return {buffer, buffer + size};
 }
 
-/// Accepts attributes that ask for nothing, and a priority, which has no effect.
-void check_attributes(const cu::launch_config &config) {
+/// Returns whether the launch is cooperative. The other attributes that it accepts have no effect.
+bool check_attributes(const cu::launch_config &config) {
+  constexpr std::array hints = {cu::launch_ignored,        cu::launch_access_policy,
+                                cu::launch_cluster_policy, cu::launch_may_start_early,
+                                cu::launch_priority,       cu::launch_sync_domain_map,
+                                cu::launch_sync_domain,    cu::launch_preferred_cluster_size,
+                                cu::launch_carveout,       cu::launch_sync_policy};
+  bool is_cooperative = false;
   require(config.attribute_count == 0 || config.attributes != nullptr);
   for (const cu::launch_attribute &each : std::span(config.attributes, config.attribute_count)) {
-    require(each.id == cu::launch_ignored || each.id == cu::launch_priority ||
-                (each.id == cu::launch_cooperative && each.value[0] == 0),
-            cu::result::not_supported);
+    if (each.id == cu::launch_cooperative) {
+      is_cooperative = each.value[0] != 0;
+    } else if (each.id != cu::launch_cluster_size) {
+      require(std::ranges::count(hints, each.id) != 0, cu::result::not_supported);
+    } else if (each.value[0] != 1 || each.value[1] != 1 || each.value[2] != 1) {
+      throw failure{cu::result::not_supported, "a cluster of the CPU device has one block"};
+    }
   }
+  return is_cooperative;
+}
+
+/// The blocks that the whole device holds at once, as the occupancy calculator promises.
+int resident_block_count(cu::function handle, const cu::launch_config &config) {
+  const dim3 block = {config.block[0], config.block[1], config.block[2]};
+  int blocks = 0;
+  const cu::result status = cuOccupancyMaxActiveBlocksPerMultiprocessor(
+      &blocks, handle, static_cast<int>(std::min<uint64_t>(block.volume(), INT32_MAX)),
+      config.dynamic_shared);
+  require(status == cu::result::success, status);
+  return blocks * static_cast<int>(limits::multiprocessors);
 }
 
 } // namespace
@@ -63,15 +87,23 @@ void check_attributes(const cu::launch_config &config) {
 cu::result cuLaunchKernelEx(const cu::launch_config *config, cu::function handle, void **parameters,
                             void **extra) {
   return entry([&](context &current) {
-    check_attributes(out(config));
-    const std::shared_ptr<kernel> code = current.kernels.at(handle);
+    const bool is_cooperative = check_attributes(out(config));
+    const std::shared_ptr<kernel> code = find_function(current, handle);
     require(parameters == nullptr || extra == nullptr);
     launch::config request = {.code = code,
                               .grid = {config->grid[0], config->grid[1], config->grid[2]},
                               .block = {config->block[0], config->block[1], config->block[2]},
                               .dynamic_shared = config->dynamic_shared,
                               .parameters = extra == nullptr ? pack_parameters(*code, parameters)
-                                                             : packed_by_caller(*code, extra)};
+                                                             : packed_by_caller(*code, extra),
+                              .is_cooperative = is_cooperative};
+    if (is_cooperative) {
+      // With no room for even one block, the fault lies in the block's shape.
+      const uint64_t resident = resident_block_count(handle, *config);
+      require(resident == 0 || request.grid.volume() <= resident,
+              cu::result{cu::cooperative_launch_too_large});
+    }
+    current.streams.wait_for_room(config->queue);
     const std::scoped_lock lock(current.mutex);
     check_shape(request);
     current.submit(config->queue, std::move(request));
@@ -84,4 +116,28 @@ cu::result cuLaunchKernel(cu::function handle, unsigned grid_x, unsigned grid_y,
   const cu::launch_config config = {
       {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared, stream};
   return cuLaunchKernelEx(&config, handle, parameters, extra);
+}
+
+cu::result cuLaunchCooperativeKernel(cu::function handle, unsigned grid_x, unsigned grid_y,
+                                     unsigned grid_z, unsigned block_x, unsigned block_y,
+                                     unsigned block_z, unsigned shared, cu::stream stream,
+                                     void **parameters) {
+  cu::launch_attribute cooperative = {cu::launch_cooperative, {1}};
+  const cu::launch_config config = {
+      {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared, stream, &cooperative, 1};
+  return cuLaunchKernelEx(&config, handle, parameters, nullptr);
+}
+
+cu::result cuOccupancyMaxActiveClusters(int *clusters, cu::function handle,
+                                        const cu::launch_config *config) {
+  return entry([&](context &) {
+    check_attributes(out(config));
+    out(clusters) = resident_block_count(handle, *config);
+  });
+}
+
+cu::result cuOccupancyMaxPotentialClusterSize(int *size, cu::function handle,
+                                              const cu::launch_config *config) {
+  return entry(
+      [&](context &) { out(size) = std::min(resident_block_count(handle, out(config)), 1); });
 }

@@ -50,7 +50,7 @@ void check_input(cu::input_type type, unsigned count, cu::jit_option *keys, void
 void add_input(link_state &state, context &owner, std::string name, std::string_view text) {
   try {
     ptx::outline code{std::string(text)};
-    compile_image(owner, ptx::with_stubs(code, is_system_call));
+    compile_image(owner.memory, owner.mode, ptx::with_stubs(code, is_system_call));
     state.inputs.push_back({std::move(name), std::move(code)});
   } catch (const ptx::error &problem) {
     throw failure{cu::result::invalid_ptx, fmt::format("{}: PTX {}", name, problem.what())};
@@ -111,4 +111,19 @@ cu::result cuLinkComplete(cu::link_state handle, void **image, size_t *size) {
 cu::result cuLinkDestroy(cu::link_state handle) {
   return entry(
       [&] { require(!states().remove(handle)->owner.expired(), cu::result::invalid_handle); });
+}
+
+cu::result cuLinkCreate(unsigned count, cu::jit_option *keys, void **values,
+                        cu::link_state *handle) {
+  return cuLinkCreate_v2(count, keys, values, handle);
+}
+
+cu::result cuLinkAddData(cu::link_state handle, cu::input_type type, void *data, size_t size,
+                         const char *name, unsigned count, cu::jit_option *keys, void **values) {
+  return cuLinkAddData_v2(handle, type, data, size, name, count, keys, values);
+}
+
+cu::result cuLinkAddFile(cu::link_state handle, cu::input_type type, const char *path,
+                         unsigned count, cu::jit_option *keys, void **values) {
+  return cuLinkAddFile_v2(handle, type, path, count, keys, values);
 }

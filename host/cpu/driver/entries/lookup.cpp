@@ -18,6 +18,8 @@ using namespace ptxrt::cpu;
   X(cuMemcpyPeer, _ptds)                                                                           \
   X(cuMemcpy2D_v2, _ptds)                                                                          \
   X(cuMemcpy2DUnaligned_v2, _ptds)                                                                 \
+  X(cuMemcpy3D_v2, _ptds)                                                                          \
+  X(cuMemcpy3DPeer, _ptds)                                                                         \
   X(cuMemsetD8_v2, _ptds)                                                                          \
   X(cuMemsetD16_v2, _ptds)                                                                         \
   X(cuMemsetD32_v2, _ptds)                                                                         \
@@ -30,6 +32,13 @@ using namespace ptxrt::cpu;
   X(cuMemcpyDtoDAsync_v2, _ptsz)                                                                   \
   X(cuMemcpyPeerAsync, _ptsz)                                                                      \
   X(cuMemcpy2DAsync_v2, _ptsz)                                                                     \
+  X(cuMemcpy3DAsync_v2, _ptsz)                                                                     \
+  X(cuMemcpy3DPeerAsync, _ptsz)                                                                    \
+  X(cuMemPrefetchAsync, _ptsz)                                                                     \
+  X(cuMemPrefetchAsync_v2, _ptsz)                                                                  \
+  X(cuMemAllocAsync, _ptsz)                                                                        \
+  X(cuMemAllocFromPoolAsync, _ptsz)                                                                \
+  X(cuMemFreeAsync, _ptsz)                                                                         \
   X(cuMemsetD8Async, _ptsz)                                                                        \
   X(cuMemsetD16Async, _ptsz)                                                                       \
   X(cuMemsetD32Async, _ptsz)                                                                       \
@@ -38,8 +47,15 @@ using namespace ptxrt::cpu;
   X(cuMemsetD2D32Async, _ptsz)                                                                     \
   X(cuLaunchKernel, _ptsz)                                                                         \
   X(cuLaunchKernelEx, _ptsz)                                                                       \
+  X(cuLaunchCooperativeKernel, _ptsz)                                                              \
   X(cuLaunchHostFunc, _ptsz)                                                                       \
   X(cuStreamAddCallback, _ptsz)                                                                    \
+  X(cuStreamAttachMemAsync, _ptsz)                                                                 \
+  X(cuStreamCopyAttributes, _ptsz)                                                                 \
+  X(cuStreamGetAttribute, _ptsz)                                                                   \
+  X(cuStreamSetAttribute, _ptsz)                                                                   \
+  X(cuStreamGetDevice, _ptsz)                                                                      \
+  X(cuStreamGetId, _ptsz)                                                                          \
   X(cuStreamGetCtx, _ptsz)                                                                         \
   X(cuStreamGetFlags, _ptsz)                                                                       \
   X(cuStreamGetPriority, _ptsz)                                                                    \

@@ -12,6 +12,30 @@ void release(context &current, cu::address address, allocation_kind kind) {
   require(current.memory.release(address, kind));
 }
 
+/// Any context may free portable memory, and any may be using it.
+void release_portable(const owned_allocation &item, context &current) {
+  current.synchronize();
+  for (const std::shared_ptr<context> &each : platform::get().contexts()) {
+    wait_for(each->streams.all_work());
+  }
+  require(find_context(item.owner)->memory.release(item.start, item.kind));
+}
+
+/// Frees what the caller allocated at `address`, if that is of the kind `usual` or `portable`.
+void free_memory(context &current, cu::address address, allocation_kind usual,
+                 allocation_kind portable) {
+  if (address == 0) {
+    return;
+  }
+  const auto found = platform::get().find_on_device(address);
+  if (found && found->is_portable && found->start == address && found->kind == portable) {
+    release_portable(*found, current);
+  } else {
+    release(current, address, usual);
+    current.pooled.remove(address);
+  }
+}
+
 } // namespace
 
 cu::result cuMemAlloc_v2(cu::address *address, size_t size) {
@@ -36,9 +60,7 @@ cu::result cuMemAllocPitch_v2(cu::address *address, size_t *pitch, size_t width,
 
 cu::result cuMemFree_v2(cu::address address) {
   return entry([&](context &current) {
-    if (address != 0) {
-      release(current, address, allocation_kind::user);
-    }
+    free_memory(current, address, allocation_kind::user, allocation_kind::managed);
   });
 }
 
@@ -63,7 +85,7 @@ cu::result cuMemHostAlloc(void **host, size_t size, unsigned flags) {
     constexpr unsigned known =
         cu::host_alloc_portable | cu::host_alloc_device_map | cu::host_alloc_write_combined;
     require(host != nullptr && size != 0 && (flags & ~known) == 0);
-    *host = current.memory.allocate_on_host(size);
+    *host = current.memory.allocate_on_host(size, flags, (flags & cu::host_alloc_portable) != 0);
   });
 }
 
@@ -71,9 +93,17 @@ cu::result cuMemAllocHost_v2(void **host, size_t size) { return cuMemHostAlloc(h
 
 cu::result cuMemFreeHost(void *host) {
   return entry([&](context &current) {
-    if (host != nullptr) {
-      release(current, reinterpret_cast<cu::address>(host), allocation_kind::pinned);
-    }
+    free_memory(current, reinterpret_cast<cu::address>(host), allocation_kind::pinned,
+                allocation_kind::pinned);
+  });
+}
+
+/// With unified addressing, all pinned memory is mapped.
+cu::result cuMemHostGetFlags(unsigned *flags, void *host) {
+  return entry([&](context &) {
+    const allocation item = platform::get().find_on_host(host).value_or(owned_allocation{});
+    require(item.is_on_host());
+    out(flags) = item.host_flags | cu::host_alloc_device_map;
   });
 }
 
@@ -92,6 +122,10 @@ cu::result cuMemHostRegister_v2(void *host, size_t size, unsigned flags) {
     require(!platform::get().find_on_host(host, size), cu::result::host_memory_already_registered);
     current.memory.register_host(static_cast<std::byte *>(host), size);
   });
+}
+
+cu::result cuMemHostRegister(void *host, size_t size, unsigned flags) {
+  return cuMemHostRegister_v2(host, size, flags);
 }
 
 cu::result cuMemHostUnregister(void *host) {

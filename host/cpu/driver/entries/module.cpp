@@ -3,16 +3,20 @@
 #include "cpu/driver/image.hpp"
 #include "cpu/driver/jit_options.hpp"
 
+#include <algorithm>
+
 using namespace ptxrt::cpu;
 
 namespace {
 
 cu::module load(context &current, const void *image) {
-  std::shared_ptr<module> loaded = compile_image(current, text_of(image));
-  if (loaded->uses_driver_heap()) {
-    current.runtime.fix_heap_limit();
-  }
-  return current.modules.add(std::move(loaded));
+  return current.add_module(compile_image(current.memory, current.mode, text_of(image)));
+}
+
+bool belongs_to_library(context &current, cu::module handle) {
+  const std::scoped_lock lock(current.mutex);
+  return std::ranges::any_of(current.libraries,
+                             [&](const auto &each) { return each.second == handle; });
 }
 
 } // namespace
@@ -46,9 +50,11 @@ cu::result cuModuleGetLoadingMode(cu::loading_mode *mode) {
 cu::result cuModuleUnload(cu::module handle) {
   return entry([&](context &current) {
     current.modules.at(handle);
+    if (belongs_to_library(current, handle)) {
+      throw failure{cu::result::not_permitted, "a library's module is unloaded by cuLibraryUnload"};
+    }
     current.synchronize();
-    const std::shared_ptr<module> unloaded = current.modules.remove(handle);
-    current.kernels.remove_if([&](const kernel &each) { return each.owner == unloaded.get(); });
+    current.remove_module(handle);
   });
 }
 
@@ -58,6 +64,23 @@ cu::result cuModuleGetFunction(cu::function *handle, cu::module owner, const cha
     kernel *found = loaded->find_kernel(&out(name));
     require(found != nullptr, cu::result::not_found);
     out(handle) = current.kernels.add_once({loaded, found});
+  });
+}
+
+cu::result cuModuleGetFunctionCount(unsigned *count, cu::module owner) {
+  return entry([&](context &current) {
+    out(count) = current.modules.at(owner)->outline().kernels().size();
+  });
+}
+
+cu::result cuModuleEnumerateFunctions(cu::function *handles, unsigned capacity, cu::module owner) {
+  return entry([&](context &current) {
+    const std::shared_ptr<module> loaded = current.modules.at(owner);
+    const auto kernels = loaded->outline().kernels();
+    require(handles != nullptr);
+    for (size_t at = 0; at < std::min<size_t>(capacity, kernels.size()); ++at) {
+      handles[at] = current.kernels.add_once({loaded, loaded->find_kernel(kernels[at]->name)});
+    }
   });
 }
 

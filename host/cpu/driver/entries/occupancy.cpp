@@ -3,6 +3,7 @@
 #include "cpu/abi/limits.hpp"
 #include "cpu/driver/entries/device_attributes.hpp"
 #include "cpu/driver/entries/entry.hpp"
+#include "cpu/driver/library.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -26,7 +27,7 @@ size_t carveout_for(size_t bytes) {
 /// The resources of a kernel, copied so that no lock is held while the caller's function runs.
 struct footprint {
   footprint(context &current, cu::function handle) {
-    const std::shared_ptr<kernel> code = current.kernels.at(handle);
+    const std::shared_ptr<kernel> code = find_function(current, handle);
     const std::scoped_lock lock(current.mutex);
     max_threads = code->max_block_threads();
     static_shared = code->shared.static_size;

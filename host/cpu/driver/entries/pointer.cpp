@@ -37,17 +37,19 @@ void write_attribute(void *to, cu::pointer_attribute which, cu::address address,
   case cu::pointer_memory_type:
     return write(item.is_on_host() ? cu::host_memory_type : cu::device_memory_type);
   case cu::pointer_on_device:
-    return write(item.start + offset, found && item.owner == find_context(nullptr)->handle);
+    return write(item.start + offset,
+                 found && (item.is_portable || item.owner == find_context(nullptr)->handle));
   case cu::pointer_on_host:
-    return write(static_cast<void *>(item.host + offset), item.is_on_host());
+    return write(static_cast<void *>(item.host + offset), item.is_host_accessible());
   case cu::pointer_syncs_memory:
   case cu::pointer_is_managed:
+    return write(item.is_managed() ? 1U : 0U);
   case cu::pointer_is_ipc_capable:
     return write(0U);
   case cu::pointer_is_mapped:
     return write(1U);
   case cu::pointer_pool:
-    return write(static_cast<void *>(nullptr));
+    return write(found ? find_context(item.owner)->pooled.pool_of(item.start) : nullptr);
   case cu::pointer_device_ordinal:
     return write(item.device);
   case cu::pointer_range_start:

@@ -12,6 +12,30 @@ void call_host(context &owner, const std::function<void()> &function) {
   calling_thread::get().is_in_host_function = false;
 }
 
+std::shared_ptr<context> owner_of(cu::stream handle) {
+  for (const std::shared_ptr<context> &each : platform::get().contexts()) {
+    if (each->streams.owns(handle)) {
+      return each;
+    }
+  }
+  require(reinterpret_cast<uintptr_t>(handle) <= cu::per_thread_stream, cu::result::invalid_handle);
+  return find_context(nullptr);
+}
+
+cu::stream_value default_hint(cu::stream_attribute which) {
+  switch (static_cast<unsigned>(which)) {
+  case cu::launch_sync_policy:
+    return {{cu::automatic_sync_policy}};
+  case cu::launch_access_policy:
+  case cu::launch_priority:
+  case cu::launch_sync_domain:
+  case cu::launch_sync_domain_map:
+    return {};
+  default:
+    throw failure{cu::result::invalid_value};
+  }
+}
+
 } // namespace
 
 cu::result cuStreamCreate(cu::stream *handle, unsigned flags) {
@@ -37,6 +61,8 @@ cu::result cuStreamDestroy_v2(cu::stream handle) {
   return entry([&](context &current) { current.streams.destroy(handle); });
 }
 
+cu::result cuStreamDestroy(cu::stream handle) { return cuStreamDestroy_v2(handle); }
+
 cu::result cuStreamGetFlags(cu::stream handle, unsigned *flags) {
   return entry([&](context &current) { out(flags) = current.streams.flags_of(handle); });
 }
@@ -45,6 +71,35 @@ cu::result cuStreamGetPriority(cu::stream handle, int *priority) {
   return entry([&](context &current) {
     current.streams.flags_of(handle);
     out(priority) = 0;
+  });
+}
+
+cu::result cuStreamGetAttribute(cu::stream handle, cu::stream_attribute which,
+                                cu::stream_value *value) {
+  return entry([&](context &current) {
+    out(value) =
+        current.streams.hints_of(handle).try_emplace(which, default_hint(which)).first->second;
+  });
+}
+
+cu::result cuStreamSetAttribute(cu::stream handle, cu::stream_attribute which,
+                                const cu::stream_value *value) {
+  return entry([&](context &current) {
+    const cu::stream_value usual = default_hint(which);
+    const auto number = static_cast<unsigned>(which);
+    const auto first_word = static_cast<unsigned>(out(value).words[0]);
+    require(number != cu::launch_sync_policy ||
+            (first_word != 0 && first_word <= cu::last_sync_policy));
+    current.streams.change_hints(handle, [&](stream_set::hint_map &hints) {
+      hints[which] = number == cu::launch_priority ? usual : *value;
+    });
+  });
+}
+
+cu::result cuStreamCopyAttributes(cu::stream to, cu::stream from) {
+  return entry([&](context &current) {
+    const stream_set::hint_map copied = current.streams.hints_of(from);
+    current.streams.change_hints(to, [&](stream_set::hint_map &hints) { hints = copied; });
   });
 }
 
@@ -64,17 +119,15 @@ cu::result cuThreadExchangeStreamCaptureMode(cu::capture_mode *mode) {
 }
 
 cu::result cuStreamGetCtx(cu::stream handle, cu::context *owner) {
-  return entry([&] {
-    for (const std::shared_ptr<context> &each : platform::get().contexts()) {
-      if (each->streams.owns(handle)) {
-        out(owner) = each->handle;
-        return;
-      }
-    }
-    require(reinterpret_cast<uintptr_t>(handle) <= cu::per_thread_stream,
-            cu::result::invalid_handle);
-    out(owner) = find_context(nullptr)->handle;
-  });
+  return entry([&] { out(owner) = owner_of(handle)->handle; });
+}
+
+cu::result cuStreamGetDevice(cu::stream handle, int *device) {
+  return entry([&] { out(device) = owner_of(handle)->device; });
+}
+
+cu::result cuStreamGetId(cu::stream handle, unsigned long long *id) {
+  return entry([&] { out(id) = owner_of(handle)->streams.id_of(handle); });
 }
 
 cu::result cuStreamSynchronize(cu::stream handle) {

@@ -226,7 +226,7 @@ std::byte *block::begin_access(fiber &thread, uint64_t address, access what) {
   }
   worker_.has_read_host_memory |= what.mode.kind != access_kind::store &&
                                   space_of(address) == ptx::space::global &&
-                                  launch().memory.is_on_host(address);
+                                  launch().memory.is_host_accessible(address);
   for (const std::shared_ptr<block_observer> &each : observers_) {
     host = each->begin_access(thread, address, what, host);
   }

@@ -48,6 +48,12 @@ template <uint32_t Number> value constant_register(instruction_lowering &op) {
   return op.ir.getInt32(Number);
 }
 
+/// Cooperative groups read this address as two halves.
+template <uint32_t Shift> value grid_workspace_half(instruction_lowering &op) {
+  const value address = of_block<&block_state::grid_workspace>(op);
+  return op.ir.CreateTrunc(op.ir.CreateLShr(address, Shift), op.ir.getInt32Ty());
+}
+
 struct special_register {
   std::string_view name;
   value (*read)(instruction_lowering &);
@@ -65,6 +71,8 @@ constexpr auto scalars = std::to_array<special_register>({
     {"%smid", of_block<&block_state::multiprocessor>},
     {"%nsmid", constant_register<limits::multiprocessors>},
     {"%gridid", of_block<&block_state::grid_id>, 0, 0, 64, 16},
+    {"%envreg1", grid_workspace_half<32>},
+    {"%envreg2", grid_workspace_half<0>},
     {"%dynamic_smem_size", of_block<&block_state::dynamic_shared_size>, 0, 41},
     {"%total_smem_size", of_block<&block_state::total_shared_size>, 0, 41},
     {"%aggr_smem_size", of_block<&block_state::total_shared_size>, 90, 81},
@@ -90,7 +98,7 @@ constexpr auto scalars = std::to_array<special_register>({
     {"%current_graph_exec", constant_register<0>, 50, 80, 64},
 });
 
-/// The performance counters count nothing, and the driver passes nothing in %envreg.
+/// The performance counters count nothing, and the driver passes nothing in any other %envreg.
 std::optional<special_register> find_numbered(llvm::StringRef name) {
   const bool is_counter = name.consume_front("%pm");
   const bool is_long = is_counter && name.consume_back("_64");

@@ -72,7 +72,7 @@ checked(driver.cuCtxSetCurrent(checked(driver.cuDevicePrimaryCtxRetain(device)))
 print("primary", scale([1, 2, 3], 7))
 print("linked", scale([1, 2, 3], 7, linked))
 try:
-    driver.cuMemAllocManaged(4, 1)
+    driver.cuGraphCreate(0)
 except RuntimeError as problem:
     print(problem)
 checked(driver.cuDevicePrimaryCtxRelease(device))
