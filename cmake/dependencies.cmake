@@ -18,6 +18,19 @@ if(NOT TARGET nlohmann_json::nlohmann_json)
 endif()
 find_package(Threads REQUIRED)
 
+# For fat binaries. Debian's LZ4 has no CMake package, and a parent may have targets of these names.
+add_library(ptxrt_compression INTERFACE)
+foreach(name IN ITEMS lz4 zstd)
+  string(TOUPPER PTXRT_${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${name}.h)
+  find_library(${prefix}_LIBRARY ${name})
+  if(NOT ${prefix}_INCLUDE_DIR OR NOT ${prefix}_LIBRARY)
+    message(FATAL_ERROR "ptxrt: cannot find the library ${name}; install lib${name}-dev")
+  endif()
+  target_include_directories(ptxrt_compression SYSTEM INTERFACE ${${prefix}_INCLUDE_DIR})
+  target_link_libraries(ptxrt_compression INTERFACE ${${prefix}_LIBRARY})
+endforeach()
+
 set(Boost_USE_STATIC_LIBS ON)
 set(in_llvm_prefix PATHS ${llvm_prefix} PATH_SUFFIXES include lib lib64 NO_DEFAULT_PATH)
 

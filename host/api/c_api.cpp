@@ -1,6 +1,6 @@
 // The C API of <ptxrt/host.h>. It keeps one `device_state` for each context of the caller's.
 #include "api/device_state.hpp"
-#include "binary_image.hpp"
+#include "loader/program/image.hpp"
 
 #include <algorithm>
 #include <map>
@@ -227,13 +227,11 @@ ptxrt_status ptxrt_module_load(CUmod_st **module, const char *ptx) {
   return guarded([&] {
     require(static_cast<const void *>(module), "the place for the module");
     require(ptx, "the PTX");
-    if (is_binary_image(ptx)) {
-      throw loader::error(PTXRT_ERROR_MODULE,
-                          "cannot load a cubin or a fat binary; build PTX, as 'nvcc -ptx' does");
-    }
     const std::shared_ptr<device_state> device = current_device();
+    loader::program code =
+        loader::image_at("the PTX", ptx, device->context.target().architecture());
     *module = reinterpret_cast<CUmod_st *>(
-        device->use([&] { return device->running.load({"the PTX", ptx}).release(); }));
+        device->use([&] { return device->running.load(std::move(code)).release(); }));
   });
 }
 

@@ -1,4 +1,6 @@
 #include "api/device_state.hpp"
+#include "loader/program/image.hpp"
+#include "target_rank.hpp"
 
 #include <fstream>
 #include <sstream>
@@ -14,15 +16,11 @@ loader::program choose_build(const device &owner, std::span<const char *const> b
   std::optional<loader::program> best;
   int64_t best_rank = INT64_MIN;
   for (const char *const text : builds) {
-    loader::program code(name, text == nullptr ? "" : text);
+    loader::program code =
+        loader::image_at(name, text == nullptr ? "" : text, owner.architecture());
     const ptx::outline &header = code.outline();
-    // sm_90a runs on sm_90 alone, and sm_100f on sm_10x.
-    const uint32_t newest = header.target.ends_with('a')   ? header.architecture
-                            : header.target.ends_with('f') ? header.architecture / 10 * 10 + 9
-                                                           : UINT32_MAX;
-    const bool runs = header.architecture <= owner.architecture() && owner.architecture() <= newest;
     const int64_t rank =
-        (int64_t{header.architecture} * 2 + (newest != UINT32_MAX ? 1 : 0)) * (runs ? 1 : -1);
+        target_rank(header.architecture, header.target.back(), owner.architecture());
     if (rank > best_rank) {
       best.emplace(std::move(code));
       best_rank = rank;
@@ -45,7 +43,7 @@ std::shared_ptr<const detail::module_state> load(const device &owner, loader::pr
 } // namespace
 
 module::module(const device &owner, std::string_view ptx, std::string name) {
-  state_ = load(owner, {std::move(name), std::string(ptx)});
+  state_ = load(owner, loader::read_image(std::move(name), std::string(ptx), owner.architecture()));
 }
 
 module::module(const device &owner, std::span<const char *const> builds, const std::string &name) {

@@ -79,7 +79,7 @@ void add_runtime_option(CLI::App &command, build_options &build) {
 void add_build_options(CLI::App &command, build_options &build) {
   command
       .add_option("FILE", build.file,
-                  "A .cu, .c, .ll, .bc or .ptx file. Flags after -- go to the compiler")
+                  "A .cu, .c, .ll, .bc, .ptx or .fatbin file. Flags after -- go to the compiler")
       ->required()
       ->type_name("");
   add_parsed(command, "--arch", "sm_NN", build.architecture, parse_architecture,

@@ -1,15 +1,22 @@
 #include "toolchain/build.hpp"
 
+#include "loader/program/image.hpp"
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/fixups.hpp"
 #include "toolchain/libdevice.hpp"
 #include "toolchain/nvcc.hpp"
+#include "toolchain/recipe/architectures.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/support/input_file.hpp"
 #include "toolchain/support/symbols.hpp"
 
 namespace ptxrt::toolchain {
 namespace {
+
+/// A cubin counts, so that the loader can say why it takes none.
+bool is_compiled(const build_options &build) {
+  return has_extension(build.file, {".ptx", ".fatbin", ".cubin"});
+}
 
 /// Some flags that are usual with nvcc clash with those that ptxrt passes to either compiler.
 std::string advice_on_flags(const build_options &build) {
@@ -70,17 +77,17 @@ loader::program with_runtime(loader::program code, const build_options &build) {
 
 void check_input(const build_options &build) {
   check_readable(build.file);
-  const std::string kind = extension_of(build.file);
-  if (!has_extension(build.file, {".cu", ".c", ".ll", ".bc", ".ptx"})) {
-    throw error("cannot tell the language of {}: its name must end in .cu, .c, .ll, .bc or .ptx",
-                build.file.string());
+  if (!has_extension(build.file, {".cu", ".c", ".ll", ".bc"}) && !is_compiled(build)) {
+    throw error(
+        "cannot tell the language of {}: its name must end in .cu, .c, .ll, .bc, .ptx or .fatbin",
+        build.file.string());
   }
   if (const std::string mark = first_bytes(build.file, 2);
       mark == "\xFF\xFE" || mark == "\xFE\xFF") {
     throw error("{} is in UTF-16; save it as UTF-8, as `iconv -f UTF-16 -t UTF-8` does",
                 build.file.string());
   }
-  if (kind == ".ptx" && (build.emit_llvm || !build.compiler_flags.empty())) {
+  if (is_compiled(build) && (build.emit_llvm || !build.compiler_flags.empty())) {
     throw error("{} is PTX already, so it takes no compiler flags and gives no LLVM IR",
                 build.file.string());
   }
@@ -107,10 +114,16 @@ typed_program finish_program(compilation compiled, const build_options &build) {
 
 typed_program build_program(const build_options &build, bool with_types) {
   check_input(build);
-  if (extension_of(build.file) != ".ptx") {
+  if (!is_compiled(build)) {
     return finish_program(compile(build, {.with_types = with_types}), build);
   }
-  loader::program code = link_libdevice({build.file, read_file(build.file)}, build);
+  // With no architecture, a fat binary gives its oldest PTX, which runs on the most devices.
+  uint32_t architecture = 0;
+  for (const auto &each : all_architectures()) {
+    architecture = each.name == build.architecture ? each.number : architecture;
+  }
+  loader::program code =
+      link_libdevice(loader::read_image(build.file, read_file(build.file), architecture), build);
   program_types types = with_types ? read_dwarf_types(code.outline()) : program_types();
   return {with_runtime(std::move(code), build), std::move(types)};
 }

@@ -1,7 +1,7 @@
 // The toolchain's entry: from any input file to PTX that has the runtime.
 //
 //   .cu .c .ll .bc ─> compile (clang or nvcc) ─┬─> binding ─> program
-//   .ptx ───────────> libdevice ───────────────┘
+//   .ptx .fatbin ───> libdevice ───────────────┘
 #pragma once
 
 #include "loader/program/program.hpp"

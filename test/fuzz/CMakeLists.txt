@@ -18,6 +18,8 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(ptx_fuzzer common/ptx/*.cpp cpu/ptx/*.cpp)
+add_fuzzer(fat_binary_fuzzer common/fatbin/*.cpp common/ptx/*.cpp)
+target_link_libraries(fat_binary_fuzzer_code PUBLIC ptxrt_compression)
 add_fuzzer(format_fuzzer common/format/*.cpp)
 add_fuzzer(record_fuzzer common/format/*.cpp loader/printf/lines/*.cpp loader/printf/launch_table.cpp
            loader/printf/record*.cpp loader/printf/ring_reader.cpp)

@@ -4,7 +4,7 @@
 // - units that parse, and whose stubs or linked image do not.
 #include "cpu/ptx/body.hpp"
 #include "cpu/ptx/initializer.hpp"
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -10,7 +10,7 @@ ptxrt_precompile(ptxrt_tests <gtest/gtest.h> <random> <regex>)
 target_compile_options(ptxrt_tests PRIVATE -O0)
 target_compile_definitions(ptxrt_tests PRIVATE PTXRT_LOADER_KERNELS="${kernels}"
                                                PTXRT_CPU_DRIVER="$<TARGET_FILE:ptxrt_cpu>")
-target_link_libraries(ptxrt_tests PRIVATE ptxrt_api ptxrt_loader GTest::gtest_main)
+target_link_libraries(ptxrt_tests PRIVATE ptxrt_api ptxrt_loader ptxrt_compression GTest::gtest_main)
 add_dependencies(ptxrt_tests loader_kernels ptxrt_cpu)
 
 find_path(PTXRT_CUDA_INCLUDE_DIR cuda.h HINTS ENV CUDA_HOME /usr/local/cuda

@@ -16,6 +16,8 @@ BUILD = [
     "libcli11-dev",
     "libfmt-dev",
     "libgtest-dev",
+    "liblz4-dev",
+    "libzstd-dev",
     "llvm-22-dev",
     "llvm-22-tools",
     "ninja-build",

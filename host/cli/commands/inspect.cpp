@@ -1,11 +1,13 @@
 // The `inspect` command.
 #include "cli/commands/commands.hpp"
 #include "cli/support/standard_streams.hpp"
+#include "fatbin/fat_binary.hpp"
 #include "loader/program/parameters.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "strings.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/recipe/architectures.hpp"
+#include "toolchain/support/input_file.hpp"
 #include "toolchain/support/process.hpp"
 #include "toolchain/support/symbols.hpp"
 
@@ -114,6 +116,10 @@ void inspect_command(const build_options &build, bool checks_heap) {
   const auto [code, types] = build_program(build, true);
   const ptx::outline &outline = code.outline();
   const resource_report resources(code, build.architecture, checks_heap);
+  if (fatbin::is_container(first_bytes(build.file, fatbin::container_magic.size()))) {
+    print(fmt::format("{}: a fat binary with {}\n", code.name(),
+                      fatbin::describe(read_file(build.file))));
+  }
   print(fmt::format("{}: PTX {}.{} for {}\n", code.name(), outline.version / 10,
                     outline.version % 10, outline.target));
   for (const ptx::function *kernel : outline.kernels()) {

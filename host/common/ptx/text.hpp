@@ -1,5 +1,5 @@
 // The primitives for editing PTX text by source span. The loader uses them through
-// loader/rewrite/editor.hpp, and the CPU device's linker uses them directly.
+// loader/rewrite/editor.hpp, and the linker uses them directly.
 #pragma once
 
 #include "ptx/outline.hpp"

@@ -4,7 +4,7 @@
 #include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/faults.hpp"
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 
 #include <algorithm>
 #include <cstring>

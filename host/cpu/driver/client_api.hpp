@@ -61,6 +61,7 @@ namespace ptxrt::cu {
   X(last_jit_option, CU_JIT_SPLIT_COMPILE, 34)                                                     \
   X(accelerated_target_base, CU_COMPUTE_ACCELERATED_TARGET_BASE, 0x10000)                          \
   X(ptx_input, CU_JIT_INPUT_PTX, 1)                                                                \
+  X(fat_binary_input, CU_JIT_INPUT_FATBINARY, 2)                                                   \
   X(last_input_type, CU_JIT_INPUT_NVVM, 5)                                                         \
   X(launch_ignored, CU_LAUNCH_ATTRIBUTE_IGNORE, 0)                                                 \
   X(launch_cooperative, CU_LAUNCH_ATTRIBUTE_COOPERATIVE, 2)                                        \
@@ -293,6 +294,7 @@ using shared_size_function = size_t (*)(int);
   X(cuCtxGetStreamPriorityRange, 5050, int *, int *)                                               \
   X(cuCtxSynchronize_v2, 13000, cu::context)                                                       \
   X(cuModuleLoad, 2000, cu::module *, const char *)                                                \
+  X(cuModuleLoadFatBinary, 2000, cu::module *, const void *)                                       \
   X(cuModuleLoadData, 2000, cu::module *, const void *)                                            \
   X(cuModuleGetLoadingMode, 11070, cu::loading_mode *)                                             \
   X(cuModuleGetFunctionCount, 12040, unsigned *, cu::module)                                       \

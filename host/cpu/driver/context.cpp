@@ -5,7 +5,7 @@
 #include "cpu/driver/calling_thread.hpp"
 #include "cpu/exec/fibers/scheduler.hpp"
 #include "cpu/exec/loop_engine.hpp"
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 
 #include <algorithm>
 

@@ -1,14 +1,15 @@
-// Reads and compiles the PTX image that a caller gives to a load or a link.
+// Reads and compiles the image that a caller gives to a load or a link.
 #pragma once
 
 #include "cpu/driver/context.hpp"
 
 namespace ptxrt::cpu {
 
-/// The text before the first zero byte, which must lie within `size`. Refuses machine code.
-std::string_view text_of(const void *image, size_t size = SIZE_MAX);
+/// The PTX of an image: its text up to a zero byte or to `size`, or what suits this device best in
+/// a fat binary or behind its wrapper. Refuses machine code.
+std::string ptx_of(const void *image, size_t size = SIZE_MAX);
 
-std::string read_image(const char *path);
+std::string ptx_of_file(const char *path);
 
 /// Throws a `failure` whose detail has the line. See `module` for `original`.
 std::shared_ptr<module> compile_image(address_space &memory, const modes &mode,

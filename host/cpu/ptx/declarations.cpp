@@ -1,6 +1,6 @@
 #include "cpu/ptx/declarations.hpp"
 
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 
 #include <algorithm>
 

@@ -108,7 +108,8 @@ PTXRT_API ptxrt_status ptxrt_create(const ptxrt_options *options);
 PTXRT_API ptxrt_status ptxrt_destroy(void);
 
 /* Loads PTX from any compiler, with its printf, assert, malloc and free bound to ours, and attaches
-   it. The module is the caller's to unload. */
+   it. `ptx` may also point to a fat binary that holds PTX, or to its wrapper. The module is the
+   caller's to unload. */
 PTXRT_API ptxrt_status ptxrt_module_load(struct CUmod_st **module, const char *ptx);
 
 /* Attaches a loaded module that was linked with ptxrt.bc. */

@@ -38,7 +38,7 @@ cu::result cuLibraryLoadData(cu::library *handle, const void *image, cu::jit_opt
     require(handle != nullptr);
     check_library_options(keys, count);
     jit_options(jit_options::use::load, jit_count, jit_keys, jit_values).run([&] {
-      *handle = library::load(text_of(image));
+      *handle = library::load(ptx_of(image));
     });
   });
 }
@@ -50,7 +50,7 @@ cu::result cuLibraryLoadFromFile(cu::library *handle, const char *path, cu::jit_
     require(handle != nullptr);
     check_library_options(keys, count);
     jit_options(jit_options::use::load, jit_count, jit_keys, jit_values).run([&] {
-      *handle = library::load(text_of(read_image(path).c_str()));
+      *handle = library::load(ptx_of_file(path));
     });
   });
 }

@@ -1,5 +1,5 @@
 // Entry points that link PTX. The result is PTX too, where NVIDIA's is a cubin.
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 #include "cpu/abi/services.hpp"
 #include "cpu/driver/entries/entry.hpp"
 #include "cpu/driver/image.hpp"
@@ -43,7 +43,9 @@ cu::result link_entry(cu::link_state handle,
 void check_input(cu::input_type type, unsigned count, cu::jit_option *keys, void **values) {
   require(static_cast<unsigned>(type) <= cu::last_input_type);
   const jit_options checked(jit_options::use::link_input, count, keys, values);
-  require(static_cast<unsigned>(type) == cu::ptx_input, cu::result::no_binary_for_gpu);
+  require(static_cast<unsigned>(type) == cu::ptx_input ||
+              static_cast<unsigned>(type) == cu::fat_binary_input,
+          cu::result::no_binary_for_gpu);
 }
 
 /// A driver compiles each input at once, and for its own `.version` and `.target`.
@@ -79,7 +81,7 @@ cu::result cuLinkAddData_v2(cu::link_state handle, cu::input_type type, void *da
     add_input(state, owner,
               name != nullptr && *name != '\0' ? name
                                                : fmt::format("input {}", state.inputs.size() + 1),
-              text_of(data, size));
+              ptx_of(data, size));
   });
 }
 
@@ -87,8 +89,8 @@ cu::result cuLinkAddFile_v2(cu::link_state handle, cu::input_type type, const ch
                             unsigned count, cu::jit_option *keys, void **values) {
   return link_entry(handle, [&](link_state &state, context &owner) {
     check_input(type, count, keys, values);
-    const std::string bytes = read_image(path);
-    add_input(state, owner, path, text_of(bytes.c_str()));
+    const std::string text = ptx_of_file(path);
+    add_input(state, owner, path, text);
   });
 }
 

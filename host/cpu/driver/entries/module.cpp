@@ -9,8 +9,8 @@ using namespace ptxrt::cpu;
 
 namespace {
 
-cu::module load(context &current, const void *image) {
-  return current.add_module(compile_image(current.memory, current.mode, text_of(image)));
+cu::module load(context &current, std::string_view ptx) {
+  return current.add_module(compile_image(current.memory, current.mode, ptx));
 }
 
 bool belongs_to_library(context &current, cu::module handle) {
@@ -26,7 +26,7 @@ cu::result cuModuleLoadDataEx(cu::module *handle, const void *image, unsigned op
   return entry([&](context &current) {
     require(handle != nullptr);
     jit_options(jit_options::use::load, option_count, options, values).run([&] {
-      *handle = load(current, image);
+      *handle = load(current, ptx_of(image));
     });
   });
 }
@@ -35,10 +35,14 @@ cu::result cuModuleLoadData(cu::module *handle, const void *image) {
   return cuModuleLoadDataEx(handle, image, 0, nullptr, nullptr);
 }
 
+cu::result cuModuleLoadFatBinary(cu::module *handle, const void *image) {
+  return cuModuleLoadData(handle, image);
+}
+
 cu::result cuModuleLoad(cu::module *handle, const char *path) {
   return entry([&](context &current) {
     require(handle != nullptr);
-    *handle = load(current, read_image(path).c_str());
+    *handle = load(current, ptx_of_file(path));
   });
 }
 

@@ -11,7 +11,7 @@ struct module_state;
 /// Copies of this object refer to the same module.
 class PTXRT_API module {
 public:
-  /// `name` is for messages.
+  /// `ptx` may also be all the bytes of a fat binary that holds PTX. `name` is for messages.
   explicit module(const device &owner, std::string_view ptx, std::string name = "the PTX");
   /// Takes the build for the newest architecture that the device can run. `ptxrt_add_kernels` with
   /// EMBED makes such a list.

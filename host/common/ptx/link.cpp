@@ -1,6 +1,6 @@
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 
-#include "cpu/ptx/link_symbols.hpp"
+#include "ptx/link_symbols.hpp"
 #include "ptx/text.hpp"
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 namespace ptxrt::ptx {
 namespace {
 
-constexpr std::string_view image_mark = "// Linked by ptxrt's CPU device\n";
+constexpr std::string_view image_mark = "// Linked by ptxrt\n";
 constexpr std::string_view input_mark = "// ptxrt input: ";
 
 /// PTX is ASCII, even in comments.

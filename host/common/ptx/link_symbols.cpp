@@ -1,4 +1,4 @@
-#include "cpu/ptx/link_symbols.hpp"
+#include "ptx/link_symbols.hpp"
 
 #include <map>
 #include <utility>

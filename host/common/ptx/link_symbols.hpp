@@ -1,7 +1,7 @@
 // Symbol resolution for link.hpp: which definition each name of each input refers to.
 #pragma once
 
-#include "cpu/ptx/link.hpp"
+#include "ptx/link.hpp"
 
 namespace ptxrt::ptx {
 
