@@ -84,22 +84,28 @@ executable read_executable(std::string_view bytes) {
   const elf_sections sections(bytes);
   const std::string_view dynamic = sections.find(".dynamic");
   const std::string_view dynamic_names = sections.find(".dynstr");
+  bool needs_driver = false;
   for (size_t at = 0; at < dynamic.size(); at += sizeof(Elf64_Dyn)) {
     const auto item = read_at<Elf64_Dyn>(dynamic, at, "the ELF section .dynamic");
+    const std::string_view library =
+        item.d_tag == DT_NEEDED ? string_in(dynamic_names, item.d_un.d_val) : "";
     found.has_rpath |= item.d_tag == DT_RPATH;
-    if (const std::string_view name = string_in(dynamic_names, item.d_un.d_val);
-        item.d_tag == DT_NEEDED && name.starts_with("libcudart.so")) {
-      found.shared_cudart = name;
+    needs_driver |= library.starts_with("libcuda.so");
+    if (library.starts_with("libcudart.so")) {
+      found.shared_cudart = library;
     }
   }
-  const bool imports_registration =
-      dynamic_names.find("__cudaRegisterFatBinary") != std::string_view::npos &&
-      !found.shared_cudart.empty();
-  // A static library such as cuBLAS may bring a private copy, which the program itself never calls.
-  found.has_static_cudart = !imports_registration && has_cudart_text(sections.find(".rodata"));
-  // nvcc's link step gives every program an empty fat binary, which it does not register.
-  found.has_device_code = (imports_registration || found.has_static_cudart) &&
-                          !sections.find(".nvFatBinSegment").empty();
+  // nvcc's link step adds a wrapper of version 2 to every program, and a source file one of 1.
+  found.has_device_code =
+      sections.find(".nvFatBinSegment").find(std::string_view("\xB1\x43\x62\x46\1\0\0\0", 8)) !=
+      std::string_view::npos;
+  // Some programs hold a copy that they never call: a static cuBLAS may bring its own, and nvcc
+  // links one even into a program on the driver API.
+  const bool is_served_otherwise =
+      (needs_driver && !found.has_device_code) ||
+      (!found.shared_cudart.empty() &&
+       dynamic_names.find("__cudaRegisterFatBinary") != std::string_view::npos);
+  found.has_static_cudart = !is_served_otherwise && has_cudart_text(sections.find(".rodata"));
   found.has_ptx = section_has_ptx(sections.find(".nv_fatbin")) ||
                   section_has_ptx(sections.find("__nv_relfatbin"));
   return found;

@@ -9,7 +9,7 @@
 namespace ptxrt::fatbin {
 
 struct executable {
-  /// It registers fat binaries with a runtime library.
+  /// One of its source files was compiled as CUDA.
   bool has_device_code = false;
   bool has_ptx = false;
   /// NVIDIA's runtime library is linked into the file, so ours cannot take its place.
