@@ -10,7 +10,7 @@ add_subdirectory(fuzz)
 add_subdirectory(unit)
 add_subdirectory(sanitize)
 
-foreach(suite IN ITEMS api bundle check cli codegen cpu examples headers infrastructure install
-                       layout runtime ${seeds} stored unit)
+foreach(suite IN ITEMS api bundle check cli codegen cpu cudart examples headers infrastructure
+                       install layout runtime ${seeds} stored unit)
   add_test(NAME ${suite} COMMAND ${PTXRT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/${suite})
 endforeach()

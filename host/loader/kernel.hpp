@@ -15,6 +15,7 @@ public:
       : owner_(&owner), handle_(handle), signature_(&signature), name_(std::move(name)) {}
 
   const std::string &name() const { return name_; }
+  cu::function handle() const { return handle_; }
   const ptx::function &signature() const { return *signature_; }
 
   /// Throws, naming the axis or the limit, unless the device can run this shape.

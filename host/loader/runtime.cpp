@@ -81,6 +81,22 @@ void runtime::notify(std::string_view sentence) {
   settings_.diagnostics(fmt::format("ptxrt: {}\n", sentence));
 }
 
+bool runtime::resize_ring(size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (!ring_storage_) {
+    settings_.buffer_size = bytes;
+  }
+  return !ring_storage_;
+}
+
+bool runtime::resize_heap(size_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  if (!heap_storage_) {
+    settings_.heap_size = bytes;
+  }
+  return !heap_storage_;
+}
+
 void runtime::size_driver_runtime(const runtime_use &use) {
   const driver &api = context_.api();
   const std::scoped_lock lock(mutex_);
@@ -122,7 +138,7 @@ std::string runtime::instrument(const program &code, const runtime_use &use) {
   return editor.text();
 }
 
-loader::module runtime::load(program code) {
+loader::module runtime::load(program code, attachment when) {
   if (settings_.binds_system_calls) {
     code = bind_system_calls(std::move(code), std::bind_front(&runtime::notify, this));
   }
@@ -135,8 +151,8 @@ loader::module runtime::load(program code) {
   }
   const std::string ptx = instrument(code, use);
   loader::module loaded(context_, std::move(code), ptx);
-  if (loaded.code().is_linked_with_ptxrt() && (use.ring || use.heap)) {
-    fill_state(loaded.find_variable(abi::state_symbol), loaded.code().name(), use);
+  if (when == attachment::at_load) {
+    attach(loaded, use);
   }
   // This comes last, because the stack can shrink to fit the free memory and the heap cannot.
   if (loaded.code().has_dynamic_stack()) {
@@ -147,6 +163,12 @@ loader::module runtime::load(program code) {
     }
   }
   return loaded;
+}
+
+void runtime::attach(const loader::module &loaded, const runtime_use &use) {
+  if (loaded.code().is_linked_with_ptxrt() && (use.ring || use.heap)) {
+    fill_state(loaded.find_variable(abi::state_symbol), loaded.code().name(), use);
+  }
 }
 
 void runtime::attach(const device_span &variable, std::string_view name) {

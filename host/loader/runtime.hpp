@@ -26,6 +26,9 @@ struct front_end {
   bool needs_red_zones = false; ///< Around heap blocks, even if the options ask for no checks.
 };
 
+/// When a module gets the ring and the heap. Until one does, their sizes can change.
+enum class attachment : uint8_t { at_load, by_caller };
+
 /// A context, with the ring and the heap that all its modules share. Each is created when the first
 /// module that can reach it is attached. Any thread may call any function.
 class runtime {
@@ -38,11 +41,20 @@ public:
   /// Writes a line of ptxrt's own to the diagnostics.
   void notify(std::string_view sentence);
 
-  // For these three, the context must be current.
+  /// These change a size, unless the ring or the heap exists already.
+  bool resize_ring(size_t bytes);
+  bool resize_heap(size_t bytes);
+
+  /// For a caller that launches kernels and waits for them with driver calls of its own.
+  running_kernels &running() { return running_; }
+
+  // For these four, the context must be current.
 
   /// Binds a program if the options say so, compiles it, and gives it our ring and heap, or sets
   /// the sizes of NVIDIA's if it calls those.
-  loader::module load(program code);
+  loader::module load(program code, attachment when = attachment::at_load);
+  /// Gives a loaded module those parts of the runtime that `use` names, and keeps those it has.
+  void attach(const loader::module &loaded, const runtime_use &use);
   /// Fills the state variable of a module that the user has loaded. `name` is for messages.
   void attach(const device_span &variable, std::string_view name);
   /// Starts a kernel. `arguments` points at the value of each parameter.
@@ -61,6 +73,10 @@ public:
   double run(const kernel &function, const launch_shape &shape, std::span<void *> arguments);
   /// Waits for all kernels. The figures are zero until a module needs the heap.
   heap_stats measure_heap();
+
+  /// Delivers the output so far with no driver call, as a stream's host function must. Errors are
+  /// left for the next flush.
+  void flush_in_host_function() noexcept;
 
   /// Waits for all kernels, flushes, and gives the heap's reports. A failure that no call has
   /// thrown yet, and so would go unseen, is written to stderr.
@@ -82,7 +98,7 @@ private:
   void deliver();
   [[noreturn]] void fail(cu::result status);
 
-  options settings_; ///< Only the constructor changes them.
+  options settings_; ///< Only the two sizes change, under the mutex.
   const front_end caller_;
   loader::context context_;
   std::optional<spool> spool_; ///< Only on a GPU that drives a display.

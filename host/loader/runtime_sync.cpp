@@ -98,6 +98,19 @@ void runtime::deliver() {
   }
 }
 
+void runtime::flush_in_host_function() noexcept try {
+  if (ring *const printf_ring = ring_) {
+    // Another kernel may have died within a record, and only the driver could tell.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    printf_ring->flush([&] {
+      if (std::chrono::steady_clock::now() > deadline) {
+        throw error("a record is not committed");
+      }
+    });
+  }
+} catch (...) { // NOLINT(bugprone-empty-catch): the next flush meets the cause
+}
+
 void runtime::check_failure() {
   if (const cu::result status = context_.status(); status != cu::result::success) {
     fail(status);

@@ -1,5 +1,5 @@
 // Programs that launch with <<<>>>, on the real cudart. The GPU bundle holds them ready built, and
-// test/examples/cuda_program makes the same checks on a mock.
+// test/examples/cuda_program makes the same checks on ours.
 // REQUIRES: gpu, cuda-programs
 // RUN: for build in nvcc clang nvcc-rdc; do \
 // RUN:   %python %S/Inputs/check_cuda_programs.py --large --collatz collatz-$build || exit 1; done

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import packages
 from .paths import BUILD, ROOT, cached, fail, say
 
-PRODUCT = ("ptxrt_devicelib", "ptxrt_api", "ptxrt_cpu", "ptxrt_clang", "ptxrt")
+PRODUCT = ("ptxrt_devicelib", "ptxrt_api", "ptxrt_cudart", "ptxrt_cpu", "ptxrt_clang", "ptxrt")
 NOTHING_DONE = re.compile(r"Re-checking globbed directories|ninja: no work to do")
 
 

@@ -14,12 +14,12 @@ template <class Function> void resolve(Function &pointer, void *library, const c
 
 } // namespace
 
-driver::driver(const std::string &library) {
-  void *handle = dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) {
+driver::driver(const std::string &library)
+    : library_(dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  if (library_ == nullptr) {
     throw error(PTXRT_ERROR_DRIVER, "{}", dlerror());
   }
-#define PTXRT_RESOLVE(symbol, ...) resolve(symbol, handle, #symbol);
+#define PTXRT_RESOLVE(symbol, ...) resolve(symbol, library_, #symbol);
   PTXRT_DRIVER_FUNCTIONS(PTXRT_RESOLVE)
 #undef PTXRT_RESOLVE
 
@@ -29,6 +29,8 @@ driver::driver(const std::string &library) {
   }
   check(status, "start the CUDA driver");
 }
+
+void *driver::find(const char *symbol) const { return dlsym(library_, symbol); }
 
 void driver::fail(cu::result status, std::string_view action) const {
   // The constructor has called cuInit, so this result has no other known cause.

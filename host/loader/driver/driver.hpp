@@ -24,6 +24,9 @@ public:
   PTXRT_DRIVER_FUNCTIONS(PTXRT_POINTER)
 #undef PTXRT_POINTER
 
+  /// Any other function of the library, or null.
+  void *find(const char *symbol) const;
+
   /// The driver's message for a result, with its name and number.
   std::string describe(cu::result status) const;
 
@@ -37,6 +40,8 @@ public:
 
 private:
   [[noreturn]] void fail(cu::result status, std::string_view action) const;
+
+  void *library_;
 };
 
 } // namespace ptxrt::loader

@@ -35,14 +35,19 @@ def check_collatz(program, large):
         expect([program, "100000"], 1, errors=r".*Assertion `values != nullptr` failed\..*")
 
 
-def check_kernels(program):
+def check_kernels(program, on_our_cudart):
     no_room = r"ptxrt: malloc returned null, because the heap of 1 MiB had no room[^\n]*\n"
     expect([program, "mix"], lines=["5 true", "37 true", "69 true"], errors=no_room)
     failed = r"\S*cuda_program.cu:\d+: void fail\(\): block: \[0,0,0\], thread: \[0,0,0\] "
     failed += r"Assertion `threadIdx.x == 99` failed.\n.*"
     expect([program, "assert"], KERNEL_FAILED, ["before"], failed)
-    expect([program, "forget-printf"], KERNEL_FAILED)
-    expect([program, "forget-malloc"], KERNEL_FAILED)
+    if on_our_cudart:
+        # It attaches the kernels itself. Only the flush misses ptxrt_cuda_init.
+        expect([program, "forget-printf"], KERNEL_FAILED, ["before"], failed)
+        expect([program, "forget-malloc"], USAGE_ERROR)
+    else:
+        expect([program, "forget-printf"], KERNEL_FAILED)
+        expect([program, "forget-malloc"], KERNEL_FAILED)
 
 
 def check_host(program):
@@ -60,10 +65,11 @@ parser.add_argument("--collatz", help="a build of the example")
 parser.add_argument("--kernels", help="a build of cuda_program.cu, for its device code")
 parser.add_argument("--host", help="the same, for the header's host half")
 parser.add_argument("--large", action="store_true", help="pass NVIDIA's heap, and then fill ours")
+parser.add_argument("--our-cudart", action="store_true", help="the builds use ptxrt's cudart")
 arguments = parser.parse_args()
 if arguments.collatz:
     check_collatz(arguments.collatz, arguments.large)
 if arguments.kernels:
-    check_kernels(arguments.kernels)
+    check_kernels(arguments.kernels, arguments.our_cudart)
 if arguments.host:
     check_host(arguments.host)
