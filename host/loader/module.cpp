@@ -9,12 +9,6 @@ module::module(const context &owner, program code, const std::string &rewritten)
   const driver &api = owner.api();
   const ptx::outline &outline = code_.outline();
   const std::string &ptx = rewritten.empty() ? outline.source() : rewritten;
-  if (outline.architecture > owner.target().architecture()) {
-    throw error(PTXRT_ERROR_MODULE,
-                "cannot load {}: it is built for {}, and {} is sm_{}; rebuild it for that or an "
-                "older architecture",
-                code_.name(), outline.target, owner.target().name(), owner.target().architecture());
-  }
 
   std::string log(size_t{16} << 10, '\0');
   std::array options = {cu::jit_option::error_log, cu::jit_option::error_log_size};
@@ -24,6 +18,14 @@ module::module(const context &owner, program code, const std::string &rewritten)
       api.cuModuleLoadDataEx(&handle, ptx.c_str(), options.size(), options.data(), values.data());
   log.resize(log.find('\0'));
   log.erase(log.find_last_not_of('\n') + 1);
+  // The driver decides, because the CPU device takes targets that are newer than itself.
+  if (status != cu::result::success && outline.architecture > owner.target().architecture()) {
+    throw error(PTXRT_ERROR_MODULE,
+                "cannot load {}: it is built for {}, and {} is sm_{}; rebuild it for that or an "
+                "older architecture{}",
+                code_.name(), outline.target, owner.target().name(), owner.target().architecture(),
+                log.empty() ? "" : fmt::format(" ({})", log));
+  }
   if (status == cu::result::unsupported_ptx_version) {
     int cuda = 0;
     api.cuDriverGetVersion(&cuda);

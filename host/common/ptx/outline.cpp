@@ -64,9 +64,9 @@ function parse_function(cursor &tokens, const token &first, linkage linked) {
       tokens.take_until(";");
       tokens.next();
     } else {
-      result.other_directives.push_back(tokens.next());
+      result.other_directives.push_back({tokens.next()});
       if (tokens.at(token_kind::number)) {
-        parse_extent(tokens);
+        result.other_directives.back().values = parse_extent(tokens);
       }
     }
   }

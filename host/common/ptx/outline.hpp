@@ -13,6 +13,12 @@
 
 namespace ptxrt::ptx {
 
+/// Such as `.maxnreg 32`, between a function's parameters and its body.
+struct function_directive {
+  token name;
+  std::optional<dim3> values;
+};
+
 struct function {
   std::string_view name;
   uint32_t line = 0;
@@ -22,7 +28,7 @@ struct function {
   std::vector<declaration> parameters;
   std::optional<dim3> max_threads;
   std::optional<dim3> required_threads;
-  std::vector<token> other_directives;
+  std::vector<function_directive> other_directives;
   std::optional<token_span> body;
   std::string_view text; ///< From its linkage to its closing brace or semicolon.
   std::string_view head; ///< From `.entry` or `.func` to just before the body or the semicolon.

@@ -2,17 +2,20 @@
 
 #include "cpu/abi/limits.hpp"
 #include "cpu/exec/failure.hpp"
+#include "ptx/link.hpp"
 
 #include <algorithm>
 
 namespace ptxrt::cpu {
 namespace {
 
-/// The architectures up to this device's, each with the first PTX version that has it.
+/// The architectures, each with the first PTX version that has it. Unlike a GPU, the device takes
+/// those that are newer than itself, as nearly all their instructions are the same.
 constexpr auto targets = std::to_array<std::pair<uint32_t, uint32_t>>(
-    {{20, 20}, {21, 20}, {30, 30}, {32, 40}, {35, 31}, {37, 41}, {50, 40},
-     {52, 41}, {53, 42}, {60, 50}, {61, 50}, {62, 50}, {70, 60}, {72, 61},
-     {75, 63}, {80, 70}, {86, 71}, {87, 74}, {89, 78}, {90, 78}});
+    {{20, 20},  {21, 20},  {30, 30},  {32, 40},  {35, 31},  {37, 41}, {50, 40},
+     {52, 41},  {53, 42},  {60, 50},  {61, 50},  {62, 50},  {70, 60}, {72, 61},
+     {75, 63},  {80, 70},  {86, 71},  {87, 74},  {88, 73},  {89, 78}, {90, 78},
+     {100, 86}, {101, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88}});
 
 void check_target(const ptx::outline &outline) {
   const auto *known = std::ranges::find_if(
@@ -56,15 +59,15 @@ public:
     }
     const lower::compiled_function &self = functions_[index];
     shared_used.insert(self.shared_used.begin(), self.shared_used.end());
-    calls_indirectly |= self.calls_indirectly;
+    calls_indirectly |= self.calls_indirectly();
     std::set<size_t> callees = self.callees;
-    for (size_t other = 0; self.calls_indirectly && other < functions_.size(); ++other) {
+    for (size_t other = 0; self.calls_indirectly() && other < functions_.size(); ++other) {
       if (functions_[other].is_callable) {
         callees.insert(other);
       }
     }
     stack_usage usage = {.largest_native_frame = self.native_frame,
-                         .is_unbounded = self.calls_indirectly || self.grows_frame};
+                         .is_unbounded = self.calls_indirectly() || self.grows_frame};
     for (const size_t callee : callees) {
       const stack_usage below = stack_from(callee);
       usage = {std::max(usage.local, below.local), std::max(usage.native, below.native),
@@ -85,6 +88,33 @@ private:
   std::unordered_map<size_t, stack_usage> usages_;
 };
 
+/// The nearest unsupported function that `root` can reach, or null. A call through a pointer can
+/// reach only the functions of its own signature.
+const lower::compiled_function *
+find_unsupported(const std::vector<lower::compiled_function> &functions, size_t root) {
+  std::vector<size_t> reached = {root};
+  std::set<size_t> known = {root};
+  const auto visit = [&](size_t index) {
+    if (known.insert(index).second) {
+      reached.push_back(index);
+    }
+  };
+  for (size_t next = 0; next < reached.size();) {
+    const lower::compiled_function &self = functions[reached[next++]];
+    if (!self.unsupported.empty()) {
+      return &self;
+    }
+    std::ranges::for_each(self.callees, visit);
+    for (size_t other = 0; self.calls_indirectly() && other < functions.size(); ++other) {
+      if (functions[other].is_callable &&
+          self.indirect_signatures.contains(functions[other].signature)) {
+        visit(other);
+      }
+    }
+  }
+  return nullptr;
+}
+
 } // namespace
 
 size_t stack_usage::native_bytes(size_t local_limit) const {
@@ -97,6 +127,14 @@ uint32_t kernel::max_block_threads() const {
   const dim3 bound =
       source->required_threads.value_or(source->max_threads.value_or(dim3{limits::block_threads}));
   return std::min<uint64_t>(bound.volume(), limits::block_threads);
+}
+
+void kernel::require_supported() const {
+  if (unsupported != nullptr) {
+    throw failure{
+        cu::result::not_supported,
+        ptx::with_input_lines("PTX " + unsupported->unsupported, owner->outline().source())};
+  }
 }
 
 module::module(std::string source, address_space &memory, const modes &mode,
@@ -118,6 +156,7 @@ kernel module::make_kernel(size_t index) {
                    .shared = shared_layout(code_.shared_variables, walk.shared_used, mode.check)};
   result.engines = std::make_shared<engine_selector>(
       code_, mode, source.name, index, walk.calls_indirectly, result.stack.is_unbounded);
+  result.unsupported = find_unsupported(code_.functions, index);
   result.max_dynamic_shared = limits::static_shared - result.shared.static_size;
 
   ptx::layout parameters;

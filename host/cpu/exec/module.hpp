@@ -32,13 +32,17 @@ struct kernel {
   uint64_t parameter_bytes = 0;
   int carveout = -1;           ///< A preference, which is kept only to be read back.
   uint32_t attributes_set = 0; ///< A bit for each that cuFuncSetAttribute has set.
+  /// A function that it can reach, and that needs something the device lacks.
+  const lower::compiled_function *unsupported = nullptr;
 
   uint32_t max_block_threads() const;
+  /// Throws a `failure` that says what the device lacks, if the kernel cannot be launched.
+  void require_supported() const;
 };
 
 class module {
 public:
-  /// Throws `ptx::error` for PTX that is malformed or that this device cannot run.
+  /// Throws `ptx::error` for PTX that is malformed, or whose header this device cannot run.
   /// The copies of a library share the managed variables of its `original`, which must outlive
   /// them.
   module(std::string source, address_space &memory, const modes &mode,

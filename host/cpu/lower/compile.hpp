@@ -30,7 +30,8 @@ class jit;
 /// A module is lowered to IR, and so checked, when it loads. Native code is made on demand.
 class compiled_module : public module_info {
 public:
-  /// Throws `ptx::error` at the first invalid or unsupported construct.
+  /// Throws `ptx::error` at the first invalid construct. For what is valid but unsupported, see
+  /// `compiled_function::unsupported`.
   compiled_module(const ptx::outline &outline, const placement &where, const modes &mode);
   ~compiled_module();
 

@@ -1,5 +1,6 @@
 #include "cpu/ptx/declarations.hpp"
 
+#include "cpu/ptx/unsupported.hpp"
 #include "ptx/link.hpp"
 
 #include <algorithm>
@@ -37,19 +38,63 @@ void check_parameter(const function &owner, const declaration &item) {
   }
 }
 
-void check_directives(const function &item) {
-  constexpr auto of_kernels =
-      std::to_array<std::string_view>({".minnctapersm", ".maxnctapersm", ".maxnreg"});
-  for (const token &directive : item.other_directives) {
-    const bool is_of_kernels = std::ranges::find(of_kernels, directive.text) != of_kernels.end();
-    if (!is_of_kernels && directive.text != ".noreturn") {
-      throw error(directive.line, "the CPU device does not support the directive '{}'",
-                  directive.text);
-    }
-    if (is_of_kernels != item.is_kernel || !item.results.empty()) {
-      throw error(directive.line, "only a {} can have {}",
-                  is_of_kernels ? "kernel" : "device function without a result", directive.text);
-    }
+struct directive_rule {
+  std::string_view name;
+  bool is_of_kernels;
+  bool has_values;
+  uint32_t architecture = 0;
+  uint32_t version = 0;
+};
+
+constexpr auto directive_rules = std::to_array<directive_rule>({
+    {".minnctapersm", true, true},
+    {".maxnctapersm", true, true},
+    {".maxnreg", true, true},
+    {".maxclusterrank", true, true, 90, 78},
+    {".reqnctapercluster", true, true, 90, 78},
+    {".explicitcluster", true, false, 90, 78},
+    {".blocksareclusters", true, false, 90, 90},
+    {".noreturn", false, false},
+    {".abi_preserve", false, true, 80, 90},
+    {".abi_preserve_control", false, true, 80, 90},
+});
+
+const function_directive *find_directive(const function &item, std::string_view name) {
+  const auto found = std::ranges::find(item.other_directives, name,
+                                       [](const auto &each) { return each.name.text; });
+  return found == item.other_directives.end() ? nullptr : &*found;
+}
+
+void check_directive(const outline &module, const function &item, const function_directive &given) {
+  const auto [kind, line, name] = given.name;
+  const auto *rule = std::ranges::find(directive_rules, name, &directive_rule::name);
+  if (rule == directive_rules.end()) {
+    throw error(line, "the CPU device does not support the directive '{}'", name);
+  }
+  if (rule->is_of_kernels != item.is_kernel) {
+    throw error(line, "only a {} can have {}", rule->is_of_kernels ? "kernel" : "device function",
+                name);
+  }
+  if (name == ".noreturn" && !item.results.empty()) {
+    throw error(line, "only a device function without a result can have {}", name);
+  }
+  if (rule->has_values != given.values.has_value()) {
+    throw error(line, "{} takes {} number", name, rule->has_values ? "a" : "no");
+  }
+  if (module.architecture < rule->architecture || module.version < rule->version) {
+    throw error(line, "{} needs .target sm_{} and .version {}.{}, or later", name,
+                rule->architecture, rule->version / 10, rule->version % 10);
+  }
+}
+
+void check_directives(const outline &module, const function &item) {
+  for (const function_directive &each : item.other_directives) {
+    check_directive(module, item, each);
+  }
+  if (find_directive(item, ".maxclusterrank") != nullptr &&
+      find_directive(item, ".reqnctapercluster") != nullptr) {
+    throw error(item.line, "'{}' cannot have both .maxclusterrank and .reqnctapercluster",
+                item.name);
   }
   if (!item.is_kernel && (item.max_threads || item.required_threads)) {
     throw error(item.line, "only a kernel can have .maxntid or .reqntid");
@@ -59,7 +104,7 @@ void check_directives(const function &item) {
   }
 }
 
-void check_function(const function &item) {
+void check_function(const outline &module, const function &item) {
   for (const declaration &result : item.results) {
     check_parameter(item, result);
     if (item.body && item.results.size() > 1 && result.where != space::reg) {
@@ -71,7 +116,7 @@ void check_function(const function &item) {
     check_parameter(item, parameter);
   }
   if (item.body) {
-    check_directives(item);
+    check_directives(module, item);
   }
 }
 
@@ -84,10 +129,26 @@ void check_declarations(const outline &module) {
       throw error(item.line, "'{}' is shared, and cannot have an initialiser", item.name);
     }
   }
-  std::ranges::for_each(module.functions, check_function);
+  for (const function &item : module.functions) {
+    check_function(module, item);
+  }
   for (const token &alias : module.aliases) {
     require_declared(module, alias.text, alias.line);
   }
+}
+
+void require_supported_directives(const function &item) {
+  if (const function_directive *shape = find_directive(item, ".reqnctapercluster");
+      shape != nullptr && shape->values != dim3{}) {
+    throw unsupported(shape->name.line,
+                      "the CPU device does not support the directive '.reqnctapercluster' with "
+                      "more than one block: each block is a cluster of its own");
+  }
+}
+
+bool has_explicit_cluster(const function &item) {
+  return find_directive(item, ".reqnctapercluster") != nullptr ||
+         find_directive(item, ".explicitcluster") != nullptr;
 }
 
 void check_inner_variable(const declaration &item) {

@@ -12,6 +12,10 @@ inline bool is_static(const declaration &item) {
 
 /// Checks a module's variables and aliases, and the parameters and directives of its functions.
 void check_declarations(const outline &module);
+/// Throws `ptx::unsupported` if a kernel's directives ask for clusters of several blocks.
+void require_supported_directives(const function &item);
+/// Whether a kernel's directives make every launch of it one with clusters.
+bool has_explicit_cluster(const function &item);
 /// Checks a variable that is declared in the body of a function.
 void check_inner_variable(const declaration &item);
 

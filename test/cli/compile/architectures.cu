@@ -15,5 +15,5 @@ __global__ void report() {
 // RUN: %ptxrt compile %s --no-toolkit -o - | grep -x '.target sm_75'
 // RUN: %run %kernel | grep -x 900
 // RUN: %run %kernel --arch sm_70 | grep -x 700
-// RUN: %exits 2 %run %kernel --arch sm_120 2>&1 | grep 'it is built for sm_120, and .* is sm_90'
+// RUN: %run %kernel --arch sm_120 | grep -x 1200
 // RUN: %exits 2 %run %S/../Inputs/keep.ptx --arch 90 2>&1 | grep "ptxrt: --arch: '90' is not one of"

@@ -5,6 +5,7 @@ from ctypes import byref, c_char_p, c_size_t, c_uint64, c_void_p
 
 HEADER = ".version 8.0\n.target sm_90\n.address_size 64\n"
 INVALID_PTX = 218
+NOT_SUPPORTED = 801
 JIT_INPUT_PTX = 1
 
 cuda = ctypes.CDLL("libcuda.so.1")
@@ -38,6 +39,22 @@ def load_error(text):
         assert problem.status == INVALID_PTX, problem
         return str(problem)
     return None
+
+
+def refusal(text, name):
+    """Why a module does not load or its kernel cannot be launched, or None. Nothing runs."""
+    try:
+        module = load(text)
+    except DriverError as problem:
+        assert problem.status == INVALID_PTX, problem
+        return str(problem)
+    kernel = c_void_p()
+    checked(cuda.cuModuleGetFunction(byref(kernel), module, name.encode()))
+    # The device looks at the kernel before it finds that the grid is empty.
+    status = cuda.cuLaunchKernel(kernel, 0, 1, 1, 1, 1, 1, 0, None, None, None)
+    reason = str(DriverError(status)) if status == NOT_SUPPORTED else None
+    checked(cuda.cuModuleUnload(module))
+    return reason
 
 
 def link(*texts):

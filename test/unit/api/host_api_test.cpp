@@ -114,9 +114,11 @@ TEST(host_api, the_newest_build_that_runs_is_chosen) {
   const char *const builds[] = {texts[0].c_str(), texts[1].c_str(), texts[2].c_str(),
                                 texts[3].c_str()};
   EXPECT_EQ(ptxrt::module(gpu, builds).find_kernel("sm_80").name(), "sm_80");
+  // The CPU device also takes the newer targets that it knows.
+  EXPECT_EQ(ptxrt::module(gpu, std::span(builds).last(2)).find_kernel("sm_100f").name(), "sm_100f");
   EXPECT_TRUE(error_of([&] {
-                ptxrt::module(gpu, std::span(builds).last(2), "blur");
-              }).starts_with("cannot load blur: it is built for sm_100f, and "));
+                ptxrt::module(gpu, build("sm_990"), "blur");
+              }).starts_with("cannot load blur: it is built for sm_990, and "));
 }
 
 TEST(host_api, ptx_that_cannot_take_the_runtime_is_reported) {

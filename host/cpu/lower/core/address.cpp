@@ -39,6 +39,9 @@ symbol_address address_of_name(instruction_lowering &op, std::string_view name) 
     return {op.ir.getInt64(op.module.where.function_address(op.module.index_of(*code))),
             ptx::space::generic};
   }
+  if (op.module.outline.first_declaration(name)) {
+    op.refuse("'{}' is declared, but not defined", name);
+  }
   op.fail("'{}' is not defined in this module, or is a special register that the CPU device does "
           "not support",
           name);

@@ -1,8 +1,10 @@
 #include "cpu/lower/core/function.hpp"
 
+#include "cpu/abi/limits.hpp"
 #include "cpu/lower/passes/load_uses.hpp"
 #include "cpu/lower/passes/shadow.hpp"
 #include "cpu/ptx/declarations.hpp"
+#include "cpu/ptx/unsupported.hpp"
 
 namespace ptxrt::cpu::lower {
 namespace {
@@ -59,7 +61,15 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   } else {
     declare_function_parameters(function->getArg(1));
   }
+  defer_unsupported([&] { ptx::require_supported_directives(source); });
   lower_block(body, lower_instruction);
+  if (!info.unsupported.empty()) {
+    // No launch gets here, but the function may be compiled as a target of indirect calls.
+    function->deleteBody();
+    ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", function));
+    ir.call_noreturn(services::fail, thread, services::fault::trap, source.line);
+    return;
+  }
 
   ir.CreateBr(exit);
   ir.SetInsertPoint(exit);
@@ -79,6 +89,21 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   }
 }
 
+void function_lowering::defer_unsupported(llvm::function_ref<void()> step) try {
+  step();
+} catch (const ptx::error &problem) {
+  // The rules do not cover all that newer targets have, and so cannot tell new from wrong there.
+  if (dynamic_cast<const ptx::unsupported *>(&problem) == nullptr &&
+      module.outline.architecture <= limits::architecture) {
+    throw;
+  }
+  if (info.unsupported.empty()) {
+    info.unsupported = problem.what();
+  }
+  // The rest of the function is still checked.
+  ir.SetInsertPoint(ir.new_block());
+}
+
 void function_lowering::lower_block(const ptx::block &body,
                                     instruction_callback lower_instruction) {
   // Labels are declared first, as only they may be used before their definition.
@@ -89,7 +114,7 @@ void function_lowering::lower_block(const ptx::block &body,
   }
   for (const auto &statement : body.statements) {
     if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
-      lower_instruction(*this, *instruction);
+      defer_unsupported([&] { lower_instruction(*this, *instruction); });
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement)) {
       declare(*item);
       if (flow) {

@@ -88,6 +88,8 @@ private:
   void declare(const ptx::declaration &item);
   value local_address(const ptx::declaration &item);
   void lower_block(const ptx::block &body, instruction_callback lower_instruction);
+  /// Runs `step`, and records in `info` if it finds something that the device lacks.
+  void defer_unsupported(llvm::function_ref<void()> step);
 
   ptx::layout locals_;
   uint32_t local_alignment_ = call_overhead;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cpu/lower/core/function.hpp"
+#include "cpu/ptx/unsupported.hpp"
 #include "narrow_float.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -83,6 +84,13 @@ public:
   [[noreturn]] void fail(fmt::format_string<Args...> problem, Args &&...args) const {
     throw ptx::error(line(), "'{}': {}", source_.spelling(),
                      fmt::format(problem, std::forward<Args>(args)...));
+  }
+
+  /// Like `fail`, for what a GPU may accept. See `ptx::unsupported`.
+  template <class... Args>
+  [[noreturn]] void refuse(fmt::format_string<Args...> problem, Args &&...args) const {
+    throw ptx::unsupported(line(), "'{}': {}", source_.spelling(),
+                           fmt::format(problem, std::forward<Args>(args)...));
   }
 
   module_lowering &module;

@@ -77,7 +77,7 @@ callee direct_callee(instruction_lowering &op, std::string_view name) {
   }
   const services::system_call *known = services::find_system_call(name);
   if (known == nullptr) {
-    op.fail("function '{}' is declared, but not defined", name);
+    op.refuse("function '{}' is declared, but not defined", name);
   }
   if (const frame_layout layout(target->results, target->parameters);
       layout.result_sizes != known->result_sizes ||
@@ -92,12 +92,13 @@ callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
                        std::string_view prototype_name) {
   const auto *prototype =
       find_named<const ptx::call_prototype *>(op, prototype_name, "a .callprototype");
-  op.function.info.calls_indirectly = true;
+  const uint64_t signature = frame_layout(prototype->results, prototype->parameters).signature;
+  op.function.info.indirect_signatures.insert(signature);
   op.function.mark_effect(memory_effect::indirect_call);
   return {prototype->results, prototype->parameters,
-          op.call_service(
-              services::resolve_call, initialised_condition(op, op.read(pointer, ptx::u64)),
-              frame_layout(prototype->results, prototype->parameters).signature, op.line())};
+          op.call_service(services::resolve_call,
+                          initialised_condition(op, op.read(pointer, ptx::u64)), signature,
+                          op.line())};
 }
 
 /// Copies between an operand of the call and its slot in the frame.

@@ -8,6 +8,7 @@
 namespace ptxrt::cpu::lower {
 namespace {
 
+/// With the rules, these cover every opcode of PTX. So any other is an error, as it is to ptxas.
 struct missing_feature {
   std::string_view pattern; ///< As in a `requirement`.
   std::string_view name;
@@ -20,6 +21,7 @@ constexpr auto missing_features = std::to_array<missing_feature>({
     {"cp.async.bulk|cp.reduce|st.bulk", "bulk copies"},
     {"tensormap|.tensormap|.tensormap::generic", "tensor maps"},
     {"multimem", "multicast memory"},
+    {"vmad", "video multiplication"},
 });
 
 /// Types and modifiers that several families share. PTX 2.3 is the first with .address_size.
@@ -49,14 +51,14 @@ bool matches(llvm::StringRef pattern, const std::string &spelling) {
 /// a missing feature.
 void check_availability(const instruction_lowering &op) {
   const std::string spelling = op.spelling();
-  if (!op.module.available_spellings.insert(spelling).second) {
+  if (op.module.available_spellings.contains(spelling)) {
     return;
   }
   for (const auto &[pattern, name] : missing_features) {
     if (matches(pattern, spelling)) {
-      throw ptx::error(op.line(),
-                       "the CPU device does not support the instruction '{}': it has no {}",
-                       spelling, name);
+      throw ptx::unsupported(op.line(),
+                             "the CPU device does not support the instruction '{}': it has no {}",
+                             spelling, name);
     }
   }
   // The message should name the newest thing that the instruction needs.
@@ -69,6 +71,7 @@ void check_availability(const instruction_lowering &op) {
   }
   op.require_architecture(newest.architecture);
   op.require_version(newest.version);
+  op.module.available_spellings.insert(spelling);
 }
 
 const rule &find_rule(instruction_lowering &op, const ptx::instruction &source) {

@@ -8,7 +8,7 @@
 //   3. If it came after sm_20 or PTX 2.3, add a row to the file's `table<requirement>`.
 // If it waits or involves other threads, it calls a service: declare that in abi/services.hpp, and
 // define it in exec/fibers/services.cpp. A new family is one new file, whose tables register
-// themselves. Features that are refused outright, such as textures, are listed in table.cpp.
+// themselves. Features that the device lacks, such as textures, are listed in table.cpp.
 // docs/architecture.md says where its tests go.
 #pragma once
 
@@ -44,7 +44,8 @@ template <class Row> struct table {
   }
 };
 
-/// Checks an instruction and emits its IR. Throws `ptx::error` if it is wrong or unknown.
+/// Checks an instruction and emits its IR. Throws `ptx::error` if it is wrong, and
+/// `ptx::unsupported` if the device lacks it.
 void lower_instruction(function_lowering &function, const ptx::instruction &source);
 
 } // namespace ptxrt::cpu::lower

@@ -45,7 +45,7 @@ public:
     for (bool has_grown = true; std::exchange(has_grown, false);) {
       for (const auto &[index, info] : llvm::enumerate(module.functions)) {
         if (!by_function_[index] &&
-            (direct.contains(functions[index]) || (info.calls_indirectly && by_pointer_) ||
+            (direct.contains(functions[index]) || (info.calls_indirectly() && by_pointer_) ||
              llvm::any_of(info.callees, [&](size_t callee) { return from(callee); }))) {
           by_function_[index] = has_grown = true;
           by_pointer_ |= info.is_callable;

@@ -19,8 +19,12 @@ struct compiled_function {
   bool grows_frame = false; ///< With alloca.
   size_t native_frame = 0;  ///< An upper bound on the bytes of host stack.
   std::set<size_t> callees;
-  bool calls_indirectly = false;
-  std::set<size_t> shared_used; ///< Indices into `shared_variables`.
+  std::set<uint64_t> indirect_signatures; ///< Of its calls through pointers.
+  std::set<size_t> shared_used;           ///< Indices into `shared_variables`.
+  /// The error for the first thing in it that the device lacks. Such a function has no code.
+  std::string unsupported;
+
+  bool calls_indirectly() const { return !indirect_signatures.empty(); }
 };
 
 struct module_info {

@@ -8,7 +8,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from ptx_harness.driver import load_error
+from ptx_harness.driver import refusal
 from spelling_forms import FORMS, MODIFIERS, OPERANDS, REFUSED
 
 # Each architecture, with the first version that has it.
@@ -117,7 +117,7 @@ class Comparison:
         self.accepted += len(set(lines)) - len(refused)
         valid = []
         for line in lines:
-            ours = load_error(module(target, version, [line]))
+            ours = refusal(module(target, version, [line]), "kernel")
             if not ours and line not in refused:
                 valid.append(line)
             elif not ours or not (line in refused or may_refuse(line)):
