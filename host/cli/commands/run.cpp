@@ -72,8 +72,8 @@ void check_code(const kernel_selection &selection, const build_options &build,
   if (options.shows_heap && use.driver_heap) {
     throw error("--heap-stats needs ptxrt's heap, and {} uses NVIDIA's", code.name());
   }
-  if (!use.undefined.empty()) {
-    const std::string_view name = use.undefined.front();
+  if (const auto undefined = code.use_by(selection.kernels).undefined; !undefined.empty()) {
+    const std::string_view name = undefined.front();
     throw error("{} calls '{}', which nothing defines{}", code.name(), symbols.full_name(name),
                 name.starts_with("__nv_") ? "; libdevice's functions need a CUDA toolkit" : "");
   }

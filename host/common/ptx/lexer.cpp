@@ -52,7 +52,9 @@ size_t string_size(std::string_view text, uint32_t line) {
 
 /// The size of the white space or comment that `text` starts with.
 size_t whitespace_size(std::string_view text, uint32_t line) {
-  if (text.starts_with("//")) {
+  // The line markers that a C preprocessor leaves are skipped like comments.
+  if (text.starts_with("//") || text.starts_with("#line ") ||
+      (text.starts_with("# ") && text.size() > 2 && is_digit(text[2]))) {
     return std::min(text.find('\n'), text.size());
   }
   if (text.starts_with("/*")) {

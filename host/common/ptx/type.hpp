@@ -66,6 +66,7 @@ constexpr std::optional<type> find_instruction_type(std::string_view name) {
   constexpr auto more = std::to_array<type>({
       {".bf16", floating, 16},
       {".bf16x2", floating, 32},
+      {".f32x2", floating, 64},
       {".tf32", floating, 32},
       {".e4m3x2", floating, 16},
       {".e5m2x2", floating, 16},

@@ -21,7 +21,9 @@ enum class fault : uint8_t {
   stack_pointer,
   branch_index,
   mbarrier,
-  mbarrier_space
+  mbarrier_space,
+  bulk_size,
+  cluster_mask
 };
 [[noreturn]] void fail(thread_state *thread, fault what, uint32_t line);
 [[noreturn]] void exit_thread(thread_state *thread);
@@ -70,6 +72,10 @@ uint64_t barrier_sync(thread_state *thread, uint32_t id, uint32_t threads, uint3
                       uint32_t line, uint32_t is_aligned);
 void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line,
                     uint32_t is_aligned);
+
+/// `barrier.cluster`, which counts every thread of the block that has not exited.
+void cluster_arrive(thread_state *thread, memory_order order, uint32_t line);
+void cluster_wait(thread_state *thread, uint32_t line);
 
 /// `cp.async`, with generic addresses. It poisons the target at once, and copies as late as PTX
 /// allows: at the wait.

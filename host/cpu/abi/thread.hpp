@@ -65,6 +65,7 @@ struct block_state {
   uint32_t dynamic_shared_size;
   uint32_t parameter_size;
   uint32_t local_limit;
+  uint32_t is_explicit_cluster;
 };
 
 /// The fuel that an access costs if it may be polling. An iteration of a loop costs 1.

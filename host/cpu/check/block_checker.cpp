@@ -36,6 +36,7 @@ void block_checker::start_block(uint64_t index) {
   lockstep_.forget_accesses();
   sync_objects_.clear();
   arrived_ = {};
+  cluster_arrived_ = {};
   std::ranges::for_each(barriers_, &barrier_check::reset);
   activity_.has_changed = true;
 }
@@ -94,6 +95,25 @@ void block_checker::complete_barrier(uint32_t id, const barrier_completion &done
     for_each_lane(done.waited[index],
                   [&](uint32_t lane) { clocks_.thread(index, lane).acquired = released; });
   }
+}
+
+void block_checker::arrive_at_cluster(const fiber &thread, memory_order order) {
+  thread_clocks &self = *data_of(thread).clocks;
+  cluster_arrived_ |= releases(order) ? clocks_.release(self) : self.fenced.at(memory_scope::block);
+  activity_.has_changed = true;
+}
+
+void block_checker::complete_cluster_phase() {
+  cluster_completed_ = std::exchange(cluster_arrived_, {});
+  // As at any barrier, threads that have exited count as having arrived.
+  const std::span<const warp> warps = block_.warps();
+  for (uint32_t index = 0; index < warps.size(); ++index) {
+    cluster_completed_ |= clocks_.release(index, ~warps[index].live);
+  }
+}
+
+void block_checker::pass_cluster_barrier(const fiber &thread) {
+  data_of(thread).clocks->acquired |= cluster_completed_;
 }
 
 void block_checker::finish_access() {

@@ -54,6 +54,9 @@ public:
   void complete_collective(const fiber &waiter) override;
   void arrive_at_barrier(fiber &thread, const barrier &state, barrier_arrival arrival) override;
   void complete_barrier(uint32_t id, const barrier_completion &done) override;
+  void arrive_at_cluster(const fiber &thread, memory_order order) override;
+  void complete_cluster_phase() override;
+  void pass_cluster_barrier(const fiber &thread) override;
   void fail_thread(const fiber &thread, uint32_t line, const failure &reason) override;
   void deadlock(const failure &reason) override;
 
@@ -134,6 +137,9 @@ private:
   /// By barrier, what the threads that arrived without waiting have released.
   std::array<vector_clock, limits::barriers> arrived_;
   std::array<barrier_check, limits::barriers> barriers_;
+  /// What the arrivals at the cluster's barrier have released, in this phase and in the last.
+  vector_clock cluster_arrived_;
+  vector_clock cluster_completed_;
 };
 
 } // namespace ptxrt::cpu::check

@@ -31,8 +31,11 @@ std::string describe_wait(const warp &lanes, const fiber &thread) {
     return fmt::format("at a warp collective of mask {:#010x}, which lanes {:#010x} never reach",
                        thread.mask, lanes.missing_from(thread));
   }
-  return (lanes.blocked() >> thread.lane & 1) != 0 ? fmt::format("at barrier {}", thread.barrier)
-                                                   : "in a loop, at or after";
+  if ((lanes.blocked() >> thread.lane & 1) == 0) {
+    return "in a loop, at or after";
+  }
+  return thread.barrier == cluster_barrier::id ? "at the cluster's barrier"
+                                               : fmt::format("at barrier {}", thread.barrier);
 }
 
 std::string describe_position(const std::array<uint32_t, 6> &position) {

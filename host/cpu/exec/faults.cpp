@@ -65,6 +65,12 @@ failure fault_failure(const thread_state &thread, services::fault what) {
             "an mbarrier was not initialised, or a count of it left its range"};
   case services::fault::mbarrier_space:
     return {cu::result::invalid_address_space, "an mbarrier must lie in shared memory"};
+  case services::fault::bulk_size:
+    return {cu::result::illegal_instruction,
+            "the size of a bulk operation must be a multiple of 16 bytes, or of 8 for st.bulk"};
+  case services::fault::cluster_mask:
+    return {cu::result::illegal_instruction,
+            "the mask of a multicast must be 1, as the cluster has one block"};
   default:
     return {cu::result::launch_failed, "trap instruction"};
   }

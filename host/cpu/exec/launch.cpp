@@ -1,6 +1,7 @@
 #include "cpu/exec/launch.hpp"
 
 #include "cpu/abi/limits.hpp"
+#include "cpu/ptx/declarations.hpp"
 
 #include <cstring>
 #include <thread>
@@ -21,7 +22,9 @@ launch::launch(config given, address_space &memory, builtin_printf_and_heap &run
               .total_shared_size = code().shared.size_without_redzones(config_.dynamic_shared),
               .dynamic_shared_size = config_.dynamic_shared,
               .parameter_size = static_cast<uint32_t>(config_.parameters.size()),
-              .local_limit = static_cast<uint32_t>(code().stack.local_bytes(config_.stack_limit))},
+              .local_limit = static_cast<uint32_t>(code().stack.local_bytes(config_.stack_limit)),
+              .is_explicit_cluster =
+                  config_.has_cluster_shape || ptx::has_explicit_cluster(*code().source)},
       compiled_(code().engines->choose(shape())), is_cancelled_(is_cancelled) {
   if (config_.is_cooperative) {
     // Cooperative groups count the grid's arrivals in the second word.

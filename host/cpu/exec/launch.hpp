@@ -21,7 +21,8 @@ public:
     size_t stack_limit;
     uint64_t grid_id;
     std::vector<std::byte> parameters;
-    bool is_cooperative = false; ///< All its blocks are resident at once.
+    bool is_cooperative = false;    ///< All its blocks are resident at once.
+    bool has_cluster_shape = false; ///< The launch asks for clusters, which are of one block.
   };
 
   /// Chooses the engine and compiles the kernel if need be, or throws a `failure`. Blocks end early

@@ -1,6 +1,7 @@
 #include "cpu/exec/module_data.hpp"
 
 #include "cpu/abi/limits.hpp"
+#include "cpu/ptx/declarations.hpp"
 #include "cpu/ptx/initializer.hpp"
 
 #include <algorithm>
@@ -23,7 +24,9 @@ module_data::module_data(const ptx::outline &outline, address_space &memory,
   for (const auto &[item, owner] : declared) {
     visible[{owner, item.name.substr(0, item.name.find('@'))}] = item.name;
     const std::optional<variable> target = find(item.name);
-    if (!target || target->size == 0 || (target->is_managed && original != nullptr)) {
+    // The fields of a texture or a sampler mean nothing to a device that has none.
+    if (!target || target->size == 0 || item.element.name.ends_with("ref") ||
+        (target->is_managed && original != nullptr)) {
       continue;
     }
     const std::vector<std::byte> first =
@@ -66,7 +69,7 @@ std::vector<module_data::owned_declaration> module_data::gather(const ptx::outli
       ptx::cursor tokens(body.subspan(index));
       for (ptx::declaration &item : ptx::parse_declarations(tokens)) {
         item.name = function_variable_names_.emplace_back(function_variable_name(outline, item));
-        all.push_back({item, &owner});
+        all.push_back({ptx::with_whole_set(item), &owner});
       }
     }
   }
@@ -118,6 +121,10 @@ uint64_t module_data::address_of(const ptx::outline &outline, const ptx::token &
   }
   if (const std::optional<variable> found = find(name.text)) {
     return generic ? found->address : placement_.addresses.at(name.text);
+  }
+  if (const ptx::declaration *item = outline.find_variable(name.text);
+      item != nullptr && item->is_extern && ptx::is_static(*item)) {
+    return 0; // Nothing defines it, so a kernel that follows the pointer fails.
   }
   throw ptx::error(name.line, "'{}' is not a function, or a global or constant variable",
                    name.text);

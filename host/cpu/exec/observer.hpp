@@ -70,6 +70,10 @@ public:
   /// if its arrival repeats the previous one, by the same warp.
   virtual void arrive_at_barrier(fiber &, const barrier &, barrier_arrival) {}
   virtual void complete_barrier(uint32_t /*id*/, const barrier_completion &) {}
+  // The three steps of `barrier.cluster`.
+  virtual void arrive_at_cluster(const fiber &, memory_order) {}
+  virtual void complete_cluster_phase() {}
+  virtual void pass_cluster_barrier(const fiber &) {}
 
   // The executor calls `launch::fail` after these. The first failure of a launch is the one kept.
   virtual void fail_thread(const fiber &, uint32_t /*line*/, const failure &) {}

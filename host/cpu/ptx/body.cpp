@@ -52,6 +52,13 @@ operand parse_operand(cursor &tokens, bool takes_lists) {
     tokens.expect("]");
     return result;
   }
+  if (tokens.at(token_kind::name) && tokens.peek(1).text == "[") {
+    operand result = {.form = kind::element, .name = tokens.next().text};
+    tokens.next();
+    result.items = {parse_scalar(tokens)};
+    tokens.expect("]");
+    return result;
+  }
   operand first = parse_scalar(tokens);
   if (tokens.accept("|")) {
     return {.form = kind::pair, .items = {first, parse_scalar(tokens)}};
@@ -123,7 +130,11 @@ void parse_labelled(cursor &tokens, block &into, const outline &module) {
   if (tokens.accept(".branchtargets")) {
     branch_targets table = {self};
     do {
-      table.targets.push_back(tokens.expect_name());
+      auto &[name, count] = table.targets.emplace_back(tokens.expect_name(), std::nullopt);
+      if (tokens.accept("<")) {
+        count = tokens.expect_integer(UINT32_MAX);
+        tokens.expect(">");
+      }
     } while (tokens.accept(","));
     tokens.expect(";");
     into.statements.emplace_back(std::move(table));
@@ -132,6 +143,9 @@ void parse_labelled(cursor &tokens, block &into, const outline &module) {
     tokens.expect("_");
     prototype.parameters = parse_parameters(tokens);
     tokens.accept(".noreturn");
+    while (tokens.accept(".abi_preserve") || tokens.accept(".abi_preserve_control")) {
+      tokens.expect_integer();
+    }
     tokens.expect(";");
     into.statements.emplace_back(std::move(prototype));
   } else if (tokens.accept(".calltargets")) {
@@ -181,6 +195,17 @@ std::optional<uint64_t> operand::bits_as(type wanted) const {
     return std::bit_cast<uint64_t>(double{std::bit_cast<float>(static_cast<uint32_t>(value))});
   }
   return std::nullopt;
+}
+
+void branch_targets::for_each_target(const std::function<void(std::string_view)> &visit) const {
+  for (const auto &[name, count] : targets) {
+    if (!count) {
+      visit(name);
+    }
+    for (uint32_t number = 0; number < count.value_or(0); ++number) {
+      visit(fmt::format("{}{}", name, number));
+    }
+  }
 }
 
 std::string instruction::spelling() const {

@@ -3,6 +3,7 @@
 
 #include "ptx/outline.hpp"
 
+#include <functional>
 #include <variant>
 
 namespace ptxrt::ptx {
@@ -17,6 +18,7 @@ struct operand {
     vector,  ///< `{%r1, %r2}`
     list,    ///< `(param0, param1)`
     pair,    ///< `%r1|%p1`
+    element, ///< `table[2]`, `table[%r1+1]`
   };
 
   kind form = kind::name;
@@ -24,7 +26,7 @@ struct operand {
   std::string_view component;
   uint64_t value = 0; ///< A constant's bits, or the offset from `name`.
   bool is_negated = false;
-  std::vector<operand> items;
+  std::vector<operand> items; ///< For an element of an array, its index.
 
   bool is_constant() const {
     return form == kind::integer || form == kind::f32 || form == kind::f64;
@@ -53,7 +55,10 @@ struct label {
 
 struct branch_targets {
   label self;
-  std::vector<std::string_view> targets;
+  /// A label, or with a count the prefix of a range such as `L<3>`.
+  std::vector<std::pair<std::string_view, std::optional<uint32_t>>> targets;
+
+  void for_each_target(const std::function<void(std::string_view label)> &visit) const;
 };
 
 /// A `.callprototype`, or what the functions of a `.calltargets` have in common.

@@ -122,6 +122,13 @@ void check_function(const outline &module, const function &item) {
 
 } // namespace
 
+declaration with_whole_set(declaration item) {
+  if (item.numbered != 0) {
+    item.count = stride_of(item) / item.element.size() * item.numbered;
+  }
+  return item;
+}
+
 void check_declarations(const outline &module) {
   for (const declaration &item : module.variables) {
     check_type(item);
@@ -137,7 +144,11 @@ void check_declarations(const outline &module) {
   }
 }
 
-void require_supported_directives(const function &item) {
+void require_supported_head(const function &item) {
+  if (is_variadic(item.parameters)) {
+    throw unsupported(item.line, "the CPU device does not support the open size of parameter '{}'",
+                      item.parameters.back().name);
+  }
   if (const function_directive *shape = find_directive(item, ".reqnctapercluster");
       shape != nullptr && shape->values != dim3{}) {
     throw unsupported(shape->name.line,
@@ -159,8 +170,8 @@ void check_inner_variable(const declaration &item) {
   if (item.count == 0 && item.initializer.empty()) {
     throw error(item.line, "'{}' needs a size", item.name);
   }
-  if (item.numbered != 0 && item.where != space::reg) {
-    throw error(item.line, "'{}' is numbered, which the CPU device supports only for registers",
+  if (item.numbered != 0 && (item.vector_length != item.count || !item.initializer.empty())) {
+    throw error(item.line, "'{}' is numbered, and so cannot be an array or have an initialiser",
                 item.name);
   }
 }

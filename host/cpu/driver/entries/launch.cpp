@@ -98,6 +98,9 @@ cu::result cuLaunchKernelEx(const cu::launch_config *config, cu::function handle
                               .parameters = extra == nullptr ? pack_parameters(*code, parameters)
                                                              : packed_by_caller(*code, extra),
                               .is_cooperative = is_cooperative};
+    request.has_cluster_shape =
+        std::ranges::any_of(std::span(config->attributes, config->attribute_count),
+                            [](const auto &each) { return each.id == cu::launch_cluster_size; });
     if (is_cooperative) {
       // With no room for even one block, the fault lies in the block's shape.
       const uint64_t resident = resident_block_count(handle, *config);

@@ -38,6 +38,7 @@ void block::start(uint64_t index) {
   }
   live_warps_ = first_bits(warps_.size());
   for_each_lane(std::exchange(barriers_in_use_, 0), [&](uint32_t id) { barriers_[id] = {}; });
+  cluster_.reset();
   random_ = static_cast<uint32_t>(index);
   notify<&block_observer::start_block>(index);
 }
@@ -182,6 +183,7 @@ void block::retire(const fiber &thread) {
   notify<&block_observer::exit_thread>();
   for_each_lane(self.at_collective, [&](uint32_t lane) { try_complete(*self.lanes[lane]); });
   for_each_lane(barriers_in_use_, [&](uint32_t id) { try_release(id, thread.warp); });
+  try_release_cluster();
 }
 
 void block::exit(fiber &thread) {
@@ -289,6 +291,29 @@ void block::join_barrier(fiber &thread, barrier_arrival arrival) {
 void block::try_release(uint32_t id, uint32_t warp_index) {
   if (const auto done = barriers_[id].try_release(warps_, live_warps_, warp_index)) {
     notify<&block_observer::complete_barrier>(id, *done);
+  }
+}
+
+bool block::arrive_at_cluster(fiber &thread, memory_order order) {
+  if (!(cluster_ ? *cluster_ : cluster_.emplace()).arrive(thread)) {
+    return false;
+  }
+  notify<&block_observer::arrive_at_cluster>(thread, order);
+  try_release_cluster();
+  return true;
+}
+
+void block::wait_for_cluster(fiber &thread) {
+  if ((cluster_ ? *cluster_ : cluster_.emplace()).must_wait(thread)) {
+    thread.barrier = cluster_barrier::id;
+    suspend(thread);
+  }
+  notify<&block_observer::pass_cluster_barrier>(thread);
+}
+
+void block::try_release_cluster() {
+  if (cluster_ && cluster_->try_release(warps_)) {
+    notify<&block_observer::complete_cluster_phase>();
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "cpu/abi/limits.hpp"
 #include "cpu/exec/fibers/barrier.hpp"
+#include "cpu/exec/fibers/cluster_barrier.hpp"
 #include "cpu/exec/launch.hpp"
 
 namespace ptxrt::cpu {
@@ -62,6 +63,9 @@ public:
   void maybe_preempt(fiber &thread);
   void join_collective(fiber &thread);
   void join_barrier(fiber &thread, barrier_arrival arrival);
+  /// Returns false if the thread has already arrived in this phase.
+  bool arrive_at_cluster(fiber &thread, memory_order order);
+  void wait_for_cluster(fiber &thread);
 
   // These leave the fiber without unwinding it, so no frame on it may own memory.
 
@@ -85,6 +89,7 @@ private:
   void retire(const fiber &thread);
   void try_complete(const fiber &waiter);
   void try_release(uint32_t id, uint32_t warp_index);
+  void try_release_cluster();
   void refuel(fiber &thread);
   void report_deadlock() const;
 
@@ -97,6 +102,7 @@ private:
   uint32_t live_warps_ = 0;
   std::array<barrier, limits::barriers> barriers_ = {};
   uint32_t barriers_in_use_ = 0;
+  std::optional<cluster_barrier> cluster_; ///< Null until a thread uses it.
   uint32_t random_ = 0;
   bool has_parked_ = false;
   bool has_failed_ = false;

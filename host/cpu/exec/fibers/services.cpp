@@ -126,4 +126,21 @@ void barrier_arrive(thread_state *thread, uint32_t id, uint32_t threads, uint32_
   join_barrier(thread, id, threads, {line, threads, 0, 0, is_aligned});
 }
 
+void cluster_arrive(thread_state *thread, memory_order order, uint32_t line) {
+  fiber &self = fiber::of(thread);
+  self.line = line;
+  self.owner->maybe_preempt(self);
+  if (!self.owner->arrive_at_cluster(self, order)) {
+    fail_with(thread, line,
+              {cu::result::illegal_instruction,
+               "the thread arrives twice in one phase of the cluster's barrier"});
+  }
+}
+
+void cluster_wait(thread_state *thread, uint32_t line) {
+  fiber &self = fiber::of(thread);
+  self.line = line;
+  self.owner->wait_for_cluster(self);
+}
+
 } // namespace ptxrt::cpu::services

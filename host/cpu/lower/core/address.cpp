@@ -16,13 +16,15 @@ value shared_address(instruction_lowering &op, size_t index) {
 
 symbol_address address_of_name(instruction_lowering &op, std::string_view name) {
   if (const variable *inner = op.function.find_variable(name)) {
-    if (inner->address_space == ptx::space::shared) {
-      return {shared_address(op, inner->shared_index), ptx::space::shared};
-    }
-    if (inner->address == nullptr) {
+    const value start = inner->address_space == ptx::space::shared
+                            ? shared_address(op, inner->shared_index)
+                            : inner->address;
+    if (start == nullptr) {
       op.fail("'{}' has no address", name);
     }
-    return {inner->address, inner->address_space};
+    const uint64_t offset = inner->number * ptx::stride_of(inner->declared);
+    return {offset == 0 ? start : op.ir.CreateAdd(start, op.ir.getInt64(offset)),
+            inner->address_space};
   }
   ptx::require_declared(op.module.outline, name, op.line());
   if (const auto shared = op.module.shared_indices.find(name);
@@ -65,7 +67,8 @@ value named_parameter(instruction_lowering &op, const variable &parameter, uint6
   const bool may_widen = kind == access_kind::load && parameter.use != parameter_use::kernel_input;
   const uint64_t extent = may_widen ? padded_size(declared) : declared.size();
   if (offset >= declared.size() || size > extent - offset) {
-    op.fail("it reaches outside the {} bytes of '{}'", declared.size(), declared.name);
+    // ptxas accepts this, so the module loads.
+    op.refuse("it reaches outside the {} bytes of '{}'", declared.size(), declared.name);
   }
   if (parameter.use != parameter_use::read_write &&
       (parameter.use == parameter_use::result) == (kind == access_kind::load)) {
@@ -73,6 +76,16 @@ value named_parameter(instruction_lowering &op, const variable &parameter, uint6
             kind == access_kind::load ? "write-only" : "read-only");
   }
   return op.ir.offset(parameter.storage, offset);
+}
+
+uint64_t element_size(instruction_lowering &op, std::string_view array) {
+  const variable *inner = op.function.find_variable(array);
+  const ptx::declaration *item =
+      inner != nullptr ? &inner->declared : op.module.outline.find_variable(array);
+  if (item == nullptr || item->where == ptx::space::reg || !item->is_aggregate) {
+    op.fail("'{}' is not an array", array);
+  }
+  return uint64_t{item->element.size()} * item->vector_length;
 }
 
 } // namespace
@@ -83,7 +96,24 @@ symbol_address address_of_symbol(instruction_lowering &op, const ptx::operand &o
       (operand.value != 0 || operand.form == ptx::operand::kind::address)) {
     op.fail("'{}' is a function, and has only an address", operand.name);
   }
-  return {op.ir.CreateAdd(address, op.ir.getInt64(operand.value)), where};
+  value offset = op.ir.getInt64(operand.value);
+  if (!operand.items.empty()) {
+    const ptx::operand &index = operand.items.front();
+    const variable *named = op.find_register(index);
+    const bool is_wide = named != nullptr && named->declared.element.width == 64;
+    offset = op.ir.CreateMul(op.ir.resize(op.read(index, is_wide ? ptx::u64 : ptx::s32), 64, true),
+                             op.ir.getInt64(element_size(op, operand.name)));
+  }
+  return {op.ir.CreateAdd(address, offset), where};
+}
+
+void resolve_element(instruction_lowering &op, ptx::operand &operand, bool is_accessed) {
+  const uint64_t size = element_size(op, operand.name);
+  operand.form = is_accessed ? ptx::operand::kind::address : ptx::operand::kind::name;
+  if (operand.items.front().form == ptx::operand::kind::integer) {
+    operand.value = operand.items.front().value * size;
+    operand.items.clear();
+  }
 }
 
 uint64_t generic_base(const instruction_lowering &op, ptx::space where) {
@@ -137,6 +167,9 @@ memory_operand resolve_memory(instruction_lowering &op, const ptx::operand &oper
   if (where == ptx::space::param) {
     if (const variable *named = op.function.find_variable(operand.name);
         named != nullptr && named->declared.where == where) {
+      if (!operand.items.empty()) {
+        op.refuse("the CPU device needs a constant index into parameter '{}'", operand.name);
+      }
       return {.host = named_parameter(op, *named, operand.value, size, kind)};
     }
     where = op.function.source.is_kernel ? where : ptx::space::local;

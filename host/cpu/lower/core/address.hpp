@@ -14,6 +14,10 @@ struct symbol_address {
 /// The address of the variable or function that an operand names, plus its offset.
 symbol_address address_of_symbol(instruction_lowering &op, const ptx::operand &operand);
 
+/// Turns `table[2]` into `[table+8]` if it is accessed, and otherwise into `table+8`. An index in a
+/// register stays in the operand's `items`, where `address_of_symbol` finds it.
+void resolve_element(instruction_lowering &op, ptx::operand &operand, bool is_accessed);
+
 /// The value of an operand that names a register or a variable, as an address in `where`.
 value address_in(instruction_lowering &op, const ptx::operand &operand, ptx::space where);
 

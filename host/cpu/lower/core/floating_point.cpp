@@ -161,15 +161,24 @@ llvm::SmallVector<value, 2> to_host_floats(builder &ir, value raw, ptx::type typ
     return {to_host_float(ir, raw, type, ftz)};
   }
   const ptx::type lane = type.lane();
-  return {to_host_float(ir, ir.part(raw, 0, lane.width), lane, ftz),
-          to_host_float(ir, ir.part(raw, 1, lane.width), lane, ftz)};
+  const auto half = [&](size_t index) {
+    const value bits = ir.part(raw, index, lane.width);
+    return to_host_float(ir, lane == ptx::f32 ? ir.CreateBitCast(bits, ir.getFloatTy()) : bits,
+                         lane, ftz);
+  };
+  return {half(0), half(1)};
 }
 
 value from_host_floats(builder &ir, llvm::ArrayRef<value> floats, ptx::type type,
                        float_modifiers mods) {
-  const value low = from_host_float(ir, floats[0], type.lane(), mods);
-  return type.lanes() == 1 ? low
-                           : ir.concat({low, from_host_float(ir, floats[1], type.lane(), mods)});
+  if (type.lanes() == 1) {
+    return from_host_float(ir, floats[0], type, mods);
+  }
+  const auto half = [&](size_t index) {
+    return ir.CreateBitCast(from_host_float(ir, floats[index], type.lane(), mods),
+                            ir.getIntNTy(type.width / 2));
+  };
+  return ir.concat({half(0), half(1)});
 }
 
 // Double rounding is harmless if the wider format has twice the bits and two more. That holds

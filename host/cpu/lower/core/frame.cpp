@@ -22,7 +22,9 @@ frame_layout::frame_layout(const std::vector<ptx::declaration> &results,
                            const std::vector<ptx::declaration> &parameters) {
   const auto place = [&](const std::vector<ptx::declaration> &items, std::vector<uint64_t> &sizes) {
     for (const ptx::declaration &item : items) {
-      check_size(item);
+      if (!ptx::is_variadic(parameters) || &item != &parameters.back()) {
+        check_size(item);
+      }
       sizes.push_back(item.size());
       offsets.push_back(size);
       size += ptx::align_up(item.size(), frame_alignment);
@@ -40,8 +42,8 @@ void function_lowering::scan(const ptx::block &body) {
       scan(*inner);
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement);
                item != nullptr && item->where == ptx::space::local) {
-      check_size(*item);
-      local_offsets_[item] = locals_.place(*item);
+      check_size(ptx::with_whole_set(*item));
+      local_offsets_[item] = locals_.place(ptx::with_whole_set(*item));
       local_alignment_ = std::max(local_alignment_, item->alignment);
     } else if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
       info.grows_frame |= instruction->opcode == "alloca";
@@ -75,7 +77,7 @@ void function_lowering::enter_local_frame() {
   // the variable's padding, into which LLVM may widen a load.
   uint64_t size = 0;
   for (const auto &[item, offset] : local_offsets_) {
-    size = std::max(size, offset + padded_size(*item));
+    size = std::max(size, offset + padded_size(ptx::with_whole_set(*item)));
   }
   const uint32_t overhead = source.is_kernel ? 0 : call_overhead;
   info.local_frame = size + overhead + (source.is_kernel || size == 0 ? 0 : local_alignment_ - 1);
@@ -147,7 +149,6 @@ void function_lowering::declare(const ptx::declaration &item) {
     module.take_addresses_in(item);
   } else if (item.where == ptx::space::param) {
     check_size(item);
-    result.storage = allocate(ir.getInt8Ty(), padded_size(item));
   } else if (item.where == ptx::space::local) {
     // Compute the address in the prologue, as a jump may skip the declaration.
     const builder::InsertPointGuard restore(ir);
@@ -157,7 +158,7 @@ void function_lowering::declare(const ptx::declaration &item) {
     result.address = local_address(item);
   } else if (item.where == ptx::space::shared) {
     result.shared_index = module.result.shared_variables.size();
-    module.result.shared_variables.push_back(item);
+    module.result.shared_variables.push_back(ptx::with_whole_set(item));
   }
   symbols.add(item.line, item.name, result);
 }

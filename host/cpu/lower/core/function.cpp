@@ -61,7 +61,7 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   } else {
     declare_function_parameters(function->getArg(1));
   }
-  defer_unsupported([&] { ptx::require_supported_directives(source); });
+  defer_unsupported([&] { ptx::require_supported_head(source); });
   lower_block(body, lower_instruction);
   if (!info.unsupported.empty()) {
     // No launch gets here, but the function may be compiled as a target of indirect calls.
@@ -121,12 +121,13 @@ void function_lowering::lower_block(const ptx::block &body,
         flow->redeclare(item->name);
       }
     } else if (const auto *table = std::get_if<ptx::branch_targets>(&statement)) {
-      for (const std::string_view name : table->targets) {
-        if (symbols.find_as<jump_label>(name) == nullptr) {
+      jump_table labels;
+      table->for_each_target([&](std::string_view name) {
+        if (labels.emplace_back(symbols.find_as<jump_label>(name)) == nullptr) {
           throw ptx::error(table->self.line, "'{}' is not a label of this function", name);
         }
-      }
-      symbols.add(table->self.line, table->self.name, table);
+      });
+      symbols.add(table->self.line, table->self.name, std::move(labels));
     } else if (const auto *prototype = std::get_if<ptx::call_prototype>(&statement)) {
       symbols.add(prototype->self.line, prototype->self.name, prototype);
     } else if (const auto *inner = std::get_if<ptx::block>(&statement)) {
@@ -144,8 +145,13 @@ void function_lowering::lower_block(const ptx::block &body,
 
 variable *function_lowering::find_variable(std::string_view name) {
   auto *found = symbols.find_as<variable>(name);
-  if (found != nullptr && found->declared.where == ptx::space::reg && found->storage == nullptr) {
-    found->storage = allocate(ir.getIntNTy(found->declared.count * found->declared.element.width));
+  if (found == nullptr || found->storage != nullptr) {
+    return found;
+  }
+  if (const ptx::declaration &item = found->declared; item.where == ptx::space::reg) {
+    found->storage = allocate(ir.getIntNTy(item.count * item.element.width));
+  } else if (item.where == ptx::space::param) {
+    found->storage = allocate(ir.getInt8Ty(), padded_size(item));
   }
   return found;
 }

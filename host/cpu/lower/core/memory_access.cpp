@@ -78,6 +78,11 @@ void end_instrumented(instruction_lowering &op, access_mode mode, value has_stor
 
 void access_memory(instruction_lowering &op, const ptx::operand &address, uint32_t size,
                    access_mode mode, llvm::function_ref<value(value memory)> body) {
+  access_memory(op, address, nullptr, size, mode, body);
+}
+
+void access_memory(instruction_lowering &op, const ptx::operand &address, value offset,
+                   uint32_t size, access_mode mode, llvm::function_ref<value(value memory)> body) {
   if (address.is_in_frame()) {
     mode.is_volatile = false;
   } else if (may_be_global(mode.where) || mode.where == ptx::space::shared) {
@@ -85,10 +90,13 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
   }
   op.module.result.has_block_scope |=
       mode.is_strong() && mode.scope == memory_scope::block && mode.where != ptx::space::shared;
-  const memory_operand target = resolve_memory(op, address, size, mode);
+  memory_operand target = resolve_memory(op, address, size, mode);
   if (target.host != nullptr) {
     body(target.host);
     return;
+  }
+  if (offset != nullptr) {
+    target.address = op.ir.CreateAdd(target.address, offset);
   }
   const bool instruments = is_instrumented(op.module.mode, target.what.mode);
   if (!instruments) {
@@ -107,6 +115,18 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, uint32
   if (instruments && mode.is_strong()) {
     end_instrumented(op, mode, has_stored);
   }
+}
+
+void require_alignment(instruction_lowering &op, const ptx::operand &address, uint32_t alignment,
+                       access_mode mode) {
+  builder &ir = op.ir;
+  const memory_operand start = resolve_memory(op, address, alignment, mode);
+  const value low_bits = ir.CreateAnd(initialised_address(op, start.address), alignment - 1);
+  ir.if_then(ir.CreateIsNotNull(low_bits), [&] {
+    ir.call_noreturn(services::bad_access, op.function.thread,
+                     ir.CreateAdd(start.address, ir.getInt64(generic_base(op, mode.where))),
+                     std::bit_cast<uint64_t>(start.what));
+  });
 }
 
 void order_memory(instruction_lowering &op, memory_order order, memory_scope scope) {

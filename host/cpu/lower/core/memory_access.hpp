@@ -6,11 +6,22 @@
 
 namespace ptxrt::cpu::lower {
 
+/// In bytes. An instruction that touches more makes several accesses.
+inline constexpr uint32_t widest_access = 16;
+
 /// Translates an `[address]` operand to host memory, and lets `body` load, store or update that. A
 /// bad address ends the kernel. `body` returns null, except that for `atom` it returns the first
 /// value that it read, and for a compare-and-swap LLVM's pair of that value and success.
 void access_memory(instruction_lowering &op, const ptx::operand &address, uint32_t size,
                    access_mode mode, llvm::function_ref<value(value memory)> body);
+
+/// The same for one of a run of accesses, `offset` bytes past the operand. `offset` has 64 bits.
+void access_memory(instruction_lowering &op, const ptx::operand &address, value offset,
+                   uint32_t size, access_mode mode, llvm::function_ref<value(value memory)> body);
+
+/// Ends the kernel unless an address is aligned to more than its accesses would need.
+void require_alignment(instruction_lowering &op, const ptx::operand &address, uint32_t alignment,
+                       access_mode mode);
 
 void order_memory(instruction_lowering &op, memory_order order, memory_scope scope);
 

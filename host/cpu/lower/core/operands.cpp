@@ -31,6 +31,9 @@ void check_element_types(instruction_lowering &op, const std::vector<ptx::operan
   std::set<bool> are_floats;
   for (const ptx::operand &item : items) {
     if (const variable *named = op.find_register(item)) {
+      if (item.value != 0) {
+        op.fail("a register in a vector cannot have an offset");
+      }
       const ptx::type declared_type = named->declared.element;
       widths.insert(declared_type.width);
       if (declared_type.kind != ptx::type_kind::bits) {
@@ -98,10 +101,9 @@ std::pair<value, uint32_t> instruction_lowering::checked_register(const ptx::ope
   }
   const variable *found = find_register(operand);
   const size_t place = std::ranges::find(components, operand.component) - components.begin();
-  if (found == nullptr || operand.value != 0 ||
-      (found->declared.is_aggregate
-           ? place == components.size() || place % 4 >= found->declared.count
-           : !operand.component.empty())) {
+  if (found == nullptr || (found->declared.is_aggregate
+                               ? place == components.size() || place % 4 >= found->declared.count
+                               : !operand.component.empty())) {
     fail("'{}{}' is not a declared scalar register", operand.name, operand.component);
   }
   const ptx::type declared_type = found->declared.element;
@@ -126,14 +128,21 @@ value instruction_lowering::read(const ptx::operand &from, ptx::type as, type_ch
     const auto [storage, register_width] = checked_register(from, as, check);
     bits = ir.resize(ir.CreateLoad(ir.getIntNTy(register_width), storage), as.width);
     bits = from.is_negated ? ir.CreateNot(bits) : bits;
+    if (from.value != 0) {
+      if (as.is_float() || as == ptx::pred || as.lanes() != 1 || as.width > 64 ||
+          !from.component.empty()) {
+        fail("only a scalar integer register can have an offset");
+      }
+      bits = ir.CreateAdd(bits, builder::int_like(bits, from.value));
+    }
   }
   return ir.CreateBitCast(bits, type_of(as));
 }
 
 void instruction_lowering::write(const ptx::operand &to, value result, ptx::type as,
                                  type_check check) {
-  if (to.is_negated) {
-    fail("a result cannot be negated");
+  if (to.is_negated || to.value != 0) {
+    fail("a result must be a register, with nothing around it");
   }
   if (is_sink(to)) {
     return;

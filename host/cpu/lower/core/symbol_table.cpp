@@ -26,7 +26,9 @@ symbol *symbol_table::find(std::string_view name) {
       std::from_chars(name.begin() + split, name.end(), number);
       if (set != each.numbered.end() &&
           number < std::get<variable>(set->second).declared.numbered) {
-        return &each.names.emplace(name, set->second).first->second;
+        symbol &member = each.names.emplace(name, set->second).first->second;
+        std::get<variable>(member).number = number;
+        return &member;
       }
     }
   }

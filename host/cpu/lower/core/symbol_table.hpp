@@ -19,6 +19,7 @@ struct variable {
   value address = nullptr; ///< In `address_space`, where that is known when it is declared.
   ptx::space address_space = ptx::space::generic;
   size_t shared_index = 0;
+  uint32_t number = 0; ///< Within a numbered set.
   parameter_use use = parameter_use::read_write;
 };
 
@@ -27,8 +28,10 @@ struct jump_label {
   bool is_placed = false; ///< Once it is, a jump to the label is a backward jump.
 };
 
-using symbol =
-    std::variant<variable, jump_label, const ptx::branch_targets *, const ptx::call_prototype *>;
+/// The labels of a `.branchtargets` list.
+using jump_table = std::vector<const jump_label *>;
+
+using symbol = std::variant<variable, jump_label, jump_table, const ptx::call_prototype *>;
 
 class symbol_table {
 public:

@@ -1,6 +1,7 @@
 // cp.async, from global to shared memory. cp.async.mbarrier.arrive is in mbarrier.cpp.
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
+#include "cpu/lower/instructions/bulk_copy.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -45,7 +46,9 @@ void start_copy(instruction_lowering &op) {
 }
 
 void async_copy(instruction_lowering &op) {
-  if (op.take(".commit_group")) {
+  if (op.take(".bulk")) {
+    bulk_copy(op);
+  } else if (op.take(".commit_group")) {
     op.require_operands(0);
     op.call_service(services::commit_copies);
   } else if (op.take(".wait_all")) {
@@ -61,7 +64,7 @@ void async_copy(instruction_lowering &op) {
 }
 
 const table<rule> async_copy_rules = {
-    {"cp.async", "", 0, 5, async_copy},
+    {"cp.async", "", 0, 6, async_copy},
 };
 
 const table<requirement> async_copy_requirements = {

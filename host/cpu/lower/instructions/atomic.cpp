@@ -1,4 +1,6 @@
 // atom and red. All are sequentially consistent on the host, which satisfies any order of PTX.
+#include "cpu/lower/instructions/atomic.hpp"
+
 #include "cpu/abi/arithmetic.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/memory_access.hpp"
@@ -8,9 +10,6 @@ namespace ptxrt::cpu::lower {
 namespace {
 
 constexpr auto host_order = llvm::AtomicOrdering::SequentiallyConsistent;
-
-/// Updates one element of memory, and returns what it held.
-using update = std::function<value(value memory, value operand)>;
 
 llvm::AtomicRMWInst::BinOp take_operation(instruction_lowering &op, bool returns) {
   using enum llvm::AtomicRMWInst::BinOp;
@@ -37,11 +36,8 @@ llvm::AtomicRMWInst::BinOp take_operation(instruction_lowering &op, bool returns
   return std::array{And, Or, Xor}[op.require_one_of({".and", ".or", ".xor"})];
 }
 
-/// Each 16-bit element is a separate atomic.
-update take_half_update(instruction_lowering &op, bool is_vector) {
-  op.require_one_of({".noftz"});
-  const size_t what =
-      is_vector ? op.require_one_of({".add", ".min", ".max"}) : op.require_one_of({".add"});
+/// Each 16-bit element is a separate atomic. `what` chooses among .add, .min and .max.
+update half_update(instruction_lowering &op, size_t what) {
   return [&op, what](value memory, value operand) {
     builder &ir = op.ir;
     llvm::SmallVector<value, 2> old;
@@ -59,7 +55,9 @@ update take_update(instruction_lowering &op, const ptx::operand &address, access
                    bool is_vector) {
   builder &ir = op.ir;
   if (op.type.is_float() && op.type.lane().width == 16) {
-    return take_half_update(op, is_vector);
+    op.require_one_of({".noftz"});
+    return half_update(op, is_vector ? op.require_one_of({".add", ".min", ".max"})
+                                     : op.require_one_of({".add"}));
   }
   const auto operation = take_operation(op, mode.kind == access_kind::atomic);
   if (op.type != ptx::f32) {
@@ -162,4 +160,24 @@ const table<requirement> atomic_requirements = {
 };
 
 } // namespace
+
+update take_shared_reduction(instruction_lowering &op) {
+  if (op.type.is_float() || (op.type.width != 32 && op.type != ptx::u64) ||
+      (op.type == ptx::u64 && op.spelling().find(".add") == std::string::npos)) {
+    op.fail("in shared memory it takes 32-bit integers, or .add with .u64");
+  }
+  return take_update(op, {}, {ptx::space::shared, access_kind::reduction}, false);
+}
+
+update take_bulk_reduction(instruction_lowering &op) {
+  if (!op.type.is_float() || op.type.width != 16) {
+    return take_update(op, {}, {ptx::space::global, access_kind::reduction}, false);
+  }
+  const size_t what = op.require_one_of({".add", ".min", ".max"});
+  if (what == 0) {
+    op.require_one_of({".noftz"});
+  }
+  return half_update(op, what);
+}
+
 } // namespace ptxrt::cpu::lower

@@ -13,10 +13,31 @@ value initialised_operand(instruction_lowering &op, value operand) {
 }
 
 /// The mask is always the last operand.
-value call_collective(instruction_lowering &op, collective operation, value contribution) {
+value take_mask(instruction_lowering &op) {
+  op.require_one_of({".sync"});
+  return initialised_operand(op, op.in(op.operands.size() - 1, ptx::u32));
+}
+
+value active_lanes(instruction_lowering &op) {
+  // Lanes that have skipped a volatile access must first wait for those that make it.
+  op.function.mark_effect(memory_effect::plain_store);
+  return op.call_service(services::active_mask, op.line());
+}
+
+/// Before sm_70, shfl and vote may have only `count` operands, and then involve the active lanes.
+value take_optional_mask(instruction_lowering &op, size_t count) {
+  const bool may_omit = op.module.outline.architecture < 70 || op.module.outline.version < 64;
+  if (may_omit && op.operands.size() == count) {
+    return active_lanes(op);
+  }
+  op.require_operands(count + 1);
+  return take_mask(op);
+}
+
+value call_collective(instruction_lowering &op, collective operation, value mask,
+                      value contribution) {
   builder &ir = op.ir;
   const value thread = op.function.thread;
-  const value mask = initialised_operand(op, op.in(op.operands.size() - 1, ptx::u32));
   const value operand = ir.resize(contribution, 64);
   const bool checks = op.module.mode.check && operation != collective::sync;
   if (checks) {
@@ -33,7 +54,7 @@ void out_with_predicate(instruction_lowering &op, value both, ptx::type as) {
 
 void shuffle(instruction_lowering &op) {
   builder &ir = op.ir;
-  op.require_one_of({".sync"});
+  const value mask = take_optional_mask(op, 4);
   if (is_sink(op.operands[0])) {
     op.fail("its result cannot be discarded");
   }
@@ -41,44 +62,46 @@ void shuffle(instruction_lowering &op) {
                                 collective::shuffle_butterfly, collective::shuffle_index};
   const value control = ir.CreateOr(ir.CreateAnd(op.in(2), 31), ir.CreateShl(op.in(3), 8));
   const value packed = ir.concat({op.in(1), control});
-  out_with_predicate(
-      op, call_collective(op, modes[op.require_one_of({".up", ".down", ".bfly", ".idx"})], packed),
-      ptx::b32);
+  out_with_predicate(op,
+                     call_collective(op,
+                                     modes[op.require_one_of({".up", ".down", ".bfly", ".idx"})],
+                                     mask, packed),
+                     ptx::b32);
 }
 
 void vote(instruction_lowering &op) {
-  op.require_one_of({".sync"});
+  const value mask = take_optional_mask(op, 2);
   constexpr std::array modes = {collective::ballot, collective::vote_all, collective::vote_any,
                                 collective::vote_uniform};
   const size_t mode = op.type == ptx::pred ? 1 + op.require_one_of({".all", ".any", ".uni"})
                                            : op.require_one_of({".ballot"});
-  op.out(op.ir.resize(call_collective(op, modes[mode], op.in(1, ptx::pred)), op.type.width));
+  op.out(op.ir.resize(call_collective(op, modes[mode], mask, op.in(1, ptx::pred)), op.type.width));
 }
 
 void elect(instruction_lowering &op) {
   builder &ir = op.ir;
-  op.require_one_of({".sync"});
+  const value mask = take_mask(op);
   const ptx::operand &results = op.operands[0];
   if (results.form != ptx::operand::kind::pair || is_sink(results.items[1])) {
     op.fail("its results must be a register or _, and a predicate");
   }
-  const value leader = ir.resize(call_collective(op, collective::elect, ir.getInt32(0)), 32);
+  const value leader = ir.resize(call_collective(op, collective::elect, mask, ir.getInt32(0)), 32);
   op.out_pair(leader, ptx::b32,
               ir.CreateICmpEQ(leader, ir.load_invariant(op.function.thread, &thread_state::lane)));
 }
 
 void match(instruction_lowering &op) {
-  op.require_one_of({".sync"});
+  const value mask = take_mask(op);
   if (op.require_one_of({".any", ".all"}) == 0) {
-    op.out(op.ir.resize(call_collective(op, collective::match_any, op.in(1)), 32), ptx::u32);
+    op.out(op.ir.resize(call_collective(op, collective::match_any, mask, op.in(1)), 32), ptx::u32);
   } else {
-    out_with_predicate(op, call_collective(op, collective::match_all, op.in(1)), ptx::u32);
+    out_with_predicate(op, call_collective(op, collective::match_all, mask, op.in(1)), ptx::u32);
   }
 }
 
 void reduce(instruction_lowering &op) {
   using enum collective;
-  op.require_one_of({".sync"});
+  const value mask = take_mask(op);
   const bool is_signed = op.type.is_signed();
   const collective operation =
       op.type.is_integer()
@@ -86,13 +109,7 @@ void reduce(instruction_lowering &op) {
                        is_signed ? max_signed
                                  : max_unsigned}[op.require_one_of({".add", ".min", ".max"})]
           : std::array{bit_and, bit_or, bit_xor}[op.require_one_of({".and", ".or", ".xor"})];
-  op.out(op.ir.resize(call_collective(op, operation, op.in(1, ptx::u32)), 32), ptx::u32);
-}
-
-void active_mask(instruction_lowering &op) {
-  // Lanes that have skipped a volatile access must first wait for those that make it.
-  op.function.mark_effect(memory_effect::plain_store);
-  op.out(op.call_service(services::active_mask, op.line()));
+  op.out(op.ir.resize(call_collective(op, operation, mask, op.in(1, ptx::u32)), 32), ptx::u32);
 }
 
 // A barrier's number and count are checked here if they are constants, and otherwise when it runs.
@@ -123,9 +140,9 @@ template <bool MayAlign> bool take_alignment(instruction_lowering &op) {
 
 template <bool MayAlign> void barrier(instruction_lowering &op) {
   if (!MayAlign && op.take(".warp")) {
-    op.require_one_of({".sync"});
+    const value mask = take_mask(op);
     op.require_operands(1);
-    call_collective(op, collective::sync, op.ir.getInt32(0));
+    call_collective(op, collective::sync, mask, op.ir.getInt32(0));
     return;
   }
   const bool is_aligned = take_alignment<MayAlign>(op);
@@ -166,18 +183,19 @@ const table<rule> collective_rules = {
     {"barrier", "", 1, 2, barrier<true>},
     {"bar", ".u32.pred", 3, 4, reducing_barrier<false>},
     {"barrier", ".u32.pred", 3, 4, reducing_barrier<true>},
-    {"activemask", ".b32", 1, 1, active_mask},
-    {"shfl", ".b32", 5, 5, shuffle},
-    {"vote", ".pred.b32", 3, 3, vote},
+    {"activemask", ".b32", 1, 1, [](auto &op) { op.out(active_lanes(op)); }},
+    {"shfl", ".b32", 4, 5, shuffle},
+    {"vote", ".pred.b32", 2, 3, vote},
     {"elect", "", 2, 2, elect},
     {"match", ".b32.b64", 3, 3, match},
     {"redux", ".b32.u32.s32", 3, 3, reduce},
 };
 
 const table<requirement> collective_requirements = {
-    {"shfl|vote .sync", 30, 60}, {"bar.warp|barrier", 30, 60}, {"bar|barrier .cta", 0, 78},
-    {"match", 70, 60},           {"activemask", 30, 62},       {"redux", 80, 70},
-    {"elect", 90, 80},
+    {"shfl|vote .sync", 30, 60}, {"bar.warp|barrier", 30, 60},
+    {"bar|barrier .cta", 0, 78}, {"match", 70, 60},
+    {"activemask", 30, 62},      {"redux", 80, 70},
+    {"elect", 90, 80},           {"shfl", 30, 30},
 };
 
 } // namespace

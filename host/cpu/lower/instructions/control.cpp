@@ -27,8 +27,7 @@ Kind find_named(instruction_lowering &op, std::string_view name, std::string_vie
 }
 
 /// A backward jump costs fuel. Every loop has one, so no thread can starve the others.
-llvm::BasicBlock *jump_target(instruction_lowering &op, std::string_view name) {
-  const auto label = find_named<jump_label>(op, name, "a label");
+llvm::BasicBlock *jump_target(instruction_lowering &op, const jump_label &label) {
   if (label.is_placed) {
     op.function.spend_fuel(1);
   }
@@ -37,22 +36,23 @@ llvm::BasicBlock *jump_target(instruction_lowering &op, std::string_view name) {
 
 void branch(instruction_lowering &op) {
   op.take(".uni");
-  op.ir.CreateBr(jump_target(op, bare_name(op, op.operands[0])));
+  op.ir.CreateBr(
+      jump_target(op, find_named<jump_label>(op, bare_name(op, op.operands[0]), "a label")));
 }
 
 void branch_by_index(instruction_lowering &op) {
   builder &ir = op.ir;
   op.require_one_of({".idx"});
   op.take(".uni");
-  const auto *table = find_named<const ptx::branch_targets *>(op, bare_name(op, op.operands[1]),
-                                                              "a .branchtargets list");
+  const auto table =
+      find_named<jump_table>(op, bare_name(op, op.operands[1]), "a .branchtargets list");
   llvm::BasicBlock *outside = ir.new_block();
   llvm::SwitchInst *choice =
       ir.CreateSwitch(initialised_condition(op, op.in(0, ptx::u32)), outside);
-  for (const std::string_view name : table->targets) {
+  for (const jump_label *label : table) {
     ir.SetInsertPoint(ir.new_block());
     choice->addCase(ir.getInt32(choice->getNumCases()), ir.GetInsertBlock());
-    ir.CreateBr(jump_target(op, name));
+    ir.CreateBr(jump_target(op, *label));
   }
   ir.SetInsertPoint(outside);
   ir.call_noreturn(services::fail, op.function.thread, services::fault::branch_index, op.line());
@@ -88,10 +88,19 @@ callee direct_callee(instruction_lowering &op, std::string_view name) {
   return {target->results, target->parameters, op.ir.host_pointer(known->entry)};
 }
 
+/// The first function in an array of them, which a call may name in place of a prototype.
+const ptx::function *first_in_call_table(instruction_lowering &op, std::string_view name) {
+  const variable *inner = op.function.find_variable(name);
+  const ptx::declaration *table =
+      inner != nullptr ? &inner->declared : op.module.outline.find_variable(name);
+  return table == nullptr || table->initializer.size() < 2
+             ? nullptr
+             : op.module.outline.find_function(table->initializer[1].text);
+}
+
+/// `prototype` is a function or a `.callprototype`.
 callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
-                       std::string_view prototype_name) {
-  const auto *prototype =
-      find_named<const ptx::call_prototype *>(op, prototype_name, "a .callprototype");
+                       const auto *prototype) {
   const uint64_t signature = frame_layout(prototype->results, prototype->parameters).signature;
   op.function.info.indirect_signatures.insert(signature);
   op.function.mark_effect(memory_effect::indirect_call);
@@ -99,6 +108,24 @@ callee indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
           op.call_service(services::resolve_call,
                           initialised_condition(op, op.read(pointer, ptx::u64)), signature,
                           op.line())};
+}
+
+callee find_indirect_callee(instruction_lowering &op, const ptx::operand &pointer,
+                            std::string_view name) {
+  if (const ptx::function *first = first_in_call_table(op, name)) {
+    return indirect_callee(op, pointer, first);
+  }
+  return indirect_callee(op, pointer,
+                         find_named<const ptx::call_prototype *>(op, name, "a .callprototype"));
+}
+
+void copy_scalar(instruction_lowering &op, const ptx::operand &actual, ptx::type as, value slot,
+                 bool is_result) {
+  if (is_result) {
+    op.write(actual, op.ir.CreateLoad(op.type_of(as), slot), as);
+  } else {
+    op.ir.CreateStore(op.read(actual, as), slot);
+  }
 }
 
 /// Copies between an operand of the call and its slot in the frame.
@@ -117,12 +144,15 @@ void copy_call_operand(instruction_lowering &op, const ptx::operand &actual,
     }
     ir.CreateMemCpy(is_result ? named->storage : slot, {}, is_result ? slot : named->storage, {},
                     formal.size());
+  } else if (formal.vector_length == formal.count && formal.count != 1) {
+    for (const auto &[index, element] : llvm::enumerate(op.elements(actual, formal.count))) {
+      copy_scalar(op, element, formal.element, ir.offset(slot, index * formal.element.size()),
+                  is_result);
+    }
   } else if (formal.is_aggregate) {
     op.fail("an array must be passed in a .param variable");
-  } else if (is_result) {
-    op.write(actual, ir.CreateLoad(op.type_of(formal.element), slot), formal.element);
   } else {
-    ir.CreateStore(op.read(actual, formal.element), slot);
+    copy_scalar(op, actual, formal.element, slot, is_result);
   }
 }
 
@@ -145,11 +175,15 @@ void call(instruction_lowering &op) {
   const std::vector<ptx::operand> arguments = take_list();
   const callee called = op.find_register(target) == nullptr
                             ? direct_callee(op, bare_name(op, target))
-                            : indirect_callee(op, target, bare_name(op, take_name()));
+                            : find_indirect_callee(op, target, bare_name(op, take_name()));
   op.require_operands(next);
   if (results.size() != called.results.size() || arguments.size() != called.parameters.size()) {
     op.fail("'{}' has {} result(s) and {} parameter(s)", target.name, called.results.size(),
             called.parameters.size());
+  }
+
+  if (ptx::is_variadic(called.parameters)) {
+    op.refuse("the CPU device does not support a parameter of open size");
   }
 
   const frame_layout layout(called.results, called.parameters);

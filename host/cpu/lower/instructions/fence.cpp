@@ -1,5 +1,5 @@
-// fence and membar. Those that order only proxies, or only the memory of other blocks of a cluster,
-// emit nothing, so that they are not mistaken for a fence between threads.
+// fence and membar. Those that order only proxies emit nothing, so that they are not mistaken for a
+// fence between threads.
 #include "cpu/lower/core/memory_access.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
@@ -12,10 +12,8 @@ void fence(instruction_lowering &op) {
           {".mbarrier_init", ".sync_restrict::shared::cta", ".sync_restrict::shared::cluster"})) {
     op.require_one_of({limited == 2 ? ".acquire" : ".release"});
     op.require_one_of({".cluster"});
-    // These two cover the block's own shared memory, which no other block can see.
-    if (limited != 0) {
-      order_memory(op, limited == 2 ? acquire : release, memory_scope::block);
-    }
+    // These cover the block's own shared memory, which no other block can see.
+    order_memory(op, limited == 2 ? acquire : release, memory_scope::block);
     return;
   }
   const size_t order = op.take_one_of({".acq_rel", ".sc", ".acquire", ".release"}).value_or(0);

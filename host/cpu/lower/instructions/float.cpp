@@ -12,13 +12,14 @@ using floats = llvm::ArrayRef<value>;
 
 constexpr std::string_view wide_types = ".f32.f64";
 constexpr std::string_view all_types = ".f16.f16x2.bf16.bf16x2.f32.f64";
+constexpr std::string_view with_f32x2 = ".f16.f16x2.bf16.bf16x2.f32.f32x2.f64";
 constexpr std::string_view up_to_single = ".f16.f16x2.bf16.bf16x2.f32";
 
 bool is_half(const instruction_lowering &op) { return op.type.lane().width == 16; }
 
 /// .ftz and .sat are for .f16 and .f32.
 bool take_if_f16_or_f32(instruction_lowering &op, std::string_view modifier) {
-  return (op.type.lane() == ptx::f16 || op.type == ptx::f32) && op.take(modifier);
+  return (op.type.lane() == ptx::f16 || op.type.lane() == ptx::f32) && op.take(modifier);
 }
 
 /// For each lane of the type, applies `function` to the source operands, and writes the result.
@@ -167,6 +168,20 @@ template <id::ID Function> void approximate(instruction_lowering &op) {
 template <id::ID OfNumbers, id::ID WithNan> void min_max(instruction_lowering &op) {
   builder &ir = op.ir;
   const id::ID choose = op.type != ptx::f64 && op.take(".NaN") ? WithNan : OfNumbers;
+  if (op.operands.size() == 4 && op.type == ptx::f32) {
+    op.require_architecture(100);
+    op.require_version(88);
+    const bool drops_signs = op.take(".abs");
+    apply(op, take_flush(op), [&](floats x) {
+      const auto input = [&](size_t index) {
+        return drops_signs ? ir.CreateUnaryIntrinsic(id::fabs, x[index]) : x[index];
+      };
+      return ir.CreateBinaryIntrinsic(choose, ir.CreateBinaryIntrinsic(choose, input(0), input(1)),
+                                      input(2));
+    });
+    return;
+  }
+  op.require_operands(3);
   const bool by_magnitude =
       op.type != ptx::f64 && op.take(".xorsign") && op.require_one_of({".abs"}) == 0;
   apply(op, take_flush(op), [&](floats x) -> value {
@@ -201,10 +216,10 @@ void test_class(instruction_lowering &op) {
 }
 
 const table<rule> float_rules = {
-    {"add", all_types, 3, 3, binary<operation::add>},
-    {"sub", all_types, 3, 3, binary<operation::add, true>},
-    {"mul", all_types, 3, 3, binary<operation::multiply>},
-    {"fma", all_types, 4, 4, fused},
+    {"add", with_f32x2, 3, 3, binary<operation::add>},
+    {"sub", with_f32x2, 3, 3, binary<operation::add, true>},
+    {"mul", with_f32x2, 3, 3, binary<operation::multiply>},
+    {"fma", with_f32x2, 4, 4, fused},
     {"mad", wide_types, 4, 4, fused},
     {"div", wide_types, 3, 3, divide},
     {"rcp", wide_types, 2, 2, reciprocal},
@@ -215,8 +230,8 @@ const table<rule> float_rules = {
     {"lg2", ".f32", 2, 2, approximate<id::log2>},
     {"ex2", up_to_single, 2, 2, approximate<id::exp2>},
     {"tanh", up_to_single, 2, 2, approximate<id::tanh>},
-    {"min", all_types, 3, 3, min_max<id::minimumnum, id::minimum>},
-    {"max", all_types, 3, 3, min_max<id::maximumnum, id::maximum>},
+    {"min", all_types, 3, 4, min_max<id::minimumnum, id::minimum>},
+    {"max", all_types, 3, 4, min_max<id::maximumnum, id::maximum>},
     {"neg", all_types, 2, 2, negate},
     {"abs", all_types, 2, 2, absolute},
     {"copysign", wide_types, 3, 3,
@@ -230,6 +245,7 @@ const table<requirement> float_requirements = {
     {".NaN", 80, 70},
     {".xorsign", 86, 72},
     {".oob", 90, 81},
+    {".f32x2", 100, 86},
     {"add|sub|mul|fma .f16|.f16x2", 53, 42},
     {"neg .f16|.f16x2", 53, 60},
     {"abs .f16|.f16x2", 53, 65},

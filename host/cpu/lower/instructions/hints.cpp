@@ -1,6 +1,5 @@
 // Instructions that tune a GPU's caches, registers and counters. Most only check their operands.
 #include "cpu/lower/core/address.hpp"
-#include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/core/memory_access.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
@@ -42,18 +41,12 @@ void discard(instruction_lowering &op) {
   op.require_one_of({".L2"});
   op.constant(1, cache_line, cache_line);
   const access_mode mode = {take_global(op), access_kind::store};
-  const memory_operand whole = resolve_memory(op, op.operands[0], cache_line, mode);
-  op.ir.if_then(op.ir.CreateIsNotNull(
-                    op.ir.CreateAnd(initialised_address(op, whole.address), cache_line - 1)),
-                [&] {
-                  op.ir.call_noreturn(services::bad_access, op.function.thread, whole.address,
-                                      std::bit_cast<uint64_t>(whole.what));
-                });
-  constexpr uint32_t widest = 16;
+  require_alignment(op, op.operands[0], cache_line, mode);
   ptx::operand address = op.operands[0];
-  for (uint64_t done = 0; done < cache_line; done += widest, address.value += widest) {
-    access_memory(op, address, widest, mode, [&](value memory) {
-      op.ir.CreateMemSet(memory, op.ir.getInt8(poison), widest, {});
+  for (uint64_t done = 0; done < cache_line;
+       done += widest_access, address.value += widest_access) {
+    access_memory(op, address, widest_access, mode, [&](value memory) {
+      op.ir.CreateMemSet(memory, op.ir.getInt8(poison), widest_access, {});
       return nullptr;
     });
   }

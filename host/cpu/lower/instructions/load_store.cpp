@@ -73,8 +73,13 @@ void for_each_element(instruction_lowering &op, const ptx::operand &data,
                       const ptx::operand &address, access_mode mode,
                       llvm::function_ref<void(const ptx::operand &, value)> visit) {
   const std::vector<ptx::operand> elements = op.elements(data, op.take_vector());
-  if (elements.size() > 4 || elements.size() * op.type.size() > 16) {
-    op.fail("a vector has 2 or 4 elements, of at most 16 bytes in all");
+  const uint32_t size = elements.size() * op.type.size();
+  if (size == 2 * widest_access && op.type.width < 128 && may_be_global(mode.where)) {
+    op.require_architecture(100);
+    op.require_version(88);
+    require_alignment(op, address, size, mode);
+  } else if (size > widest_access) {
+    op.fail("a vector has at most 16 bytes, or 32 in global memory");
   }
   if (std::ranges::all_of(elements, is_sink)) {
     op.fail("it needs a register");
@@ -84,12 +89,17 @@ void for_each_element(instruction_lowering &op, const ptx::operand &data,
       mode.where != ptx::space::param) {
     op.fail("'{}' lies in .param", address.name);
   }
-  access_memory(op, address, elements.size() * op.type.size(), mode, [&](value memory) {
-    for (size_t index = 0; index < elements.size(); ++index) {
-      visit(elements[index], op.ir.offset(memory, index * op.type.size()));
-    }
-    return nullptr;
-  });
+  const uint32_t part_size = std::min(size, widest_access);
+  const ptx::operand *next = elements.data();
+  for (uint32_t done = 0; done < size; done += part_size) {
+    access_memory(op, address, done == 0 ? nullptr : op.ir.getInt64(done), part_size, mode,
+                  [&](value memory) {
+                    for (uint32_t offset = 0; offset < part_size; offset += op.type.size()) {
+                      visit(*next++, op.ir.offset(memory, offset));
+                    }
+                    return nullptr;
+                  });
+  }
 }
 
 /// Only atomic accesses state their alignment, which was checked. A parameter's may be less.

@@ -1,4 +1,6 @@
 // mbarrier. An arrival is an atomic that releases, and a successful wait is a load that acquires.
+#include "cpu/lower/instructions/mbarrier.hpp"
+
 #include "cpu/abi/mbarrier.hpp"
 #include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
@@ -185,4 +187,10 @@ const table<requirement> mbarrier_requirements = {
 };
 
 } // namespace
+
+void complete_bytes(instruction_lowering &op, const ptx::operand &address, ptx::space where,
+                    value bytes) {
+  change_mbarrier(op, address, where, {.bytes = op.ir.CreateNeg(bytes)});
+}
+
 } // namespace ptxrt::cpu::lower

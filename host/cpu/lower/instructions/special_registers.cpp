@@ -94,7 +94,7 @@ constexpr auto scalars = std::to_array<special_register>({
     {"%globaltimer_hi", read_clock_high, 30, 31},
     {"%cluster_ctarank", constant_register<0>, 90, 78},
     {"%cluster_nctarank", constant_register<1>, 90, 78},
-    {"%is_explicit_cluster", constant_register<0>, 90, 78, 1},
+    {"%is_explicit_cluster", of_block<&block_state::is_explicit_cluster>, 90, 78, 1},
     {"%current_graph_exec", constant_register<0>, 50, 80, 64},
 });
 
@@ -140,11 +140,13 @@ value read_as(instruction_lowering &op, const ptx::operand &from, const special_
   op.require_architecture(source.architecture);
   op.require_version(source.version);
   if (as.is_float() || (as.width < source.min_width && check == type_check::strict) ||
-      as.width > source.width || from.is_negated || from.value != 0) {
+      as.width > source.width || from.is_negated ||
+      (from.value != 0 && (as == ptx::pred || !from.component.empty()))) {
     op.fail("'{}{}' has {} bits, and must fit {}", from.name, from.component, source.width,
             as.name);
   }
-  return op.ir.resize(whole, as.width);
+  const value bits = op.ir.resize(whole, as.width);
+  return from.value == 0 ? bits : op.ir.CreateAdd(bits, builder::int_like(bits, from.value));
 }
 
 value read_axis(instruction_lowering &op, const ptx::operand &from, ptx::type as,

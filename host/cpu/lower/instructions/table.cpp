@@ -1,5 +1,6 @@
 #include "cpu/lower/instructions/table.hpp"
 
+#include "cpu/lower/core/address.hpp"
 #include "cpu/lower/core/instrumentation.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -17,9 +18,8 @@ struct missing_feature {
 constexpr auto missing_features = std::to_array<missing_feature>({
     {"tex|tld4|txq|istypep|suld|sust|sured|suq", "textures or surfaces"},
     {"wmma|mma|wgmma|ldmatrix|stmatrix|movmatrix|tcgen05", "tensor cores"},
-    {"barrier.cluster|mapa|getctarank|st.async|red.async|clusterlaunchcontrol", "clusters"},
-    {"cp.async.bulk|cp.reduce|st.bulk", "bulk copies"},
-    {"tensormap|.tensormap|.tensormap::generic", "tensor maps"},
+    {"clusterlaunchcontrol", "cancelling of clusters"},
+    {"tensormap|.tensor|.tensormap|.tensormap::generic", "tensor maps"},
     {"multimem", "multicast memory"},
     {"vmad", "video multiplication"},
 });
@@ -103,6 +103,11 @@ void lower_instruction(function_lowering &function, const ptx::instruction &sour
   check_availability(op);
   const rule &row = find_rule(op, source);
   op.operands = source.parse_operands();
+  for (ptx::operand &each : op.operands) {
+    if (each.form == ptx::operand::kind::element) {
+      resolve_element(op, each, source.opcode != "mov" && source.opcode != "cvta");
+    }
+  }
   op.require_operands(std::clamp<size_t>(op.operands.size(), row.min_operands, row.max_operands));
 
   instrument_annotation(op);

@@ -1,4 +1,5 @@
 // Replaces a thread body's calls of the fiber engine's services by code for the loop engine.
+#include "cpu/abi/limits.hpp"
 #include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/IR/MDBuilder.h>
@@ -15,7 +16,12 @@ constexpr unsigned barrier_predicate = 3;
 bool is_inlinable_service(const llvm::CallInst &call) {
   return calls(call, services::translate, translate_global, services::barrier_sync, services::yield,
                services::converge, services::record_poll, services::bad_access, services::fail,
-               services::exit_thread);
+               services::exit_thread, services::cluster_arrive, services::cluster_wait);
+}
+
+bool is_call_of(const llvm::Instruction *neighbour, auto service) {
+  const auto *call = llvm::dyn_cast_or_null<llvm::CallInst>(neighbour);
+  return call != nullptr && calls(*call, service);
 }
 
 class service_inliner {
@@ -123,6 +129,8 @@ private:
       call.replaceAllUsesWith(translate(call));
     } else if (calls(call, services::barrier_sync)) {
       call.replaceAllUsesWith(wait_at_barrier(call.getArgOperand(barrier_predicate)));
+    } else if (calls(call, services::cluster_wait)) {
+      suspend(barrier_marker);
     } else if (calls(call, services::yield)) {
       yield();
     } else if (calls(call, services::record_poll)) {
@@ -135,11 +143,11 @@ private:
       ir_.call_cold(loop_services::fail, state_, thread_id_,
                     ir_.load(thread_, &thread_state::call_depth), call.getArgOperand(1),
                     call.getArgOperand(2));
-    } else {
-      // Only services::exit_thread is left.
+    } else if (calls(call, services::exit_thread)) {
       call.getNextNode()->eraseFromParent();
       ir_.CreateRet(ir_.getInt32(0));
     }
+    // Nothing replaces `cluster_arrive`, as its wait comes next.
     call.eraseFromParent();
   }
 
@@ -157,12 +165,22 @@ private:
 
 bool can_inline_services(llvm::ArrayRef<llvm::Function *> functions) {
   value first_id = nullptr;
+  const auto is_only_barrier = [&](value id) {
+    first_id = first_id == nullptr ? id : first_id;
+    return llvm::isa<llvm::ConstantInt>(id) && id == first_id;
+  };
   const auto is_supported = [&](const llvm::CallInst *call) {
+    // With nothing between its two halves, the cluster's barrier is one more barrier of the block.
+    if (calls(*call, services::cluster_arrive)) {
+      return is_call_of(call->getNextNode(), services::cluster_wait);
+    }
+    if (calls(*call, services::cluster_wait)) {
+      return is_call_of(call->getPrevNode(), services::cluster_arrive) &&
+             is_only_barrier(builder(call->getContext()).getInt32(limits::barriers));
+    }
     if (calls(*call, services::barrier_sync)) {
-      const value id = call->getArgOperand(barrier_id);
       const auto *threads = llvm::dyn_cast<llvm::ConstantInt>(call->getArgOperand(barrier_threads));
-      first_id = first_id == nullptr ? id : first_id;
-      return llvm::isa<llvm::ConstantInt>(id) && id == first_id && threads != nullptr &&
+      return is_only_barrier(call->getArgOperand(barrier_id)) && threads != nullptr &&
              threads->isZero();
     }
     // A function that does not get the thread, such as arithmetic, cannot suspend or end it.

@@ -140,6 +140,29 @@ ASYNCHRONOUS = [
     "cp.async<.commit_group|.wait_all|.wait_group> <|1|%b32>",
 ]
 
+SIGNAL = "<|.mbarrier::complete_tx::bytes>"
+REDUCTION = (
+    "<.add|.min|.inc|.and|.exch><|.noftz><.b32|.b64|.u32|.s32|.u64|.s64|.f16|.f32|.f64>"
+)
+CLUSTERS = [
+    "barrier.cluster<|.arrive|.wait><|.release|.relaxed|.acquire><|.aligned>",
+    f"mapa{SHARED}<.u32|.u64|.b64> T, <T|in_shared|in_shared+4|in_global>, <0|%b32>",
+    f"getctarank{SHARED}<.u32|.u64> %b32, <T|in_shared>",
+    f"st.async<|.weak><|.shared::cluster|.shared>{SIGNAL}<|.v2|.v4><.b16|.b32|.u64|.f32|.f64>"
+    " [%b64], V, [%b64]",
+    f"red.async.relaxed.cluster<|.shared::cluster>.mbarrier::complete_tx::bytes{REDUCTION}"
+    " [%b64], T, [%b64]",
+    "cp.async.bulk<.shared::cluster|.shared::cta><.global|.shared::cta>.mbarrier::complete_tx::bytes"
+    "<|.multicast::cluster><|.L2::cache_hint> [%b64], [%b64], <%b32|16|24>, [%b32]<|, %b16><|, %b64>",
+    "cp.async.bulk.global<.shared::cta|.shared::cluster><|.bulk_group><|.L2::cache_hint>"
+    " [%b64], [%b32], <%b32|32><|, %b64>",
+    "cp.async.bulk<.commit_group|.wait_group|.wait_group.read|.wait_all> <|1|%b32>",
+    "cp.async.bulk.prefetch<|.L2>.global<|.L2::cache_hint> [%b64], <%b32|16|8><|, %b64>",
+    f"cp.reduce.async.bulk.global.shared::cta.bulk_group{REDUCTION} [%b64], [%b32], %b32",
+    "cp.reduce.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes"
+    f"{REDUCTION} [%b32], [%b32], %b32, [%b32]",
+]
+
 CONTROL = [
     "<bar|barrier><|.cta><.sync|.arrive><|.aligned> <0|16|%b32|0, 0|0, 33|0, 64|%b32, %b32>",
     "<bar|barrier><|.cta>.red<.popc|.and><|.aligned><.u32|.pred> T, 0<|, 64>, <%p|!%p>",
@@ -159,7 +182,7 @@ DECLARATIONS = [
     "{ <.reg|.local|.shared|.global|.const> .u32 <x = 1|x[] = {1, 2}>; }",
 ]
 
-FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + ASYNCHRONOUS + CONTROL + DECLARATIONS
+FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + ASYNCHRONOUS + CLUSTERS + CONTROL + DECLARATIONS
 
 # What a valid spelling's operands are swapped for, and what is added to its modifiers.
 OPERANDS = (
@@ -191,6 +214,8 @@ REFUSED = {
     "a carry with 16 bits or .sat": r"^(add|sub|mad)c\S*(16|\.sat)",
     "video with an unused operand": r"^v[a-z]+\.(?!\S*\.(add|min|max) )\S* %\w+(,[^,]*){3}$",
     "a negative count of groups": r"wait_group -",
+    "a variable as a generic address in a cluster": r"^(mapa|getctarank)\.u.*in_shared",
+    "st.async to .shared, which names no cluster": r"^st\.async\S*\.shared(\.| )",
     "testp without a test": r"^testp\.f\d",
     "rcp.f64 that rounds and flushes": r"^rcp\.r.*(ftz.*f64|f64.*ftz)",
     "packing from a wider register": r"^cvt\S*(\.pack|x2).*%[bus](64|128)",
