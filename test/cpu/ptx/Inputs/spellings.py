@@ -123,7 +123,8 @@ class Comparison:
             elif not ours or not (line in refused or may_refuse(line)):
                 # One bad line can make ptxas misjudge those after it.
                 theirs = self.assembler.refusals(target, version, [line]).get(line)
-                if bool(ours) != bool(theirs):
+                # ptxas expands some instructions as text, and fails on its own result.
+                if bool(ours) != bool(theirs) and "<builtin>" not in (theirs or ""):
                     who = "the device" if theirs else "ptxas"
                     print(f"sm_{target} {version / 10}: only {who} accepts", line, ours or theirs)
         return valid
