@@ -1,5 +1,6 @@
 #include "cudart/context_state.hpp"
 
+#include "cudart/program_runtime.hpp"
 #include "fatbin/fat_binary.hpp"
 #include "loader/rewrite/relocate.hpp"
 
@@ -166,9 +167,10 @@ device_variable context_state::find_variable(const void *host_address) {
   loaded_image &owner = load_locked(*registered->owner);
   require(owner.module->code().outline().find_variable(registered->name) != nullptr,
           cudaErrorInvalidSymbol);
-  if (std::string_view(registered->name) == abi::state_symbol) {
+  if (std::string_view(registered->name) == abi::state_symbol && may_program_attach()) {
     // This is ptxrt_cuda_init, which gives the module a ring and a heap with its own options.
     owner.has_ring = owner.has_heap = true;
+    is_attached_by_program_ = true;
   }
   const loader::device_span found = owner.module->find_variable(registered->name);
   return {is_managed ? static_cast<char *>(const_cast<void *>(host_address))
@@ -203,6 +205,7 @@ void context_state::prepare_launch(loaded_kernel &kernel, std::optional<cudaStre
 void context_state::synchronize() {
   order_host_output();
   despite_lost_output([&] { runtime_.synchronize(); });
+  flush_program_output();
 }
 
 void context_state::wait_for(cudaStream_t stream, const std::function<void()> &wait) {
@@ -219,6 +222,14 @@ void context_state::flush() {
   if (has_output_) {
     despite_lost_output([&] { runtime_.flush(); });
   }
+  flush_program_output();
+}
+
+void context_state::flush_program_output() {
+  if (is_attached_by_program_) {
+    const auto current = runtime_.context().enter();
+    flush_program_runtime();
+  }
 }
 
 cudaError_t context_state::diagnose() noexcept {
@@ -228,6 +239,7 @@ cudaError_t context_state::diagnose() noexcept {
   auto status = static_cast<cudaError_t>(runtime_.context().status());
   try {
     if (status != cudaSuccess) {
+      flush_program_output();
       runtime_.check_failure();
     }
   } catch (const kernel_failure &failure) {
@@ -241,7 +253,14 @@ cudaError_t context_state::diagnose() noexcept {
 }
 
 void context_state::finish() noexcept {
-  is_alive();
+  if (is_alive() && is_attached_by_program_) {
+    runtime_.context().call(runtime_.context().api().cuCtxSynchronize);
+    // Our runtime has not seen the assert, and would report it again as a trap.
+    if (diagnose() == cudaErrorAssert) {
+      runtime_.abandon();
+      return;
+    }
+  }
   supervised_.finish();
 }
 

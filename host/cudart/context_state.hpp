@@ -77,6 +77,7 @@ public:
 private:
   loaded_image &load_locked(image &source);
   loader::module compile(image &source);
+  void flush_program_output();
 
   const int ordinal_;
   const bool is_primary_;
@@ -88,6 +89,7 @@ private:
   std::map<const image *, loaded_image> images_;
   std::unordered_map<const void *, loaded_kernel> kernels_;
   std::atomic<bool> has_output_ = false;
+  std::atomic<bool> is_attached_by_program_ = false;
   std::atomic<bool> has_used_other_streams_ = false;
   std::atomic<cudaError_t> sticky_error_ = cudaSuccess;
 };

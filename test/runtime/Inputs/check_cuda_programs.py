@@ -39,7 +39,8 @@ def check_kernels(program, on_our_cudart):
     no_room = r"ptxrt: malloc returned null, because the heap of 1 MiB had no room[^\n]*\n"
     expect([program, "mix"], lines=["5 true", "37 true", "69 true"], errors=no_room)
     failed = r"\S*cuda_program.cu:\d+: void fail\(\): block: \[0,0,0\], thread: \[0,0,0\] "
-    failed += r"Assertion `threadIdx.x == 99` failed.\n.*"
+    failed += r"Assertion `threadIdx.x == 99` failed.\n"
+    failed += r"ptxrt: [^\n]* failed an assert at [^\n]*\n" if on_our_cudart else ".*"
     expect([program, "assert"], KERNEL_FAILED, ["before"], failed)
     if on_our_cudart:
         # It attaches the kernels itself. Only the flush misses ptxrt_cuda_init.
