@@ -46,7 +46,12 @@ compiled_module::compiled_module(const ptx::outline &outline, const placement &w
     : module_info{std::vector<compiled_function>(outline.functions.size())},
       jit_(std::make_unique<jit>()) {
   ptx::check_declarations(outline);
-  module_lowering context = {outline, where, mode, *this, may_rely_on_lockstep(outline.source())};
+  module_lowering context = {outline,
+                             where,
+                             mode,
+                             *this,
+                             may_rely_on_lockstep(outline.source()),
+                             is_uniform_simt(outline.source())};
   declare_functions(context, jit_->module());
   scan_variables(context);
   for (const ptx::function &item : outline.functions) {

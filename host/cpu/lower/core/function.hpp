@@ -21,6 +21,7 @@ struct module_lowering {
   const modes &mode;
   module_info &result;
   bool may_rely_on_lockstep;
+  bool is_uniform_simt;                    ///< Even plain accesses rely on lockstep.
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
   std::unordered_set<std::string> available_spellings;

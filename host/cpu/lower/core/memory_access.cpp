@@ -30,8 +30,9 @@ value begin_instrumented(instruction_lowering &op, const memory_operand &target)
 void emit_scheduling_points(instruction_lowering &op, access_mode mode) {
   using enum memory_effect;
   const bool is_load = mode.kind == access_kind::load;
-  op.function.mark_effect(mode.is_volatile ? (is_load ? volatile_load : volatile_store)
-                                           : (is_load ? plain_load : plain_store));
+  op.function.mark_effect(mode.is_volatile || op.module.is_uniform_simt
+                              ? (is_load ? volatile_load : volatile_store)
+                              : (is_load ? plain_load : plain_store));
   // A warp in lockstep ends its time slice as a whole.
   if (mode.is_strong() && !(mode.is_volatile && op.module.keeps_lockstep())) {
     op.function.spend_fuel(polling_cost);

@@ -267,8 +267,10 @@ private:
 
 bool may_rely_on_lockstep(std::string_view ptx) {
   const llvm::StringRef text = ptx;
-  return text.contains(".volatile") || text.contains("membar");
+  return text.contains(".volatile") || text.contains("membar") || is_uniform_simt(ptx);
 }
+
+bool is_uniform_simt(std::string_view ptx) { return llvm::StringRef(ptx).contains("__nvptx_uni"); }
 
 void mark_effect(builder &ir, memory_effect effect, size_t callee) {
   ir.call_marker(effect_marker, ir.getVoidTy(),

@@ -25,6 +25,9 @@ enum class memory_effect : uint8_t {
 };
 
 bool may_rely_on_lockstep(std::string_view ptx);
+/// Whether this is GCC's code for OpenMP. There a warp acts as one thread: all its lanes make each
+/// load and store, so `++*counter` adds one only if they run in lockstep.
+bool is_uniform_simt(std::string_view ptx);
 
 /// Emits the mark, before the instruction's own code. `callee` is the index of a called function.
 void mark_effect(builder &ir, memory_effect effect, size_t callee);
