@@ -333,6 +333,7 @@ using shared_size_function = size_t (*)(int);
   X(cuFuncGetParamInfo, 12040, cu::function, size_t, size_t *, size_t *)                           \
   X(cuFuncSetCacheConfig, 3000, cu::function, cu::cache_preference)                                \
   X(cuFuncSetSharedMemConfig, 4020, cu::function, cu::bank_size)                                   \
+  X(cuFuncSetBlockShape, 2000, cu::function, int, int, int)                                        \
   X(cuFuncGetModule, 11000, cu::module *, cu::function)                                            \
   X(cuFuncIsLoaded, 12040, cu::loading_state *, cu::function)                                      \
   X(cuFuncLoad, 12040, cu::function)                                                               \

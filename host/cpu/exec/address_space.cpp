@@ -184,10 +184,11 @@ std::byte *address_space::allocate_on_host(size_t size, unsigned flags, bool is_
   return reinterpret_cast<std::byte *>(is_portable ? add_everywhere(item) : add(item));
 }
 
-uint64_t address_space::register_host(std::byte *host, size_t size) {
+uint64_t address_space::register_host(std::byte *host, size_t size, bool is_portable) {
   // The two addresses must agree on alignment.
-  return add({allocation_kind::registered, size, host, nullptr,
-              all_regions.take(reinterpret_cast<uintptr_t>(host) % 4096, size)});
+  const allocation item = {allocation_kind::registered, size, host, nullptr,
+                           all_regions.take(reinterpret_cast<uintptr_t>(host) % 4096, size)};
+  return is_portable ? add_everywhere(item) : add(item);
 }
 
 uint64_t address_space::add(allocation item) {

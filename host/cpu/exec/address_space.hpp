@@ -1,7 +1,7 @@
 // A context's global memory. Every allocation has exact bounds, and an address that no context
 // reuses until all addresses have been used.
 //
-// Pinned and managed memory lies at its host address instead. Managed and portable pinned memory
+// Pinned and managed memory lies at its host address instead. Managed and portable memory
 // belongs to the address space that allocated it, and every other one borrows it.
 #pragma once
 
@@ -70,7 +70,7 @@ public:
   uint64_t allocate(size_t size, allocation_kind kind, size_t alignment = 1);
   /// Poisoned too, and at one address for the host and for kernels.
   std::byte *allocate_on_host(size_t size, unsigned flags, bool is_portable);
-  uint64_t register_host(std::byte *host, size_t size);
+  uint64_t register_host(std::byte *host, size_t size, bool is_portable);
   /// Returns false if no allocation of this kind starts there, or if it is borrowed.
   bool release(uint64_t address, allocation_kind kind);
   /// While the result lives, released memory stays mapped on the host. A running kernel holds one,

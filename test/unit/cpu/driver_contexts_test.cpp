@@ -40,9 +40,36 @@ TEST_F(cpu_driver, handles_and_addresses_of_one_context_are_refused_in_another) 
   EXPECT_EQ(cuEventRecord(event, nullptr), invalid_handle);
   EXPECT_EQ(cuModuleUnload(module), invalid_handle);
   EXPECT_EQ(cuMemsetD8_v2(memory, 0, 4), invalid_value);
-  EXPECT_EQ(cuMemFree_v2(memory), invalid_value);
   EXPECT_OK(other.relay(address_of(&other.words->one), memory));
   EXPECT_EQ(cuCtxSynchronize(), illegal_address);
+}
+
+TEST_F(cpu_driver, another_context_may_wait_for_objects_and_destroy_them) {
+  const cu::stream stream = new_stream();
+  const cu::event event = new_event();
+  const cu::address memory = new_memory(4);
+  word portable = 6;
+  ASSERT_OK(cuMemHostRegister_v2(&portable, sizeof portable, cu::host_register_portable));
+  ASSERT_OK(relay(address_of(&words->gate), memory, stream));
+  ASSERT_OK(cuEventRecord(event, stream));
+
+  const test_context other;
+  float time = 1;
+  EXPECT_EQ(cuStreamQuery(stream), not_ready);
+  words->gate = 1;
+  EXPECT_OK(cuStreamSynchronize(stream));
+  EXPECT_OK(cuEventElapsedTime(&time, event, event));
+  EXPECT_EQ(time, 0);
+  EXPECT_OK(cuStreamDestroy_v2(stream));
+  EXPECT_OK(cuEventDestroy_v2(event));
+  EXPECT_OK(cuMemFree_v2(memory));
+  EXPECT_EQ(cuMemFree_v2(memory), invalid_value);
+
+  cu::address on_device = 0;
+  ASSERT_OK(cuMemHostGetDevicePointer_v2(&on_device, &portable, 0));
+  ASSERT_OK(other.relay(on_device, on_device));
+  EXPECT_OK(cuMemHostUnregister(&portable));
+  EXPECT_EQ(portable, 7U);
 }
 
 TEST_F(cpu_driver, stale_handles_are_refused) {

@@ -10,19 +10,24 @@ completion last_record(context &owner, const event &which) {
   return which.recorded;
 }
 
-/// An event may be waited for, and asked about, whichever context is current.
-std::pair<std::shared_ptr<context>, completion> last_record_anywhere(cu::event handle) {
+/// Only to record an event must its context be current.
+std::shared_ptr<context> owner_of(cu::event handle) {
   for (const std::shared_ptr<context> &each : platform::get().contexts()) {
-    if (const std::shared_ptr<event> found = each->events.find(handle)) {
-      return {each, last_record(*each, *found)};
+    if (each->events.find(handle) != nullptr) {
+      return each;
     }
   }
   throw failure{cu::result::invalid_handle};
 }
 
-completion timed_record(context &current, cu::event handle) {
-  const std::shared_ptr<event> found = current.events.at(handle);
-  completion recorded = last_record(current, *found);
+std::pair<std::shared_ptr<context>, completion> last_record_anywhere(cu::event handle) {
+  const std::shared_ptr<context> owner = owner_of(handle);
+  return {owner, last_record(*owner, *owner->events.at(handle))};
+}
+
+completion timed_record(context &owner, cu::event handle) {
+  const std::shared_ptr<event> found = owner.events.at(handle);
+  completion recorded = last_record(owner, *found);
   require(recorded.valid() && (found->flags & cu::event_without_timing) == 0,
           cu::result::invalid_handle);
   return recorded;
@@ -41,7 +46,11 @@ cu::result cuEventCreate(cu::event *handle, unsigned flags) {
 }
 
 cu::result cuEventDestroy_v2(cu::event handle) {
-  return entry([&](context &current) { current.events.remove(handle); });
+  return entry([&] {
+    const std::shared_ptr<context> owner = owner_of(handle);
+    owner->check();
+    owner->events.remove(handle);
+  });
 }
 
 cu::result cuEventDestroy(cu::event handle) { return cuEventDestroy_v2(handle); }
@@ -82,10 +91,12 @@ cu::result cuEventSynchronize(cu::event handle) {
 }
 
 cu::result cuEventElapsedTime_v2(float *milliseconds, cu::event start, cu::event stop) {
-  return entry([&](context &current) {
-    const completion first = timed_record(current, start);
-    const completion last = timed_record(current, stop);
-    current.query({first, last});
+  return entry([&] {
+    const std::shared_ptr<context> owner = owner_of(start);
+    owner->check();
+    const completion first = timed_record(*owner, start);
+    const completion last = timed_record(*owner, stop);
+    owner->query({first, last});
     out(milliseconds) = static_cast<float>(static_cast<int64_t>(last.get() - first.get())) / 1e6F;
   });
 }

@@ -115,6 +115,14 @@ cu::result cuFuncSetSharedMemConfig(cu::function handle, cu::bank_size size) {
   });
 }
 
+/// PyCUDA calls it before each cuLaunchKernel. Only cuLaunch and cuLaunchGrid would use the shape.
+cu::result cuFuncSetBlockShape(cu::function handle, int x, int y, int z) {
+  return entry([&](context &current) {
+    current.kernels.at(handle);
+    require(x > 0 && y > 0 && z > 0);
+  });
+}
+
 cu::result cuFuncGetModule(cu::module *owner, cu::function handle) {
   return entry([&](context &current) {
     out(owner) = current.modules.handle_of(current.kernels.at(handle)->owner);

@@ -2,37 +2,32 @@
 #include "cpu/driver/entries/device_attributes.hpp"
 #include "cpu/driver/entries/entry.hpp"
 
+#include <algorithm>
+
 using namespace ptxrt::cpu;
 
 namespace {
 
-/// Freeing waits for every stream of the context, as any of them may use the memory.
-void release(context &current, cu::address address, allocation_kind kind) {
-  current.synchronize();
-  require(current.memory.release(address, kind));
+/// Freeing waits for every stream that may use the memory. Its owner need not be current.
+void release(const owned_allocation &item) {
+  const std::shared_ptr<context> owner = find_context(item.owner);
+  if (item.is_portable) {
+    for (const std::shared_ptr<context> &each : platform::get().contexts()) {
+      wait_for(each->streams.all_work());
+    }
+  }
+  owner->synchronize();
+  require(owner->memory.release(item.start, item.kind));
+  owner->pooled.remove(item.start);
 }
 
-/// Any context may free portable memory, and any may be using it.
-void release_portable(const owned_allocation &item, context &current) {
-  current.synchronize();
-  for (const std::shared_ptr<context> &each : platform::get().contexts()) {
-    wait_for(each->streams.all_work());
-  }
-  require(find_context(item.owner)->memory.release(item.start, item.kind));
-}
-
-/// Frees what the caller allocated at `address`, if that is of the kind `usual` or `portable`.
-void free_memory(context &current, cu::address address, allocation_kind usual,
-                 allocation_kind portable) {
-  if (address == 0) {
-    return;
-  }
-  const auto found = platform::get().find_on_device(address);
-  if (found && found->is_portable && found->start == address && found->kind == portable) {
-    release_portable(*found, current);
-  } else {
-    release(current, address, usual);
-    current.pooled.remove(address);
+/// Frees the allocation that starts at `address`, which must be of one of these kinds.
+void free_memory(cu::address address, std::initializer_list<allocation_kind> kinds) {
+  if (address != 0) {
+    const owned_allocation item =
+        platform::get().find_on_device(address).value_or(owned_allocation{});
+    require(item.start == address && std::ranges::count(kinds, item.kind) != 0);
+    release(item);
   }
 }
 
@@ -59,9 +54,8 @@ cu::result cuMemAllocPitch_v2(cu::address *address, size_t *pitch, size_t width,
 }
 
 cu::result cuMemFree_v2(cu::address address) {
-  return entry([&](context &current) {
-    free_memory(current, address, allocation_kind::user, allocation_kind::managed);
-  });
+  return entry(
+      [&](context &) { free_memory(address, {allocation_kind::user, allocation_kind::managed}); });
 }
 
 cu::result cuMemGetInfo_v2(size_t *free, size_t *total) {
@@ -92,9 +86,8 @@ cu::result cuMemHostAlloc(void **host, size_t size, unsigned flags) {
 cu::result cuMemAllocHost_v2(void **host, size_t size) { return cuMemHostAlloc(host, size, 0); }
 
 cu::result cuMemFreeHost(void *host) {
-  return entry([&](context &current) {
-    free_memory(current, reinterpret_cast<cu::address>(host), allocation_kind::pinned,
-                allocation_kind::pinned);
+  return entry([&](context &) {
+    free_memory(reinterpret_cast<cu::address>(host), {allocation_kind::pinned});
   });
 }
 
@@ -120,7 +113,8 @@ cu::result cuMemHostRegister_v2(void *host, size_t size, unsigned flags) {
     static std::mutex registration_mutex;
     const std::scoped_lock lock(registration_mutex);
     require(!platform::get().find_on_host(host, size), cu::result::host_memory_already_registered);
-    current.memory.register_host(static_cast<std::byte *>(host), size);
+    current.memory.register_host(static_cast<std::byte *>(host), size,
+                                 (flags & cu::host_register_portable) != 0);
   });
 }
 
@@ -130,10 +124,11 @@ cu::result cuMemHostRegister(void *host, size_t size, unsigned flags) {
 
 cu::result cuMemHostUnregister(void *host) {
   return entry([&](context &current) {
-    const auto found = current.memory.find_on_host(host, 1);
-    require(found.has_value(), cu::result::host_memory_not_registered);
-    require(found->host == host);
-    release(current, found->start, allocation_kind::registered);
+    const auto found = platform::get().find_on_host(host);
+    require(found && (found->is_portable || found->owner == current.handle),
+            cu::result::host_memory_not_registered);
+    require(found->host == host && found->kind == allocation_kind::registered);
+    release(*found);
   });
 }
 

@@ -13,13 +13,24 @@ void call_host(context &owner, const std::function<void()> &function) {
 }
 
 std::shared_ptr<context> owner_of(cu::stream handle) {
+  if (reinterpret_cast<uintptr_t>(handle) <= cu::per_thread_stream) {
+    return find_context(nullptr);
+  }
   for (const std::shared_ptr<context> &each : platform::get().contexts()) {
     if (each->streams.owns(handle)) {
       return each;
     }
   }
-  require(reinterpret_cast<uintptr_t>(handle) <= cu::per_thread_stream, cu::result::invalid_handle);
-  return find_context(nullptr);
+  throw failure{cu::result::invalid_handle};
+}
+
+/// Runs the body with the stream's context, which need not be current.
+template <class Body> cu::result stream_entry(cu::stream handle, Body body) {
+  return entry([&] {
+    const std::shared_ptr<context> owner = owner_of(handle);
+    owner->check();
+    body(*owner);
+  });
 }
 
 cu::stream_value default_hint(cu::stream_attribute which) {
@@ -58,20 +69,17 @@ cu::result cuCtxGetStreamPriorityRange(int *least, int *greatest) {
 }
 
 cu::result cuStreamDestroy_v2(cu::stream handle) {
-  return entry([&](context &current) { current.streams.destroy(handle); });
+  return stream_entry(handle, [&](context &owner) { owner.streams.destroy(handle); });
 }
 
 cu::result cuStreamDestroy(cu::stream handle) { return cuStreamDestroy_v2(handle); }
 
 cu::result cuStreamGetFlags(cu::stream handle, unsigned *flags) {
-  return entry([&](context &current) { out(flags) = current.streams.flags_of(handle); });
+  return stream_entry(handle, [&](context &owner) { out(flags) = owner.streams.flags_of(handle); });
 }
 
 cu::result cuStreamGetPriority(cu::stream handle, int *priority) {
-  return entry([&](context &current) {
-    current.streams.flags_of(handle);
-    out(priority) = 0;
-  });
+  return stream_entry(handle, [&](context &) { out(priority) = 0; });
 }
 
 cu::result cuStreamGetAttribute(cu::stream handle, cu::stream_attribute which,
@@ -105,10 +113,7 @@ cu::result cuStreamCopyAttributes(cu::stream to, cu::stream from) {
 
 /// No stream is ever capturing, as there are no graphs.
 cu::result cuStreamIsCapturing(cu::stream handle, cu::capture_status *status) {
-  return entry([&](context &current) {
-    current.streams.flags_of(handle);
-    out(status) = {};
-  });
+  return stream_entry(handle, [&](context &) { out(status) = {}; });
 }
 
 cu::result cuThreadExchangeStreamCaptureMode(cu::capture_mode *mode) {
@@ -131,11 +136,12 @@ cu::result cuStreamGetId(cu::stream handle, unsigned long long *id) {
 }
 
 cu::result cuStreamSynchronize(cu::stream handle) {
-  return entry([&](context &current) { current.synchronize(current.streams.work_of(handle)); });
+  return stream_entry(handle,
+                      [&](context &owner) { owner.synchronize(owner.streams.work_of(handle)); });
 }
 
 cu::result cuStreamQuery(cu::stream handle) {
-  return entry([&](context &current) { current.query(current.streams.work_of(handle)); });
+  return stream_entry(handle, [&](context &owner) { owner.query(owner.streams.work_of(handle)); });
 }
 
 cu::result cuLaunchHostFunc(cu::stream handle, cu::host_function function, void *argument) {
