@@ -59,6 +59,7 @@ def setup(_: list[str]) -> int:
     packages.install_toolkit()
     packages.install_disassembler()
     packages.install_cuda_bindings()
+    packages.install_numba()
     rust.install()
     return 0
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .paths import DISASSEMBLER, LINTERS, PYTHON, TOOLKIT, fail, say
+from .paths import DISASSEMBLER, LINTERS, NUMBA, PYTHON, TOOLKIT, fail, say
 
 BUILD = [
     "clang-22",
@@ -29,6 +29,7 @@ BUNDLE = ["clang-tools-22", "patchelf"]
 # nvcc preprocesses with gcc, and the install tests build as a user would.
 TEST = [
     "g++",
+    "gcc-12-offload-nvptx",
     "git",
     "libclang-rt-22-dev",
     "make",
@@ -108,3 +109,9 @@ def install_cuda_bindings() -> None:
         # The driver's bindings need none of NVRTC, NVVM and nvJitLink, which are 90 MB.
         build = "py" + PYTHON_VERSION.replace(".", "")
         install_conda(PYTHON, [f"cuda-bindings=13.*={build}*"], alone=True)
+
+
+def install_numba() -> None:
+    if not any(NUMBA.glob("lib/python*/site-packages/numba")):
+        # Numba has deprecated its built-in CUDA target, so a later version may lack it.
+        install_conda(NUMBA, [f"python={PYTHON_VERSION}", "numba=0.68"])

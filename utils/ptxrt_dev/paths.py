@@ -11,6 +11,7 @@ PTXRT = BUILD / "bin/ptxrt"
 LINTERS = ROOT / ".tools/linters"
 TOOLKIT = ROOT / ".tools/cuda"
 DISASSEMBLER = ROOT / ".tools/disassembler"
+NUMBA = ROOT / ".tools/numba"
 PYTHON = ROOT / ".tools/python"
 RUST = ROOT / ".tools/rust"
 

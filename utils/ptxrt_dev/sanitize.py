@@ -21,7 +21,9 @@ OPTIONS = [
     "check_printf=0",  # it warns of the odd formats that the tests give glibc
 ]
 # These tests load our libraries into a program that lacks the sanitizer's runtime.
-UNINSTRUMENTED_HOST = re.compile(r"%cuda-python|%libcuda|%on_cpu_driver.*(%python|nvptx-none-run)")
+UNINSTRUMENTED_HOST = re.compile(
+    r"%cuda-python|%numba-python|-foffload=|%libcuda|%on_cpu_driver.*(%python|nvptx-none-run)"
+)
 SKIPPED = [
     "cpu/instructions/differential.test",  # Python loads a library that the wrapped g++ has built
     "check/global_races.cu",  # its lock takes minutes
