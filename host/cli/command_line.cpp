@@ -13,15 +13,20 @@ namespace {
 
 constexpr const char *main_examples = R"(
 Examples:
+  ptxrt run app.cu
   ptxrt run hello.cu --grid 2 --block 4
+  ptxrt build main.cu kernels.cu -o app
+  ptxrt exec --check ./app input.txt
   ptxrt compile kernels.cu -o kernels.ptx --arch sm_90
   ptxrt inspect kernels.ptx
   ptxrt run --help
 
 Exit codes: 0 success, 1 the kernel failed, 2 bad usage or input, 124 timeout, 130 interrupt,
-141 the reader of stdout went away.)";
+141 the reader of stdout went away. Otherwise, a program gives its own.)";
 
 constexpr const char *run_examples = R"(
+A .cu file with a main runs as a program, unless an option describes a launch.
+
 A SIZE is 65536, 64K, 64KiB or 1g. A SPEC is one of:
   i32:5  u64:0xff  f32:1.5             a scalar: i8 to u64, bool, f16, bf16, f32, f64
   zeros:f32:1024  iota:i32:32x32       a buffer, by count or by shape
@@ -32,11 +37,26 @@ A SIZE is 65536, 64K, 64KiB or 1g. A SPEC is one of:
 
 Examples:
   ptxrt run hello.cu --grid 2 --block 4
+  ptxrt run app.cu --argv input.txt --argv --verbose
   ptxrt run saxpy.cu --block 4 --arg i32:4 --arg f32:2 --arg iota:f32:4 --arg zeros:f32:4 --dump 3
   ptxrt run sum.cu --kernel 'reduce<int,256>' --block 256 --arg file:in.npy --dump 0=out.npy
   ptxrt run hello.cu --grid 4096 --block 256 --only-block 7 --only-thread 0-3 --prefix --sort
   ptxrt run racy.cu --block 64 --check --seed 1
   ptxrt run hangs.cu --timeout 5 -- -DVERBOSE -Iinclude)";
+
+constexpr const char *build_examples = R"(
+Examples:
+  ptxrt build main.cu kernels.cu util.cpp -o app
+  ptxrt build main.cu library.cu -o app --arch sm_90 -- -rdc=true -Iinclude -lz)";
+
+constexpr const char *exec_examples = R"(
+The program is one from `ptxrt build` or `nvcc -cudart shared`, or a script that starts such
+programs. On the CPU device, it may also use the driver API.
+
+Examples:
+  ptxrt exec ./app input.txt --verbose
+  ptxrt exec --check --timeout 60 ./app
+  ptxrt exec --device cpu python3 script.py)";
 
 /// Adds an option whose text `parse` turns into `target`. Errors gain the option's name.
 template <class Target, class Parse>
@@ -76,12 +96,15 @@ void add_runtime_option(CLI::App &command, build_options &build) {
       ->type_name("ptxrt|driver");
 }
 
-void add_build_options(CLI::App &command, build_options &build) {
+void add_file_option(CLI::App &command, build_options &build) {
   command
       .add_option("FILE", build.file,
                   "A .cu, .c, .ll, .bc, .ptx or .fatbin file. Flags after -- go to the compiler")
       ->required()
       ->type_name("");
+}
+
+void add_compiler_options(CLI::App &command, build_options &build) {
   add_parsed(command, "--arch", "sm_NN", build.architecture, parse_architecture,
              "Default: the device's for run, and otherwise sm_75");
   command.add_option("-O", build.optimization, "Optimisation level; default 2")
@@ -90,8 +113,12 @@ void add_build_options(CLI::App &command, build_options &build) {
   command.add_flag("-g", build.debug, "Emit debug information");
   command
       .add_option_function<std::string>(
-          "--compiler", [&build](const std::string &name) { build.uses_nvcc = name == "nvcc"; },
-          "The compiler of a .cu file; default clang")
+          "--compiler",
+          [&build](const std::string &name) {
+            build.uses_nvcc = name == "nvcc";
+            build.is_compiler_chosen = true;
+          },
+          "The compiler of a .cu file; default clang, or nvcc if clang refuses it")
       ->check(CLI::IsMember({"clang", "nvcc"}).description(""))
       ->type_name("clang|nvcc");
   add_runtime_option(command, build);
@@ -99,7 +126,12 @@ void add_build_options(CLI::App &command, build_options &build) {
                    "Use ptxrt's prelude, even if a CUDA toolkit is installed");
 }
 
-void add_run_options(CLI::App &command, run_options &options) {
+void add_build_options(CLI::App &command, build_options &build) {
+  add_file_option(command, build);
+  add_compiler_options(command, build);
+}
+
+void add_launch_options(CLI::App &command, run_options &options) {
   add_repeated(command, "--kernel", "NAME", options.kernels,
                "A C or C++ name; needless if there is one kernel. Repeat it to launch several");
   add_parsed(command, "--grid", "X[,Y[,Z]]", options.shape.grid, parse_extent,
@@ -113,6 +145,9 @@ void add_run_options(CLI::App &command, run_options &options) {
                "Fill a __device__ or __constant__ variable first");
   add_repeated(command, "--dump", "N[=PATH]", options.dumps,
                "Print buffer argument N, or variable SYMBOL, or save it as .npy or raw bytes");
+}
+
+void add_device_options(CLI::App &command, run_options &options) {
   command.add_option("--device", options.device, "auto, gpu, gpu:N or cpu; default auto")
       ->envname("PTXRT_DEVICE")
       ->type_name("");
@@ -128,7 +163,8 @@ void add_run_options(CLI::App &command, run_options &options) {
              "Each thread's stack, for recursion; default 8K if a kernel recurses");
   add_parsed(command, "--timeout", "SECONDS", options.timeout, parse_seconds,
              "Print what the kernels have logged, and end them");
-  command.add_flag("--time", options.shows_time, "Report how long each launch took");
+  command.add_flag("--time", options.shows_time,
+                   "Report how long each launch took, or the program");
   command.add_flag(
       "--check", options.modes.check,
       "Find bad accesses, uninitialised values, races and deadlocks, on the CPU device");
@@ -156,6 +192,86 @@ void add_line_options(CLI::App &command, line_options &lines) {
              "Show only each kernel's last N calls, when it ends, fails or times out");
   add_parsed(group, "--hold-limit", "SIZE", lines.hold_limit, parse_size,
              "The memory for text that these options hold back; default 1G");
+}
+
+/// Records what only the presence of an option tells.
+void note_given_options(const CLI::App &command, run_options &options) {
+  options.has_heap_size = command.count("--heap") != 0;
+  options.has_buffer_size = command.count("--buffer") != 0;
+}
+
+void add_run_command(CLI::App &app, build_options &build, run_options &options, int &code) {
+  CLI::App &command = *app.add_subcommand("run", "Compile a file, and run its main or its kernel");
+  add_repeated(command, "--argv", "WORD", options.program_arguments,
+               "An argument for the file's main. Repeat it for each");
+  add_launch_options(command, options);
+  add_device_options(command, options);
+  add_build_options(command, build);
+  add_line_options(command, options.loader_options.lines);
+  command.footer(run_examples)->callback([&] {
+    note_given_options(command, options);
+    // As they were typed: CLI11's conversion gives some words a meaning.
+    options.program_arguments = command.get_option("--argv")->results();
+    for (const char *name :
+         {"--dump", "--set", "--arg", "--shared", "--block", "--grid", "--kernel"}) {
+      if (command.count(name) != 0) {
+        options.launch_option = name;
+      }
+    }
+    code = run_command(build, options);
+  });
+}
+
+void add_build_command(CLI::App &app, build_options &build) {
+  CLI::App &command = *app.add_subcommand("build", "Build a CUDA program that has a main");
+  const auto inputs = std::make_shared<std::vector<std::string>>();
+  const auto output = std::make_shared<std::filesystem::path>();
+  command
+      .add_option("FILE", *inputs,
+                  "CUDA, C++ and C sources, objects and libraries. Flags after -- go to the "
+                  "compiler and the linker")
+      ->required()
+      ->take_all()
+      ->type_name("");
+  command.add_option("-o", *output, "The executable")->required()->type_name("PATH");
+  add_compiler_options(command, build);
+  command.footer(build_examples)->callback([&build, inputs, output] {
+    build_command(build, {inputs->begin(), inputs->end()}, *output);
+  });
+}
+
+CLI::App &add_exec_command(CLI::App &app, build_options &build, run_options &options) {
+  CLI::App &command = *app.add_subcommand("exec", "Run a CUDA program that is built already");
+  command.add_option("PROGRAM", "The program. All later words are its arguments")
+      ->required()
+      ->type_name("");
+  add_device_options(command, options);
+  add_runtime_option(command, build);
+  add_line_options(command, options.loader_options.lines);
+  return *command.footer(exec_examples);
+}
+
+/// The place of the program among `exec`'s words: the first that is no option, and no value of one.
+size_t find_program(const CLI::App &exec, std::span<char *> words) {
+  size_t index = 2;
+  while (index < words.size() && words[index][0] == '-') {
+    const std::string word = words[index++];
+    if (word == "--") {
+      break;
+    }
+    const CLI::Option *option = exec.get_option_no_throw(word);
+    index += option != nullptr && option->get_items_expected_max() != 0 ? 1 : 0;
+  }
+  return std::min(index, words.size());
+}
+
+/// The place of the -- before the compiler's flags, or else the end.
+size_t find_separator(std::span<char *> words) {
+  size_t index = 1;
+  while (index < words.size() && words[index] != std::string_view("--")) {
+    index += words[index] == std::string_view("--argv") ? 2 : 1;
+  }
+  return std::min(index, words.size());
 }
 
 void add_compile_command(CLI::App &app, build_options &build) {
@@ -212,25 +328,26 @@ bool looks_like_compiler_flag(std::string_view word) {
 
 } // namespace
 
-void dispatch(std::span<char *> words) {
+int dispatch(std::span<char *> words) {
   build_options build = {.diagnostics = print_diagnostic};
   run_options options;
-  const auto separator = std::ranges::find(words, std::string_view("--"));
-  build.compiler_flags.assign(separator == words.end() ? separator : separator + 1, words.end());
+  std::vector<std::string> program_words;
+  int code = success;
 
-  CLI::App app("Compile and run GPU kernels, on an NVIDIA GPU or on the built-in CPU device.",
+  CLI::App app("Run CUDA programs and kernels, on an NVIDIA GPU or on the built-in CPU device.",
                "ptxrt");
   app.set_version_flag("--version", "ptxrt " PTXRT_VERSION);
   app.require_subcommand(0, 1);
   // As with a compiler, a later option overrides one that an alias or a script put first.
   app.option_defaults()->take_last();
 
-  CLI::App &run = *app.add_subcommand("run", "Compile a file and launch its kernel");
-  add_run_options(run, options);
-  add_build_options(run, build);
-  add_line_options(run, options.loader_options.lines);
-  run.footer(run_examples)->callback([&] { run_command(build, options); });
-
+  add_run_command(app, build, options, code);
+  add_build_command(app, build);
+  CLI::App &exec = add_exec_command(app, build, options);
+  exec.callback([&] {
+    note_given_options(exec, options);
+    code = exec_command(program_words, build, options);
+  });
   add_compile_command(app, build);
 
   CLI::App &inspect =
@@ -251,13 +368,23 @@ void dispatch(std::span<char *> words) {
   add_config_command(app, build);
   app.footer(main_examples);
 
+  // The parser does not get the words that belong to the compiler or to the program.
+  const bool is_exec = words.size() > 1 && words[1] == std::string_view("exec");
+  const size_t end = is_exec ? find_program(exec, words) : find_separator(words);
+  const size_t after_end = std::min(end + 1, words.size());
+  if (is_exec) {
+    program_words.assign(words.begin() + end, words.end());
+  } else {
+    build.compiler_flags.assign(words.begin() + after_end, words.end());
+  }
+
   try {
-    app.parse(static_cast<int>(separator - words.begin()), words.data());
+    app.parse(static_cast<int>(is_exec ? after_end : end), words.data());
   } catch (const CLI::Success &request) {
     std::ostringstream text;
     app.exit(request, text);
     print(text.str());
-    return;
+    return success;
   } catch (const CLI::ParseError &problem) {
     const bool is_misplaced = std::ranges::any_of(app.remaining(true), looks_like_compiler_flag);
     throw error("{}{}; see 'ptxrt {}--help'", problem.what(),
@@ -265,8 +392,10 @@ void dispatch(std::span<char *> words) {
                 app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ");
   }
   if (app.get_subcommands().empty()) {
-    throw error("give a command: run, compile, inspect, devices or config; see 'ptxrt --help'");
+    throw error("give a command: run, build, exec, compile, inspect, devices or config; see 'ptxrt "
+                "--help'");
   }
+  return code;
 }
 
 } // namespace ptxrt::cli

@@ -13,9 +13,9 @@ int main(int argc, char **argv) {
   exit_code code = bad_input;
   try {
     open_standard_streams();
-    dispatch({argv, static_cast<size_t>(argc)});
+    const int result = dispatch({argv, static_cast<size_t>(argc)});
     check_output();
-    return success;
+    return result;
   } catch (const pipe_closed &) {
     return broken_pipe;
   } catch (const ptxrt::kernel_failure &failure) {

@@ -10,6 +10,7 @@
 #include <iostream>
 #include <semaphore.h>
 #include <set>
+#include <stdio_ext.h>
 #include <unistd.h>
 
 namespace ptxrt::cudart {
@@ -87,6 +88,15 @@ public:
   void remove(loader::runtime &running) {
     const std::scoped_lock lock(mutex_);
     runtimes_.erase(&running);
+  }
+
+  /// Empty in the child of a fork.
+  std::set<loader::runtime *> runtimes() {
+    if (process_ != getpid()) {
+      return {};
+    }
+    const std::scoped_lock lock(mutex_);
+    return runtimes_;
   }
 
   /// Once a signal has come, the program must not go on, or take the closed ring for a failure.
@@ -182,6 +192,29 @@ template <class Step> void report_failure_of(Step step) noexcept {
   }
 }
 
+std::atomic<bool> wants_heap_report = false;
+
+void report_heap_of(loader::runtime &running) {
+  report_failure_of([&] { loader::report_heap(running.measure_heap(), write_notice); });
+}
+
+/// Measuring a checked heap compiles a kernel, and an exit handler is too late for that on the CPU
+/// device: LLVM's static objects are gone by then. The main thread's own objects go before them.
+struct heap_report_at_exit {
+  ~heap_report_at_exit() {
+    if (gettid() == getpid() && wants_heap_report.exchange(false)) {
+      std::ranges::for_each(signal_supervisor::get().runtimes(),
+                            [](loader::runtime *running) { report_heap_of(*running); });
+    }
+  }
+};
+
+[[gnu::constructor]] void arrange_heap_report() {
+  if (launcher::is_present()) {
+    static const thread_local heap_report_at_exit at_exit;
+  }
+}
+
 } // namespace
 
 const launcher_settings &settings_from_launcher() { return imported(); }
@@ -202,6 +235,7 @@ std::vector<loader::device> visible_devices() {
 
 supervised_runtime::supervised_runtime(loader::runtime &running) : running_(running) {
   signal_supervisor::get().add(running_);
+  wants_heap_report = imported().shows_heap;
 }
 
 supervised_runtime::~supervised_runtime() { signal_supervisor::get().remove(running_); }
@@ -209,21 +243,26 @@ supervised_runtime::~supervised_runtime() { signal_supervisor::get().remove(runn
 void supervised_runtime::finish() noexcept {
   order_host_output();
   report_failure_of([&] { running_.synchronize(); });
+  if (wants_heap_report) {
+    report_heap_of(running_);
+  }
   running_.finish();
-  report_failure_of([&] {
-    // Listing the leaks may have found a damaged block.
-    running_.flush();
-    if (imported().shows_heap) {
-      loader::report_heap(running_.measure_heap(), write_notice);
-    }
-  });
+  // Listing the leaks may have found a damaged block.
+  report_failure_of([&] { running_.flush(); });
   signal_supervisor::hold_if_ending();
 }
 
 void order_host_output() noexcept {
   signal_supervisor::hold_if_ending();
-  // The sinks flush stdio's buffer. After sync_with_stdio(false), std::cout has one of its own, and
-  // no lock. So only the main thread, which is the one that such a program writes from, flushes it.
+  // If the stream is locked, a sink may be waiting for a slow reader, and has flushed it.
+  if (ftrylockfile(stdout) == 0) {
+    if (__fpending(stdout) != 0) {
+      write_blocking(stdout, "");
+    }
+    funlockfile(stdout);
+  }
+  // After sync_with_stdio(false), std::cout has a buffer of its own, and no lock. So only the main
+  // thread, which is the one that such a program writes from, flushes it.
   static const std::ios_base::Init streams;
   static const thread_local bool is_main_thread = gettid() == getpid();
   if (is_main_thread) {

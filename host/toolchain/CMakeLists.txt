@@ -13,7 +13,7 @@ foreach(suffix IN ITEMS "" ${configurations})
 endforeach()
 
 if(PTXRT_BUILD_PROGRAM)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp types/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp programs/*.cpp support/*.cpp types/*.cpp)
   add_library(ptxrt_toolchain STATIC ${sources})
   target_compile_definitions(ptxrt_toolchain PRIVATE PTXRT_CLANG="${PTXRT_CLANG}")
   target_include_directories(ptxrt_toolchain SYSTEM PUBLIC ${PTXRT_LLVM_INCLUDE_DIR})

@@ -18,36 +18,6 @@ bool is_compiled(const build_options &build) {
   return has_extension(build.file, {".ptx", ".fatbin", ".cubin"});
 }
 
-/// Some flags that are usual with nvcc clash with those that ptxrt passes to either compiler.
-std::string advice_on_flags(const build_options &build) {
-  for (const std::string &flag : build.compiler_flags) {
-    const std::string name = flag.substr(0, flag.find('='));
-    const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
-      return std::ranges::find(names, name) != names.end();
-    };
-    if (is_one_of({"-arch", "-code", "-gencode", "--gpu-architecture", "--generate-code"})) {
-      return fmt::format("; in place of {}, give --arch sm_NN before the --", name);
-    }
-    if (is_one_of({"-G", "--device-debug"})) {
-      return fmt::format("; in place of {}, give -g -O0 before the --", name);
-    }
-  }
-  return "";
-}
-
-std::string advice_after_clang(const build_options &build) {
-  if (std::string advice = advice_on_flags(build);
-      !advice.empty() || extension_of(build.file) != ".cu") {
-    return advice;
-  }
-  if (!build.no_toolkit && !find_toolkit_program("nvcc").empty()) {
-    return "; if it needs nvcc, add --compiler nvcc";
-  }
-  return !build.toolkit_root().empty()
-             ? ""
-             : " (with ptxrt's prelude, which has less than a CUDA toolkit's headers)";
-}
-
 /// Shows the diagnostics, and throws if the compiler failed.
 std::string output_of(compilation &compiled, const build_options &build) {
   build.diagnostics(compiled.diagnostics);
@@ -57,7 +27,9 @@ std::string output_of(compilation &compiled, const build_options &build) {
   if (build.uses_nvcc) {
     throw error("cannot compile {} with nvcc{}", build.file.string(), advice_on_flags(build));
   }
-  throw error("cannot compile {}{}", build.file.string(), advice_after_clang(build));
+  throw error("cannot compile {}{}", build.file.string(),
+              extension_of(build.file) == ".cu" ? advice_after_clang(build)
+                                                : advice_on_flags(build));
 }
 
 /// Gives PTX the runtime that `--runtime` names, where it has none linked in.
@@ -75,6 +47,37 @@ loader::program with_runtime(loader::program code, const build_options &build) {
 
 } // namespace
 
+std::string advice_on_flags(const build_options &build) {
+  for (const std::string &flag : build.compiler_flags) {
+    const std::string name = flag.substr(0, flag.find('='));
+    const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+      return std::ranges::find(names, name) != names.end();
+    };
+    if (is_one_of({"-arch", "-code", "-gencode", "--gpu-architecture", "--generate-code"})) {
+      return fmt::format("; in place of {}, give --arch sm_NN before the --", name);
+    }
+    if (is_one_of({"-G", "--device-debug"})) {
+      return fmt::format("; in place of {}, give -g -O0 before the --", name);
+    }
+  }
+  return "";
+}
+
+std::string advice_after_clang(const build_options &build) {
+  if (std::string advice = advice_on_flags(build); !advice.empty()) {
+    return advice;
+  }
+  if (may_turn_to_nvcc(build)) {
+    return "; nvcc fails too, and --compiler nvcc shows its messages";
+  }
+  if (!build.no_toolkit && !find_toolkit_program("nvcc").empty()) {
+    return "; if it needs nvcc, add --compiler nvcc";
+  }
+  return !build.toolkit_root().empty()
+             ? ""
+             : " (with ptxrt's prelude, which has less than a CUDA toolkit's headers)";
+}
+
 void check_input(const build_options &build) {
   check_readable(build.file);
   if (!has_extension(build.file, {".cu", ".c", ".ll", ".bc"}) && !is_compiled(build)) {
@@ -82,11 +85,7 @@ void check_input(const build_options &build) {
         "cannot tell the language of {}: its name must end in .cu, .c, .ll, .bc, .ptx or .fatbin",
         build.file.string());
   }
-  if (const std::string mark = first_bytes(build.file, 2);
-      mark == "\xFF\xFE" || mark == "\xFE\xFF") {
-    throw error("{} is in UTF-16; save it as UTF-8, as `iconv -f UTF-16 -t UTF-8` does",
-                build.file.string());
-  }
+  check_encoding(build.file);
   if (is_compiled(build) && (build.emit_llvm || !build.compiler_flags.empty())) {
     throw error("{} is PTX already, so it takes no compiler flags and gives no LLVM IR",
                 build.file.string());

@@ -12,6 +12,13 @@ namespace ptxrt::toolchain {
 /// Throws unless the file can be read, and suits the options.
 void check_input(const build_options &build);
 
+// The end of the message for a failed build. Each may be empty.
+
+/// Some flags that are usual with nvcc clash with those that ptxrt passes to either compiler.
+std::string advice_on_flags(const build_options &build);
+/// For CUDA source.
+std::string advice_after_clang(const build_options &build);
+
 struct typed_program {
   loader::program code;
   program_types types;

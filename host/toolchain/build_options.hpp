@@ -14,13 +14,17 @@ struct build_options {
   std::string architecture; ///< Empty for the command's default.
   int optimization = 2;
   bool debug = false;
+  bool needs_lines = false; ///< Source lines for the checks' reports, even without `debug`.
   bool uses_nvcc = false;
+  bool is_compiler_chosen = false; ///< If not, nvcc gets the CUDA files that clang refuses.
   bool uses_driver_runtime = false;
   bool no_toolkit = false;
   bool emit_llvm = false;
   std::vector<std::string> compiler_flags;
   /// Takes the compiler's messages and our notices, in whole lines.
   std::function<void(std::string_view)> diagnostics;
+  /// Whether a signal is waiting for the build to end, so that no more steps should start.
+  std::function<bool()> is_interrupted = [] { return false; };
 
   void notify(std::string_view sentence) const {
     diagnostics(fmt::format("ptxrt: {}\n", sentence));

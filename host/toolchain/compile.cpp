@@ -1,6 +1,7 @@
 #include "toolchain/compile.hpp"
 
 #include "loader/program/program.hpp"
+#include "toolchain/build.hpp"
 #include "toolchain/clang.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/support/input_file.hpp"
@@ -22,6 +23,8 @@ process_call compiler_call(const build_options &build, const std::optional<std::
   flag_list flags = {fmt::format("-O{}", build.optimization), as_bitcode ? "-c" : "-S"};
   if (build.debug) {
     flags.emplace_back("-g");
+  } else if (build.needs_lines && has_extension(build.file, {".cu", ".c"})) {
+    flags.emplace_back("-gline-tables-only");
   }
   if (build.emit_llvm) {
     flags.emplace_back("-emit-llvm");
@@ -73,13 +76,6 @@ std::string read_without_bom(const fs::path &file) {
                                                                : 0);
 }
 
-std::string include_line(const fs::path &path) {
-  // A header's name has no escapes, so one with a quote needs the other brackets.
-  return path.string().find('"') == std::string::npos
-             ? fmt::format("#include \"{}\"\n", path.string())
-             : fmt::format("#include <{}>\n", fs::absolute(path).string());
-}
-
 /// What the compiler gets on stdin. Null where it can be given the file's name.
 std::optional<std::string> input_for(const build_options &build, std::string_view suffix) {
   const fs::path &file = build.file;
@@ -106,9 +102,7 @@ std::optional<std::string> input_for(const build_options &build, std::string_vie
   return include_line(build.uses_nvcc ? fs::absolute(file) : file).append(suffix);
 }
 
-} // namespace
-
-compilation compile(build_options build, const compile_request &request) {
+compilation compile_once(build_options build, const compile_request &request) {
   if (build.architecture.empty()) {
     build.architecture = default_architecture;
   }
@@ -142,6 +136,21 @@ compilation compile(build_options build, const compile_request &request) {
     result.types = read_ir_types(results[1].out);
   }
   return result;
+}
+
+} // namespace
+
+compilation compile(build_options build, const compile_request &request) {
+  compilation first = compile_once(build, request);
+  // A pipe cannot be read again.
+  if (first.output || extension_of(build.file) != ".cu" || fs::is_fifo(build.file) ||
+      !may_turn_to_nvcc(build) || !advice_on_flags(build).empty()) {
+    return first;
+  }
+  build.uses_nvcc = true;
+  compilation second = compile_once(build, request);
+  second.diagnostics.insert(0, notice_of_nvcc(build.file.string()));
+  return second.output ? std::move(second) : std::move(first);
 }
 
 } // namespace ptxrt::toolchain

@@ -1,4 +1,4 @@
-// One run of clang or nvcc on the input file.
+// Runs clang or nvcc on the input file, or nvcc after clang has refused it.
 #pragma once
 
 #include "toolchain/build_options.hpp"

@@ -1,13 +1,13 @@
-// Finds a host `main`, so that the user can be told that it is not run.
+// Looks in source text for what decides how a file is built, before any compiler has run. The
+// search follows `#include "..."` to files beside the source, and ignores conditions.
 #pragma once
-
-#include "loader/program/program.hpp"
 
 #include <filesystem>
 
 namespace ptxrt::toolchain {
 
-/// Whether `file`, which was built into `code`, has a `main` that is no kernel.
-bool has_main(const std::filesystem::path &file, const loader::program &code);
+/// Whether it seems to define the host's `main`. Only the linker can tell for sure.
+bool mentions_main(const std::filesystem::path &file);
+bool includes_openmp(const std::filesystem::path &file);
 
 } // namespace ptxrt::toolchain

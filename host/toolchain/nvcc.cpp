@@ -1,6 +1,5 @@
 #include "toolchain/nvcc.hpp"
 
-#include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/support/input_file.hpp"
 
 namespace ptxrt::toolchain {
@@ -9,6 +8,10 @@ void check_nvcc_input(const build_options &build) {
   if (extension_of(build.file) != ".cu") {
     throw error("--compiler nvcc takes only .cu files, and {} is not one", build.file.string());
   }
+  check_nvcc_options(build);
+}
+
+void check_nvcc_options(const build_options &build) {
   if (build.emit_llvm) {
     throw error("nvcc gives no LLVM IR; --emit-llvm needs --compiler clang");
   }
@@ -21,16 +24,27 @@ void check_nvcc_input(const build_options &build) {
   }
 }
 
+bool may_turn_to_nvcc(const build_options &build) {
+  return !build.is_compiler_chosen && !build.toolkit_root().empty() && !build.emit_llvm &&
+         !build.is_interrupted() && !find_toolkit_program("nvcc").empty();
+}
+
+std::string notice_of_nvcc(std::string_view subject) {
+  return fmt::format("ptxrt: clang cannot build {}, so nvcc did; --compiler nvcc saves the first "
+                     "attempt\n",
+                     subject);
+}
+
 bool is_plain_for_nvcc(const std::string &path) {
   return !path.starts_with('-') && path.find_first_of("$`\"\\\n") == std::string::npos;
 }
 
-process_call nvcc_call(const build_options &build, const std::optional<std::string> &input) {
+flag_list nvcc_flags(const build_options &build) {
   // The virtual architecture, because sm_90a stands for two.
-  flag_list flags = {"-ptx", "-x", "cu", "-arch=compute_" + build.architecture.substr(3)};
+  flag_list flags = {"-arch=compute_" + build.architecture.substr(3)};
   append(flags, {"-std=c++20", "-isystem", include_dir(library_dir())});
   // These replace the prelude, which only clang can read.
-  append(flags, {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h,ptxrt/detail/prelude/nothrow.h"});
+  append(flags, {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h"});
   // nvcc's own -O is for host code. Its -G alone means -O0, and nvcc refuses -O0 beside it.
   const std::string level = fmt::format("-Xcicc=-O{}", build.optimization);
   if (!build.debug) {
@@ -40,6 +54,15 @@ process_call nvcc_call(const build_options &build, const std::optional<std::stri
   } else {
     append(flags, {"-G", "-dopt=on", level});
   }
+  if (build.needs_lines && !build.debug) {
+    flags.emplace_back("-lineinfo");
+  }
+  return flags;
+}
+
+process_call nvcc_call(const build_options &build, const std::optional<std::string> &input) {
+  flag_list flags = nvcc_flags(build);
+  append(flags, {"-ptx", "-x", "cu", "-include", "ptxrt/detail/prelude/nothrow.h"});
   append(flags, build.compiler_flags);
   append(flags, {"-o", "-", input ? "-" : build.file.string()});
   return {find_toolkit_program("nvcc"), std::move(flags), input.value_or("")};

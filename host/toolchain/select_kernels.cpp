@@ -1,7 +1,6 @@
 #include "toolchain/select_kernels.hpp"
 
 #include "loader/rewrite/fixups.hpp"
-#include "toolchain/host_code.hpp"
 #include "toolchain/support/error.hpp"
 #include "toolchain/support/input_file.hpp"
 #include "toolchain/support/symbols.hpp"
@@ -100,8 +99,9 @@ kernel_selection select_kernels(const build_options &build, std::vector<std::str
                                         std::ranges::any_of(names, looks_like_instance)
                                     ? build_with_instances(build, names, with_types)
                                     : build_program(build, with_types)};
-  if (has_main(build.file, selection.code)) {
-    build.notify(fmt::format("{} has a main, which is not run: ptxrt launches only kernels",
+  if (const ptx::function *found = selection.code.outline().find_function("main");
+      found != nullptr && !found->is_kernel) {
+    build.notify(fmt::format("{} has a main, which is not run: only a .cu file runs as a program",
                              build.file.string()));
   }
   names.resize(std::max<size_t>(names.size(), 1));

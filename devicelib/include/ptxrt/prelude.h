@@ -10,24 +10,55 @@
 #include <ptxrt/detail/prelude/keywords.h>
 
 #include <ptxrt/detail/prelude/atomics.h>
+#include <ptxrt/detail/prelude/indices.h>
 #include <ptxrt/detail/prelude/libc.h>
 #include <ptxrt/detail/prelude/math.h>
-#include <ptxrt/detail/prelude/runtime_api.h>
 #include <ptxrt/detail/prelude/sync.h>
-#include <ptxrt/detail/prelude/vectors.h>
 #include <ptxrt/detail/prelude/warp.h>
+#include <ptxrt/detail/shims/no_toolkit/cuda_runtime.h>
+
+#ifdef PTXRT_WHOLE_PROGRAM
+// nvcc includes these before every file, and programs rely on it. Kernels alone are spared the
+// time.
+#include <limits.h>
+#include <math.h>
+#include <new>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <utility>
+#else
+// Unless it is told of a toolkit, clang looks for this at <<<>>>. The host's code is never run.
+extern "C" cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0,
+                                         cudaStream_t stream = nullptr);
+#endif
 #else
 #include <assert.h>
 #include <ptxrt/detail/prelude/nothrow.h>
 #endif
 
-// As under nvcc, host code may call these too. It is never run, so nothing defines them.
-template <class A, class B> __host__ auto min(A a, B b) -> decltype(+(a + b));
-template <class A, class B> __host__ auto max(A a, B b) -> decltype(+(a + b));
+// As under nvcc, host code may call these too. A NaN gives way to a number, as in fmin.
+template <class A, class B> __host__ auto min(A a, B b) -> decltype(+(a + b)) {
+  return __builtin_elementwise_min(static_cast<decltype(a + b)>(a),
+                                   static_cast<decltype(a + b)>(b));
+}
+template <class A, class B> __host__ auto max(A a, B b) -> decltype(+(a + b)) {
+  return __builtin_elementwise_max(static_cast<decltype(a + b)>(a),
+                                   static_cast<decltype(a + b)>(b));
+}
 
-// clang takes a managed variable for the host's. With no host code, it is simply the device's.
+// clang takes a managed variable for the host's, so it becomes the device's. In a whole program,
+// ptxrt finds its shadow on the host by the section, and leads the host's uses to managed memory.
 #undef __managed__
+#if !defined(PTXRT_WHOLE_PROGRAM) || defined(__CUDA_ARCH__)
 #define __managed__ __device__
+#elif defined(__CLANG_RDC__)
+#define __managed__                                                                                \
+  _Pragma("GCC error \"with clang, __managed__ does not work with -rdc; use cudaMallocManaged\"")  \
+      __device__
+#else
+#define __managed__ __device__ __attribute__((section(".ptxrt.managed"), used))
+#endif
 
 extern "C" {
 __device__ void *calloc(size_t count, size_t size);

@@ -28,10 +28,22 @@ struct run_options {
   bool shows_time = false;
   bool shows_heap = false;
   cpu_modes modes;
+
+  std::vector<std::string> program_arguments; ///< Each --argv.
+  std::string launch_option; ///< One that was given and describes a launch, such as --grid.
+  // Whether these were given, and so override a program's own limits.
+  bool has_heap_size = false;
+  bool has_buffer_size = false;
 };
 
-// The commands. Each throws `ptxrt::error` for bad input.
-void run_command(build_options build, const run_options &options);
+// The commands. Each throws `ptxrt::error` for bad input. Those that may run a whole program return
+// the exit code.
+int run_command(build_options build, const run_options &options);
+/// `words` are the program and its arguments.
+int exec_command(const std::vector<std::string> &words, const build_options &build,
+                 const run_options &options);
+void build_command(build_options build, const std::vector<std::filesystem::path> &inputs,
+                   const std::filesystem::path &output);
 void compile_command(const build_options &build, const std::filesystem::path &output);
 void inspect_command(const build_options &build, bool checks_heap);
 void devices_command();

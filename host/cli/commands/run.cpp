@@ -1,17 +1,19 @@
-// The `run` command.
+// The `run` command, which launches a file's kernels, or builds and runs it if it has a main.
 #include "cli/commands/commands.hpp"
+#include "cli/commands/launch_program.hpp"
+#include "cli/commands/run_setup.hpp"
 #include "cli/commands/run_supervisor.hpp"
 #include "cli/data/data_options.hpp"
 #include "cli/support/standard_streams.hpp"
-#include "cli/support/terminal.hpp"
 #include "loader/heap/stats.hpp"
 #include "loader/printf/call_filter.hpp"
-#include "toolchain/recipe/architectures.hpp"
+#include "toolchain/host_code.hpp"
+#include "toolchain/programs/executable.hpp"
+#include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/support/input_file.hpp"
 #include "toolchain/support/symbols.hpp"
 
 #include <ptxrt/std_support.hpp>
-#include <unistd.h>
 
 namespace ptxrt::cli {
 namespace {
@@ -21,45 +23,6 @@ constexpr loader::setting_names flag_names = {.heap_size = "--heap",
                                               .stack_size = "--stack",
                                               .checks_heap = "--heap-check",
                                               .hold_limit = "--hold-limit"};
-
-/// Turns the modes on, before the CPU device starts. Returns the device to run on.
-std::string apply_modes(const run_options &options, build_options &build) {
-  const auto &[check, stats, seed] = options.modes;
-  if (!check && !stats && !seed) {
-    return options.device;
-  }
-  if (options.device.starts_with("gpu")) {
-    throw error("--{} needs the CPU device, and the device is '{}'; add --device cpu",
-                check   ? "check"
-                : stats ? "stats"
-                        : "seed",
-                options.device);
-  }
-  if (check) {
-    setenv("PTXRT_CPU_CHECK", "1", 1);
-    if (!build.debug && has_extension(build.file, {".cu", ".c"})) {
-      build.compiler_flags.insert(build.compiler_flags.begin(),
-                                  build.uses_nvcc ? "-lineinfo" : "-gline-tables-only");
-    }
-  }
-  if (stats) {
-    setenv("PTXRT_CPU_STATS", "1", 1);
-  }
-  if (seed) {
-    setenv("PTXRT_CPU_SEED", std::to_string(*seed).c_str(), 1);
-  }
-  return options.device == "auto" ? "cpu" : options.device;
-}
-
-ptxrt::options runtime_options(const build_options &build, const run_options &options) {
-  ptxrt::options setup = options.loader_options;
-  setup.output = print_kernel_text;
-  setup.diagnostics = print_runtime_line;
-  setup.binds_system_calls = !build.uses_driver_runtime;
-  setup.lines.colour = wants_colour(STDOUT_FILENO);
-  loader::check_options(setup);
-  return setup;
-}
 
 void check_code(const kernel_selection &selection, const build_options &build,
                 const run_options &options) {
@@ -97,16 +60,8 @@ void launch_all(loader::runtime &running, const std::vector<loader::kernel> &ker
   }
 }
 
-} // namespace
-
-void run_command(build_options build, const run_options &options) {
-  const ptxrt::options setup = runtime_options(build, options);
-  check_input(build);
-  const loader::device_choice target = loader::choose_device(
-      apply_modes(options, build), cpu_driver_dir(), "--device or PTXRT_DEVICE");
-  if (build.architecture.empty()) {
-    build.architecture = architecture_for(target.chosen.architecture());
-  }
+void run_kernels(const build_options &build, const run_options &options,
+                 const ptxrt::options &setup, const loader::device_choice &target) {
   const bool needs_types =
       !options.arguments.empty() || !options.variable_values.empty() || !options.dumps.empty();
   kernel_selection selection = select_kernels(build, options.kernels, needs_types);
@@ -156,6 +111,56 @@ void run_command(build_options build, const run_options &options) {
   if (options.shows_heap) {
     loader::report_heap(running.measure_heap(), report);
   }
+}
+
+/// Returns the exit code, or null if the file turns out to have no main.
+std::optional<int> run_program(build_options build, const run_options &options,
+                               const program_device &device) {
+  // A signal waits until the folder is deleted.
+  const signal_delay delay;
+  build.is_interrupted = pending_signal;
+  const temporary_folder scratch;
+  const std::optional<std::filesystem::path> program =
+      build_executable(build, {build.file}, scratch);
+  if (!program || pending_signal() != 0) {
+    return std::nullopt;
+  }
+  // Programs look for their data beside argv[0].
+  std::vector<std::string> words = {std::filesystem::path(build.file).replace_extension()};
+  append(words, options.program_arguments);
+  return launch_program({*program, words}, device, build, options, scratch);
+}
+
+} // namespace
+
+int run_command(build_options build, const run_options &options) {
+  const ptxrt::options setup = runtime_options(build, options);
+  check_input(build);
+  const bool has_argv = !options.program_arguments.empty();
+  if (has_argv && !options.launch_option.empty()) {
+    throw error("--argv is for a program's main, and {} for one kernel; give only one kind",
+                options.launch_option);
+  }
+  build.needs_lines = options.modes.check;
+  const std::string device_name = apply_modes(options);
+  const loader::device_choice target = open_device(device_name);
+  if (build.architecture.empty()) {
+    build.architecture = architecture_for(target.chosen.architecture());
+  }
+
+  if (extension_of(build.file) == ".cu" && (has_argv || mentions_main(build.file))) {
+    if (!options.launch_option.empty()) {
+      report(fmt::format("{} has a main, which is not run, because {} describes a launch",
+                         build.file.string(), options.launch_option));
+    } else if (const auto code = run_program(build, options, {device_name, target.notice})) {
+      return *code;
+    }
+  }
+  if (has_argv) {
+    throw error("--argv needs a .cu file with a main, and {} is not one", build.file.string());
+  }
+  run_kernels(build, options, setup, target);
+  return success;
 }
 
 } // namespace ptxrt::cli

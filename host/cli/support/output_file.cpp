@@ -28,6 +28,12 @@ bool write_stream(const fs::path &path, std::string_view bytes) {
   return file.good();
 }
 
+bool let_readers_execute(const fs::path &path) {
+  struct stat file = {};
+  return stat(path.c_str(), &file) == 0 &&
+         chmod(path.c_str(), (file.st_mode & ALLPERMS) | (file.st_mode & 0444) >> 2) == 0;
+}
+
 } // namespace
 
 bool names_stdout(const fs::path &path) {
@@ -67,7 +73,7 @@ void check_writable(const fs::path &path) {
   }
 }
 
-void write_file(const fs::path &path, std::string_view bytes) {
+void write_file(const fs::path &path, std::string_view bytes, bool is_executable) {
   if (names_stdout(path)) {
     print(bytes);
     return;
@@ -85,6 +91,7 @@ void write_file(const fs::path &path, std::string_view bytes) {
   struct stat old = {};
   if (!write_stream(temporary, bytes) ||
       (stat(target.c_str(), &old) == 0 && chmod(temporary.c_str(), old.st_mode & ALLPERMS) != 0) ||
+      (is_executable && !let_readers_execute(temporary)) ||
       std::rename(temporary.c_str(), target.c_str()) != 0) {
     const int code = errno;
     unlink(temporary.c_str());

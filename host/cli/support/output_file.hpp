@@ -13,7 +13,8 @@ std::filesystem::path destination(const std::filesystem::path &path);
 /// Throws unless `write_file` could write `path`. It changes nothing.
 void check_writable(const std::filesystem::path &path);
 /// Replaces a file whole or not at all. `-` is stdout.
-void write_file(const std::filesystem::path &path, std::string_view bytes);
+void write_file(const std::filesystem::path &path, std::string_view bytes,
+                bool is_executable = false);
 
 /// Records that the run is going to write `path`.
 void expect_output_file(const std::filesystem::path &path);

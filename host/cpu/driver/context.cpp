@@ -5,6 +5,7 @@
 #include "cpu/driver/calling_thread.hpp"
 #include "cpu/exec/fibers/scheduler.hpp"
 #include "cpu/exec/loop_engine.hpp"
+#include "launcher.hpp"
 #include "ptx/link.hpp"
 
 #include <algorithm>
@@ -56,6 +57,7 @@ void context::check() const {
 void context::fail(failure reason) {
   std::call_once(first_failure_, [&] {
     failure_ = std::move(reason);
+    launcher::send(launcher::event::kernel_failed, failure_.detail);
     has_failed_ = true;
   });
 }

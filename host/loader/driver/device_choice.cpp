@@ -65,8 +65,7 @@ device_choice choose_device(std::string_view name, const std::filesystem::path &
       throw;
     } catch (const error &no_gpu) {
       try {
-        return {cpu_devices(cpu_driver_dir).front(),
-                "no GPU is available, so this runs on the CPU device"};
+        return {cpu_devices(cpu_driver_dir).front(), no_gpu_notice};
       } catch (const error &no_cpu) {
         throw error(PTXRT_ERROR_DRIVER, "{}; and {}", no_gpu.what(), no_cpu.what());
       }

@@ -11,6 +11,8 @@ namespace ptxrt::loader {
 std::vector<device> gpu_devices();
 std::vector<device> cpu_devices(const std::filesystem::path &cpu_driver_dir);
 
+inline constexpr const char *no_gpu_notice = "no GPU is available, so this runs on the CPU device";
+
 /// Where a `runtime` is to run.
 struct device_choice {
   device chosen;

@@ -40,4 +40,17 @@ program with_null_initializers(const program &code,
   return editor.result();
 }
 
+program with_managed_variables(const program &code, const std::vector<std::string> &names) {
+  constexpr std::string_view space = ".global";
+  ptx_editor editor(code);
+  for (const std::string &name : names) {
+    const ptx::declaration *variable = code.outline().find_variable(name);
+    if (variable != nullptr && variable->where == ptx::space::global) {
+      editor.insert_after(variable->text.substr(variable->text.find(space), space.size()),
+                          " .attribute(.managed)");
+    }
+  }
+  return editor.result();
+}
+
 } // namespace ptxrt::loader

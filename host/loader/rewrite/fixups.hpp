@@ -18,4 +18,7 @@ program with_libdevice(const program &code, const std::vector<const ptx::functio
 program with_null_initializers(const program &code,
                                const std::vector<const ptx::declaration *> &variables);
 
+/// Marks those of these global variables that the program has as managed.
+program with_managed_variables(const program &code, const std::vector<std::string> &names);
+
 } // namespace ptxrt::loader

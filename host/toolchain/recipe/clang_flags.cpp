@@ -8,16 +8,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-flag_list version_flags(const fs::path &toolkit, uint32_t ptx_version) {
-  const std::string feature = fmt::format("+ptx{}", ptx_version);
+flag_list toolkit_flags(const fs::path &toolkit) {
   if (toolkit.empty()) {
     // clang would otherwise look for a toolkit of its own, and take that one's PTX version.
-    return {"--cuda-path=/nonexistent", "--cuda-feature=" + feature};
+    return {"--cuda-path=/nonexistent"};
   }
-  // Only the toolkit's headers are used, so it need not know the architecture. They may need its
-  // PTX version, and clang takes the higher of the two.
-  flag_list flags = {"--cuda-path=" + toolkit.string(), "-Wno-unknown-cuda-version"};
-  append(flags, {"--no-cuda-version-check", "-Xclang", "-target-feature", "-Xclang", feature});
+  // Only the toolkit's headers are used, so it need not know the architecture.
+  return {"--cuda-path=" + toolkit.string(), "-Wno-unknown-cuda-version",
+          "--no-cuda-version-check"};
+}
+
+flag_list version_flags(const fs::path &toolkit, uint32_t ptx_version) {
+  const std::string feature = fmt::format("+ptx{}", ptx_version);
+  flag_list flags = toolkit_flags(toolkit);
+  // A toolkit's headers may need its PTX version, and this way clang takes the higher of the two.
+  append(flags, toolkit.empty() ? flag_list{"--cuda-feature=" + feature}
+                                : flag_list{"-Xclang", "-target-feature", "-Xclang", feature});
   return flags;
 }
 
@@ -47,10 +53,23 @@ flag_list language_flags(const clang_job &job) {
     append(flags, {"-xc", "-nostdlibinc", "-isystem", headers / "libc"});
     return flags;
   }
-  append(flags, {"-xcuda", "--cuda-device-only", "-std=c++20", "-include", headers / "prelude.h"});
-  // CUDA's default, `fast`, makes the back end fuse in the whole module, which spoils libdevice's
-  // compensated sums. This fuses the same operations, but only those that came from source.
-  flags.emplace_back("-ffp-contract=fast-honor-pragmas");
+  const bool is_for_host = job.does == clang_job::step::compile_host;
+  append(flags, {"-xcuda", is_for_host ? "--cuda-host-only" : "--cuda-device-only", "-std=c++20"});
+  append(flags, {"-include", headers / "prelude.h"});
+  if (!is_for_host) {
+    // CUDA's default, `fast`, makes the back end fuse in the whole module, which spoils libdevice's
+    // compensated sums. This fuses the same operations, but only those that came from source.
+    flags.emplace_back("-ffp-contract=fast-honor-pragmas");
+  }
+  if (job.is_whole_program) {
+    // The user's flags go to every step, and those for the linker are of no use here.
+    append(flags, {"-DPTXRT_WHOLE_PROGRAM", "-Qunused-arguments", "--no-offload-new-driver"});
+    // For an older toolkit, or for none, <<<>>> becomes calls that CUDA 13 no longer has.
+    append(flags, {"-Xclang", "-target-sdk-version=12.0"});
+  }
+  if (job.is_relocatable) {
+    flags.emplace_back("-fgpu-rdc");
+  }
   const fs::path shims = headers / "detail/shims";
   if (job.toolkit.empty()) {
     append(flags, {"-nocudainc", "-nocudalib", "-isystem", shims / "no_toolkit"});
@@ -85,11 +104,26 @@ flag_list target_flags(const clang_job &job) {
   const uint32_t version = ptx_version_for(job.architecture);
   // In separate steps, any unit may have used the toolkit's headers, or have debug information,
   // which needs PTX 7.0.
-  flag_list flags = job.does == clang_job::step::compile_and_link
+  flag_list flags = job.does == clang_job::step::compile_host ? toolkit_flags(job.toolkit)
+                    : job.does == clang_job::step::compile_and_link
                         ? version_flags(is_cuda ? job.toolkit : "", version)
                         : version_flags(job.toolkit, std::max(version, 70U));
   append(flags, is_cuda ? flag_list{"--cuda-gpu-arch=" + job.architecture}
                         : nvptx_flags(job.architecture));
+  return flags;
+}
+
+/// For a C or C++ file of a whole program, which may call the CUDA runtime API.
+flag_list plain_host_flags(const clang_job &job, const flag_list &user_flags) {
+  const bool is_c = job.extension == ".c";
+  flag_list flags = is_c ? flag_list{"-xc"} : flag_list{"-xc++", "-std=c++20"};
+  append(flags, {"-Qunused-arguments", "-isystem", include_dir(job.library_dir), "-isystem"});
+  if (job.toolkit.empty()) {
+    flags.push_back(include_dir(job.library_dir) / "ptxrt/detail/shims/no_toolkit");
+  } else {
+    append(flags, {job.toolkit / "include", "-isystem", job.toolkit / "include/cccl"});
+  }
+  append(flags, is_c ? without_cxx_standard(user_flags) : user_flags);
   return flags;
 }
 
@@ -102,10 +136,15 @@ fs::path device_library(const fs::path &library_dir, bool uses_driver_runtime,
 }
 
 flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
+  if (job.does == clang_job::step::compile_host && job.extension != ".cu") {
+    return plain_host_flags(job, user_flags);
+  }
   flag_list flags = language_flags(job);
   append(flags, job.architecture.empty() ? any_architecture_flags() : target_flags(job));
   append(flags, {"-isystem", include_dir(job.library_dir)});
-  if (job.does == clang_job::step::compile) {
+  if (job.does == clang_job::step::compile_host) {
+    append(flags, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", job.fat_binary});
+  } else if (job.does == clang_job::step::compile) {
     // The optimiser must not run before the runtime is linked in. Some flags serve only that step.
     append(flags,
            {"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-Wno-unused-command-line-argument"});
@@ -122,6 +161,36 @@ flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
   for (const std::string &flag : user_flags) {
     // `fast` would fuse inside libdevice too, and spoil its accuracy.
     flags.push_back(flag == "-ffp-contract=fast" ? "-ffp-contract=fast-honor-pragmas" : flag);
+  }
+  return flags;
+}
+
+flag_list without_cxx_standard(flag_list flags) {
+  std::erase_if(flags, [](const std::string &flag) {
+    return flag.find("-std=") < 2 && flag.find("++") != std::string::npos;
+  });
+  return flags;
+}
+
+flag_list runtime_library_flags(const fs::path &library_dir) {
+  const fs::path cudart = cudart_dir(library_dir);
+  // LD_LIBRARY_PATH overrides the newer tag, so the program can run on NVIDIA's library too.
+  flag_list flags = {"--enable-new-dtags", "-rpath", cudart, cudart / "libcudart.so.13"};
+  // For <ptxrt/cuda.hpp> and the host API.
+  const fs::path prefix = library_dir.parent_path();
+  append(flags, {"-rpath", prefix, "--push-state", "--as-needed", prefix / "libptxrt.so.0"});
+  // The last two resolve -lcudart and -lcuda where there is no toolkit.
+  append(flags, {"--pop-state", "-L", cudart, "-L", library_dir / "cpu"});
+  return flags;
+}
+
+flag_list program_link_flags(const fs::path &library_dir, const fs::path &toolkit) {
+  flag_list flags = {"-pthread"};
+  for (const std::string &word : runtime_library_flags(library_dir)) {
+    append(flags, {"-Xlinker", word});
+  }
+  if (!toolkit.empty()) {
+    append(flags, {"-L", toolkit / "lib64", "-L", toolkit / "lib"});
   }
   return flags;
 }

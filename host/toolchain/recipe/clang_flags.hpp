@@ -17,15 +17,19 @@ inline void append(flag_list &flags, const flag_list &more) {
 
 struct clang_job {
   /// One source file is built in one step. Several are each compiled to bitcode, and then linked.
-  enum class step : uint8_t { compile_and_link, compile, link };
+  /// `compile_host` makes the host's object from a file of a whole program.
+  enum class step : uint8_t { compile_and_link, compile, link, compile_host };
 
   std::filesystem::path library_dir; ///< The installation's lib/ptxrt.
-  std::string extension = ".cu";     ///< .cu, .c, .ll or .bc.
+  std::string extension = ".cu";     ///< .cu, .c, .ll or .bc; for the host, C++ too.
   std::string architecture;      ///< Empty to leave the selection to the user's --cuda-gpu-arch.
   std::filesystem::path toolkit; ///< Empty for none.
   bool uses_driver_runtime = false;
   step does = step::compile_and_link;
-  flag_list other_units; ///< For `link`: the bitcode files after the first.
+  flag_list other_units;            ///< For `link`: the bitcode files after the first.
+  bool is_whole_program = false;    ///< The host's code will run too.
+  bool is_relocatable = false;      ///< The program's files share one device module.
+  std::filesystem::path fat_binary; ///< For `compile_host` of a .cu file: its device code.
 };
 
 /// The folder that holds ptxrt/ptxrt.h. It is not the prefix's include/, which may hold the host's
@@ -34,12 +38,26 @@ inline std::filesystem::path include_dir(const std::filesystem::path &library_di
   return library_dir / "include";
 }
 
+/// Holds our libcudart.so.13, away from where the dynamic linker looks.
+inline std::filesystem::path cudart_dir(const std::filesystem::path &library_dir) {
+  return library_dir / "cudart";
+}
+
 /// The device library; `extension` is .bc or .ptx.
 std::filesystem::path device_library(const std::filesystem::path &library_dir,
                                      bool uses_driver_runtime, std::string_view extension);
 
 /// All flags but those for the optimisation level, the input and the output.
 flag_list clang_flags(const clang_job &job, const flag_list &user_flags = {});
+
+/// For C, where clang refuses a C++ standard.
+flag_list without_cxx_standard(flag_list flags);
+
+/// The linker's own flags that give a program our libcudart, also when it runs by itself.
+flag_list runtime_library_flags(const std::filesystem::path &library_dir);
+/// What follows the objects when clang links a whole program.
+flag_list program_link_flags(const std::filesystem::path &library_dir,
+                             const std::filesystem::path &toolkit);
 
 /// The flags that compile IR with libdevice and without our runtime.
 flag_list libdevice_flags(const std::filesystem::path &toolkit, std::string_view architecture,

@@ -77,6 +77,24 @@ std::string first_bytes(const fs::path &path, size_t count) {
   return bytes;
 }
 
+std::string include_line(const fs::path &path) {
+  // A header's name has no escapes, so one with a quote needs the other brackets.
+  return path.string().find('"') == std::string::npos
+             ? fmt::format("#include \"{}\"\n", path.string())
+             : fmt::format("#include <{}>\n", fs::absolute(path).string());
+}
+
+bool is_program_source(const fs::path &path) {
+  return has_extension(path, {".cu", ".cpp", ".cc", ".cxx", ".c"});
+}
+
+void check_encoding(const fs::path &path) {
+  if (const std::string mark = first_bytes(path, 2); mark == "\xFF\xFE" || mark == "\xFE\xFF") {
+    throw error("{} is in UTF-16; save it as UTF-8, as `iconv -f UTF-16 -t UTF-8` does",
+                path.string());
+  }
+}
+
 size_t max_buffer_size() {
   static const size_t size = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 2;
   return size;

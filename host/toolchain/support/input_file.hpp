@@ -20,6 +20,13 @@ std::string read_file(const std::filesystem::path &path);
 /// Empty for a pipe, because reading would take the bytes out of it.
 std::string first_bytes(const std::filesystem::path &path, size_t count);
 
+/// The directive that includes this file.
+std::string include_line(const std::filesystem::path &path);
+/// Whether it is CUDA, C++ or C, by its name.
+bool is_program_source(const std::filesystem::path &path);
+/// Throws if the file is in UTF-16, which the compilers cannot read.
+void check_encoding(const std::filesystem::path &path);
+
 /// The most that one input or buffer may hold: half the host's memory.
 size_t max_buffer_size();
 

@@ -1,0 +1,288 @@
+// Builds a whole program with clang. Its driver would call the toolkit's ptxas and fatbinary, so
+// the steps are run here:
+//
+//   .cu ─> device pass ─> PTX ─> fat binary ─> host pass ─> object ─┬─> linker
+//   .cpp .c ──────────────────────────────────────────────> object ─┘
+//
+// With relocatable device code, the device passes give bitcode, which is linked into one module.
+#include "fatbin/container.hpp"
+#include "loader/rewrite/fixups.hpp"
+#include "toolchain/build.hpp"
+#include "toolchain/clang.hpp"
+#include "toolchain/programs/managed_variables.hpp"
+#include "toolchain/programs/program_build.hpp"
+#include "toolchain/support/input_file.hpp"
+#include "toolchain/support/symbols.hpp"
+
+#include <set>
+#include <thread>
+
+namespace ptxrt::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Ends an attempt, which another compiler may still make.
+class step_failure : public error {
+public:
+  using error::error;
+};
+
+struct source_unit {
+  fs::path file;
+  std::string stem; ///< Of its intermediate files.
+  bool is_cuda;
+  fs::path fat_binary;
+};
+
+struct clang_step {
+  flag_list flags;
+  std::string action; ///< Such as "compile a.cu".
+};
+
+/// clang would take some names for options, or for files of options.
+std::string name_for_clang(const fs::path &file) {
+  return file.string().find_first_of("-@") == 0 ? "./" + file.string() : file.string();
+}
+
+/// Each relocatable unit's constructor calls a function of its own name, which NVIDIA's device
+/// linker would have written. Ours register all the units with one module.
+std::string registration_source(const std::vector<fs::path> &objects) {
+  std::string source = R"(
+int atexit(void (*)(void));
+void **__cudaRegisterFatBinary(void *);
+void __cudaRegisterFatBinaryEnd(void **);
+void __cudaUnregisterFatBinary(void **);
+static void **module;
+static void unregister(void) { __cudaUnregisterFatBinary(module); }
+static void register_unit(void (*register_symbols)(void **), void *wrapper) {
+  if (!module) {
+    module = __cudaRegisterFatBinary(wrapper);
+    atexit(unregister);
+  }
+  register_symbols(module);
+  __cudaRegisterFatBinaryEnd(module);
+}
+)";
+  std::set<std::string> names;
+  for (const fs::path &object : objects) {
+    const std::string bytes = read_file(object);
+    if (const size_t start = bytes.find("__cudaRegisterLinkedBinary__nv_");
+        start != std::string::npos) {
+      names.emplace(&bytes[start]);
+    }
+  }
+  for (const std::string &name : names) {
+    source += fmt::format("void {}(void (*f)(void **), void *w, void *id, void (*done)(void *)) "
+                          "{{ register_unit(f, w); }}\n",
+                          name);
+  }
+  return source;
+}
+
+class clang_program_builder {
+public:
+  explicit clang_program_builder(const program_request &request) : request_(request) {
+    for (const fs::path &file : request.inputs) {
+      if (is_program_source(file)) {
+        const std::string stem = fmt::format("{}-{}", units_.size(), file.stem().string());
+        units_.push_back({file, request.scratch / stem, extension_of(file) == ".cu"});
+      }
+    }
+  }
+
+  program_attempt build() {
+    try {
+      compile_device_code();
+      link(compile_host_code());
+      return {diagnostics_};
+    } catch (const step_failure &failure) {
+      return {diagnostics_, failure.what()};
+    }
+  }
+
+private:
+  clang_job job_for(const fs::path &file, clang_job::step does) const {
+    return {.library_dir = library_dir(),
+            .extension = extension_of(file),
+            .architecture = build_.architecture,
+            .toolkit = toolkit_,
+            .uses_driver_runtime = build_.uses_driver_runtime,
+            .does = does,
+            .is_whole_program = true,
+            .is_relocatable = request_.is_relocatable};
+  }
+
+  clang_step compile_step(const source_unit &unit, const clang_job &job, flag_list flags) const {
+    flags.push_back(fmt::format("-O{}", build_.optimization));
+    if (build_.debug || build_.needs_lines) {
+      flags.emplace_back(build_.debug ? "-g" : "-gline-tables-only");
+    }
+    if (request_.uses_openmp && job.does == clang_job::step::compile_host) {
+      flags.emplace_back("-fopenmp");
+    }
+    // Both passes derive the names of a file's static variables and kernels from this.
+    flags.push_back(fmt::format("-cuid=unit{}", &unit - units_.data()));
+    append(flags, clang_flags(job, build_.compiler_flags));
+    flags.push_back(name_for_clang(unit.file));
+    return {flags, "compile " + unit.file.string()};
+  }
+
+  /// Runs as many steps at a time as there are cores.
+  void run(std::span<const clang_step> steps) {
+    const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
+    for (size_t first = 0; first < steps.size(); first += cores) {
+      std::vector<process_call> calls;
+      for (const clang_step &step : steps.subspan(first, std::min(cores, steps.size() - first))) {
+        calls.push_back(clang_call(step.flags, ""));
+      }
+      const std::vector<process_result> results = run_processes(calls);
+      for (size_t index = 0; index < results.size(); ++index) {
+        add_diagnostics(without_noise(results[index].err));
+        if (!results[index].succeeded || build_.is_interrupted()) {
+          throw step_failure("cannot {}", steps[first + index].action);
+        }
+      }
+    }
+  }
+
+  /// Both passes give a file's warnings, and differ only in the last line, which counts them.
+  void add_diagnostics(const std::string &text) {
+    const size_t count = text.rfind(" generated when compiling for ");
+    if (shown_.insert(text.substr(0, count)).second) {
+      diagnostics_ += text;
+    }
+  }
+
+  fs::path pack(const std::string &stem, const std::string &name) {
+    if (!fs::exists(stem + ".ptx")) {
+      throw step_failure("cannot compile {}: the flags keep clang from writing PTX", name);
+    }
+    build_options options = build_;
+    options.file = name;
+    const loader::program code = finish_program({read_file(stem + ".ptx")}, options).code;
+    if (const auto undefined = code.use_by(code.outline().kernels()).undefined;
+        !undefined.empty()) {
+      throw step_failure("device code of {} calls '{}', which nothing defines{}", name,
+                         symbols.full_name(undefined.front()),
+                         units_.size() > 1 && !request_.is_relocatable
+                             ? "; to call into another file, add -- -rdc=true"
+                             : "");
+    }
+    request_.scratch.write(stem + ".ptx", code.outline().source());
+    return request_.scratch.write(stem + ".fatbin", fat_binary_of(code));
+  }
+
+  std::string fat_binary_of(const loader::program &code) const {
+    return fatbin::pack(code.outline().source(), std::stoi(build_.architecture.substr(3)));
+  }
+
+  void compile_device_code() {
+    using enum clang_job::step;
+    std::vector<clang_step> steps;
+    flag_list bitcode;
+    for (const source_unit &unit : units_) {
+      if (unit.is_cuda && request_.is_relocatable) {
+        bitcode.push_back(unit.stem + ".bc");
+        steps.push_back(
+            compile_step(unit, job_for(unit.file, compile), {"-c", "-o", bitcode.back()}));
+      } else if (unit.is_cuda) {
+        steps.push_back(compile_step(unit, job_for(unit.file, compile_and_link),
+                                     {"-S", "-o", unit.stem + ".ptx"}));
+      }
+    }
+    run(steps);
+    const fs::path linked = bitcode.empty() ? "" : link_device_code(bitcode);
+    for (source_unit &unit : units_) {
+      if (unit.is_cuda) {
+        unit.fat_binary = linked.empty() ? pack(unit.stem, unit.file) : linked;
+      }
+    }
+  }
+
+  fs::path link_device_code(const flag_list &bitcode) {
+    const std::string stem = request_.scratch / "linked";
+    clang_job job = job_for(bitcode[0], clang_job::step::link);
+    job.other_units.assign(bitcode.begin() + 1, bitcode.end());
+    flag_list flags = clang_flags(job);
+    append(flags,
+           {fmt::format("-O{}", build_.optimization), "-S", "-o", stem + ".ptx", bitcode[0]});
+    run({{{flags, "link the device code"}}});
+    return pack(stem, "the program");
+  }
+
+  /// Returns the objects.
+  std::vector<fs::path> compile_host_code() {
+    std::vector<clang_step> steps;
+    std::vector<fs::path> objects;
+    for (const source_unit &unit : units_) {
+      steps.push_back(host_step(unit, {"-c", "-o", objects.emplace_back(unit.stem + ".o")}));
+    }
+    run(steps);
+    for (const source_unit &unit : units_) {
+      if (unit.is_cuda && read_file(unit.stem + ".o").find(managed_section) != std::string::npos) {
+        recompile_for_managed_variables(unit);
+      }
+    }
+    return objects;
+  }
+
+  clang_step host_step(const source_unit &unit, flag_list flags) const {
+    clang_job job = job_for(unit.file, clang_job::step::compile_host);
+    job.fat_binary = unit.fat_binary;
+    return compile_step(unit, job, std::move(flags));
+  }
+
+  void recompile_for_managed_variables(const source_unit &unit) {
+    const std::string ir = unit.stem + ".ll";
+    run({{host_step(unit, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir})}});
+    managed_host_code host;
+    try {
+      host = redirect_managed_variables(read_file(ir));
+    } catch (const error &problem) {
+      throw step_failure("cannot compile {}: {}", unit.file.string(), problem.what());
+    }
+    const loader::program device =
+        loader::with_managed_variables({unit.file, read_file(unit.stem + ".ptx")}, host.variables);
+    request_.scratch.write(ir, with_fat_binary(host.ir, fat_binary_of(device)));
+    flag_list flags = {fmt::format("-O{}", build_.optimization), "-Qunused-arguments"};
+    append(flags, without_cxx_standard(build_.compiler_flags));
+    append(flags, {"-c", "-o", unit.stem + ".o", ir});
+    run({{{flags, "compile the __managed__ variables of " + unit.file.string()}}});
+  }
+
+  void link(const std::vector<fs::path> &objects) {
+    flag_list flags = {"--driver-mode=g++", "-Qunused-arguments", "-o", request_.output};
+    flags.insert(flags.end(), objects.begin(), objects.end());
+    if (request_.is_relocatable) {
+      append(flags,
+             {"-xc", request_.scratch.write("register.c", registration_source(objects)), "-xnone"});
+    }
+    for (const fs::path &file : request_.inputs) {
+      if (!is_program_source(file)) {
+        flags.push_back(name_for_clang(file));
+      }
+    }
+    if (request_.uses_openmp) {
+      flags.emplace_back("-fopenmp");
+    }
+    append(flags, without_cxx_standard(build_.compiler_flags));
+    append(flags, program_link_flags(library_dir(), toolkit_));
+    run({{{flags, "link the program"}}});
+  }
+
+  const program_request &request_;
+  const build_options &build_ = request_.build;
+  const fs::path toolkit_ = build_.toolkit_root();
+  std::vector<source_unit> units_;
+  std::string diagnostics_;
+  std::set<std::string> shown_;
+};
+
+} // namespace
+
+program_attempt build_with_clang(const program_request &request) {
+  return clang_program_builder(request).build();
+}
+
+} // namespace ptxrt::toolchain
