@@ -37,7 +37,7 @@ static void own_pool(CUmemoryPool usual, CUstream stream) {
   OK(cuDeviceSetMemPool(0, pool));
   OK(cuMemAllocAsync(&memory, 600, stream));
   FAILS(OUT_OF_MEMORY, cuMemAllocFromPoolAsync(&other, 600, pool, stream));
-  OK(cuPointerGetAttribute(&found, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, memory + 1));
+  OK(cuPointerGetAttribute((void *)&found, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE, memory + 1));
   EXPECT(found == pool && bytes_of(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT) == 600);
 
   // Its allocations outlive it.
