@@ -167,10 +167,13 @@ device_variable context_state::find_variable(const void *host_address) {
   loaded_image &owner = load_locked(*registered->owner);
   require(owner.module->code().outline().find_variable(registered->name) != nullptr,
           cudaErrorInvalidSymbol);
-  if (std::string_view(registered->name) == abi::state_symbol && may_program_attach()) {
-    // This is ptxrt_cuda_init, which gives the module a ring and a heap with its own options.
-    owner.has_ring = owner.has_heap = true;
+  // This is ptxrt_cuda_init, which gives the module a ring and a heap with its own options. With
+  // relocatable device code, nvcc adds to the variable's name.
+  if (std::string_view(registered->name).find(abi::state_symbol) != std::string_view::npos) {
     is_attached_by_program_ = true;
+    if (may_program_attach()) {
+      owner.has_ring = owner.has_heap = true;
+    }
   }
   const loader::device_span found = owner.module->find_variable(registered->name);
   return {is_managed ? static_cast<char *>(const_cast<void *>(host_address))
@@ -194,7 +197,14 @@ void context_state::prepare_launch(loaded_kernel &kernel, std::optional<cudaStre
   const loader::runtime_use use =
       code.use_by(is_serial ? std::vector{&kernel.function.signature()} : code.outline().kernels());
   if ((use.ring && !owner.has_ring) || (use.heap && !owner.has_heap)) {
-    runtime_.attach(*owner.module, use);
+    try {
+      runtime_.attach(*owner.module, use);
+    } catch (const error &problem) {
+      check(diagnose());
+      report_unrunnable(problem.what());
+      throw api_error{problem.status() == PTXRT_ERROR_ABI_VERSION ? cudaErrorInvalidKernelImage
+                                                                  : cudaErrorMemoryAllocation};
+    }
     owner.has_ring |= use.ring;
     owner.has_heap |= use.heap;
     has_output_ = true;

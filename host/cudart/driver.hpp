@@ -27,7 +27,7 @@ void *find_driver_function(const char *symbol);
 /// Each is looked up at its first call, so that an older driver serves all that it can.
 template <class... Parameters> class driver_function {
 public:
-  explicit constexpr driver_function(const char *symbol) : symbol_(symbol) {}
+  explicit constexpr driver_function(const char *symbol) noexcept : symbol_(symbol) {}
 
   [[nodiscard]] cudaError_t result_of(Parameters... arguments) {
     void *address = address_.load(std::memory_order_acquire);

@@ -1,4 +1,5 @@
 // The runtime API's functions, against what the toolkit's cuda_runtime_api.h says of them.
+// REQUIRES: nvcc
 // RUN: %cuda_program %s -o %t
 // RUN: %on_ours %t memory && %on_ours %t copies && %on_ours %t symbols && %on_ours %t streams
 // RUN: %on_ours %t devices && %on_ours %t flat
@@ -26,7 +27,7 @@
 
 // RUN: %on_ours PTXRT_CPU_DEVICES=0 %t none 2>&1 | FileCheck %s --check-prefix NONE
 // NONE: ptxrt: no CPU device is available
-#include "expect.hpp"
+#include "Inputs/expect.hpp"
 
 #include <cassert>
 #include <cstring>
@@ -63,7 +64,7 @@ __global__ void reverse(int *values) {
 template <class T> T *managed(size_t length = 1) {
   T *values = nullptr;
   OK(cudaMallocManaged(&values, length * sizeof(T)));
-  std::memset(values, 0, length * sizeof(T));
+  std::memset(static_cast<void *>(values), 0, length * sizeof(T));
   return values;
 }
 
@@ -250,7 +251,7 @@ int launch_within(int *counter) {
 
 void launches() {
   int *counter = managed<int>();
-  void *arguments[] = {&counter};
+  void *arguments[] = {static_cast<void *>(&counter)};
   cudaKernel_t handle = nullptr;
   cudaLaunchConfig_t config = {};
   config.gridDim = 2;
@@ -267,7 +268,8 @@ void launches() {
   count<<<0, 1>>>(counter);
   EXPECT(cudaPeekAtLastError() == cudaErrorInvalidConfiguration);
   EXPECT(cudaDeviceSynchronize() == cudaSuccess);
-  EXPECT(cudaGetLastError() == cudaErrorInvalidConfiguration && cudaGetLastError() == cudaSuccess);
+  EXPECT(cudaGetLastError() == cudaErrorInvalidConfiguration);
+  EXPECT(cudaGetLastError() == cudaSuccess);
   FAILS(cudaErrorInvalidConfiguration, cudaLaunchKernel(count, 1, {1024, 2}, arguments));
 
   int *const values = managed<int>(2);
@@ -421,14 +423,14 @@ void devices() {
 
 void several() {
   int *counters[2];
-  std::vector<std::thread> threads;
+  std::thread threads[6];
   for (int device : {0, 1}) {
     OK(cudaSetDevice(device));
     OK(cudaMalloc(&counters[device], 4));
     OK(cudaMemset(counters[device], 0, 4));
   }
   for (int index = 0; index < 6; ++index) {
-    threads.emplace_back([=] {
+    threads[index] = std::thread([=] {
       int device = -1;
       OK(cudaGetDevice(&device));
       EXPECT(device == 0);
@@ -455,6 +457,22 @@ void several() {
   add_to_totals<<<1, 1>>>(0);
   OK(cudaMemcpyFromSymbol(&value, table, 4));
   EXPECT(value == 1 && totals[0] == 7 && totals[1] == 11);
+
+  // Another device's objects can be waited for and freed.
+  cudaStream_t stream;
+  cudaEvent_t event;
+  OK(cudaStreamCreate(&stream));
+  OK(cudaEventCreate(&event));
+  count<<<1, 1, 0, stream>>>(counters[0]);
+  OK(cudaEventRecord(event, stream));
+  OK(cudaSetDevice(1));
+  OK(cudaStreamWaitEvent(nullptr, event));
+  EXPECT(read(counters[0]) == 151);
+  OK(cudaStreamSynchronize(stream));
+  OK(cudaStreamDestroy(stream));
+  OK(cudaEventDestroy(event));
+  OK(cudaFree(counters[0]));
+  OK(cudaSetDevice(0));
 
   // A failure stays on its device.
   count<<<1, 1>>>(nullptr);

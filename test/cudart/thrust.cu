@@ -1,6 +1,7 @@
 // Thrust's and CUB's device algorithms, against the host's.
+// REQUIRES: nvcc
 // RUN: %cuda_program %s -o %t && %on_ours %t
-#include "expect.hpp"
+#include "Inputs/expect.hpp"
 
 #include <algorithm>
 #include <cub/device/device_scan.cuh>
@@ -9,7 +10,7 @@
 #include <thrust/reduce.h>
 #include <vector>
 
-int main() {
+int main() try {
   std::vector<int> values(20000);
   std::generate(values.begin(), values.end(), [at = 0]() mutable { return ++at * 7919 % 1009; });
   thrust::device_vector<int> on_device(values.begin(), values.end());
@@ -26,4 +27,6 @@ int main() {
   thrust::copy(on_device.begin(), on_device.end(), sums.begin());
   std::partial_sum(values.begin(), values.end(), values.begin());
   EXPECT(sums == values);
+} catch (const std::exception &problem) {
+  expect_at(false, problem.what(), __LINE__);
 }

@@ -136,6 +136,11 @@ cudaError_t copy_rows(void *to, size_t to_pitch, const void *from, size_t from_p
   return copy_box(&copy, stream);
 }
 
+void check_symbol_kind(cudaMemcpyKind kind, cudaMemcpyKind with_host) {
+  require(kind == with_host || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection);
+}
+
 char *part_of(context_state &current, const void *symbol, size_t offset, size_t size) {
   const device_variable variable = current.find_variable(symbol);
   require(offset <= variable.size && size <= variable.size - offset);
@@ -145,18 +150,18 @@ char *part_of(context_state &current, const void *symbol, size_t offset, size_t 
 cudaError_t copy_to_symbol(const void *symbol, const void *from, size_t size, size_t offset,
                            cudaMemcpyKind kind, copy_stream stream) {
   return entry([&](context_state &current) {
-    require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyDeviceToHost,
-            cudaErrorInvalidMemcpyDirection);
-    copy_bytes(current, part_of(current, symbol, offset, size), from, size, kind, stream);
+    check_symbol_kind(kind, cudaMemcpyHostToDevice);
+    copy_bytes(current, part_of(current, symbol, offset, size), from, size, cudaMemcpyDefault,
+               stream);
   });
 }
 
 cudaError_t copy_from_symbol(void *to, const void *symbol, size_t size, size_t offset,
                              cudaMemcpyKind kind, copy_stream stream) {
   return entry([&](context_state &current) {
-    require(kind != cudaMemcpyHostToHost && kind != cudaMemcpyHostToDevice,
-            cudaErrorInvalidMemcpyDirection);
-    copy_bytes(current, to, part_of(current, symbol, offset, size), size, kind, stream);
+    check_symbol_kind(kind, cudaMemcpyDeviceToHost);
+    copy_bytes(current, to, part_of(current, symbol, offset, size), size, cudaMemcpyDefault,
+               stream);
   });
 }
 
