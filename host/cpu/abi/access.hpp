@@ -22,6 +22,7 @@ constexpr bool releases(memory_order order) { return order >= memory_order::rele
 /// What the opcode and the modifiers of a memory instruction say.
 struct access_mode {
   // g++ 12 cannot initialise an aggregate whose enum bit-fields have defaults.
+  // NOLINTNEXTLINE(google-explicit-constructor)
   constexpr access_mode(ptx::space where = {}, access_kind kind = {},
                         memory_scope scope = memory_scope::system,
                         memory_order order = memory_order::weak, bool is_volatile = false)
