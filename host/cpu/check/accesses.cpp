@@ -117,7 +117,7 @@ void block_checker::record_strong_access(fiber &thread, access what) {
 }
 
 void block_checker::check_lockstep(fiber &thread, instrumentation::load_use use) {
-  const auto &result_uses = owner_.launch.code().owner->compiled().result_uses;
+  const auto &result_uses = owner_.launch.lowered.result_uses;
   for (uint32_t depth = thread.call_depth; use == instrumentation::load_use::returned;) {
     const auto found =
         depth == 0 ? result_uses.end() : result_uses.find(thread.call_lines[--depth]);

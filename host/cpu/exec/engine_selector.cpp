@@ -49,6 +49,16 @@ engine_selector::choice engine_selector::choose_locked(const loop_shape &shape) 
   return {is_quick ? engine::quick : engine::optimized, entry};
 }
 
+const lower::lowered_kernel &engine_selector::lowered() try {
+  const std::scoped_lock lock(mutex_);
+  if (!lowered_) {
+    lowered_ = code_.lower_kernel(index_);
+  }
+  return *lowered_;
+} catch (const ptx::error &problem) {
+  throw failure{cu::result::invalid_ptx, problem.what()};
+}
+
 engine_selector::choice engine_selector::choose(const loop_shape &shape) try {
   const std::scoped_lock lock(mutex_);
   const choice chosen = choose_locked(shape);

@@ -22,6 +22,8 @@ public:
       : code_(code), mode_(mode), name_(name), index_(index), calls_indirectly_(calls_indirectly),
         may_suit_loops_(!is_unbounded && !mode.is_instrumented()) {}
 
+  /// Lowers the kernel at the first call, which must come before `choose`. Throws a `failure`.
+  const lower::lowered_kernel &lowered();
   /// Compiles what is missing. Throws a `failure` if LLVM fails.
   choice choose(const loop_shape &shape);
   /// Small launches that add up to a long time get optimised code too.
@@ -43,6 +45,7 @@ private:
   bool calls_indirectly_;
   bool may_suit_loops_;
   std::mutex mutex_;
+  std::optional<lower::lowered_kernel> lowered_;
   device_function quick_ = nullptr;
   device_function optimized_ = nullptr;
   std::map<std::array<uint32_t, 4>, variant> variants_;

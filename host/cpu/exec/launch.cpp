@@ -10,8 +10,9 @@ namespace ptxrt::cpu {
 
 launch::launch(config given, address_space &memory, builtin_printf_and_heap &runtime,
                const std::atomic<bool> &is_cancelled)
-    : memory(memory), runtime(runtime), stalls(given.code->owner->compiled().convergence_points),
-      config_(std::move(given)), shared_addresses_(code().shared.address_table()),
+    : memory(memory), runtime(runtime), lowered(given.code->lowered()),
+      stalls(lowered.convergence_points), config_(std::move(given)),
+      shared_addresses_(code().shared.address_table()),
       common_{.block_dim = config_.block,
               .grid_dim = config_.grid,
               .grid_id = config_.grid_id,

@@ -55,6 +55,7 @@ public:
 
   address_space &memory;
   builtin_printf_and_heap &runtime;
+  const lower::lowered_kernel &lowered;
   stall_state stalls;
 
 private:

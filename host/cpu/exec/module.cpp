@@ -49,33 +49,22 @@ ptx::outline checked_outline(std::string source) {
 /// Collects the stack and the shared variables of a kernel and of everything that it can call.
 class call_graph_walk {
 public:
-  explicit call_graph_walk(const std::vector<lower::compiled_function> &functions)
-      : functions_(functions) {}
+  explicit call_graph_walk(const lower::module_info &code) : code_(code) {}
 
   stack_usage stack_from(size_t index) {
     const auto [known, is_new] = usages_.try_emplace(index, stack_usage{.is_unbounded = true});
     if (!is_new) {
       return known->second;
     }
-    const lower::compiled_function &self = functions_[index];
+    const lower::compiled_function &self = code_.functions[index];
     shared_used.insert(self.shared_used.begin(), self.shared_used.end());
     calls_indirectly |= self.calls_indirectly();
-    std::set<size_t> callees = self.callees;
-    for (size_t other = 0; self.calls_indirectly() && other < functions_.size(); ++other) {
-      if (functions_[other].is_callable) {
-        callees.insert(other);
-      }
-    }
-    stack_usage usage = {.largest_native_frame = self.native_frame,
-                         .is_unbounded = self.calls_indirectly() || self.grows_frame};
-    for (const size_t callee : callees) {
+    stack_usage usage = {.is_unbounded = self.calls_indirectly() || self.grows_frame};
+    for (const size_t callee : code_.possible_callees(self)) {
       const stack_usage below = stack_from(callee);
-      usage = {std::max(usage.local, below.local), std::max(usage.native, below.native),
-               std::max(usage.largest_native_frame, below.largest_native_frame),
-               usage.is_unbounded || below.is_unbounded};
+      usage = {std::max(usage.local, below.local), usage.is_unbounded || below.is_unbounded};
     }
     usage.local += self.local_frame;
-    usage.native += self.native_frame;
     return usages_[index] = usage;
   }
 
@@ -83,7 +72,7 @@ public:
   bool calls_indirectly = false;
 
 private:
-  const std::vector<lower::compiled_function> &functions_;
+  const lower::module_info &code_;
   /// A function that is still being walked counts as unbounded: only recursion reaches one.
   std::unordered_map<size_t, stack_usage> usages_;
 };
@@ -117,10 +106,10 @@ find_unsupported(const std::vector<lower::compiled_function> &functions, size_t 
 
 } // namespace
 
-size_t stack_usage::native_bytes(size_t local_limit) const {
+size_t stack_usage::native_bytes(const lower::lowered_kernel &code, size_t local_limit) const {
   constexpr size_t for_services = size_t{64} << 10;
-  return for_services + native +
-         (is_unbounded ? local_limit / call_overhead * largest_native_frame : 0);
+  return for_services + code.native_stack +
+         (is_unbounded ? local_limit / call_overhead * code.largest_native_frame : 0);
 }
 
 uint32_t kernel::max_block_threads() const {
@@ -129,12 +118,13 @@ uint32_t kernel::max_block_threads() const {
   return std::min<uint64_t>(bound.volume(), limits::block_threads);
 }
 
-void kernel::require_supported() const {
+const lower::lowered_kernel &kernel::lowered() const {
   if (unsupported != nullptr) {
     throw failure{
         cu::result::not_supported,
         ptx::with_input_lines("PTX " + unsupported->unsupported, owner->outline().source())};
   }
+  return engines->lowered();
 }
 
 module::module(std::string source, address_space &memory, const modes &mode,
@@ -149,7 +139,7 @@ module::module(std::string source, address_space &memory, const modes &mode,
 
 kernel module::make_kernel(size_t index) {
   const ptx::function &source = outline_.functions[index];
-  call_graph_walk walk(code_.functions);
+  call_graph_walk walk(code_);
   kernel result = {.owner = this,
                    .source = &source,
                    .stack = walk.stack_from(index),

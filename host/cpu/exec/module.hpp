@@ -11,14 +11,12 @@ class module;
 
 /// The stack that a kernel's threads need: the device's, for local memory, and the host's.
 struct stack_usage {
-  size_t local = 0;  ///< Along the deepest chain of calls that does not recurse.
-  size_t native = 0; ///< Likewise.
-  size_t largest_native_frame = 0;
+  size_t local = 0;          ///< Along the deepest chain of calls that does not recurse.
   bool is_unbounded = false; ///< It recurses, calls through a pointer or uses alloca.
 
   /// As on a GPU, only a kernel with an unbounded stack gets the context's stack limit.
   size_t local_bytes(size_t limit) const { return is_unbounded ? std::max(local, limit) : local; }
-  size_t native_bytes(size_t local_limit) const;
+  size_t native_bytes(const lower::lowered_kernel &code, size_t local_limit) const;
 };
 
 struct kernel {
@@ -36,8 +34,9 @@ struct kernel {
   const lower::compiled_function *unsupported = nullptr;
 
   uint32_t max_block_threads() const;
-  /// Throws a `failure` that says what the device lacks, if the kernel cannot be launched.
-  void require_supported() const;
+  /// Lowers the kernel at the first call. Throws a `failure` that says what the device lacks, if
+  /// the kernel cannot be launched.
+  const lower::lowered_kernel &lowered() const;
 };
 
 class module {

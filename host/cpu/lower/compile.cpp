@@ -39,50 +39,95 @@ void scan_variables(module_lowering &context) {
   }
 }
 
+void add_in_postorder(const module_info &module, size_t index, std::set<size_t> &known,
+                      std::vector<size_t> &order) {
+  if (known.insert(index).second) {
+    for (const size_t callee : module.possible_callees(module.functions[index])) {
+      add_in_postorder(module, callee, known, order);
+    }
+    order.push_back(index);
+  }
+}
+
+/// The functions that `root` can reach, each after its callees.
+std::vector<size_t> reachable_from(const module_info &module, size_t root) {
+  std::set<size_t> known;
+  std::vector<size_t> order;
+  add_in_postorder(module, root, known, order);
+  return order;
+}
+
 } // namespace
 
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where,
                                  const modes &mode)
     : module_info{std::vector<compiled_function>(outline.functions.size())},
-      jit_(std::make_unique<jit>()) {
+      jit_(std::make_unique<jit>()),
+      context_(std::make_unique<module_lowering>(
+          module_lowering{outline, where, mode, *this, may_rely_on_lockstep(outline.source()),
+                          is_uniform_simt(outline.source())})) {
   ptx::check_declarations(outline);
-  module_lowering context = {outline,
-                             where,
-                             mode,
-                             *this,
-                             may_rely_on_lockstep(outline.source()),
-                             is_uniform_simt(outline.source())};
-  declare_functions(context, jit_->module());
-  scan_variables(context);
+  declare_functions(*context_, jit_->module());
+  scan_variables(*context_);
   for (const ptx::function &item : outline.functions) {
     if (item.body) {
-      function_lowering(context, item).lower(lower_instruction);
+      function_lowering(*context_, item).lower(lower_instruction);
     }
   }
-  convergence_points = place_convergence_points(jit_->module(), context.functions, *this);
-  for (const auto &[info, lowered] : llvm::zip(functions, context.functions)) {
-    if (lowered == nullptr) {
-      info.is_callable = false;
-    } else {
-      info.native_frame += native_bytes_per_instruction * lowered->getInstructionCount();
-    }
+  for (const auto &[info, item] : llvm::zip(functions, outline.functions)) {
+    info.is_callable &= item.body.has_value();
   }
-  jit::verify(jit_->module());
-  lowered_ = std::move(context.functions);
+  context_->is_validating = false;
+  context_->valid_shapes = {};
 }
 
 compiled_module::~compiled_module() = default;
 
+lowered_kernel compiled_module::lower_kernel(size_t index) {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<size_t> reached = reachable_from(*this, index);
+  const auto fresh = llvm::to_vector(
+      llvm::make_filter_range(reached, [&](size_t each) { return !functions[each].is_lowered; }));
+  for (const size_t each : fresh) {
+    context_->functions[each]->deleteBody(); // An earlier attempt may have failed.
+    function_lowering(*context_, context_->outline.functions[each]).lower(lower_instruction);
+  }
+  place_convergence_points(jit_->module(), context_->functions, fresh, *this, convergence_points_);
+  for (const size_t each : fresh) {
+    const llvm::Function &lowered = *context_->functions[each];
+    jit::verify(lowered);
+    functions[each].native_frame += native_bytes_per_instruction * lowered.getInstructionCount();
+    functions[each].is_lowered = true;
+  }
+
+  lowered_kernel result = {.convergence_points =
+                               functions[index].reaches_volatile ? convergence_points_ : 0};
+  // Callees come first, but for those that recurse, which count as nothing here.
+  std::unordered_map<size_t, size_t> stacks;
+  for (const size_t each : reached) {
+    const compiled_function &info = functions[each];
+    size_t below = 0;
+    for (const size_t callee : possible_callees(info)) {
+      below = std::max(below, stacks[callee]);
+    }
+    stacks[each] = below + info.native_frame;
+    result.largest_native_frame = std::max(result.largest_native_frame, info.native_frame);
+    result.result_uses.insert(info.result_uses.begin(), info.result_uses.end());
+  }
+  result.native_stack = stacks[index];
+  return result;
+}
+
 device_function compiled_module::entry(size_t index, bool calls_indirectly, back_end effort) {
   const std::scoped_lock lock(mutex_);
   const auto code_of = [&](size_t which) {
-    return jit_->lookup(*lowered_[which], effort).toPtr<device_function>();
+    return jit_->lookup(*context_->functions[which], effort).toPtr<device_function>();
   };
   if (calls_indirectly && callable_code_ < effort) {
     std::vector<llvm::Function *> callable;
     for (size_t other = 0; other < functions.size(); ++other) {
       if (functions[other].is_callable) {
-        callable.push_back(lowered_[other]);
+        callable.push_back(context_->functions[other]);
       }
     }
     jit_->compile(callable, effort);
@@ -91,13 +136,13 @@ device_function compiled_module::entry(size_t index, bool calls_indirectly, back
     }
     callable_code_ = effort;
   }
-  jit_->compile(lowered_[index], effort);
+  jit_->compile(context_->functions[index], effort);
   return code_of(index);
 }
 
 std::optional<loop_code> compiled_module::loops(size_t index, const loop_shape &shape) {
   const std::scoped_lock lock(mutex_);
-  return jit_->compile_loops(*lowered_[index], shape);
+  return jit_->compile_loops(*context_->functions[index], shape);
 }
 
 } // namespace ptxrt::cpu::lower

@@ -26,8 +26,9 @@ namespace ptxrt::cpu::lower {
 enum class back_end : uint8_t { quick, optimizing };
 
 class jit;
+struct module_lowering;
 
-/// A module is lowered to IR, and so checked, when it loads. Native code is made on demand.
+/// A module is validated when it loads. IR and native code are made on demand, for each kernel.
 class compiled_module : public module_info {
 public:
   /// Throws `ptx::error` at the first invalid construct. For what is valid but unsupported, see
@@ -37,6 +38,8 @@ public:
 
   // Any thread may call these. They throw `ptx::error` if LLVM fails.
 
+  /// Makes the IR of a kernel and of all that it can call. The two below need that.
+  lowered_kernel lower_kernel(size_t index);
   /// A kernel's code for the fiber engine. Each back end compiles each function once at most.
   device_function entry(size_t index, bool calls_indirectly, back_end effort);
   /// Null if the loop engine cannot run the kernel. Its calls must be direct, and not recursive.
@@ -45,7 +48,8 @@ public:
 private:
   std::mutex mutex_;
   std::unique_ptr<jit> jit_;
-  std::vector<llvm::Function *> lowered_;
+  std::unique_ptr<module_lowering> context_;
+  uint32_t convergence_points_ = 0;
   std::optional<back_end> callable_code_; ///< Of the functions whose address is taken.
 };
 

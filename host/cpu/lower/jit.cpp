@@ -99,9 +99,9 @@ jit::tier &jit::tier_of(back_end effort) {
   return self;
 }
 
-void jit::verify(const llvm::Module &unit) {
+void jit::verify(const llvm::Function &function) {
   std::string problems;
-  if (llvm::raw_string_ostream stream(problems); llvm::verifyModule(unit, &stream)) {
+  if (llvm::raw_string_ostream stream(problems); llvm::verifyFunction(function, &stream)) {
     throw ptx::error(1, "the CPU device made bad LLVM IR of this, which is a bug in ptxrt: {}",
                      problems);
   }
@@ -155,7 +155,7 @@ std::optional<loop_code> jit::compile_loops(llvm::Function &kernel, const loop_s
   optimize(*body, for_body);
   std::optional<loop_code> code = loops::make_thread_loop(*body, shape.common);
   if (code) {
-    verify(*unit);
+    verify(*body);
     optimize(*body, for_thread_loop);
     body->setName("thread_loop." + llvm::Twine(thread_loops_++));
     emit(*unit, back_end::optimizing);

@@ -14,7 +14,7 @@ public:
   jit();
 
   llvm::Module &module() { return module_; }
-  static void verify(const llvm::Module &unit);
+  static void verify(const llvm::Function &function);
 
   /// For the fiber engine. Compiles all that `roots` can reach and this back end has not compiled.
   void compile(llvm::ArrayRef<llvm::Function *> roots, back_end effort);

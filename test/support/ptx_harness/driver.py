@@ -50,9 +50,9 @@ def refusal(text, name):
         return str(problem)
     kernel = c_void_p()
     checked(cuda.cuModuleGetFunction(byref(kernel), module, name.encode()))
-    # The device looks at the kernel before it finds that the grid is empty.
+    # The device lowers the kernel before it finds that the grid is empty.
     status = cuda.cuLaunchKernel(kernel, 0, 1, 1, 1, 1, 1, 0, None, None, None)
-    reason = str(DriverError(status)) if status == NOT_SUPPORTED else None
+    reason = str(DriverError(status)) if status in (NOT_SUPPORTED, INVALID_PTX) else None
     checked(cuda.cuModuleUnload(module))
     return reason
 

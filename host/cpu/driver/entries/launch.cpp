@@ -89,7 +89,7 @@ cu::result cuLaunchKernelEx(const cu::launch_config *config, cu::function handle
   return entry([&](context &current) {
     const bool is_cooperative = check_attributes(out(config));
     const std::shared_ptr<kernel> code = find_function(current, handle);
-    code->require_supported();
+    code->lowered(); // This may refuse the kernel or take long, so it comes before the lock.
     require(parameters == nullptr || extra == nullptr);
     launch::config request = {.code = code,
                               .grid = {config->grid[0], config->grid[1], config->grid[2]},

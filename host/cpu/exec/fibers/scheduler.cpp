@@ -24,7 +24,8 @@ public:
   fiber_scheduler(launch &work, launch_observer *observer)
       : is_deterministic_(work.mode().is_deterministic()), shape_(work.common_state()),
         worker_{work,
-                fiber_pool(work.code().stack.native_bytes(shape_.local_limit), shape_.local_limit),
+                fiber_pool(work.code().stack.native_bytes(work.lowered, shape_.local_limit),
+                           shape_.local_limit),
                 observer == nullptr ? nullptr : observer->observe_worker()},
         resident_(work, {.starts_at_once = is_deterministic_},
                   [this] { return std::make_unique<block>(worker_); }) {

@@ -157,8 +157,13 @@ void function_lowering::declare(const ptx::declaration &item) {
     }
     result.address = local_address(item);
   } else if (item.where == ptx::space::shared) {
-    result.shared_index = module.result.shared_variables.size();
-    module.result.shared_variables.push_back(ptx::with_whole_set(item));
+    std::vector<ptx::declaration> &all = module.result.shared_variables;
+    const auto [known, is_new] =
+        module.inner_shared_indices.try_emplace(item.name.data(), all.size());
+    if (is_new) {
+      all.push_back(ptx::with_whole_set(item));
+    }
+    result.shared_index = known->second;
   }
   symbols.add(item.line, item.name, result);
 }

@@ -1,6 +1,7 @@
 #include "cpu/lower/core/function.hpp"
 
 #include "cpu/abi/limits.hpp"
+#include "cpu/lower/core/instruction_shape.hpp"
 #include "cpu/lower/passes/load_uses.hpp"
 #include "cpu/lower/passes/shadow.hpp"
 #include "cpu/ptx/declarations.hpp"
@@ -15,10 +16,20 @@ constexpr size_t native_bytes_per_call = 256;
 
 } // namespace
 
-bool module_lowering::keeps_lockstep() const { return may_rely_on_lockstep && !mode.seed; }
+bool module_lowering::keeps_lockstep() const {
+  return may_rely_on_lockstep && !mode.seed && !is_validating;
+}
+
+// Kernels may run during the second pass and read `result`, so that pass must not write it again.
+
+void module_lowering::record_scope(memory_scope scope) const {
+  if (is_validating && scope == memory_scope::block) {
+    result.has_block_scope = true;
+  }
+}
 
 void module_lowering::take_address_of(std::string_view name) const {
-  if (const ptx::function *named = outline.find_function(name)) {
+  if (const ptx::function *named = is_validating ? outline.find_function(name) : nullptr) {
     result.functions[index_of(*named)].is_callable = !named->is_kernel;
   }
 }
@@ -37,7 +48,7 @@ function_lowering::function_lowering(module_lowering &module, const ptx::functio
 void function_lowering::lower(instruction_callback lower_instruction) {
   const ptx::block body = ptx::parse_body(source.body.value_or(ptx::token_span{}), module.outline);
   scan(body);
-  if (module.may_rely_on_lockstep) {
+  if (module.may_rely_on_lockstep && !module.is_validating) {
     flow.emplace(source);
   }
 
@@ -63,6 +74,10 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   }
   defer_unsupported([&] { ptx::require_supported_head(source); });
   lower_block(body, lower_instruction);
+  if (module.is_validating) {
+    function->deleteBody();
+    return;
+  }
   if (!info.unsupported.empty()) {
     // No launch gets here, but the function may be compiled as a target of indirect calls.
     function->deleteBody();
@@ -81,11 +96,23 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   if (flow) {
     flow->prune_polls();
     if (module.mode.check) {
-      classify_reads(*flow, *function, module.result.result_uses);
+      classify_reads(*flow, *function, info.result_uses);
     }
   }
   if (module.mode.check) {
     instrument_shadow(*function);
+  }
+}
+
+void function_lowering::validate(const ptx::instruction &instruction,
+                                 instruction_callback lower_instruction) {
+  std::optional<std::string> shape = shape_of(instruction, symbols, source.is_kernel);
+  if (shape && module.valid_shapes.contains(*shape)) {
+    return;
+  }
+  lower_instruction(*this, instruction);
+  if (shape) {
+    module.valid_shapes.insert(std::move(*shape));
   }
 }
 
@@ -114,7 +141,10 @@ void function_lowering::lower_block(const ptx::block &body,
   }
   for (const auto &statement : body.statements) {
     if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
-      defer_unsupported([&] { lower_instruction(*this, *instruction); });
+      defer_unsupported([&] {
+        module.is_validating ? validate(*instruction, lower_instruction)
+                             : lower_instruction(*this, *instruction);
+      });
     } else if (const auto *item = std::get_if<ptx::declaration>(&statement)) {
       declare(*item);
       if (flow) {
@@ -180,6 +210,9 @@ void function_lowering::spend_fuel(uint32_t amount) {
 }
 
 void function_lowering::mark_effect(memory_effect effect, size_t callee) {
+  if (module.is_validating && is_volatile(effect)) {
+    module.result.has_volatile = true;
+  }
   if (module.keeps_lockstep()) {
     lower::mark_effect(ir, effect, callee);
   }

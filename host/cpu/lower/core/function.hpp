@@ -15,20 +15,28 @@ namespace ptxrt::cpu::lower {
 uint64_t padded_size(const ptx::declaration &item);
 
 /// What the functions of one module share while they are lowered.
+///
+/// The rules run twice. When the module loads, they validate every function and fill in `result`,
+/// and their IR is dropped. They run again for the functions that a launched kernel can reach.
 struct module_lowering {
   const ptx::outline &outline;
   const placement &where;
   const modes &mode;
   module_info &result;
   bool may_rely_on_lockstep;
-  bool is_uniform_simt;                    ///< Even plain accesses rely on lockstep.
+  bool is_uniform_simt; ///< Even plain accesses rely on lockstep.
+  bool is_validating = true;
   std::vector<llvm::Function *> functions; ///< Null for one without a body.
   std::unordered_map<std::string_view, size_t> shared_indices;
+  /// Of the shared variables that functions declare, by the place of their name in the source.
+  std::unordered_map<const char *, size_t> inner_shared_indices;
   std::unordered_set<std::string> available_spellings;
+  std::unordered_set<std::string> valid_shapes; ///< See instruction_shape.hpp.
 
   /// False under `--seed`, which may break lockstep, as PTX does not promise it.
   bool keeps_lockstep() const;
   size_t index_of(const ptx::function &item) const { return &item - outline.functions.data(); }
+  void record_scope(memory_scope scope) const;
   /// If `name` is a device function, records that indirect calls may reach it.
   void take_address_of(std::string_view name) const;
   void take_addresses_in(const ptx::declaration &initialized) const;
@@ -79,7 +87,7 @@ public:
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
-  std::optional<value_flow> flow; ///< Only if the module may rely on lockstep.
+  std::optional<value_flow> flow; ///< Only for IR that is kept, and may rely on lockstep.
 
 private:
   void scan(const ptx::block &body);
@@ -89,6 +97,7 @@ private:
   void declare(const ptx::declaration &item);
   value local_address(const ptx::declaration &item);
   void lower_block(const ptx::block &body, instruction_callback lower_instruction);
+  void validate(const ptx::instruction &instruction, instruction_callback lower_instruction);
   /// Runs `step`, and records in `info` if it finds something that the device lacks.
   void defer_unsupported(llvm::function_ref<void()> step);
 

@@ -89,8 +89,9 @@ void access_memory(instruction_lowering &op, const ptx::operand &address, value 
   } else if (may_be_global(mode.where) || mode.where == ptx::space::shared) {
     emit_scheduling_points(op, mode);
   }
-  op.module.result.has_block_scope |=
-      mode.is_strong() && mode.scope == memory_scope::block && mode.where != ptx::space::shared;
+  if (mode.is_strong() && mode.where != ptx::space::shared) {
+    op.module.record_scope(mode.scope);
+  }
   memory_operand target = resolve_memory(op, address, size, mode);
   if (target.host != nullptr) {
     body(target.host);
@@ -131,7 +132,7 @@ void require_alignment(instruction_lowering &op, const ptx::operand &address, ui
 }
 
 void order_memory(instruction_lowering &op, memory_order order, memory_scope scope) {
-  op.module.result.has_block_scope |= scope == memory_scope::block;
+  op.module.record_scope(scope);
   if (op.module.mode.is_instrumented()) {
     op.call_service(instrumentation::fence, order, scope);
   }

@@ -20,10 +20,6 @@ memory_effect marked_effect(const llvm::CallInst &mark) {
   return static_cast<memory_effect>(constant_argument(mark, 0));
 }
 
-bool is_volatile(memory_effect effect) {
-  return effect == memory_effect::volatile_load || effect == memory_effect::volatile_store;
-}
-
 void erase_calls_of(llvm::Function &marker) {
   for (llvm::User *mark : llvm::make_early_inc_range(marker.users())) {
     llvm::cast<llvm::Instruction>(mark)->eraseFromParent();
@@ -33,28 +29,32 @@ void erase_calls_of(llvm::Function &marker) {
 /// Which functions can reach a volatile access.
 class volatile_reachability {
 public:
-  volatile_reachability(llvm::ArrayRef<llvm::Function *> functions, const module_info &module,
-                        const llvm::Function &marker) {
+  volatile_reachability(llvm::ArrayRef<llvm::Function *> functions, llvm::ArrayRef<size_t> fresh,
+                        module_info &module, const llvm::Function &marker)
+      : module_(module) {
     llvm::DenseSet<const llvm::Function *> direct;
     for (const llvm::User *user : marker.users()) {
       if (const auto &mark = llvm::cast<llvm::CallInst>(*user); is_volatile(marked_effect(mark))) {
         direct.insert(mark.getFunction());
       }
     }
-    by_function_.resize(functions.size());
+    by_pointer_ = llvm::any_of(module.functions, [](const compiled_function &each) {
+      return each.is_callable && each.reaches_volatile;
+    });
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-      for (const auto &[index, info] : llvm::enumerate(module.functions)) {
-        if (!by_function_[index] &&
+      for (const size_t index : fresh) {
+        if (compiled_function &info = module.functions[index];
+            !info.reaches_volatile &&
             (direct.contains(functions[index]) || (info.calls_indirectly() && by_pointer_) ||
              llvm::any_of(info.callees, [&](size_t callee) { return from(callee); }))) {
-          by_function_[index] = has_grown = true;
+          info.reaches_volatile = has_grown = true;
           by_pointer_ |= info.is_callable;
         }
       }
     }
   }
 
-  bool from(size_t function) const { return by_function_[function]; }
+  bool from(size_t function) const { return module_.functions[function].reaches_volatile; }
 
   /// A call has the strongest effect that its callee may have.
   memory_effect effect_of(const llvm::CallInst &mark) const {
@@ -68,7 +68,7 @@ public:
   }
 
 private:
-  std::vector<bool> by_function_;
+  const module_info &module_;
   bool by_pointer_ = false;
 };
 
@@ -281,26 +281,26 @@ llvm::CallInst *mark_poll(builder &ir, value thread, value word, uint32_t size) 
   return ir.call_marker(poll_marker, ir.getVoidTy(), {thread, word, ir.getInt32(size)});
 }
 
-uint32_t place_convergence_points(llvm::Module &unit, llvm::ArrayRef<llvm::Function *> functions,
-                                  const module_info &module) {
+void place_convergence_points(llvm::Module &unit, llvm::ArrayRef<llvm::Function *> functions,
+                              llvm::ArrayRef<size_t> fresh, module_info &module,
+                              uint32_t &next_point) {
   llvm::Function *marker = unit.getFunction(effect_marker);
   if (marker == nullptr) {
-    return 0;
+    return;
   }
-  const volatile_reachability reachability(functions, module, *marker);
-  uint32_t points = 0;
-  for (const auto &[index, function] : llvm::enumerate(functions)) {
+  const volatile_reachability reachability(functions, fresh, module, *marker);
+  for (const size_t index : fresh) {
     if (reachability.from(index)) {
-      point_placer(*function, *marker, reachability, points).run();
+      point_placer(*functions[index], *marker, reachability, next_point).run();
     }
   }
   erase_calls_of(*marker);
-  if (llvm::Function *polls = unit.getFunction(poll_marker); polls != nullptr && points != 0) {
+  if (llvm::Function *polls = unit.getFunction(poll_marker);
+      polls != nullptr && module.has_volatile) {
     polls->replaceAllUsesWith(builder(unit.getContext()).host_pointer(services::record_poll));
   } else if (polls != nullptr) {
     erase_calls_of(*polls);
   }
-  return points;
 }
 
 } // namespace ptxrt::cpu::lower

@@ -10,6 +10,9 @@
 
 namespace ptxrt::cpu::lower {
 
+/// Under `--check`: how the result of each call is used, by the call's PTX line.
+using result_use_map = std::unordered_map<uint32_t, instrumentation::load_use>;
+
 struct compiled_function {
   /// The target of indirect calls, once a kernel may make them. Better code may later replace it.
   std::atomic<device_function> entry = nullptr;
@@ -17,12 +20,17 @@ struct compiled_function {
   uint64_t signature = 0;   ///< A hash of the sizes in its frame.
   size_t local_frame = 0;   ///< Bytes of local memory.
   bool grows_frame = false; ///< With alloca.
-  size_t native_frame = 0;  ///< An upper bound on the bytes of host stack.
   std::set<size_t> callees;
   std::set<uint64_t> indirect_signatures; ///< Of its calls through pointers.
   std::set<size_t> shared_used;           ///< Indices into `shared_variables`.
   /// The error for the first thing in it that the device lacks. Such a function has no code.
   std::string unsupported;
+
+  // The rest is known only once a kernel that can reach it has been lowered.
+  bool is_lowered = false;
+  bool reaches_volatile = false;
+  size_t native_frame = 0; ///< An upper bound on the bytes of host stack.
+  result_use_map result_uses;
 
   bool calls_indirectly() const { return !indirect_signatures.empty(); }
 };
@@ -32,9 +40,26 @@ struct module_info {
   std::vector<ptx::declaration> shared_variables;
   /// Whether a fence, or a strong access that may be to global memory, has block scope.
   bool has_block_scope = false;
-  uint32_t convergence_points = 0;
-  /// Under `--check`: how the result of each call is used, by the call's PTX line.
-  std::unordered_map<uint32_t, instrumentation::load_use> result_uses;
+  /// Whether any function has a volatile access or a fence that holds a warp together.
+  bool has_volatile = false;
+
+  std::set<size_t> possible_callees(const compiled_function &caller) const {
+    std::set<size_t> all = caller.callees;
+    for (size_t other = 0; caller.calls_indirectly() && other < functions.size(); ++other) {
+      if (functions[other].is_callable) {
+        all.insert(other);
+      }
+    }
+    return all;
+  }
+};
+
+/// What lowering finds out about a kernel and all that it can call.
+struct lowered_kernel {
+  size_t native_stack = 0; ///< Along the deepest chain of calls that does not recurse.
+  size_t largest_native_frame = 0;
+  uint32_t convergence_points = 0; ///< Those that it can reach have lower numbers.
+  result_use_map result_uses;
 };
 
 } // namespace ptxrt::cpu::lower
