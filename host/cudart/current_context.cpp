@@ -1,5 +1,6 @@
 #include "cudart/current_context.hpp"
 
+#include <algorithm>
 #include <unistd.h>
 
 namespace ptxrt::cudart {

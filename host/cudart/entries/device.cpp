@@ -1,7 +1,9 @@
 // Choosing, configuring, waiting for and resetting devices.
 #include "cudart/entries/entry.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <utility>
 
 using namespace ptxrt::cudart;
 

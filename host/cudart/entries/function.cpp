@@ -1,6 +1,8 @@
 // The attributes and the occupancy of kernels.
 #include "cudart/entries/entry.hpp"
 
+#include <tuple>
+
 using namespace ptxrt::cudart;
 
 namespace {

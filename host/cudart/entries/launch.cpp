@@ -4,6 +4,10 @@
 // the kernel's host function. That pops the configuration, and launches its own address.
 #include "cudart/entries/entry.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 using namespace ptxrt::cudart;
 
 namespace {

@@ -1,6 +1,8 @@
 // Device, pinned and managed memory.
 #include "cudart/entries/entry.hpp"
 
+#include <array>
+
 using namespace ptxrt::cudart;
 
 namespace {

@@ -16,7 +16,7 @@ cudaError_t and_wait(cudaError_t queued) {
 }
 
 unsigned long long or_own_lookup(unsigned long long flags) {
-  return flags == cudaEnableDefault ? cudaEnablePerThreadDefaultStream : flags;
+  return flags == cudaEnableDefault ? unsigned{cudaEnablePerThreadDefaultStream} : flags;
 }
 
 } // namespace

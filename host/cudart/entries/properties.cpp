@@ -1,6 +1,10 @@
 // What a device says about itself.
 #include "cudart/entries/entry.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 using namespace ptxrt::cudart;
 
 namespace {

@@ -1,6 +1,8 @@
 // Streams, and the host functions that they call.
 #include "cudart/entries/entry.hpp"
 
+#include <tuple>
+
 using namespace ptxrt::cudart;
 
 namespace {
