@@ -55,7 +55,7 @@ exec_options import_options() {
     if constexpr (std::is_same_v<Value, std::string>) {
       value = text;
     } else if (const std::optional<uint64_t> number = to_number<uint64_t>(text)) {
-      value = *number;
+      value = Value(number.value_or(0));
     } else if (!text.empty()) {
       throw error(PTXRT_ERROR_USAGE, fmt::format("{} is '{}', and must be a number", name, text));
     }
@@ -77,8 +77,7 @@ void send(event what, std::string_view text) noexcept try {
     write_blocking(file, line);
     close(file);
   }
-} catch (
-    const std::exception &) { // NOLINT(bugprone-empty-catch): out of memory, with no one to tell
+} catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the host is out of memory
 }
 
 std::vector<report> read_reports(const std::filesystem::path &report_file) {

@@ -289,8 +289,7 @@ void report_problem(const std::exception &problem) noexcept try {
     launcher::send(is_failure ? launcher::event::kernel_failed : launcher::event::output_lost);
   }
   write_notice(last);
-} catch (
-    const std::exception &) { // NOLINT(bugprone-empty-catch): out of memory, with no one to tell
+} catch (const std::exception &) { // NOLINT(bugprone-empty-catch): the host is out of memory
 }
 
 } // namespace ptxrt::cudart

@@ -3,6 +3,7 @@
 #include "cli/commands/run_setup.hpp"
 #include "cli/support/signals.hpp"
 #include "fatbin/executable.hpp"
+#include "strings.hpp"
 #include "toolchain/support/input_file.hpp"
 #include "toolchain/support/process.hpp"
 

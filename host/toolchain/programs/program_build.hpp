@@ -20,7 +20,7 @@ struct program_attempt {
   std::string failure;     ///< Empty on success, or such as "cannot compile a.cu".
 };
 
-/// The executable holds PTX and no machine code, and needs our libcudart.so.13.
+/// The executable holds PTX, and needs our libcudart.so.13.
 program_attempt build_with_clang(const program_request &request);
 program_attempt build_with_nvcc(const program_request &request);
 

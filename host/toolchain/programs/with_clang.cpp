@@ -215,6 +215,7 @@ private:
   std::vector<fs::path> compile_host_code() {
     std::vector<clang_step> steps;
     std::vector<fs::path> objects;
+    steps.reserve(units_.size());
     for (const source_unit &unit : units_) {
       steps.push_back(host_step(unit, {"-c", "-o", objects.emplace_back(unit.stem + ".o")}));
     }

@@ -35,7 +35,8 @@ flag_list runtime_flags_for_nvcc(const program_request &request) {
     }
     return escaped;
   });
-  return {"-cudart", "none", "-Xlinker",
+  // With `-cudart none`, nvcc would skip the device link. Our library comes before the toolkit's.
+  return {"-cudart=shared", "--cudadevrt=none", "-Xlinker",
           fmt::format("\"@{}\"", request.scratch.write("link.txt", text).string())};
 }
 

@@ -3,6 +3,8 @@
 // RUN: %ptxrt build --no-toolkit %s -o %t -g
 // RUN: rm -rf %t.tmp && mkdir %t.tmp && export TMPDIR=%t.tmp
 // DEFINE: %{exec} = %ptxrt exec --timeout 60
+#include <cstdlib>
+#include <cstring>
 #include <iostream>
 #include <unistd.h>
 
