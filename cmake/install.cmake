@@ -3,7 +3,10 @@
 install(DIRECTORY devicelib/include/ host/include/ DESTINATION include)
 install(TARGETS ptxrt_api ptxrt_public_headers EXPORT ptxrt LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt DESTINATION lib
-        FILES_MATCHING PATTERN *.bc PATTERN *.ptx PATTERN cpu EXCLUDE PATTERN include EXCLUDE)
+        FILES_MATCHING PATTERN *.bc PATTERN *.ptx PATTERN cpu EXCLUDE PATTERN cudart EXCLUDE
+        PATTERN include EXCLUDE)
+# Like the CPU device, it has the name of a library of NVIDIA's, and stays off the linker's path.
+install(TARGETS ptxrt_cudart EXPORT ptxrt LIBRARY DESTINATION lib/ptxrt/cudart)
 install(TARGETS ptxrt_clang RUNTIME DESTINATION lib/ptxrt)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt/include DESTINATION lib/ptxrt)
 
@@ -13,7 +16,7 @@ if(PTXRT_BUILD_CPU_DEVICE)
   install(TARGETS ptxrt_cpu LIBRARY DESTINATION lib/ptxrt/cpu)
 endif()
 if(PTXRT_BUILD_PROGRAM)
-  install(TARGETS ptxrt RUNTIME DESTINATION bin)
+  install(TARGETS ptxrt EXPORT ptxrt RUNTIME DESTINATION bin)
   install(FILES utils/lit_helper/ptxrt_lit.py DESTINATION lib/ptxrt)
 endif()
 

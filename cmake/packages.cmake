@@ -20,7 +20,8 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-22)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22, llvm-22-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.25), pkgconf")
 
-# CPack's own shlibs file would name every library, and so offer the CPU device as NVIDIA's libcuda.
+# CPack's own shlibs file would name every library, and so offer ours as NVIDIA's libcuda and
+# libcudart.
 set(shlibs ${PROJECT_BINARY_DIR}/debian/shlibs)
 get_target_property(soversion ptxrt_api SOVERSION)
 file(CONFIGURE OUTPUT ${shlibs} CONTENT "libptxrt ${soversion} ptxrt (>= ${PROJECT_VERSION})\n")

@@ -4,13 +4,8 @@ target_include_directories(ptxrt_recipe PUBLIC .. ../common ../include)
 target_link_libraries(ptxrt_recipe PUBLIC ptxrt_headers fmt::fmt)
 add_executable(ptxrt_clang recipe/ptxrt_clang.cpp)
 target_link_libraries(ptxrt_clang PRIVATE ptxrt_recipe)
-set_target_properties(ptxrt_clang PROPERTIES OUTPUT_NAME ptxrt-clang)
-# It finds the bitcode beside itself, so a parent project's output folders must not move it.
-string(TOUPPER "_${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
-string(REPLACE ";" ";_" configurations "${configurations}")
-foreach(suffix IN ITEMS "" ${configurations})
-  set_property(TARGET ptxrt_clang PROPERTY RUNTIME_OUTPUT_DIRECTORY${suffix} ${PROJECT_BINARY_DIR}/lib/ptxrt)
-endforeach()
+set_target_properties(ptxrt_clang PROPERTIES OUTPUT_NAME ptxrt-clang
+                                             RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt)
 
 if(PTXRT_BUILD_PROGRAM)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp programs/*.cpp support/*.cpp types/*.cpp)
