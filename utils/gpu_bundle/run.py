@@ -24,9 +24,10 @@ from steps import Steps  # noqa: E402
 
 PYTHON = [sys.executable, "-B"]
 # Each part gets its share of the time that the earlier ones have left.
-SHARES = {"tests": 0.45, "printf": 0.5, "heap": 1.0}
+SHARES = {"tests": 0.45, "printf": 0.5, "programs": 0.25, "heap": 1.0}
 BENCHMARKS = {
     "printf": [f"{HERE}/bench/printf_speed.py", f"--drain={HERE}/bin/drain_bench"],
+    "programs": [f"{HERE}/bench/program_speed.py"],
     "heap": [f"{HERE}/bench/bench.py"],
 }
 # A benchmark keeps its own time, and is killed only this long after that.

@@ -18,7 +18,8 @@ def run(arguments: list[str]) -> int:
 
 def bench(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="utils/dev bench", allow_abbrev=False)
-    parser.add_argument("--only", choices=("printf", "runtime", "heap", "cpu"), help="run one part")
+    parts = ("printf", "runtime", "heap", "programs", "cpu")
+    parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
     parser.add_argument("--json", metavar="PATH", help="also save the figures here")
     parser.add_argument("--seconds", help="the time allowed for the runtime's part")
@@ -42,6 +43,8 @@ def bench(arguments: list[str]) -> int:
         status = call("bench.py", *given("seconds")) or status
     if options.only in (None, "heap"):
         status = call("heap_counts.py") or status
+    if options.only in (None, "programs"):
+        status = call("program_speed.py") or status
     if options.only in (None, "cpu"):
         packages.install_debian(packages.BENCH)
         status = call("cpu_speed.py") or status

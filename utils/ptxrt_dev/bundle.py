@@ -13,6 +13,7 @@ from . import build, cuda_programs, packages
 from .paths import BUILD, PTXRT, ROOT, llvm_tool, say
 
 DRAIN_BENCH = BUILD / "utils/bench/drain_bench"
+CUDART = "libcudart.so.13"
 SIZE_LIMIT = 48 << 20
 
 # Every Linux has these, and they must match its own dynamic linker or driver.
@@ -46,6 +47,20 @@ def add_cuda_programs(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for program in cuda_programs.make(Path(scratch)):
             add_program(program, folder)
+
+
+def add_whole_programs(folder: Path) -> None:
+    """Each cudart has a folder of its own, so that a test or a benchmark can choose."""
+    tests = folder / "test/programs"
+    for path in (tests, folder / "programs", folder / "lib/ptxrt/cudart", folder / "lib/nvidia"):
+        path.mkdir(parents=True)
+    shutil.copy(BUILD / "lib/ptxrt/cudart" / CUDART, folder / "lib/ptxrt/cudart")
+    shutil.copy(ROOT / "test/runtime/lit.local.cfg", tests)
+    for test in (ROOT / "utils/gpu_bundle").glob("*.test"):
+        shutil.copy(test, tests)
+    if packages.has_toolkit():
+        shutil.copy(next(packages.cuda_root().glob(f"lib*/{CUDART}")), folder / "lib/nvidia")
+        cuda_programs.make_unmodified(folder / "programs")
 
 
 def add_c_api_test(folder: Path) -> None:
@@ -104,6 +119,7 @@ def fill(folder: Path) -> None:
     for program in (PTXRT, llvm_tool("FileCheck"), llvm_tool("not")):
         add_program(program, folder)
     add_cuda_programs(folder)
+    add_whole_programs(folder)
     add_c_api_test(folder)
     lit = llvm_tool("lit").resolve().parents[1] / "utils/lit/lit"
     shutil.copytree(lit, folder / "python/lit", ignore=no_caches)

@@ -44,3 +44,11 @@ def make(folder: Path) -> list[Path]:
     wanted = commands()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(build, wanted.keys(), wanted.values()))
+
+
+def make_unmodified(folder: Path) -> None:
+    """These know nothing of ptxrt, and take whichever cudart is first on the library path."""
+    nvcc: Command = [packages.cuda_home() / "bin/nvcc", "-arch=compute_75", "-cudart", "shared"]
+    nvcc += [f"-I{ROOT}/test/cudart/Inputs", "-Xlinker", "--strip-all"]
+    for source in (ROOT / "examples/vector_add.cu", ROOT / "test/cudart/api.cu"):
+        subprocess.run([*nvcc, source, "-o", folder / source.stem], check=True)
