@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cuda_runtime.h>
 #include <dlfcn.h>
+#include <fstream>
 #include <initializer_list>
 #include <unistd.h>
 
@@ -57,17 +58,16 @@ double time_launches(int total, int batch, Launch launch, Wait wait) {
 }
 
 double resident_mib() {
-  FILE *const file = fopen("/proc/self/statm", "r");
+  double mapped = 0;
   double pages = 0;
-  require(file != nullptr && fscanf(file, "%*f %lf", &pages) == 1, "read /proc/self/statm");
-  fclose(file);
+  require(!(std::ifstream("/proc/self/statm") >> mapped >> pages).fail(), "read /proc/self/statm");
   return pages * sysconf(_SC_PAGESIZE) / (1 << 20);
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-  const int total = argc == 2 ? atoi(argv[1]) : 0;
+  const int total = argc == 2 ? static_cast<int>(strtol(argv[1], nullptr, 10)) : 0;
   require(total >= 100 && total % 100 == 0, "take that count; give a multiple of 100");
   unsigned *launches = nullptr;
   require(cudaMalloc(&launches, sizeof *launches) == cudaSuccess, "allocate");
@@ -85,7 +85,7 @@ int main(int argc, char **argv) {
   const auto synchronize = driver_function<>("cuCtxSynchronize");
 
   unsigned made = 0;
-  void *arguments[] = {&launches};
+  void *arguments[] = {static_cast<void *>(&launches)};
   const auto by_runtime = [&](int number, int batch) {
     made += number;
     return time_launches(number, batch, [&] { count<<<1, 1>>>(launches); }, cudaDeviceSynchronize);

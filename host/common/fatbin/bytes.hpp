@@ -3,7 +3,6 @@
 
 #include "fatbin/error.hpp"
 
-#include <cstring>
 #include <string_view>
 
 namespace ptxrt::fatbin {
@@ -21,7 +20,7 @@ inline std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t 
 /// The data need not be aligned.
 template <class T> T read_at(std::string_view bytes, uint64_t offset, std::string_view what) {
   T value;
-  std::memcpy(&value, slice(bytes, offset, sizeof(T), what).data(), sizeof(T));
+  slice(bytes, offset, sizeof(T), what).copy(reinterpret_cast<char *>(&value), sizeof(T));
   return value;
 }
 

@@ -12,11 +12,11 @@ text_edit erasure(std::string_view span) {
   return {span, std::string(std::ranges::count(span, '\n'), '\n')};
 }
 
-/// From the token that starts at `start` to the next `closer`.
-token_span tokens_until(const outline &code, const char *start, std::string_view closer) {
+/// From the token at the start of `start` to the next `closer`.
+token_span tokens_until(const outline &code, std::string_view start, std::string_view closer) {
   const token_span all = code.tokens();
-  const auto first =
-      std::ranges::lower_bound(all, start, {}, [](const token &word) { return word.text.data(); });
+  const auto first = std::ranges::lower_bound(all, start.begin(), {},
+                                              [](const token &word) { return word.text.begin(); });
   const auto last = std::ranges::find(first, all.end(), closer, &token::text);
   return {first, last == all.end() ? last : last + 1};
 }
@@ -29,8 +29,7 @@ std::string with_line_tables_only(const outline &code, std::string_view suffix) 
   std::vector<token> kept;
   for (token_span rest = code.tokens(); !rest.empty();) {
     const bool is_section = rest.front().text == ".section" && rest.size() > 1;
-    const token_span part =
-        is_section ? tokens_until(code, rest.front().text.data(), "}") : rest.first(1);
+    const token_span part = is_section ? tokens_until(code, rest.front().text, "}") : rest.first(1);
     rest = rest.subspan(part.size());
     if (is_section && part[1].text != ".debug_str") {
       edits.push_back(erasure(text_between(part.front(), part.back())));
@@ -70,7 +69,7 @@ std::string with_prototypes_first(const outline &image) {
     prototypes += prototype_of(item, definition.linked);
     for (const std::string_view start : item.linkage_spans) {
       if (!item.body || start.data() != item.text.data()) {
-        const token_span words = tokens_until(image, start.data(), ";");
+        const token_span words = tokens_until(image, start, ";");
         edits.push_back(erasure(text_between(words.front(), words.back())));
       }
     }

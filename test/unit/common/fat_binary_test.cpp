@@ -56,16 +56,16 @@ std::string refusal(const std::string &image) {
   }
 }
 
-const std::string ptx_header = ".version 8.0\n.target sm_80\n.address_size 64\n";
+constexpr const char *ptx_header = ".version 8.0\n.target sm_80\n.address_size 64\n";
 
 // Each has a line table with an inlined call, a DWARF section, and its own `count`. The first uses
 // `twice` before its definition, and the second declares `seed` and `base` after theirs.
-const std::string debug_sections = R"(
+constexpr const char *debug_sections = R"(
 .file 1 "unit.cu"
 .section .debug_str { $L__info_string0: .b8 102, 0 }
 .section .debug_abbrev { $L__abbreviations: .b8 0 }
 )";
-const std::string first_unit = ptx_header + R"(
+constexpr const char *first_unit = R"(
 .extern .func (.param .b32 r) twice(.param .b32 x);
 .extern .global .u32 out;
 .visible .global .u32 seed = 20;
@@ -81,8 +81,8 @@ const std::string first_unit = ptx_header + R"(
   call (y), twice, (x);
   ld.param.b32 v, [y];
   st.global.u32 [out], v;
-})" + debug_sections;
-const std::string second_unit = ptx_header + R"(
+})";
+constexpr const char *second_unit = R"(
 .extern .global .u32 seed;
 .visible .global .u32 out;
 .global .u32 count = 300;
@@ -100,8 +100,11 @@ const std::string second_unit = ptx_header + R"(
   add.u32 a, a, b;
   st.param.b32 [r], a;
 }
-.weak .func (.reg .b32 r) base() { mov.u32 r, 5000; ret; })" +
-                                debug_sections;
+.weak .func (.reg .b32 r) base() { mov.u32 r, 5000; ret; })";
+
+std::string unit_text(const char *items) {
+  return ptx_header + std::string(items) + debug_sections;
+}
 
 /// The PTX of a program that was linked for sm_80 from these units.
 std::string linked_ptx(const std::vector<std::string> &units) {
@@ -114,8 +117,8 @@ std::string linked_ptx(const std::vector<std::string> &units) {
 }
 
 std::vector<std::string> two_units() {
-  return {make_container(make_entry(first_unit, 80, zstd)),
-          make_container(make_entry(second_unit, 80))};
+  return {make_container(make_entry(unit_text(first_unit), 80, zstd)),
+          make_container(make_entry(unit_text(second_unit), 80))};
 }
 
 TEST(fat_binary, gives_its_text_from_any_packing_and_through_a_wrapper) {
@@ -200,7 +203,7 @@ TEST(fat_binary, units_link_into_ptx_that_ptxas_accepts) {
 }
 
 TEST(fat_binary, that_is_changed_at_random_is_read_or_refused) {
-  const std::string small = ptx_header + ".entry k() { ret; }";
+  const std::string small = unit_text(".entry k() { ret; }");
   const std::array seeds = {make_container(make_entry(small, 75, lz4) + make_entry("", 75, 0, 2)),
                             make_container(make_entry(small, 80, zstd) + make_entry(small, 100)),
                             two_units()[0] + two_units()[1]};
