@@ -16,8 +16,8 @@ __device__ __noinline__ void wait_for(cg::thread_group group) { group.sync(); }
 
 __global__ void reverse(int *words) {
   __shared__ __align__(16) int staged[64];
-#pragma nv_diag_suppress static_var_with_dynamic_init
-  __shared__ cuda::barrier<cuda::thread_scope_block> copied;
+  __shared__ uint64_t storage;
+  auto &copied = reinterpret_cast<cuda::barrier<cuda::thread_scope_block> &>(storage);
   const cg::thread_block block = cg::this_thread_block();
   if (block.thread_rank() == 0) {
     init(&copied, block.size());
