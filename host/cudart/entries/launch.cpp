@@ -42,6 +42,11 @@ bool fits_device(const cudaLaunchConfig_t &config, const ptxrt::loader::device &
 /// launch pays for the checks.
 cudaError_t explain_refusal(context_state &current, const ptxrt::loader::kernel &function,
                             const cudaLaunchConfig_t &config, cudaError_t code) {
+  // The driver's text says what it does not support, and only until its next failure.
+  const std::string reason =
+      code == cudaErrorNotSupported
+          ? current.runtime().context().api().describe(ptxrt::cu::result::not_supported)
+          : fmt::format("{} ({})", cudaGetErrorString(code), cudaGetErrorName(code));
   check(current.diagnose());
   const dim3 grid = config.gridDim;
   const dim3 block = config.blockDim;
@@ -61,7 +66,7 @@ cudaError_t explain_refusal(context_state &current, const ptxrt::loader::kernel 
           ? fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}; raise "
                         "its cudaFuncAttributeMaxDynamicSharedMemorySize",
                         config.dynamicSmemBytes, allowed)
-          : fmt::format("{} ({})", cudaGetErrorString(code), cudaGetErrorName(code)));
+          : reason);
   if (code == cudaErrorNotSupported || code == cudaErrorInvalidPtx) {
     report_unrunnable(message);
   } else {
