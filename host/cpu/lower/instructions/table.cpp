@@ -75,10 +75,11 @@ void check_availability(const instruction_lowering &op) {
 }
 
 const rule &find_rule(instruction_lowering &op, const ptx::instruction &source) {
-  static const auto rules = [] {
-    std::multimap<std::string_view, rule> by_opcode;
+  // Never destroyed, because a kernel's first launch may come from an exit handler.
+  static const auto &rules = *[] {
+    auto *const by_opcode = new std::multimap<std::string_view, rule>;
     for (const rule &row : table<rule>::all()) {
-      by_opcode.emplace(row.opcode, row);
+      by_opcode->emplace(row.opcode, row);
     }
     return by_opcode;
   }();

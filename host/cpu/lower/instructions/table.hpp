@@ -39,8 +39,8 @@ template <class Row> struct table {
   table(std::initializer_list<Row> rows) noexcept { llvm::append_range(all(), rows); }
 
   static std::vector<Row> &all() {
-    static std::vector<Row> rows;
-    return rows;
+    static auto *const rows = new std::vector<Row>; // It must outlive the exit handlers.
+    return *rows;
   }
 };
 
