@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/support/option_values.hpp"
 #include "cli/support/standard_streams.hpp"
+#include "strings.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 
 #include <CLI/CLI.hpp>
@@ -148,8 +149,11 @@ void add_launch_options(CLI::App &command, run_options &options) {
 }
 
 void add_device_options(CLI::App &command, run_options &options) {
-  command.add_option("--device", options.device, "auto, gpu, gpu:N or cpu; default auto")
-      ->envname("PTXRT_DEVICE")
+  // Not `envname`: CLI11 applies that for the commands that were not chosen too, over the option.
+  options.device = environment_variable("PTXRT_DEVICE", "auto");
+  command
+      .add_option("--device", options.device,
+                  "auto, gpu, gpu:N or cpu; default PTXRT_DEVICE, or auto")
       ->type_name("");
   add_parsed(command, "--heap", "SIZE", options.loader_options.heap_size, parse_size,
              "The heap; default 64M, least 1M");

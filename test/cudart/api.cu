@@ -2,7 +2,7 @@
 // REQUIRES: nvcc
 // RUN: %cuda_program %s -o %t
 // RUN: %on_ours %t memory && %on_ours %t copies && %on_ours %t symbols && %on_ours %t streams
-// RUN: %on_ours %t devices && %on_ours %t flat
+// RUN: %on_ours %t devices && env PTXRT_CPU_ENGINE=optimized %on_ours %t flat
 // RUN: %on_ours PTXRT_CPU_DEVICES=2 %t several
 
 // RUN: %on_ours %t launches 2>&1 | FileCheck %s --check-prefix LAUNCHES --match-full-lines
@@ -481,11 +481,12 @@ void several() {
   OK(cudaDeviceSynchronize());
 }
 
+// Its command fixes the engine, as a later switch to optimised code takes memory once.
 void flat() {
   int *const counter = managed<int>();
   const auto bytes_after = [&](int launches) {
     for (int each = 0; each < launches; ++each) {
-      count<<<1, 1>>>(counter);
+      count<<<1, 1, 0, cudaStreamPerThread>>>(counter);
     }
     // Not a sync of the device, at which the library might forget what it has gathered.
     OK(cudaStreamSynchronize(cudaStreamPerThread));

@@ -86,8 +86,8 @@ compiled_module::~compiled_module() = default;
 lowered_kernel compiled_module::lower_kernel(size_t index) {
   const std::scoped_lock lock(mutex_);
   const std::vector<size_t> reached = reachable_from(*this, index);
-  const auto fresh = llvm::to_vector(
-      llvm::make_filter_range(reached, [&](size_t each) { return !functions[each].is_lowered; }));
+  std::vector<size_t> fresh = reached;
+  std::erase_if(fresh, [&](size_t each) { return functions[each].is_lowered; });
   for (const size_t each : fresh) {
     context_->functions[each]->deleteBody(); // An earlier attempt may have failed.
     function_lowering(*context_, context_->outline.functions[each]).lower(lower_instruction);
