@@ -141,9 +141,7 @@ ASYNCHRONOUS = [
 ]
 
 SIGNAL = "<|.mbarrier::complete_tx::bytes>"
-REDUCTION = (
-    "<.add|.min|.inc|.and|.exch><|.noftz><.b32|.b64|.u32|.s32|.u64|.s64|.f16|.f32|.f64>"
-)
+REDUCTION = "<.add|.min|.inc|.and|.exch><|.noftz><.b32|.b64|.u32|.s32|.u64|.s64|.f16|.f32|.f64>"
 CLUSTERS = [
     "barrier.cluster<|.arrive|.wait><|.release|.relaxed|.acquire><|.aligned>",
     f"mapa{SHARED}<.u32|.u64|.b64> T, <T|in_shared|in_shared+4|in_global>, <0|%b32>",
@@ -153,7 +151,8 @@ CLUSTERS = [
     f"red.async.relaxed.cluster<|.shared::cluster>.mbarrier::complete_tx::bytes{REDUCTION}"
     " [%b64], T, [%b64]",
     "cp.async.bulk<.shared::cluster|.shared::cta><.global|.shared::cta>.mbarrier::complete_tx::bytes"
-    "<|.multicast::cluster><|.L2::cache_hint> [%b64], [%b64], <%b32|16|24>, [%b32]<|, %b16><|, %b64>",
+    "<|.multicast::cluster><|.L2::cache_hint>"
+    " [%b64], [%b64], <%b32|16|24>, [%b32]<|, %b16><|, %b64>",
     "cp.async.bulk.global<.shared::cta|.shared::cluster><|.bulk_group><|.L2::cache_hint>"
     " [%b64], [%b32], <%b32|32><|, %b64>",
     "cp.async.bulk<.commit_group|.wait_group|.wait_group.read|.wait_all> <|1|%b32>",
