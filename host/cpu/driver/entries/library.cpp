@@ -29,30 +29,33 @@ void return_variable(const module &owner, const char *name, bool must_be_managed
   set_optional(size, found->size);
 }
 
+template <class ReadPtx>
+cu::result load_library(cu::library *handle, cu::jit_option *jit_keys, void **jit_values,
+                        unsigned jit_count, cu::library_option *keys, unsigned count,
+                        ReadPtx read_ptx) {
+  return entry([&] {
+    require(handle != nullptr);
+    check_library_options(keys, count);
+    jit_options(jit_options::use::load, jit_count, jit_keys, jit_values).run([&] {
+      *handle = library::load(read_ptx());
+    });
+  });
+}
+
 } // namespace
 
 cu::result cuLibraryLoadData(cu::library *handle, const void *image, cu::jit_option *jit_keys,
                              void **jit_values, unsigned jit_count, cu::library_option *keys,
                              void ** /*values*/, unsigned count) {
-  return entry([&] {
-    require(handle != nullptr);
-    check_library_options(keys, count);
-    jit_options(jit_options::use::load, jit_count, jit_keys, jit_values).run([&] {
-      *handle = library::load(ptx_of(image));
-    });
-  });
+  return load_library(handle, jit_keys, jit_values, jit_count, keys, count,
+                      [&] { return ptx_of(image); });
 }
 
 cu::result cuLibraryLoadFromFile(cu::library *handle, const char *path, cu::jit_option *jit_keys,
                                  void **jit_values, unsigned jit_count, cu::library_option *keys,
                                  void ** /*values*/, unsigned count) {
-  return entry([&] {
-    require(handle != nullptr);
-    check_library_options(keys, count);
-    jit_options(jit_options::use::load, jit_count, jit_keys, jit_values).run([&] {
-      *handle = library::load(ptx_of_file(path));
-    });
-  });
+  return load_library(handle, jit_keys, jit_values, jit_count, keys, count,
+                      [&] { return ptx_of_file(path); });
 }
 
 cu::result cuLibraryUnload(cu::library handle) {
