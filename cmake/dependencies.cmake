@@ -31,6 +31,22 @@ foreach(name IN ITEMS lz4 zstd)
   target_link_libraries(ptxrt_compression INTERFACE ${${prefix}_LIBRARY})
 endforeach()
 
+# The device's C library is built from these.
+file(GLOB newlib_archives /usr/src/newlib/newlib-*.tar.xz)
+list(POP_BACK newlib_archives newlib_archive)
+if(NOT PTXRT_NEWLIB_ARCHIVE)
+  set(PTXRT_NEWLIB_ARCHIVE "${newlib_archive}" CACHE FILEPATH "An archive of newlib's source" FORCE)
+endif()
+if(NOT EXISTS "${PTXRT_NEWLIB_ARCHIVE}")
+  message(FATAL_ERROR "ptxrt: cannot find newlib's source; install newlib-source, or set PTXRT_NEWLIB_ARCHIVE")
+endif()
+find_path(PTXRT_FAST_FLOAT_DIR fast_float.h PATH_SUFFIXES fast_float)
+find_file(PTXRT_FAST_FLOAT_NOTICE NAMES copyright LICENSE-MIT NO_DEFAULT_PATH
+          PATHS ${PTXRT_FAST_FLOAT_DIR}/../../share/doc/libfast-float-dev ${PTXRT_FAST_FLOAT_DIR}/../..)
+if(NOT PTXRT_FAST_FLOAT_DIR OR NOT PTXRT_FAST_FLOAT_NOTICE)
+  message(FATAL_ERROR "ptxrt: cannot find fast_float and its licence; install libfast-float-dev")
+endif()
+
 set(Boost_USE_STATIC_LIBS ON)
 set(in_llvm_prefix PATHS ${llvm_prefix} PATH_SUFFIXES include lib lib64 NO_DEFAULT_PATH)
 

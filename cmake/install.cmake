@@ -32,5 +32,6 @@ configure_file(cmake/ptxrt.pc.in lib/pkgconfig/ptxrt.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/ptxrt.pc DESTINATION lib/pkgconfig)
 
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/ptxrt)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/share/doc/ptxrt/notices DESTINATION share/doc/ptxrt)
 install(DIRECTORY docs examples DESTINATION share/doc/ptxrt USE_SOURCE_PERMISSIONS
         PATTERN build EXCLUDE)

@@ -2,8 +2,8 @@
 # compile_flags.txt, where clangd and clang-tidy find them too.
 set(library_dir ${PROJECT_BINARY_DIR}/lib/ptxrt)
 file(MAKE_DIRECTORY ${library_dir})
-set(c_flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63 --cuda-path=/nonexistent
-            -ffreestanding -O2 -Wall -Wextra)
+set(nvptx_flags --target=nvptx64-nvidia-cuda -march=sm_70 --cuda-feature=+ptx63 --cuda-path=/nonexistent)
+set(c_flags ${nvptx_flags} -ffreestanding -O2 -Wall -Wextra)
 # Absolute, because CMake reads a dependency file's relative paths from the build folder.
 set(include_flags -I${CMAKE_CURRENT_SOURCE_DIR}/include)
 
@@ -32,22 +32,41 @@ function(compile_device_sources objects_variable)
   set(${objects_variable} ${objects} PARENT_SCOPE)
 endfunction()
 
-function(link_device_library name)
-  set(linked ${CMAKE_CURRENT_BINARY_DIR}/${name}.linked.bc)
+function(emit_ptx name bitcode)
   add_custom_command(
-    OUTPUT ${library_dir}/${name}.bc
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${ARGN} -o ${linked}
+    OUTPUT ${library_dir}/${name}.ptx
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llc -mcpu=sm_70 -mattr=+ptx63 ${bitcode} -o ${library_dir}/${name}.ptx
+    DEPENDS ${bitcode}
+    VERBATIM)
+endfunction()
+
+# The bitcode includes the C library, because clang reads only the functions that a kernel uses. The
+# PTX does not, because the loader parses all of it.
+function(link_device_library name)
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_custom_command(
+    OUTPUT ${stem}.runtime.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${ARGN} -o ${stem}.linked.bc
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt -passes=always-inline,function\(instcombine<no-verify-fixpoint>,simplifycfg\)
-            ${linked} -o ${library_dir}/${name}.bc
+            ${stem}.linked.bc -o ${stem}.runtime.bc
     DEPENDS ${ARGN}
     VERBATIM)
   add_custom_command(
-    OUTPUT ${library_dir}/${name}.ptx
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llc -mcpu=sm_70 -mattr=+ptx63 ${library_dir}/${name}.bc
-            -o ${library_dir}/${name}.ptx
-    DEPENDS ${library_dir}/${name}.bc
+    OUTPUT ${library_dir}/${name}.bc
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${stem}.runtime.bc ${libc_bitcode} -o ${library_dir}/${name}.bc
+    DEPENDS ${stem}.runtime.bc ${libc_bitcode}
     VERBATIM)
+  emit_ptx(${name} ${stem}.runtime.bc)
 endfunction()
+
+include(src/libc/libc.cmake)
+set(libc_bitcode ${CMAKE_CURRENT_BINARY_DIR}/libc.bc)
+add_custom_command(
+  OUTPUT ${libc_bitcode}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${libc_parts} -o ${libc_bitcode}
+  DEPENDS ${libc_parts}
+  VERBATIM)
+emit_ptx(ptxrt-libc ${libc_bitcode})
 
 compile_device_sources(common thread.cu warp.cu atomic.cu libc.cu cxx_runtime.cu variadic_printf.c)
 compile_device_sources(own runtime.cu system_calls.cu)
@@ -55,7 +74,9 @@ compile_device_sources(driver driver/system_calls.cu driver/block_sizes.cu)
 link_device_library(ptxrt ${common} ${own})
 link_device_library(ptxrt-driver ${CMAKE_CURRENT_SOURCE_DIR}/src/driver/interpose.ll ${common} ${driver})
 
-add_custom_target(ptxrt_devicelib ALL DEPENDS ${library_dir}/ptxrt.ptx ${library_dir}/ptxrt-driver.ptx)
+set(library_files ptxrt.bc ptxrt.ptx ptxrt-driver.bc ptxrt-driver.ptx ptxrt-libc.ptx)
+list(TRANSFORM library_files PREPEND ${library_dir}/)
+add_custom_target(ptxrt_devicelib ALL DEPENDS ${library_files})
 
 add_library(ptxrt_headers INTERFACE)
 target_include_directories(ptxrt_headers INTERFACE include)

@@ -125,6 +125,7 @@ def fill(folder: Path) -> None:
     shutil.copytree(lit, folder / "python/lit", ignore=no_caches)
     for name in ("runtime", "stored", "support"):
         shutil.copytree(ROOT / "test" / name, folder / "test" / name, ignore=no_caches)
+    shutil.copytree(BUILD / "share/doc/ptxrt/notices", folder / "notices")
     add_examples(folder)
     add_benchmarks(folder)
     shutil.copy(ROOT / "utils/lit_helper/ptxrt_lit.py", folder / "lib/ptxrt")

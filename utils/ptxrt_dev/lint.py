@@ -63,6 +63,8 @@ def build_plugin() -> Path:
 def tidy_flags(name: str) -> Command:
     """How the file is compiled. Headers are checked through the files that include them."""
     include = ROOT / "devicelib/include"
+    if (flags := BUILD / f"{name.replace('/src/', '/', 1)}.flags").exists():
+        return ["--", *flags.read_text().splitlines()]
     if name.startswith("examples/host_program/") and name.endswith(".cpp"):
         return ["-p", configure_alone("examples/host_program")]
     if name.startswith(PLUGIN_PROJECT):

@@ -1,4 +1,4 @@
-/* <assert.h> for kernels in plain C. As the standard asks, each inclusion follows NDEBUG anew. */
+/* <assert.h> for the device. As the standard asks, each inclusion follows NDEBUG anew. */
 #include <ptxrt/ptxrt.h>
 
 #undef assert
@@ -9,6 +9,6 @@
   ((condition) ? (void)0 : ptxrt_assert_fail(#condition, __FILE__, __LINE__, __func__))
 #endif
 
-#if __STDC_VERSION__ < 202311L
+#if !defined(__cplusplus) && __STDC_VERSION__ < 202311L
 #define static_assert _Static_assert
 #endif
