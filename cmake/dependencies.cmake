@@ -40,6 +40,12 @@ endif()
 if(NOT EXISTS "${PTXRT_NEWLIB_ARCHIVE}")
   message(FATAL_ERROR "ptxrt: cannot find newlib's source; install newlib-source, or set PTXRT_NEWLIB_ARCHIVE")
 endif()
+find_file(PTXRT_LIBCLC nvptx64--.bc PATHS ${llvm_prefix} /usr PATH_SUFFIXES lib/clc share/clc lib64/clc
+          NO_DEFAULT_PATH DOC "libclc 22's bitcode for nvptx64--")
+find_file(PTXRT_LIBCLC_NOTICE copyright PATHS /usr/share/doc/libclc-22 NO_DEFAULT_PATH DOC "libclc's licence")
+if(NOT PTXRT_LIBCLC OR NOT PTXRT_LIBCLC_NOTICE)
+  message(FATAL_ERROR "ptxrt: cannot find libclc and its licence; install libclc-22, or set PTXRT_LIBCLC and PTXRT_LIBCLC_NOTICE")
+endif()
 find_path(PTXRT_FAST_FLOAT_DIR fast_float.h PATH_SUFFIXES fast_float)
 find_file(PTXRT_FAST_FLOAT_NOTICE NAMES copyright LICENSE-MIT NO_DEFAULT_PATH
           PATHS ${PTXRT_FAST_FLOAT_DIR}/../../share/doc/libfast-float-dev ${PTXRT_FAST_FLOAT_DIR}/../..)

@@ -13,6 +13,7 @@ BUILD = [
     "cmake",
     "libboost-context-dev",
     "libboost-filesystem-dev",
+    "libclc-22",
     "libcli11-dev",
     "libfast-float-dev",
     "libfmt-dev",

@@ -74,3 +74,4 @@ function(add_libc_part name)
 endfunction()
 
 include(${CMAKE_CURRENT_LIST_DIR}/standard/part.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/math/part.cmake)

@@ -98,6 +98,8 @@ STANDARD = """
     j1/1:9/7 y0/1:9/7 y1/1:9/7 logb/1:0/0 fmod/2:0/0 remainder/2:0/0 fdim/2:0/0 trunc/1:0/0
     round/1:0/0 rint/1:0/0 ceil/1:0/0 floor/1:0/0 copysign/2:0/0
 """
+ENTRIES = [entry.replace(":", "/").split("/") for entry in STANDARD.split()]
+BOUNDS = {name: (int(single), int(double)) for name, _, single, double in ENTRIES}
 DOMAINS = dict.fromkeys(("j0", "j1", "y0", "y1"), lambda x: abs(x) < 8) | {
     "lgamma": lambda x: not -23.0001 < x < -2.2637,
 }
@@ -128,8 +130,7 @@ ARITHMETIC = {
 
 def libdevice():
     rows = list(CUDA_ONLY)
-    for entry in STANDARD.split():
-        name, *numbers = entry.replace(":", "/").split("/")
+    for name, *numbers in ENTRIES:
         model = where(DOMAINS.get(name, lambda *_: True), glibc(name))
         rows.append((name, *map(int, numbers), model))
     for name, arity, float_ulps, double_ulps, model in rows:

@@ -1,0 +1,75 @@
+// The exponential, trigonometric and hyperbolic functions, and roots. Each comes from the better
+// library, with a correction where that is outside CUDA's error bound or C's special values.
+#pragma once
+
+#include "exact.hpp"
+
+namespace ptxrt::math {
+
+using libclc::acos;
+using libclc::acosh;
+using libclc::atan2;
+using libclc::cbrt;
+using libclc::cos;
+using libclc::exp10;
+using libclc::hypot;
+using libclc::log;
+using libclc::log10;
+using libclc::log1p;
+using libclc::log2;
+
+/// libclc's gives zero for a denormal result. Adding 37 is exact here, and of the integers that
+/// would serve it has the exponential that is nearest to a float.
+inline float exp(float x) {
+  const bool is_denormal = x < -0x1.5d589ep6F;
+  return libclc::exp(is_denormal ? x + 37 : x) * (is_denormal ? 0x1.898472p-54F : 1);
+}
+/// PTX bounds this instruction's error as CUDA bounds the function's. Its intrinsic was renamed.
+inline float exp2(float x) {
+  asm("ex2.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+inline float pow(float x, float y) { return libclc::pow(x, y); }
+
+inline double exp(double x) { return newlib_exp(x); }
+inline double exp2(double x) { return libclc::exp2(x); }
+inline double pow(double x, double y) { return newlib_pow(x, y); }
+
+// libclc loses the sign of a zero in these.
+template <class T> T asin(T x) { return copysign(libclc::asin(x), x); }
+template <class T> T asinh(T x) { return copysign(libclc::asinh(x), x); }
+template <class T> T atan(T x) { return copysign(libclc::atan(x), x); }
+template <class T> T atanh(T x) { return copysign(libclc::atanh(x), x); }
+template <class T> T expm1(T x) { return copysign(libclc::expm1(x), x); }
+template <class T> T tanh(T x) { return copysign(libclc::tanh(x), x); }
+inline float sin(float x) { return libclc::sin(x); }
+inline double sin(double x) { return x == 0 ? x : libclc::sin(x); }
+template <class T> T tan(T x) { return x == 0 ? x : libclc::tan(x); }
+template <class T> void sincos(T x, T *sine, T *cosine) {
+  const T result = libclc::sincos(x, cosine);
+  *sine = x == 0 ? x : result;
+}
+
+// libclc indexes a table by the operand, out of bounds if that is huge or a NaN.
+template <class T> T sinh(T x) { return fabs(x) < 1000 ? libclc::sinh(x) : x * infinity<T>; }
+template <class T> T cosh(T x) { return fabs(x) < 1000 ? libclc::cosh(x) : fabs(x) * infinity<T>; }
+
+// Always in double, because libclc's floats are 2 ulp off, and CUDA allows 1.
+template <class T> T sinpi(T x) {
+  const double result = libclc::sinpi(double{x});
+  return result == 0 ? copysign(T(0), x) : static_cast<T>(result);
+}
+template <class T> T cospi(T x) {
+  const double result = libclc::cospi(double{x});
+  return result == 0 ? 0 : static_cast<T>(result);
+}
+template <class T> void sincospi(T x, T *sine, T *cosine) {
+  *sine = sinpi(x);
+  *cosine = cospi(x);
+}
+
+inline float rsqrt(float x) { return __nvvm_rsqrt_approx_f(x); }
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+template <class T> T rcbrt(T x) { return static_cast<T>(1 / cbrt(double{x})); }
+
+} // namespace ptxrt::math
