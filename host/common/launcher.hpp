@@ -34,6 +34,7 @@ inline int stop_signal() { return SIGRTMAX - 3; }
 
 enum class event : char {
   attached = 'A',      ///< Our CUDA runtime library has taken the options.
+  driver_loaded = 'D', ///< The CPU device's library is in the process. The text is its executable.
   kernel_failed = 'F', ///< With a text if the user has not been told.
   output_lost = 'O'
 };

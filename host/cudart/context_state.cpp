@@ -67,7 +67,8 @@ context_state::~context_state() {
 
 loader::module context_state::compile(image &source) {
   const uint32_t architecture = runtime_.context().target().architecture();
-  loader::program code(name_of(source), fatbin::ptx_at(source.wrapper, architecture));
+  loader::program code =
+      loader::with_one_state({name_of(source), fatbin::ptx_at(source.wrapper, architecture)});
   std::unique_lock lock(source.managed_mutex);
   if (source.managed_home != nullptr) {
     std::map<std::string_view, uint64_t> addresses;
@@ -165,17 +166,23 @@ device_variable context_state::find_variable(const void *host_address) {
   }
   const std::scoped_lock lock(images_mutex_);
   loaded_image &owner = load_locked(*registered->owner);
-  require(owner.module->code().outline().find_variable(registered->name) != nullptr,
-          cudaErrorInvalidSymbol);
-  // This is ptxrt_cuda_init, which gives the module a ring and a heap with its own options. With
-  // relocatable device code, nvcc adds to the variable's name.
-  if (std::string_view(registered->name).find(abi::state_symbol) != std::string_view::npos) {
+  const bool is_state = loader::is_state_variable(registered->name);
+  const char *const name = is_state ? abi::state_symbol : registered->name;
+  if (const loader::program &code = owner.module->code();
+      code.outline().find_variable(name) == nullptr) {
+    report_problem(loader::error("cannot find variable '{}' in {}: the compiler has left it out, as it may "
+                         "a constant that no kernel uses",
+                         settings_from_launcher().front_end.symbols.full_name(name), code.name()));
+    throw api_error{cudaErrorInvalidSymbol};
+  }
+  // This is ptxrt_cuda_init, which gives the module a ring and a heap with its own options.
+  if (is_state) {
     is_attached_by_program_ = true;
     if (may_program_attach()) {
       owner.has_ring = owner.has_heap = true;
     }
   }
-  const loader::device_span found = owner.module->find_variable(registered->name);
+  const loader::device_span found = owner.module->find_variable(name);
   return {is_managed ? static_cast<char *>(const_cast<void *>(host_address))
                      : found.pointer<char>(),
           found.size};
@@ -246,7 +253,7 @@ cudaError_t context_state::diagnose() noexcept {
   if (sticky_error_ != cudaSuccess) {
     return sticky_error_;
   }
-  auto status = static_cast<cudaError_t>(runtime_.context().status());
+  cudaError_t status = driver_status();
   try {
     if (status != cudaSuccess) {
       flush_program_output();

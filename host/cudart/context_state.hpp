@@ -67,8 +67,10 @@ public:
 
   /// The error of a failed kernel, which every later call returns. Success until a call meets one.
   cudaError_t sticky_error() const { return sticky_error_; }
-  /// Asks the driver whether the context still works. If a kernel has failed, this delivers its
-  /// output, reports it, and sets the sticky error.
+  /// Asks the driver whether the context still works.
+  cudaError_t driver_status() { return static_cast<cudaError_t>(runtime_.context().status()); }
+  /// The same, but if a kernel has failed, this delivers its output, reports it, and sets the
+  /// sticky error.
   cudaError_t diagnose() noexcept;
 
   /// Waits for all kernels, and gives the last output and reports.

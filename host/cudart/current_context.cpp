@@ -221,6 +221,8 @@ void flush_other_contexts(const context_state &current) {
   }
 }
 
+bool has_finished_at_exit() { return has_finished; }
+
 void unregister(const image &source) {
   if (has_finished || (owning_process != 0 && owning_process != getpid())) {
     return;

@@ -27,9 +27,13 @@ void set_current_device(int ordinal);
 void set_default_device(int ordinal);
 void reset_current_device();
 
-/// Delivers the output of the other contexts too, after a wait on a stream or an event, which may
-/// be theirs. Their failures are left for their own calls to return.
+/// Delivers the output of the other contexts too. Any wait may have included their kernels, through
+/// a stream, an event or memory of theirs. Their failures are left for their own calls to return.
 void flush_other_contexts(const context_state &current);
+
+/// Whether the library's exit handler has run. Older handlers still can, and nothing waits for the
+/// kernels that they launch.
+bool has_finished_at_exit();
 
 /// Unloads an image everywhere, as its library is closed, and forgets it.
 void unregister(const image &source);

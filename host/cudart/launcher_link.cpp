@@ -5,9 +5,11 @@
 #include "loader/heap/stats.hpp"
 #include "strings.hpp"
 
+#include <algorithm>
 #include <dlfcn.h>
 #include <fstream>
 #include <iostream>
+#include <poll.h>
 #include <semaphore.h>
 #include <set>
 #include <stdio_ext.h>
@@ -90,15 +92,6 @@ public:
     runtimes_.erase(&running);
   }
 
-  /// Empty in the child of a fork.
-  std::set<loader::runtime *> runtimes() {
-    if (process_ != getpid()) {
-      return {};
-    }
-    const std::scoped_lock lock(mutex_);
-    return runtimes_;
-  }
-
   /// Once a signal has come, the program must not go on, or take the closed ring for a failure.
   static void hold_if_ending() {
     while (signal_ != 0) {
@@ -123,14 +116,21 @@ private:
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
 
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, launcher::stop_signal()}) {
-      struct sigaction action = {};
-      if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
-        action.sa_handler = on_signal;
-        action.sa_flags = SA_RESTART;
-        sigaction(signal, &action, nullptr);
-      }
+      handle_if_default(signal, on_signal);
+    }
+    for (const int signal : crash_signals) {
+      handle_if_default(signal, on_crash);
     }
     launcher::send(launcher::event::attached);
+  }
+
+  static void handle_if_default(int signal, void (*handler)(int)) {
+    struct sigaction action = {};
+    if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_DFL) {
+      action.sa_handler = handler;
+      action.sa_flags = SA_RESTART;
+      sigaction(signal, &action, nullptr);
+    }
   }
 
   static void end_by(int signal) {
@@ -152,6 +152,22 @@ private:
     }
   }
 
+  /// The thread that has crashed ends the process itself, so that a core dump shows its stack. It
+  /// may hold a lock that the delivery needs, so it does not wait for ever.
+  static void on_crash(int signal) {
+    constexpr int wait_ms = 2000;
+    if (int none = 0; process_ == getpid()) {
+      if (signal_.compare_exchange_strong(none, signal)) {
+        sem_post(&has_signal_);
+      }
+      for (int waited = 0; waited < wait_ms && !has_delivered_; ++waited) {
+        poll(nullptr, 0, 1);
+      }
+    }
+    std::signal(signal, SIG_DFL);
+    raise(signal);
+  }
+
   void deliver_on_signal() {
     while (sem_wait(&has_signal_) != 0) {
     }
@@ -160,6 +176,10 @@ private:
       running->abandon();
     }
     write_blocking(stdout, "");
+    has_delivered_ = true;
+    if (std::ranges::count(crash_signals, signal_.load()) != 0) {
+      return;
+    }
     sigset_t only;
     sigemptyset(&only);
     sigaddset(&only, signal_);
@@ -167,9 +187,12 @@ private:
     end_by(signal_);
   }
 
+  static constexpr std::array crash_signals = {SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+
   static inline pid_t process_ = 0;
   static inline sem_t has_signal_;
   static inline std::atomic<int> signal_ = 0;
+  static inline std::atomic<bool> has_delivered_ = false;
   static inline std::atomic<int64_t> signalled_at_ms_ = 0;
 
   std::mutex mutex_;
@@ -192,28 +215,17 @@ template <class Step> void report_failure_of(Step step) noexcept {
   }
 }
 
-std::atomic<bool> wants_heap_report = false;
-
-void report_heap_of(loader::runtime &running) {
-  report_failure_of([&] { loader::report_heap(running.measure_heap(), write_notice); });
-}
-
-/// Measuring a checked heap compiles a kernel, and an exit handler is too late for that on the CPU
-/// device: LLVM's static objects are gone by then. The main thread's own objects go before them.
-struct heap_report_at_exit {
-  ~heap_report_at_exit() {
-    if (gettid() == getpid() && wants_heap_report.exchange(false)) {
-      std::ranges::for_each(signal_supervisor::get().runtimes(),
-                            [](loader::runtime *running) { report_heap_of(*running); });
-    }
+/// A failure is sticky, so it is met again after any number of other problems.
+struct last_problems {
+  static last_problems &get() {
+    static auto *const only = new last_problems;
+    return *only;
   }
+
+  std::mutex mutex;
+  std::string failure;
+  std::string other;
 };
-
-[[gnu::constructor]] void arrange_heap_report() {
-  if (launcher::is_present()) {
-    static const thread_local heap_report_at_exit at_exit;
-  }
-}
 
 } // namespace
 
@@ -235,7 +247,10 @@ std::vector<loader::device> visible_devices() {
 
 supervised_runtime::supervised_runtime(loader::runtime &running) : running_(running) {
   signal_supervisor::get().add(running_);
-  wants_heap_report = imported().shows_heap;
+  // A kernel that fails in this context is news, even if it failed so before a reset.
+  last_problems &last = last_problems::get();
+  const std::scoped_lock lock(last.mutex);
+  last.failure.clear();
 }
 
 supervised_runtime::~supervised_runtime() { signal_supervisor::get().remove(running_); }
@@ -243,8 +258,8 @@ supervised_runtime::~supervised_runtime() { signal_supervisor::get().remove(runn
 void supervised_runtime::finish() noexcept {
   order_host_output();
   report_failure_of([&] { running_.synchronize(); });
-  if (wants_heap_report) {
-    report_heap_of(running_);
+  if (imported().shows_heap) {
+    report_failure_of([&] { loader::report_heap(running_.measure_heap(), write_notice); });
   }
   running_.finish();
   // Listing the leaks may have found a damaged block.
@@ -275,12 +290,9 @@ void order_host_output() noexcept {
 void report_problem(const std::exception &problem) noexcept try {
   signal_supervisor::hold_if_ending();
   const bool is_failure = dynamic_cast<const kernel_failure *>(&problem) != nullptr;
-  // A failure is sticky, so it is met again after any number of other problems.
-  static auto *const last_failure = new std::string;
-  static auto *const last_other = new std::string;
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  std::string &last = is_failure ? *last_failure : *last_other;
+  last_problems &reported = last_problems::get();
+  const std::scoped_lock lock(reported.mutex);
+  std::string &last = is_failure ? reported.failure : reported.other;
   if (last == problem.what()) {
     return;
   }

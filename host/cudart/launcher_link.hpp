@@ -25,8 +25,8 @@ const launcher_settings &settings_from_launcher();
 /// `ptxrt::error` if there is none.
 std::vector<loader::device> visible_devices();
 
-/// While one lives, a timeout or a signal delivers the runtime's output before the process ends.
-/// It must be destroyed before the runtime.
+/// While one lives, a timeout, a signal or a crash delivers the runtime's output before the process
+/// ends. It must be destroyed before the runtime.
 class supervised_runtime {
 public:
   explicit supervised_runtime(loader::runtime &running);

@@ -77,6 +77,8 @@ public:
   /// Delivers the output so far with no driver call, as a stream's host function must. Errors are
   /// left for the next flush.
   void flush_in_host_function() noexcept;
+  /// Whether the output so far has a failed assert, or a heap check has failed. No driver call.
+  bool has_failed_assert() const;
 
   /// Waits for all kernels, flushes, and gives the heap's reports. A failure that no call has
   /// thrown yet, and so would go unseen, is written to stderr.

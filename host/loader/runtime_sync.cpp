@@ -111,6 +111,10 @@ void runtime::flush_in_host_function() noexcept try {
 } catch (...) { // NOLINT(bugprone-empty-catch): the next flush meets the cause
 }
 
+bool runtime::has_failed_assert() const {
+  return (ring_ != nullptr && ring_.load()->first_assertion()) || heap_fault();
+}
+
 void runtime::check_failure() {
   if (const cu::result status = context_.status(); status != cu::result::success) {
     fail(status);

@@ -17,7 +17,7 @@ std::string code_only(std::string_view source) {
     if (source.starts_with("/*")) {
       length = std::min(source.find("*/", 2), source.size()) + 2;
     } else if (source.starts_with("//")) {
-      length = source.find('\n');
+      length = source.find_first_of("\r\n");
     } else if (source.starts_with('"')) {
       while (length < source.size() && source[length] != '"' && source[length] != '\n') {
         length += source[length] == '\\' ? 2 : 1;

@@ -3,7 +3,17 @@
 // RUN: %cuda_program %s -o %t
 // RUN: %on_ours %t memory && %on_ours %t copies && %on_ours %t symbols && %on_ours %t streams
 // RUN: %on_ours %t devices && env PTXRT_CPU_ENGINE=optimized %on_ours %t flat
-// RUN: %on_ours PTXRT_CPU_DEVICES=2 %t several
+// RUN: %on_ours PTXRT_CPU_DEVICES=2 %t several && %on_ours PTXRT_CPU_DEVICES=2 %t peers
+// RUN: %on_ours %t pools && %on_ours %t stream_attributes
+
+// RUN: %on_ours PTXRT_CPU_DEVICES=2 %t other_device 2>&1 | FileCheck %s --check-prefix OTHER --match-full-lines
+// OTHER:      1
+// OTHER-NEXT: 2
+// OTHER-NEXT: {{.*}} Assertion `value == 0` failed.
+// OTHER-NEXT: ptxrt: kernel 'insist' failed an assert at {{.*}}
+// OTHER-NEXT: 3
+
+// RUN: %on_ours %t exits | xargs | grep -x '1 2 3'
 
 // RUN: %on_ours %t launches 2>&1 | FileCheck %s --check-prefix LAUNCHES --match-full-lines
 // LAUNCHES: ptxrt: cannot launch kernel 'count': the grid's x axis is 0, {{.*}}
@@ -21,8 +31,8 @@
 // RUN: %on_ours %t failures 2>&1 | FileCheck %s --check-prefix FAILURES
 // FAILURES: Assertion `value == 0` failed.
 // FAILURES-NEXT: ptxrt: kernel 'insist' failed an assert at {{.*}}api.cu
-// FAILURES-NEXT: cudaErrorAssert: device-side assert triggered
-// FAILURES: ptxrt: kernel 'count' used a bad address
+// FAILURES-NEXT: cudaErrorAssert: device-side assert
+// FAILURES-COUNT-2: ptxrt: kernel 'count' used a bad address
 // FAILURES: 7
 
 // RUN: %on_ours PTXRT_CPU_DEVICES=0 %t none 2>&1 | FileCheck %s --check-prefix NONE
@@ -364,17 +374,29 @@ void limits() {
 
 void failures() {
   void *memory = nullptr;
+  int *const flag = managed<int>();
+  static cudaError_t in_callback = cudaSuccess;
+  insist<<<1, 1>>>(0);
+  OK(cudaDeviceSynchronize());
+  // The callback must be queued before the failure.
+  await<<<1, 1>>>(flag);
   insist<<<1, 1>>>(1);
+  OK(cudaStreamAddCallback(
+      nullptr, [](cudaStream_t, cudaError_t status, void *) { in_callback = status; }, nullptr, 0));
+  *static_cast<volatile int *>(flag) = 1;
   const cudaError_t error = cudaStreamSynchronize(nullptr);
   std::fprintf(stderr, "%s: %s\n", cudaGetErrorName(error), cudaGetErrorString(error));
   EXPECT(cudaGetLastError() == cudaErrorAssert && cudaGetLastError() == cudaErrorAssert);
+  EXPECT(in_callback == cudaErrorAssert);
   FAILS(cudaErrorAssert, cudaMalloc(&memory, 4));
   std::thread([] { FAILS(cudaErrorAssert, cudaDeviceSynchronize()); }).join();
   OK(cudaDeviceReset());
 
-  count<<<1, 1>>>(nullptr);
-  FAILS(cudaErrorIllegalAddress, cudaDeviceSynchronize());
-  OK(cudaDeviceReset());
+  for (int round = 0; round < 2; ++round) {
+    count<<<1, 1>>>(nullptr);
+    FAILS(cudaErrorIllegalAddress, cudaDeviceSynchronize());
+    OK(cudaDeviceReset());
+  }
   say<<<1, 1>>>(7);
   OK(cudaDeviceSynchronize());
 
@@ -481,6 +503,145 @@ void several() {
   OK(cudaDeviceSynchronize());
 }
 
+void peers() {
+  int answer = -1;
+  int *remote = nullptr;
+  OK(cudaDeviceCanAccessPeer(&answer, 0, 0));
+  EXPECT(answer == 0);
+  OK(cudaDeviceCanAccessPeer(&answer, 0, 1));
+  const bool can_access = answer == 1;
+  OK(cudaDeviceGetP2PAttribute(&answer, cudaDevP2PAttrAccessSupported, 0, 1));
+  EXPECT(answer == can_access);
+  FAILS(cudaErrorInvalidDevice, cudaDeviceCanAccessPeer(&answer, 0, 2));
+  FAILS(cudaErrorInvalidDevice, cudaDeviceGetP2PAttribute(&answer, cudaDevP2PAttrAccessSupported, 1, 1));
+  FAILS(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(0, 0));
+  FAILS(cudaErrorInvalidValue, cudaDeviceEnablePeerAccess(1, 1));
+  FAILS(cudaErrorPeerAccessNotEnabled, cudaDeviceDisablePeerAccess(1));
+  FAILS(can_access ? cudaSuccess : cudaErrorPeerAccessUnsupported, cudaDeviceEnablePeerAccess(1, 0));
+
+  // Copies between devices need no access.
+  int *local = nullptr;
+  const int values[4] = {1, 2, 3, 4};
+  OK(cudaMalloc(&local, sizeof values));
+  OK(cudaMemcpy(local, values, sizeof values, cudaMemcpyHostToDevice));
+  OK(cudaSetDevice(1));
+  OK(cudaMalloc(&remote, sizeof values));
+  cudaMemcpy3DPeerParms column = {};
+  column.srcPtr = {local, 8, 8, 2};
+  column.srcPos = {4, 0, 0};
+  column.dstPtr = {remote, 4, 4, 2};
+  column.dstDevice = 1;
+  column.extent = {4, 2, 1};
+  OK(cudaMemcpy3DPeer(&column));
+  OK(cudaMemcpyPeerAsync(remote + 2, 1, local, 0, 4));
+  OK(cudaMemcpy(remote + 3, local + 2, 4, cudaMemcpyDeviceToDevice));
+  EXPECT(read(remote) == 2 && read(remote + 1) == 4);
+  EXPECT(read(remote + 2) == 1 && read(remote + 3) == 3);
+}
+
+void pools() {
+  cudaMemPoolProps properties = {};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, 1};
+  cudaMemPool_t own, usual, current;
+  FAILS(cudaErrorInvalidDevice, cudaMemPoolCreate(&own, &properties));
+  properties.location.id = 0;
+  OK(cudaMemPoolCreate(&own, &properties));
+  OK(cudaDeviceGetDefaultMemPool(&usual, 0));
+  OK(cudaDeviceSetMemPool(0, own));
+  OK(cudaDeviceGetMemPool(&current, 0));
+  EXPECT(current == own && own != usual);
+
+  void *first, *second;
+  uint64_t bytes = 1 << 20;
+  OK(cudaMemPoolSetAttribute(own, cudaMemPoolAttrReleaseThreshold, &bytes));
+  OK(cudaMemPoolGetAttribute(own, cudaMemPoolAttrReleaseThreshold, &(bytes = 0)));
+  EXPECT(bytes == 1 << 20);
+  OK(cudaMallocAsync(&first, 1024, nullptr));
+  OK(cudaMallocFromPoolAsync(&second, 2048, own, nullptr));
+  OK(cudaMemPoolGetAttribute(own, cudaMemPoolAttrUsedMemCurrent, &bytes));
+  EXPECT(bytes == 3072);
+
+  cudaMemAccessFlags flags = cudaMemAccessFlagsProtNone;
+  const cudaMemAccessDesc access = {properties.location, cudaMemAccessFlagsProtReadWrite};
+  OK(cudaMemPoolSetAccess(own, &access, 1));
+  OK(cudaMemPoolGetAccess(&flags, own, &properties.location));
+  EXPECT(flags == cudaMemAccessFlagsProtReadWrite);
+
+  OK(cudaFreeAsync(first, nullptr));
+  OK(cudaStreamSynchronize(nullptr));
+  OK(cudaFree(second));
+  OK(cudaMemPoolTrimTo(own, 0));
+  OK(cudaMemPoolGetAttribute(own, cudaMemPoolAttrReservedMemCurrent, &bytes));
+  EXPECT(bytes == 0);
+  FAILS(cudaErrorInvalidValue, cudaMemPoolDestroy(usual));
+  OK(cudaMemPoolDestroy(own));
+  OK(cudaDeviceGetMemPool(&current, 0));
+  EXPECT(current == usual);
+}
+
+void stream_attributes() {
+  int least = -9, greatest = 9, number = 9;
+  unsigned long long ids[2] = {};
+  cudaStream_t first, second;
+  OK(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+  OK(cudaStreamCreateWithPriority(&first, cudaStreamDefault, greatest - 1));
+  OK(cudaStreamCreate(&second));
+  OK(cudaStreamGetPriority(first, &number));
+  EXPECT(greatest <= least && number == greatest);
+  OK(cudaStreamGetDevice(first, &(number = 9)));
+  OK(cudaStreamGetId(first, &ids[0]));
+  OK(cudaStreamGetId(second, &ids[1]));
+  EXPECT(number == 0 && ids[0] != ids[1]);
+
+  cudaStreamAttrValue value = {};
+  value.syncPolicy = cudaSyncPolicyYield;
+  OK(cudaStreamSetAttribute(first, cudaStreamAttributeSynchronizationPolicy, &value));
+  OK(cudaStreamCopyAttributes(second, first));
+  OK(cudaStreamGetAttribute(second, cudaStreamAttributeSynchronizationPolicy, &(value = {})));
+  EXPECT(value.syncPolicy == cudaSyncPolicyYield);
+
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusActive;
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  OK(cudaStreamIsCapturing(first, &status));
+  OK(cudaThreadExchangeStreamCaptureMode(&mode));
+  EXPECT(status == cudaStreamCaptureStatusNone && mode == cudaStreamCaptureModeGlobal);
+}
+
+/// Device 0 is current while the host waits for kernels of device 1.
+void other_device() {
+  cudaStream_t stream;
+  cudaEvent_t event;
+  OK(cudaSetDevice(1));
+  OK(cudaStreamCreate(&stream));
+  OK(cudaEventCreate(&event));
+  say<<<1, 1, 0, stream>>>(1);
+  OK(cudaEventRecord(event, stream));
+  OK(cudaSetDevice(0));
+  OK(cudaStreamWaitEvent(nullptr, event));
+  OK(cudaDeviceSynchronize());
+  printf("2\n");
+
+  OK(cudaSetDevice(1));
+  insist<<<1, 1, 0, stream>>>(1);
+  OK(cudaSetDevice(0));
+  FAILS(cudaErrorAssert, cudaStreamSynchronize(stream));
+  OK(cudaDeviceSynchronize());
+  printf("3\n");
+}
+
+template <int number> __global__ void say_late() { printf("%d\n", number); }
+
+/// Both handlers compile a kernel, and the older one runs after the library's own.
+void exits() {
+  int devices = 0;
+  OK(cudaGetDeviceCount(&devices));
+  std::atexit([] { say_late<3><<<1, 1>>>(); });
+  OK(cudaSetDevice(0));
+  std::atexit([] { say_late<2><<<1, 1>>>(); });
+  say<<<1, 1>>>(1);
+}
+
 // Its command fixes the engine, as a later switch to optimised code takes memory once.
 void flat() {
   int *const counter = managed<int>();
@@ -508,7 +669,7 @@ int main(int, char **argv) {
 #define PART(name) std::make_pair(#name, name)
   for (const auto &[name, part] :
        {PART(memory), PART(copies), PART(symbols), PART(streams), PART(launches), PART(order),
-        PART(limits), PART(failures), PART(devices), PART(several), PART(flat), PART(none)}) {
+        PART(limits), PART(failures), PART(devices), PART(several), PART(flat), PART(none), PART(peers), PART(pools), PART(stream_attributes), PART(other_device), PART(exits)}) {
     if (std::strcmp(name, argv[1]) == 0) {
       part();
       return 0;

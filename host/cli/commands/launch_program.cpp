@@ -1,5 +1,6 @@
 #include "cli/commands/launch_program.hpp"
 
+#include "cli/commands/check_executable.hpp"
 #include "cli/support/child_process.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "cli/support/terminal.hpp"
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <thread>
 #include <unistd.h>
 
@@ -69,6 +71,12 @@ bool has_event(const std::vector<launcher::report> &reports, launcher::event wha
   return std::ranges::count(reports, what, &launcher::report::what) != 0;
 }
 
+bool has_attached(const std::vector<launcher::report> &reports, pid_t process) {
+  return std::ranges::any_of(reports, [&](const launcher::report &each) {
+    return each.what == launcher::event::attached && each.process == process;
+  });
+}
+
 /// Ends the program and all that it has started. Those with our library first deliver their output,
 /// however slow its reader is.
 void stop_program(const std::filesystem::path &report_file) {
@@ -78,9 +86,7 @@ void stop_program(const std::filesystem::path &report_file) {
   // Parents come first, so that a script does not go on to its next command.
   for (std::vector<pid_t> left; !(left = live_descendants()).empty();) {
     for (const pid_t process : left) {
-      const bool has_library = std::ranges::any_of(reports, [&](const launcher::report &each) {
-        return each.what == launcher::event::attached && each.process == process;
-      });
+      const bool has_library = has_attached(reports, process);
       if (std::ranges::count(asked, process) == 0) {
         asked.push_back(process);
         kill(process, has_library ? launcher::stop_signal() : SIGTERM);
@@ -100,6 +106,27 @@ int exit_code_for_signal(int signal, std::string_view name) {
     report_failure(fmt::format("{} was ended by signal {}: {}", name, signal, strsignal(signal)));
   }
   return signalled + signal;
+}
+
+/// Reports the programs that a script has started and that `exec` would have refused. None of their
+/// kernels ran, which they may not have noticed. Returns whether there are any.
+bool report_unserved(const std::vector<launcher::report> &reports) {
+  std::set<std::string> files;
+  for (const launcher::report &each : reports) {
+    if (each.what == launcher::event::driver_loaded && !has_attached(reports, each.process)) {
+      files.insert(each.text);
+    }
+  }
+  bool has_any = false;
+  for (const std::string &file : files) {
+    try {
+      check_executable(inspect_executable(file), file);
+    } catch (const ptxrt::error &problem) {
+      report_failure(problem.what());
+      has_any = true;
+    }
+  }
+  return has_any;
 }
 
 /// For a program that has exited with 0.
@@ -153,7 +180,9 @@ int launch_program(const program_call &call, const program_device &device,
                        "and the heap had no effect",
                        name));
   }
-  return end->code != 0 ? end->code : exit_code_for_reports(reports, name);
+  const bool has_unserved = report_unserved(reports);
+  const int code = end->code != 0 ? end->code : exit_code_for_reports(reports, name);
+  return code == success && has_unserved ? bad_input : code;
 }
 
 } // namespace ptxrt::cli

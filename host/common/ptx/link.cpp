@@ -2,6 +2,7 @@
 
 #include "ptx/link_symbols.hpp"
 #include "ptx/text.hpp"
+#include "strings.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -37,10 +38,9 @@ uint64_t renumber_files(token_span tokens, uint64_t next, std::vector<text_edit>
   for (size_t at = 1; at < tokens.size(); ++at) {
     const std::string_view before = tokens[at - 1].text;
     const std::string_view digits = tokens[at].text;
-    uint64_t number = 0;
-    if ((before == ".file" || before == ".loc" || before == "inlined_at") &&
-        std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end()) {
-      const uint64_t fresh = numbers.try_emplace(number, next + numbers.size()).first->second;
+    const bool names_file = before == ".file" || before == ".loc" || before == "inlined_at";
+    if (const auto number = names_file ? to_number<uint64_t>(digits) : std::nullopt) {
+      const uint64_t fresh = numbers.try_emplace(*number, next + numbers.size()).first->second;
       edits.push_back({digits, std::to_string(fresh)});
     }
   }

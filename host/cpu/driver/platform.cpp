@@ -1,12 +1,26 @@
 #include "cpu/driver/platform.hpp"
 
 #include "cpu/driver/environment.hpp"
+#include "cpu/lower/compile.hpp"
+#include "launcher.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <pthread.h>
 
 namespace ptxrt::cpu {
+namespace {
+
+/// NVIDIA's runtime library loads this one and gives up before cuInit, and many programs do not
+/// notice. `ptxrt exec` can tell from the executable.
+[[gnu::constructor]] void report_executable() {
+  if (std::error_code unreadable; launcher::is_present()) {
+    launcher::send(launcher::event::driver_loaded,
+                   std::filesystem::read_symlink("/proc/self/exe", unreadable).string());
+  }
+}
+
+} // namespace
 
 platform &platform::get() {
   static auto *const only = new platform;
@@ -20,8 +34,14 @@ void platform::start() {
   if (status_ == cu::result::not_initialized) {
     device_count_ = device_count_from_environment(max_devices);
     modes_ = modes_from_environment();
+    lower::start_compiler();
     // As with NVIDIA's driver, older exit handlers and static destructors find it shut down.
-    std::atexit([] { get().status_ = cu::result::deinitialized; });
+    std::atexit([] {
+      get().status_ = cu::result::deinitialized;
+      if (!get().is_forked_) {
+        lower::stop_compiler();
+      }
+    });
     // As with NVIDIA's driver, the child of a fork cannot start again.
     pthread_atfork(nullptr, nullptr, [] {
       get().is_forked_ = true;

@@ -6,11 +6,26 @@
 #include "cpu/lower/passes/convergence.hpp"
 #include "cpu/ptx/declarations.hpp"
 
+#include <shared_mutex>
+
 namespace ptxrt::cpu::lower {
 namespace {
 
 /// The quick back end gives a stack slot to each value that is live across a branch or a call.
 constexpr size_t native_bytes_per_instruction = 8;
+
+// Neither has a destructor to run.
+std::shared_mutex compiler_users;
+std::atomic<bool> is_compiler_stopped = false;
+
+/// Keeps `stop_compiler` waiting.
+std::shared_lock<std::shared_mutex> use_compiler() {
+  std::shared_lock use(compiler_users);
+  if (is_compiler_stopped) {
+    throw ptx::error(1, "the program is exiting");
+  }
+  return use;
+}
 
 void declare_functions(module_lowering &context, llvm::Module &module) {
   builder ir(module.getContext());
@@ -59,6 +74,24 @@ std::vector<size_t> reachable_from(const module_info &module, size_t root) {
 
 } // namespace
 
+void start_compiler() {
+  jit compiler;
+  builder ir(compiler.module().getContext());
+  auto *const function =
+      llvm::Function::Create(llvm::FunctionType::get(ir.getVoidTy(), {ir.getPtrTy()}, false),
+                             llvm::Function::ExternalLinkage, "start", compiler.module());
+  ir.SetInsertPoint(llvm::BasicBlock::Create(ir.getContext(), "", function));
+  ir.CreateCall(function, {function->getArg(0)});
+  ir.CreateRetVoid();
+  compiler.compile(function, back_end::optimizing);
+  compiler.lookup(*function, back_end::optimizing);
+}
+
+void stop_compiler() {
+  is_compiler_stopped = true;
+  const std::scoped_lock after_all_users(compiler_users);
+}
+
 compiled_module::compiled_module(const ptx::outline &outline, const placement &where,
                                  const modes &mode)
     : module_info{std::vector<compiled_function>(outline.functions.size())},
@@ -66,6 +99,7 @@ compiled_module::compiled_module(const ptx::outline &outline, const placement &w
       context_(std::make_unique<module_lowering>(
           module_lowering{outline, where, mode, *this, may_rely_on_lockstep(outline.source()),
                           is_uniform_simt(outline.source())})) {
+  const auto use = use_compiler();
   ptx::check_declarations(outline);
   declare_functions(*context_, jit_->module());
   scan_variables(*context_);
@@ -84,6 +118,7 @@ compiled_module::compiled_module(const ptx::outline &outline, const placement &w
 compiled_module::~compiled_module() = default;
 
 lowered_kernel compiled_module::lower_kernel(size_t index) {
+  const auto use = use_compiler();
   const std::scoped_lock lock(mutex_);
   const std::vector<size_t> reached = reachable_from(*this, index);
   std::vector<size_t> fresh = reached;
@@ -119,6 +154,7 @@ lowered_kernel compiled_module::lower_kernel(size_t index) {
 }
 
 device_function compiled_module::entry(size_t index, bool calls_indirectly, back_end effort) {
+  const auto use = use_compiler();
   const std::scoped_lock lock(mutex_);
   const auto code_of = [&](size_t which) {
     return jit_->lookup(*context_->functions[which], effort).toPtr<device_function>();
@@ -141,6 +177,7 @@ device_function compiled_module::entry(size_t index, bool calls_indirectly, back
 }
 
 std::optional<loop_code> compiled_module::loops(size_t index, const loop_shape &shape) {
+  const auto use = use_compiler();
   const std::scoped_lock lock(mutex_);
   return jit_->compile_loops(*context_->functions[index], shape);
 }

@@ -25,6 +25,13 @@ namespace ptxrt::cpu::lower {
 /// The quick back end compiles in a fifth of the time, and its code runs about half as fast.
 enum class back_end : uint8_t { quick, optimizing };
 
+/// LLVM makes some static objects at their first use, and exit destroys the newest first. This
+/// makes them now, so that they outlive the exit handlers that the program registers later.
+void start_compiler();
+/// Call it before those objects are destroyed. It waits for the threads that are compiling, and
+/// later attempts throw `ptx::error`.
+void stop_compiler();
+
 class jit;
 struct module_lowering;
 

@@ -40,7 +40,9 @@ void run_copy(context_state &current, copy_stream stream, const void *to, Blocki
   const cudaMemoryType target = type_at(to);
   if (stream && target != cudaMemoryTypeUnregistered) {
     async(arguments..., *stream);
-  } else if (stream) {
+    return;
+  }
+  if (stream) {
     current.wait_for(*stream, [&] { async(arguments..., *stream); });
   } else if (target != cudaMemoryTypeDevice) {
     current.wait_for(nullptr, [&] { blocking(arguments...); });
@@ -50,6 +52,7 @@ void run_copy(context_state &current, copy_stream stream, const void *to, Blocki
     blocking(arguments...);
     current.flush();
   }
+  flush_other_contexts(current);
 }
 
 void copy_bytes(context_state &current, void *to, const void *from, size_t size,

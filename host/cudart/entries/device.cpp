@@ -85,7 +85,10 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return entry([](context_state &current) { current.synchronize(); });
+  return entry([](context_state &current) {
+    current.synchronize();
+    flush_other_contexts(current);
+  });
 }
 
 cudaError_t cudaDeviceReset() {

@@ -15,12 +15,25 @@ cudaError_t context_status() {
   return context == nullptr ? cudaSuccess : context->diagnose();
 }
 
+/// The driver's code for a failed kernel becomes ours. A stream or an event may have brought it
+/// from another context.
+cudaError_t code_of_failure(cudaError_t from_driver) {
+  if (const cudaError_t status = context_status(); status != cudaSuccess) {
+    return status;
+  }
+  for (const std::shared_ptr<context_state> &each : open_contexts()) {
+    if (each->is_alive() && each->driver_status() == from_driver) {
+      return each->diagnose();
+    }
+  }
+  return from_driver;
+}
+
 cudaError_t code_of_exception() {
   try {
     throw;
   } catch (const api_error &failed) {
-    const cudaError_t status = may_be_sticky(failed.code) ? context_status() : cudaSuccess;
-    return status == cudaSuccess ? failed.code : status;
+    return may_be_sticky(failed.code) ? code_of_failure(failed.code) : failed.code;
   } catch (const std::bad_alloc &) {
     return cudaErrorMemoryAllocation;
   } catch (const std::exception &problem) {

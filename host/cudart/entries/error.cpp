@@ -26,23 +26,21 @@ std::string words_of(std::string_view name) {
 }
 
 std::map<int, std::string> describe_errors() {
-  // Scripts and users search for the usual words of the common errors.
+  // Programs and scripts compare the plain terms for the common errors.
   std::map<int, std::string> texts = {
       {cudaSuccess, "no error"},
       {cudaErrorInvalidValue, "invalid argument"},
       {cudaErrorMemoryAllocation, "out of memory"},
-      {cudaErrorCudartUnloading, "driver shutting down"},
+      {cudaErrorCudartUnloading, "the program is exiting, and the driver has shut down"},
       {cudaErrorInvalidConfiguration, "invalid configuration argument"},
       {cudaErrorInvalidPitchValue, "invalid pitch argument"},
       {cudaErrorInvalidSymbol, "invalid device symbol"},
-      {cudaErrorInvalidMemcpyDirection, "invalid copy direction for memcpy"},
-      {cudaErrorNoDevice, "no CUDA-capable device is detected"},
+      {cudaErrorNoDevice, "no CUDA device"},
       {cudaErrorInvalidDevice, "invalid device ordinal"},
       {cudaErrorNotReady, "device not ready"},
-      {cudaErrorIllegalAddress, "an illegal memory access was encountered"},
-      {cudaErrorLaunchOutOfResources, "too many resources requested for launch"},
-      {cudaErrorAssert, "device-side assert triggered"},
-      {cudaErrorLaunchFailure, "unspecified launch failure"},
+      {cudaErrorIllegalAddress, "illegal memory access"},
+      {cudaErrorLaunchOutOfResources, "the launch needs more resources than a block can have"},
+      {cudaErrorAssert, "device-side assert"},
       {cudaErrorNotPermitted, "operation not permitted"},
       {cudaErrorNotSupported, "operation not supported"},
       {cudaErrorUnknown, "unknown error"}};

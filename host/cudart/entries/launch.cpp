@@ -90,6 +90,9 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
       throw api_error{explain_refusal(current, found.function, *config, code)};
     }
     current.runtime().running().add(found.function.name());
+    if (has_finished_at_exit()) {
+      current.synchronize();
+    }
   });
 }
 

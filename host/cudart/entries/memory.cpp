@@ -24,6 +24,7 @@ cudaError_t release(driver_function<void *> &in_driver, void *address) {
       order_host_output();
       in_driver(address);
       current.flush();
+      flush_other_contexts(current);
     }
   });
 }

@@ -28,7 +28,9 @@ void run_host_function(void *queued) {
 
 void run_callback(cudaStream_t stream, cudaError_t status, void *queued) {
   const auto call = begin_call<cudaStreamCallback_t>(queued);
-  call.function(stream, status, call.data);
+  // To the driver, our assert is a trap like any other.
+  const bool is_assert = status != cudaSuccess && call.running.has_failed_assert();
+  call.function(stream, is_assert ? cudaErrorAssert : status, call.data);
 }
 
 template <class Function, class Enqueue>

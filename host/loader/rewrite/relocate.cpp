@@ -2,6 +2,8 @@
 
 #include "loader/rewrite/editor.hpp"
 
+#include <ptxrt/detail/abi/state.hpp>
+
 namespace ptxrt::loader {
 
 program relocate_variables(const program &code,
@@ -27,6 +29,35 @@ program relocate_variables(const program &code,
     for (const std::string_view name : in_registers) {
       editor.insert_before(body[0].text, fmt::format(".reg .b64 {0}{1}; mov.b64 {0}{1}, {2}; ",
                                                      name, suffix, addresses.at(name)));
+    }
+  }
+  return editor.result();
+}
+
+bool is_state_variable(std::string_view name) {
+  const std::string state(abi::state_symbol);
+  return name == state || name.starts_with(state + "__static__") ||
+         (name.starts_with("__nv_static_") && name.ends_with("_" + state));
+}
+
+program with_one_state(program code) {
+  ptx_editor editor(code);
+  ptx::name_set names;
+  std::set<const char *> erased;
+  for (const ptx::declaration &each : code.outline().variables) {
+    // The first stays, since it comes before every use.
+    if (is_state_variable(each.name) && names.insert(each.name).second && names.size() > 1) {
+      editor.replace(each.text, "");
+      erased.insert(each.name.data());
+    }
+  }
+  names.erase(abi::state_symbol);
+  if (names.empty()) {
+    return code;
+  }
+  for (const ptx::token &word : code.outline().tokens()) {
+    if (names.contains(word.text) && !erased.contains(word.text.data())) {
+      editor.replace(word.text, abi::state_symbol);
     }
   }
   return editor.result();

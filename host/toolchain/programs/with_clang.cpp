@@ -1,8 +1,8 @@
 // Builds a whole program with clang. Its driver would call the toolkit's ptxas and fatbinary, so
 // the steps are run here:
 //
-//   .cu ─> device pass ─> PTX ─> fat binary ─> host pass ─> object ─┬─> linker
-//   .cpp .c ──────────────────────────────────────────────> object ─┘
+//   .cu ─> device pass ─> PTX ─> fat binary ─> host pass ─> IR ─> edits ─> object ─┬─> linker
+//   .cpp .c ─────────────────────────────────────────────────────────────> object ─┘
 //
 // With relocatable device code, the device passes give bitcode, which is linked into one module.
 #include "fatbin/container.hpp"
@@ -49,6 +49,7 @@ std::string name_for_clang(const fs::path &file) {
 /// linker would have written. Ours register all the units with one module.
 std::string registration_source(const std::vector<fs::path> &objects) {
   std::string source = R"(
+extern "C" {
 int atexit(void (*)(void));
 void **__cudaRegisterFatBinary(void *);
 void __cudaRegisterFatBinaryEnd(void **);
@@ -73,11 +74,22 @@ static void register_unit(void (*register_symbols)(void **), void *wrapper) {
     }
   }
   for (const std::string &name : names) {
-    source += fmt::format("void {}(void (*f)(void **), void *w, void *id, void (*done)(void *)) "
+    source += fmt::format("void {}(void (*f)(void **), void *w, void *, void (*)(void *)) "
                           "{{ register_unit(f, w); }}\n",
                           name);
   }
-  return source;
+  return source + "}\n";
+}
+
+/// clang registers a unit's kernels after the constructors of its static objects, and so removes
+/// them before the destructors. nvcc's order lets both launch kernels.
+std::string with_early_registration(std::string ir) {
+  constexpr std::string_view usual = "i32 65535, ptr @__cuda_module_ctor,";
+  if (const size_t at = ir.find(usual, ir.find("\n@llvm.global_ctors ")); at != std::string::npos) {
+    // A program's own priorities start at 101.
+    ir.replace(at, usual.size(), "i32 100, ptr @__cuda_module_ctor,");
+  }
+  return ir;
 }
 
 class clang_program_builder {
@@ -121,6 +133,9 @@ private:
     if (request_.uses_openmp && job.does == clang_job::step::compile_host) {
       flags.emplace_back("-fopenmp");
     }
+    // g++ and nvcc only warn of these, and older programs have them.
+    append(flags, {"-Wno-error=c++11-narrowing", "-Wno-error=register",
+                   "-Wno-error=reserved-user-defined-literal", "-Wno-vla-cxx-extension"});
     // Both passes derive the names of a file's static variables and kernels from this.
     flags.push_back(fmt::format("-cuid=unit{}", &unit - units_.data()));
     append(flags, clang_flags(job, build_.compiler_flags));
@@ -217,47 +232,56 @@ private:
     std::vector<fs::path> objects;
     steps.reserve(units_.size());
     for (const source_unit &unit : units_) {
-      steps.push_back(host_step(unit, {"-c", "-o", objects.emplace_back(unit.stem + ".o")}));
+      objects.emplace_back(unit.stem + ".o");
+      clang_job job = job_for(unit.file, clang_job::step::compile_host);
+      job.fat_binary = unit.fat_binary;
+      steps.push_back(compile_step(unit, job,
+                                   unit.is_cuda
+                                       ? flag_list{"-S", "-emit-llvm", "-Xclang",
+                                                   "-disable-llvm-passes", "-o", unit.stem + ".ll"}
+                                       : flag_list{"-c", "-o", objects.back()}));
     }
     run(steps);
+    steps.clear();
     for (const source_unit &unit : units_) {
-      if (unit.is_cuda && read_file(unit.stem + ".o").find(managed_section) != std::string::npos) {
-        recompile_for_managed_variables(unit);
+      if (unit.is_cuda) {
+        steps.push_back(host_ir_step(unit));
       }
     }
+    run(steps);
     return objects;
   }
 
-  clang_step host_step(const source_unit &unit, flag_list flags) const {
-    clang_job job = job_for(unit.file, clang_job::step::compile_host);
-    job.fat_binary = unit.fat_binary;
-    return compile_step(unit, job, std::move(flags));
+  /// Edits the host pass's IR, and returns the step that makes an object of it.
+  clang_step host_ir_step(const source_unit &unit) const {
+    const std::string file = unit.stem + ".ll";
+    std::string ir = with_early_registration(read_file(file));
+    if (ir.find(fmt::format("section \"{}\"", managed_section)) != std::string::npos) {
+      ir = with_managed_memory(unit, ir);
+    }
+    flag_list flags = {fmt::format("-O{}", build_.optimization), "-Qunused-arguments"};
+    append(flags, without_cxx_standard(build_.compiler_flags));
+    append(flags, {"-c", "-o", unit.stem + ".o", "-xir", request_.scratch.write(file, ir)});
+    return {flags, "compile " + unit.file.string()};
   }
 
-  void recompile_for_managed_variables(const source_unit &unit) {
-    const std::string ir = unit.stem + ".ll";
-    run({{host_step(unit, {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", ir})}});
+  std::string with_managed_memory(const source_unit &unit, std::string_view ir) const {
     managed_host_code host;
     try {
-      host = redirect_managed_variables(read_file(ir));
+      host = redirect_managed_variables(ir);
     } catch (const error &problem) {
       throw step_failure("cannot compile {}: {}", unit.file.string(), problem.what());
     }
     const loader::program device =
         loader::with_managed_variables({unit.file, read_file(unit.stem + ".ptx")}, host.variables);
-    request_.scratch.write(ir, with_fat_binary(host.ir, fat_binary_of(device)));
-    flag_list flags = {fmt::format("-O{}", build_.optimization), "-Qunused-arguments"};
-    append(flags, without_cxx_standard(build_.compiler_flags));
-    append(flags, {"-c", "-o", unit.stem + ".o", ir});
-    run({{{flags, "compile the __managed__ variables of " + unit.file.string()}}});
+    return with_fat_binary(host.ir, fat_binary_of(device));
   }
 
   void link(const std::vector<fs::path> &objects) {
     flag_list flags = {"--driver-mode=g++", "-Qunused-arguments", "-o", request_.output};
     flags.insert(flags.end(), objects.begin(), objects.end());
     if (request_.is_relocatable) {
-      append(flags,
-             {"-xc", request_.scratch.write("register.c", registration_source(objects)), "-xnone"});
+      flags.push_back(request_.scratch.write("register.cpp", registration_source(objects)));
     }
     for (const fs::path &file : request_.inputs) {
       if (!is_program_source(file)) {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
+#include <thread>
 #include <unistd.h>
 
 static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
@@ -40,6 +41,9 @@ __global__ void many() { printf("same\n"); }
 // IGNORED-NEXT: exited with 0, but a kernel failed{{$}}
 __global__ void fail(int zero) { assert(zero != 0); }
 
+// The guide's line for CTest. The test passes, since its program checks nothing.
+// RUN: mkdir -p %t.ctest && echo 'add_test(race %t race)' > %t.ctest/CTestTestfile.cmake
+// RUN: %exits 1 %{exec} --check ctest --test-dir %t.ctest 2>&1 | grep 'ctest exited with 0, but a kernel failed'
 // RUN: %{exec} %t race
 // RUN: %exits 1 %{exec} --check --seed 1 %t race 2>&1 | FileCheck %s --check-prefix RACE
 // RACE: data race
@@ -48,6 +52,7 @@ __device__ unsigned winner;
 __global__ void race() { winner = threadIdx.x; }
 
 // RUN: %{exec} --heap-check --heap-stats %t heap 2>&1 | FileCheck %s --check-prefix HEAP
+// RUN: %{exec} --heap-check --heap-stats %t heap exit_in_thread 2>&1 | FileCheck %s --check-prefix HEAP
 // HEAP: got it
 // HEAP: ptxrt: heap: {{[0-9]+}} bytes live
 // HEAP: 1 heap block(s) with 2097152 bytes were never freed
@@ -59,7 +64,15 @@ __global__ void allocate() { printf((kept = malloc(2 << 20)) != nullptr ? "got i
 // Held lines and the host's buffer are delivered before a timeout or a signal ends the program.
 // RUN: %exits 124 %python %S/Inputs/stop_program.py timeout %ptxrt %t hang 2>&1 | FileCheck %s --check-prefixes HANG,TIMEOUT
 // RUN: %exits 130 %python %S/Inputs/stop_program.py SIGINT %ptxrt %t hang 2>&1 | FileCheck %s --check-prefixes HANG,SIGINT
+// RUN: %exits 130 %python %S/Inputs/stop_program.py ctrl-c %ptxrt %t hang 2>&1 | FileCheck %s --check-prefixes HANG,SIGINT
 // RUN: %exits 143 %python %S/Inputs/stop_program.py SIGTERM %ptxrt %t hang 2>&1 | FileCheck %s --check-prefix HANG
+// So they are if the host crashes.
+// RUN: ulimit -c 0
+// RUN: %exits 134 %{exec} --tail 1 %t hang abort 2>&1 | FileCheck %s --check-prefixes CRASH,ABORT
+// RUN: %exits 139 %{exec} --tail 1 %t hang fault 2>&1 | FileCheck %s --check-prefix CRASH
+// CRASH:        buffered
+// CRASH-NEXT:   step 2
+// ABORT:        was ended by signal 6: Aborted
 // HANG:         buffered
 // HANG-NEXT:    step 2
 // HANG-NEXT:    1 earlier printf call(s) not shown
@@ -73,7 +86,6 @@ __global__ void hang(volatile int *has_printed) {
   }
 }
 
-// RUN: %exits 134 %{exec} %t abort 2>&1 | grep 'was ended by signal 6: Aborted'
 // RUN: rmdir %t.tmp
 
 int main(int argc, char **argv) {
@@ -109,6 +121,9 @@ int main(int argc, char **argv) {
   } else if (is(mode, "heap")) {
     cudaDeviceSetLimit(cudaLimitMallocHeapSize, 16 << 20);
     allocate<<<1, 1>>>();
+    if (argc == 3) {
+      std::thread([] { exit(0); }).join();
+    }
   } else if (is(mode, "hang")) {
     volatile int *has_printed = nullptr;
     cudaMallocHost(&has_printed, sizeof(int));
@@ -119,8 +134,11 @@ int main(int argc, char **argv) {
       usleep(1000);
     }
     fprintf(stderr, "ready\n");
-    pause();
-  } else {
-    abort();
+    if (argc == 3 && is(argv[2], "abort")) {
+      abort();
+    }
+    // The host cannot read the device's memory.
+    int *on_device = nullptr;
+    return argc == 3 && cudaMalloc(&on_device, 4) == cudaSuccess ? *on_device : pause();
   }
 }

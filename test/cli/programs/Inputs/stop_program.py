@@ -1,19 +1,22 @@
-"""stop_program.py timeout|SIGNAL PTXRT PROGRAM...: ends a program under `exec --tail 1`.
+"""stop_program.py timeout|ctrl-c|SIGNAL PTXRT PROGRAM...: ends a program under `exec --tail 1`.
 
 The program writes "ready" to stderr once it hangs. This passes on the rest of the output, and the
 exit code.
 """
 
+import fcntl
+import os
 import signal
 import subprocess
 import sys
+import termios
 
 how, ptxrt, *program = sys.argv[1:]
 
 
-def start(*words):
+def start(*words, **options):
     command = [ptxrt, "exec", "--tail=1", *words]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
 
 
 if how == "timeout":
@@ -23,6 +26,17 @@ if how == "timeout":
         if run.stderr.readline() == "ready\n":
             break
         run.wait()
+elif how == "ctrl-c":
+    # A terminal signals ptxrt and the program at once.
+    keyboard, terminal = os.openpty()
+    run = start(
+        *program,
+        stdin=terminal,
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+    )
+    assert run.stderr.readline() == "ready\n"
+    os.write(keyboard, b"\x03")
 else:
     run = start(*program)
     assert run.stderr.readline() == "ready\n"
