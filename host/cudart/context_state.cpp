@@ -170,9 +170,10 @@ device_variable context_state::find_variable(const void *host_address) {
   const char *const name = is_state ? abi::state_symbol : registered->name;
   if (const loader::program &code = owner.module->code();
       code.outline().find_variable(name) == nullptr) {
-    report_problem(loader::error("cannot find variable '{}' in {}: the compiler has left it out, as it may "
-                         "a constant that no kernel uses",
-                         settings_from_launcher().front_end.symbols.full_name(name), code.name()));
+    report_problem(
+        loader::error("cannot find variable '{}' in {}: the compiler has left it out, as it may "
+                      "a constant that no kernel uses",
+                      settings_from_launcher().front_end.symbols.full_name(name), code.name()));
     throw api_error{cudaErrorInvalidSymbol};
   }
   // This is ptxrt_cuda_init, which gives the module a ring and a heap with its own options.

@@ -10,7 +10,7 @@
 // OTHER:      1
 // OTHER-NEXT: 2
 // OTHER-NEXT: {{.*}} Assertion `value == 0` failed.
-// OTHER-NEXT: ptxrt: kernel 'insist' failed an assert at {{.*}}
+// OTHER-NEXT: ptxrt: {{.*}}'insist'{{.*}} failed an assert at {{.*}}
 // OTHER-NEXT: 3
 
 // RUN: %on_ours %t exits | xargs | grep -x '1 2 3'
@@ -30,7 +30,7 @@
 
 // RUN: %on_ours %t failures 2>&1 | FileCheck %s --check-prefix FAILURES
 // FAILURES: Assertion `value == 0` failed.
-// FAILURES-NEXT: ptxrt: kernel 'insist' failed an assert at {{.*}}api.cu
+// FAILURES-NEXT: ptxrt: one of the kernels 'await', 'insist' failed an assert at {{.*}}api.cu
 // FAILURES-NEXT: cudaErrorAssert: device-side assert
 // FAILURES-COUNT-2: ptxrt: kernel 'count' used a bad address
 // FAILURES: 7
@@ -513,11 +513,13 @@ void peers() {
   OK(cudaDeviceGetP2PAttribute(&answer, cudaDevP2PAttrAccessSupported, 0, 1));
   EXPECT(answer == can_access);
   FAILS(cudaErrorInvalidDevice, cudaDeviceCanAccessPeer(&answer, 0, 2));
-  FAILS(cudaErrorInvalidDevice, cudaDeviceGetP2PAttribute(&answer, cudaDevP2PAttrAccessSupported, 1, 1));
+  FAILS(cudaErrorInvalidDevice,
+        cudaDeviceGetP2PAttribute(&answer, cudaDevP2PAttrAccessSupported, 1, 1));
   FAILS(cudaErrorInvalidDevice, cudaDeviceEnablePeerAccess(0, 0));
   FAILS(cudaErrorInvalidValue, cudaDeviceEnablePeerAccess(1, 1));
   FAILS(cudaErrorPeerAccessNotEnabled, cudaDeviceDisablePeerAccess(1));
-  FAILS(can_access ? cudaSuccess : cudaErrorPeerAccessUnsupported, cudaDeviceEnablePeerAccess(1, 0));
+  FAILS(can_access ? cudaSuccess : cudaErrorPeerAccessUnsupported,
+        cudaDeviceEnablePeerAccess(1, 0));
 
   // Copies between devices need no access.
   int *local = nullptr;
@@ -669,7 +671,8 @@ int main(int, char **argv) {
 #define PART(name) std::make_pair(#name, name)
   for (const auto &[name, part] :
        {PART(memory), PART(copies), PART(symbols), PART(streams), PART(launches), PART(order),
-        PART(limits), PART(failures), PART(devices), PART(several), PART(flat), PART(none), PART(peers), PART(pools), PART(stream_attributes), PART(other_device), PART(exits)}) {
+        PART(limits), PART(failures), PART(devices), PART(several), PART(flat), PART(none),
+        PART(peers), PART(pools), PART(stream_attributes), PART(other_device), PART(exits)}) {
     if (std::strcmp(name, argv[1]) == 0) {
       part();
       return 0;

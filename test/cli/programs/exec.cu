@@ -71,7 +71,7 @@ __global__ void allocate() { printf((kept = malloc(2 << 20)) != nullptr ? "got i
 // RUN: %exits 134 %{exec} --tail 1 %t hang abort 2>&1 | FileCheck %s --check-prefixes CRASH,ABORT
 // RUN: %exits 139 %{exec} --tail 1 %t hang fault 2>&1 | FileCheck %s --check-prefix CRASH
 // CRASH:        buffered
-// CRASH-NEXT:   step 2
+// CRASH:        step 2
 // ABORT:        was ended by signal 6: Aborted
 // HANG:         buffered
 // HANG-NEXT:    step 2

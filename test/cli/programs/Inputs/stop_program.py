@@ -16,7 +16,9 @@ how, ptxrt, *program = sys.argv[1:]
 
 def start(*words, **options):
     command = [ptxrt, "exec", "--tail=1", *words]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 if how == "timeout":
