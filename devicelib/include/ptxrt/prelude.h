@@ -12,6 +12,7 @@
 #include <ptxrt/detail/prelude/atomics.h>
 #include <ptxrt/detail/prelude/indices.h>
 #include <ptxrt/detail/prelude/libc.h>
+#include <ptxrt/detail/prelude/libm.h>
 #include <ptxrt/detail/prelude/math.h>
 #include <ptxrt/detail/prelude/sync.h>
 #include <ptxrt/detail/prelude/warp.h>
@@ -37,15 +38,23 @@ extern "C" cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 
 #include <ptxrt/detail/prelude/nothrow.h>
 #endif
 
-// As under nvcc, host code may call these too. A NaN gives way to a number, as in fmin.
-template <class A, class B> __host__ auto min(A a, B b) -> decltype(+(a + b)) {
+// As under nvcc, host code may call min and max. A toolkit has the device's.
+#ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
+#define PTXRT_MIN_MAX __host__
+#else
+#define PTXRT_MIN_MAX __host__ PTXRT_INTRINSIC
+#endif
+// Operands convert to their common type, and a NaN gives way to a number, as in CUDA's overloads.
+// The unary plus leaves out classes that merely add, such as ptxrt::dim3.
+template <class A, class B> PTXRT_MIN_MAX auto min(A a, B b) -> decltype(+(a + b)) {
   return __builtin_elementwise_min(static_cast<decltype(a + b)>(a),
                                    static_cast<decltype(a + b)>(b));
 }
-template <class A, class B> __host__ auto max(A a, B b) -> decltype(+(a + b)) {
+template <class A, class B> PTXRT_MIN_MAX auto max(A a, B b) -> decltype(+(a + b)) {
   return __builtin_elementwise_max(static_cast<decltype(a + b)>(a),
                                    static_cast<decltype(a + b)>(b));
 }
+#undef PTXRT_MIN_MAX
 
 // clang takes a managed variable for the host's, so it becomes the device's. In a whole program,
 // ptxrt finds its shadow on the host by the section, and leads the host's uses to managed memory.

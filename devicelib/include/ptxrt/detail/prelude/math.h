@@ -1,5 +1,5 @@
 // The maths that needs no library, because PTX has an instruction for it. The rest, such as sinf
-// and exp, is in the toolkit's libdevice.
+// and exp, is in libm.h.
 #pragma once
 
 #include <ptxrt/detail/prelude/keywords.h>
@@ -58,6 +58,56 @@ static PTXRT_INTRINSIC int __float2int_rz(float x) { return __nvvm_f2i_rz(x); }
 static PTXRT_INTRINSIC int __float2int_rd(float x) { return __nvvm_f2i_rm(x); }
 static PTXRT_INTRINSIC int __float2int_ru(float x) { return __nvvm_f2i_rp(x); }
 
+// These are templates, so that a program's own definitions win; see libm.h.
+template <class = void> PTXRT_INTRINSIC float __log2f(float x) { return __nvvm_lg2_approx_f(x); }
+template <class = void> PTXRT_INTRINSIC float __log10f(float x) {
+  return __nvvm_lg2_approx_f(x) * 0.301029996F;
+}
+template <class = void> PTXRT_INTRINSIC float __exp10f(float x) {
+  return __nvvm_ex2_approx_f(x * 3.32192809F);
+}
+template <class = void> PTXRT_INTRINSIC float __powf(float x, float y) {
+  return __nvvm_ex2_approx_f(y * __nvvm_lg2_approx_f(x));
+}
+template <class = void> PTXRT_INTRINSIC float __tanf(float x) {
+  return __fdividef(__sinf(x), __cosf(x));
+}
+template <class = void> PTXRT_INTRINSIC void __sincosf(float x, float *sine, float *cosine) {
+  *sine = __sinf(x);
+  *cosine = __cosf(x);
+}
+template <class = void> PTXRT_INTRINSIC float fdividef(float x, float y) { return x / y; }
+
+// Arithmetic that is never fused, in each direction of rounding.
+#define PTXRT_ROUNDED(real, name, operation, suffix, ...)                                          \
+  template <class = void>                                                                          \
+  __device__ real name##_rn(__VA_ARGS__) __asm__("llvm.nvvm." operation ".rn." suffix);            \
+  template <class = void>                                                                          \
+  __device__ real name##_rz(__VA_ARGS__) __asm__("llvm.nvvm." operation ".rz." suffix);            \
+  template <class = void>                                                                          \
+  __device__ real name##_ru(__VA_ARGS__) __asm__("llvm.nvvm." operation ".rp." suffix);            \
+  template <class = void>                                                                          \
+  __device__ real name##_rd(__VA_ARGS__) __asm__("llvm.nvvm." operation ".rm." suffix);
+PTXRT_ROUNDED(float, __fadd, "add", "f", float, float)
+PTXRT_ROUNDED(float, __fmul, "mul", "f", float, float)
+PTXRT_ROUNDED(float, __fdiv, "div", "f", float, float)
+PTXRT_ROUNDED(float, __fmaf, "fma", "f", float, float, float)
+PTXRT_ROUNDED(float, __frcp, "rcp", "f", float)
+PTXRT_ROUNDED(float, __fsqrt, "sqrt", "f", float)
+PTXRT_ROUNDED(double, __dadd, "add", "d", double, double)
+PTXRT_ROUNDED(double, __dmul, "mul", "d", double, double)
+PTXRT_ROUNDED(double, __ddiv, "div", "d", double, double)
+PTXRT_ROUNDED(double, __fma, "fma", "d", double, double, double)
+PTXRT_ROUNDED(double, __drcp, "rcp", "d", double)
+PTXRT_ROUNDED(double, __dsqrt, "sqrt", "d", double)
+#undef PTXRT_ROUNDED
+template <class = void> PTXRT_INTRINSIC float __fsub_rn(float x, float y) {
+  return __nvvm_add_rn_f(x, -y);
+}
+template <class = void> PTXRT_INTRINSIC double __dsub_rn(double x, double y) {
+  return __nvvm_add_rn_d(x, -y);
+}
+
 static PTXRT_INTRINSIC int abs(int x) { return __builtin_abs(x); }
 static PTXRT_INTRINSIC long abs(long x) { return __builtin_labs(x); }
 static PTXRT_INTRINSIC long long abs(long long x) { return __builtin_llabs(x); }
@@ -65,17 +115,6 @@ static PTXRT_INTRINSIC float abs(float x) { return __builtin_fabsf(x); }
 static PTXRT_INTRINSIC double abs(double x) { return __builtin_fabs(x); }
 static PTXRT_INTRINSIC long labs(long x) { return __builtin_labs(x); }
 static PTXRT_INTRINSIC long long llabs(long long x) { return __builtin_llabs(x); }
-
-/// Operands of different types convert to their common type, as in CUDA's overloads. The unary plus
-/// leaves out classes that merely add, such as ptxrt::dim3.
-template <class A, class B> PTXRT_INTRINSIC auto min(A a, B b) -> decltype(+(a + b)) {
-  return __builtin_elementwise_min(static_cast<decltype(a + b)>(a),
-                                   static_cast<decltype(a + b)>(b));
-}
-template <class A, class B> PTXRT_INTRINSIC auto max(A a, B b) -> decltype(+(a + b)) {
-  return __builtin_elementwise_max(static_cast<decltype(a + b)>(a),
-                                   static_cast<decltype(a + b)>(b));
-}
 
 PTXRT_INTRINSIC int __popc(unsigned x) { return __builtin_popcount(x); }
 PTXRT_INTRINSIC int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
