@@ -99,8 +99,8 @@ PTXRT_KERNEL void names() {
   printf("%.3f %.3f %.3f %.3f %.3f %.3f %.3f\n", sine, cosine, __tanf(x), __log2f(x), __log10f(x),
          __exp10f(x), __powf(three, x));
   // CHECK: 0.479 0.878 0.546 -1.000 -0.301 3.162 1.732
-  printf("%.9f %.9f %.9f %.17f %g\n", __fdiv_rd(1, three), __fdiv_ru(1, three), __fadd_rz(1, -1e-9F),
-         __dsqrt_rd(two), __fsub_rn(__fmul_rn(x, 3), 1));
+  printf("%.9f %.9f %.9f %.17f %g\n", __fdiv_rd(1, three), __fdiv_ru(1, three),
+         __fadd_rz(1, -1e-9F), __dsqrt_rd(two), __fsub_rn(__fmul_rn(x, 3), 1));
   // CHECK: 0.333333313 0.333333343 0.999999940 1.41421356237309492 0.5
 
 #ifdef WITH_CMATH

@@ -56,11 +56,11 @@ template <class T> complex<T> rotation(T angle) {
   return result;
 }
 
-/// exp(x) z, which may be finite although exp(x) is not.
-template <class T> complex<T> times_exp(complex<T> z, T x) {
+/// exp(x) scale z, which may be finite although exp(x) is not.
+template <class T> complex<T> times_exp(complex<T> z, T x, T scale = 1) {
   const bool is_large = x > 80;
   const T first = exp(is_large ? x / 2 : x);
-  const T second = is_large ? first : 1;
+  const T second = (is_large ? first : 1) * scale;
   return {product_or_zero(product_or_zero(z.real, first), second),
           product_or_zero(product_or_zero(z.imag, first), second)};
 }
@@ -84,10 +84,9 @@ template <class T> complex<T> hyperbolic(complex<T> z, bool is_even) {
   }
   const complex<T> turn = rotation(z.imag);
   if (fabs(z.real) > 80) {
-    const T signed_half = copysign(T(0.5), z.real);
-    return times_exp<T>({turn.real * (is_even ? T(0.5) : signed_half),
-                         turn.imag * (is_even ? signed_half : T(0.5))},
-                        fabs(z.real));
+    const T sign = copysign(T(1), z.real);
+    return times_exp<T>({turn.real * (is_even ? 1 : sign), turn.imag * (is_even ? sign : 1)},
+                        fabs(z.real), 0.5);
   }
   const T even = cosh(z.real);
   const T odd = sinh(z.real);
@@ -147,9 +146,10 @@ template <class T> complex<T> casinh(complex<T> z) { return over_i(casin(times_i
 template <class T> complex<T> catanh(complex<T> z) {
   const T x = fabs(z.real);
   const T y = z.imag;
-  if (larger_part(z) > huge<T>) {
-    const T real = is_infinite(z) ? copysign(T(0), z.real) : divide<T>({1, 0}, z).real;
-    return {real, is_nan(y) ? y : copysign(acos(T(0)), y)};
+  if (is_infinite(z) || x + fabs(y) > huge<T>) {
+    const T size = cabs(scaled(z, T(0.5)));
+    const T real = is_infinite(z) ? 0 : x / size / size / 4;
+    return {copysign(real, z.real), is_nan(y) ? y : copysign(acos(T(0)), y)};
   }
   // At the pole, the square of y may underflow.
   const T real = x == 1 && fabs(y) < 1 / huge<T> ? (ln2<T> - log(fabs(y))) / 2

@@ -160,7 +160,7 @@ PTXRT_FORM(long double, fmal, fma, long double, long double, long double)
 #define PTXRT_TEST(name)                                                                           \
   template <class... T>                                                                            \
   PTXRT_INTRINSIC auto name(T... x) -> decltype(bool(__builtin_##name((x * 1.0F)...))) {           \
-    return __builtin_##name(decltype(x * 1.0F)(x)...);                                                        \
+    return __builtin_##name(decltype(x * 1.0F)(x)...);                                             \
   }
 PTXRT_TEST(isfinite)
 PTXRT_TEST(isinf)
