@@ -69,6 +69,8 @@ add_custom_command(
 emit_ptx(ptxrt-libc ${libc_bitcode})
 
 compile_device_sources(common thread.cu warp.cu atomic.cu libc.cu cxx_runtime.cu variadic_printf.c)
+compile_device_sources(startup startup/startup.cu)
+list(APPEND common ${startup})
 compile_device_sources(own runtime.cu system_calls.cu)
 compile_device_sources(driver driver/system_calls.cu driver/block_sizes.cu)
 link_device_library(ptxrt ${common} ${own})

@@ -14,7 +14,7 @@ own_tools = root.parent / ".tools"
 
 config.name = "ptxrt"
 config.test_source_root = str(root)
-config.suffixes = [".cu", ".c", ".test"] + ([] if config.is_bundle else [".ll", ".ptx"])
+config.suffixes = [".cu", ".c", ".cc", ".test"] + ([] if config.is_bundle else [".ll", ".ptx"])
 config.excludes = ["Inputs", "support", "unit"]
 
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"

@@ -220,6 +220,8 @@ ptxrt_status ptxrt_destroy() {
       contexts().by_context.erase(device->context.handle());
     }
     device->running.synchronize();
+    device->running.stop_all();
+    device->running.flush();
   });
 }
 
@@ -230,8 +232,24 @@ ptxrt_status ptxrt_module_load(CUmod_st **module, const char *ptx) {
     const std::shared_ptr<device_state> device = current_device();
     loader::program code =
         loader::image_at("the PTX", ptx, device->context.target().architecture());
-    *module = reinterpret_cast<CUmod_st *>(
-        device->use([&] { return device->running.load(std::move(code)).release(); }));
+    device->use([&] {
+      loader::module loaded = device->running.load(std::move(code));
+      device->running.start(loaded, loader::unloading::at_any_time);
+      *module = reinterpret_cast<CUmod_st *>(loaded.release());
+    });
+  });
+}
+
+ptxrt_status ptxrt_module_unload(CUmod_st *module) {
+  return guarded([&] {
+    require(module, "the module");
+    const std::shared_ptr<device_state> device = current_device();
+    device->use([&] {
+      const auto handle = reinterpret_cast<cu::module>(module);
+      device->running.stop(handle);
+      const loader::driver &api = device->context.api();
+      api.check(api.cuModuleUnload(handle), "unload the module");
+    });
   });
 }
 
@@ -252,6 +270,8 @@ ptxrt_status ptxrt_attach(CUmod_st *module) {
       }
       api.check(status, "attach the module");
       device->running.attach(variable, "the module");
+      device->running.start(reinterpret_cast<cu::module>(module), "the module",
+                            loader::unloading::at_any_time);
     });
   });
 }

@@ -87,6 +87,10 @@ struct stream_state : on_device<loader::owned<cu::stream>> {
 
 struct module_state : on_device<loader::module> {
   using on_device::on_device;
+  ~module_state() {
+    device->context.is_alive();
+    device->running.finish(value.handle());
+  }
 };
 
 struct kernel_state {

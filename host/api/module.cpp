@@ -35,8 +35,10 @@ loader::program choose_build(const device &owner, std::span<const char *const> b
 std::shared_ptr<const detail::module_state> load(const device &owner, loader::program code) {
   const std::shared_ptr<detail::device_state> &state = access::state(owner);
   return state->use([&] {
-    return detail::make_shared_or_leak<const detail::module_state>(
+    auto loaded = detail::make_shared_or_leak<const detail::module_state>(
         state, state->running.load(std::move(code)));
+    state->running.start(loaded->value);
+    return loaded;
   });
 }
 

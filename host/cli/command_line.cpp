@@ -26,7 +26,8 @@ Exit codes: 0 success, 1 the kernel failed, 2 bad usage or input, 124 timeout, 1
 141 the reader of stdout went away. Otherwise, a program gives its own.)";
 
 constexpr const char *run_examples = R"(
-A .cu file with a main runs as a program, unless an option describes a launch.
+A .cu file with a main runs as a program, unless an option describes a launch. Any other file with
+a main and no kernel runs that on the device.
 
 A SIZE is 65536, 64K, 64KiB or 1g. A SPEC is one of:
   i32:5  u64:0xff  f32:1.5             a scalar: i8 to u64, bool, f16, bf16, f32, f64
@@ -39,6 +40,7 @@ A SIZE is 65536, 64K, 64KiB or 1g. A SPEC is one of:
 Examples:
   ptxrt run hello.cu --grid 2 --block 4
   ptxrt run app.cu --argv input.txt --argv --verbose
+  ptxrt run test.c --argv 42 --check
   ptxrt run saxpy.cu --block 4 --arg i32:4 --arg f32:2 --arg iota:f32:4 --arg zeros:f32:4 --dump 3
   ptxrt run sum.cu --kernel 'reduce<int,256>' --block 256 --arg file:in.npy --dump 0=out.npy
   ptxrt run hello.cu --grid 4096 --block 256 --only-block 7 --only-thread 0-3 --prefix --sort
@@ -99,8 +101,9 @@ void add_runtime_option(CLI::App &command, build_options &build) {
 
 void add_file_option(CLI::App &command, build_options &build) {
   command
-      .add_option("FILE", build.file,
-                  "A .cu, .c, .ll, .bc, .ptx or .fatbin file. Flags after -- go to the compiler")
+      .add_option(
+          "FILE", build.file,
+          "A .cu, .c, .cpp, .ll, .bc, .ptx or .fatbin file. Flags after -- go to the compiler")
       ->required()
       ->type_name("");
 }

@@ -10,7 +10,7 @@
 int main(int argc, char **argv) {
   using namespace ptxrt::cli;
   handle_signals();
-  exit_code code = bad_input;
+  int code = bad_input;
   try {
     open_standard_streams();
     const int result = dispatch({argv, static_cast<size_t>(argc)});
@@ -22,7 +22,8 @@ int main(int argc, char **argv) {
     std::fflush(stdout);
     report_lost_output();
     report_failure(failure.what());
-    code = kernel_failed;
+    const auto *const exited = dynamic_cast<const ptxrt::kernel_exit *>(&failure);
+    code = exited != nullptr ? exited->code : kernel_failed;
   } catch (const std::bad_alloc &) {
     report_failure("the host is out of memory");
   } catch (const std::exception &problem) {

@@ -64,7 +64,8 @@ namespace ptxrt::cu {
   X(static_shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                                         \
   X(max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)
 
-#define PTXRT_DRIVER_POINTER_ATTRIBUTES(X) X(context, CU_POINTER_ATTRIBUTE_CONTEXT, 1)
+#define PTXRT_DRIVER_POINTER_ATTRIBUTES(X)                                                         \
+  X(context, CU_POINTER_ATTRIBUTE_CONTEXT, 1) X(buffer_id, CU_POINTER_ATTRIBUTE_BUFFER_ID, 7)
 
 #define PTXRT_DRIVER_LIMITS(X)                                                                     \
   X(stack, CU_LIMIT_STACK_SIZE, 0)                                                                 \

@@ -109,7 +109,20 @@ loaded_image &context_state::load_locked(image &source) {
     }
   }
   check(loaded.status);
+  if (!loaded.has_started) {
+    start_locked(loaded);
+    loaded.has_started = true;
+  }
   return loaded;
+}
+
+void context_state::start_locked(loaded_image &owner) {
+  const loader::program &code = owner.module->code();
+  if (const ptx::function *const startup = code.outline().find_function(loader::startup_kernel)) {
+    attach_locked(owner, code.use_by({startup}));
+    order_host_output();
+    despite_lost_output([&] { runtime_.start(*owner.module); });
+  }
 }
 
 loaded_image &context_state::load(image &source) {
@@ -126,6 +139,9 @@ void context_state::unload(const image &source) {
   if (is_alive()) {
     // Its kernels may still run. If one has failed, the next call says so.
     runtime_.context().call(runtime_.context().api().cuCtxSynchronize);
+    if (const std::optional<loader::module> &module = found->second.module) {
+      supervised_.stop(module->handle());
+    }
   }
   const std::scoped_lock kernels_lock(kernels_mutex_);
   std::erase_if(kernels_, [&](const auto &each) { return &each.second.owner == &found->second; });
@@ -202,8 +218,12 @@ void context_state::prepare_launch(loaded_kernel &kernel, std::optional<cudaStre
   const loader::program &code = owner.module->code();
   // Attaching waits for running kernels. In another stream this one may wait in turn for a kernel
   // that is launched later, so attach for all of them now.
-  const loader::runtime_use use =
-      code.use_by(is_serial ? std::vector{&kernel.function.signature()} : code.outline().kernels());
+  attach_locked(owner, code.use_by(is_serial ? std::vector{&kernel.function.signature()}
+                                             : code.outline().kernels()));
+  kernel.is_attached = true;
+}
+
+void context_state::attach_locked(loaded_image &owner, const loader::runtime_use &use) {
   if ((use.ring && !owner.has_ring) || (use.heap && !owner.has_heap)) {
     try {
       runtime_.attach(*owner.module, use);
@@ -217,7 +237,6 @@ void context_state::prepare_launch(loaded_kernel &kernel, std::optional<cudaStre
     owner.has_heap |= use.heap;
     has_output_ = true;
   }
-  kernel.is_attached = true;
 }
 
 void context_state::synchronize() {

@@ -2,8 +2,8 @@
 // loaded, and the failure of a kernel.
 //
 // Work is put off as in CUDA. An image is loaded when one of its kernels or variables is first
-// used. The printf ring and the heap are made for the first kernel that needs them, so the program
-// can set their sizes until then.
+// used, and its constructors run then. The printf ring and the heap are made for the first kernel
+// that needs them, so the program can set their sizes until then.
 #pragma once
 
 #include "cudart/driver.hpp"
@@ -15,6 +15,7 @@ namespace ptxrt::cudart {
 struct loaded_image {
   std::optional<loader::module> module;
   cudaError_t status = cudaSuccess; ///< Why there is no module.
+  bool has_started = false;
   bool has_ring = false;
   bool has_heap = false;
 };
@@ -78,6 +79,8 @@ public:
 
 private:
   loaded_image &load_locked(image &source);
+  void attach_locked(loaded_image &owner, const loader::runtime_use &use);
+  void start_locked(loaded_image &owner);
   loader::module compile(image &source);
   void flush_program_output();
 

@@ -255,9 +255,17 @@ supervised_runtime::supervised_runtime(loader::runtime &running) : running_(runn
 
 supervised_runtime::~supervised_runtime() { signal_supervisor::get().remove(running_); }
 
+void supervised_runtime::stop(cu::module handle) noexcept {
+  order_host_output();
+  report_failure_of([&] { running_.stop(handle); });
+}
+
 void supervised_runtime::finish() noexcept {
   order_host_output();
-  report_failure_of([&] { running_.synchronize(); });
+  report_failure_of([&] {
+    running_.synchronize();
+    running_.stop_all();
+  });
   if (imported().shows_heap) {
     report_failure_of([&] { loader::report_heap(running_.measure_heap(), write_notice); });
   }

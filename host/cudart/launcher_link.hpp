@@ -34,6 +34,8 @@ public:
   supervised_runtime(const supervised_runtime &) = delete;
   supervised_runtime &operator=(const supervised_runtime &) = delete;
 
+  /// `runtime::stop`, which reports a failure and does not throw it.
+  void stop(cu::module handle) noexcept;
   /// `runtime::finish`, for a reset or the program's exit. It also reports a failure that no call
   /// has met yet, and what `ptxrt exec` was asked to say about the heap.
   void finish() noexcept;

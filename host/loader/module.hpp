@@ -14,6 +14,7 @@ public:
   module(const context &owner, program code, const std::string &rewritten = "");
 
   const program &code() const { return code_; }
+  cu::module handle() const { return handle_.get(); }
   /// Leaves unloading to the caller.
   cu::module release() { return handle_.release(); }
 

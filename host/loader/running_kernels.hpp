@@ -16,6 +16,12 @@ public:
     last_launch_[kernel] = ++count_;
   }
 
+  /// Names what one of ptxrt's own kernels is running, such as "main". Empty once it has ended.
+  void set_helper(std::string subject) {
+    const std::scoped_lock lock(mutex_);
+    helper_ = std::move(subject);
+  }
+
   /// Read this before a sync, and pass it to `remove_up_to` if the sync succeeds.
   uint64_t launch_count() const {
     const std::scoped_lock lock(mutex_);
@@ -30,6 +36,9 @@ public:
   /// The subject of a sentence about a failure, such as "one of the kernels 'a', 'b'".
   std::string describe() const {
     const std::scoped_lock lock(mutex_);
+    if (last_launch_.empty() && !helper_.empty()) {
+      return helper_;
+    }
     std::string names;
     for (const auto &[name, number] : last_launch_) {
       names.append(names.empty() ? "'" : ", '").append(name).append("'");
@@ -41,6 +50,7 @@ public:
 private:
   mutable std::mutex mutex_;
   std::map<std::string, uint64_t> last_launch_;
+  std::string helper_;
   uint64_t count_ = 0;
 };
 

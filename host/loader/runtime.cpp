@@ -5,6 +5,7 @@
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "loader/rewrite/kernel_ids.hpp"
+#include "loader/rewrite/startup.hpp"
 
 #include <ptxrt/detail/abi/state.hpp>
 #include <utility>
@@ -142,6 +143,7 @@ loader::module runtime::load(program code, attachment when) {
   if (settings_.binds_system_calls) {
     code = bind_system_calls(std::move(code), std::bind_front(&runtime::notify, this));
   }
+  code = with_helper_kernels(std::move(code));
   const runtime_use use = code.use_by(code.outline().kernels());
   check_use(code, use);
   // NVIDIA's heap is made when a module that uses it is loaded, and cannot be resized after that.
@@ -157,7 +159,9 @@ loader::module runtime::load(program code, attachment when) {
   // This comes last, because the stack can shrink to fit the free memory and the heap cannot.
   if (loaded.code().has_dynamic_stack()) {
     has_dynamic_stack_ = true;
-    if (const std::string notice = settings_.stack_size ? "" : raise_stack_for_recursion(context_);
+    if (const std::string notice =
+            settings_.stack_size ? ""
+                                 : raise_stack_for_recursion(context_, loaded.code().has_main());
         !notice.empty()) {
       notify(notice);
     }

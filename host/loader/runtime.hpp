@@ -1,16 +1,18 @@
 // The loader's entry point. The host API and the ptxrt program both run kernels by these steps:
 //
-//   choose_device -> runtime -> runtime::load -> module::find_kernel -> runtime::launch
+//   choose_device -> runtime -> load -> start -> module::find_kernel -> launch -> stop
 //
 // `load` binds and rewrites the PTX (rewrite/), has the driver compile it (module.hpp), and points
 // the module's `ptxrt_state` at the printf ring (printf/ring.hpp) and the heap (heap/heap.hpp).
 #pragma once
 
 #include "loader/driver/device_choice.hpp"
+#include "loader/exit_mailbox.hpp"
 #include "loader/heap/heap.hpp"
 #include "loader/module.hpp"
 #include "loader/printf/ring.hpp"
 #include "loader/printf/spool.hpp"
+#include "loader/program/helper_kernels.hpp"
 #include "loader/program/names.hpp"
 #include "loader/running_kernels.hpp"
 
@@ -28,6 +30,9 @@ struct front_end {
 
 /// When a module gets the ring and the heap. Until one does, their sizes can change.
 enum class attachment : uint8_t { at_load, by_caller };
+
+/// Whether a module's owner calls `runtime::stop` before it unloads the module.
+enum class unloading : uint8_t { after_stop, at_any_time };
 
 /// A context, with the ring and the heap that all its modules share. Each is created when the first
 /// module that can reach it is attached. Any thread may call any function.
@@ -61,6 +66,21 @@ public:
   void launch(const kernel &function, const launch_shape &shape, std::span<void *> arguments,
               cu::stream queue = nullptr);
 
+  // These need the context too. If the module has anything to run, they wait for all kernels, and
+  // throw `kernel_failure` like those below.
+
+  /// Runs the constructors of an attached module, unless they have run.
+  void start(const loader::module &loaded, unloading unloads = unloading::after_stop);
+  /// The same for a module that the user has loaded. `name` is for messages.
+  void start(cu::module handle, const std::string &name, unloading unloads);
+  /// Runs a module's exit handlers and destructors, unless they have run.
+  void stop(cu::module handle);
+  /// Does so for every module, the latest first.
+  void stop_all();
+  /// Starts a module that `has_main`, runs that, and stops it. `words` are its argv. Returns its
+  /// result, or the status that it gave to `exit`.
+  int run_main(const loader::module &loaded, std::span<const std::string> words);
+
   // These five throw `kernel_failure` if a kernel has failed, once its output is delivered.
 
   /// Waits for one stream's kernels, or for all, and flushes.
@@ -80,9 +100,11 @@ public:
   /// Whether the output so far has a failed assert, or a heap check has failed. No driver call.
   bool has_failed_assert() const;
 
-  /// Waits for all kernels, flushes, and gives the heap's reports. A failure that no call has
-  /// thrown yet, and so would go unseen, is written to stderr.
+  /// Waits for all kernels, stops all modules, flushes, and gives the heap's reports. A failure
+  /// that no call has thrown yet, and so would go unseen, is written to stderr.
   void finish() noexcept;
+  /// Stops one module, and writes a failure likewise.
+  void finish(cu::module handle) noexcept;
 
   /// Delivers the output of kernels that may still be running, and closes the ring. No driver call
   /// cancels a kernel, so a second thread calls this before it ends the process.
@@ -91,6 +113,27 @@ public:
   bool is_delivering() const { return delivering_ != 0; }
 
 private:
+  /// A module whose destructors are still to run.
+  struct started_module {
+    cu::module handle;
+    cu::function startup;
+    std::string name;
+    unloading unloads;
+    // One of its variables, by which to tell that it is still loaded. Querying an address is always
+    // safe, whereas using a stale handle is not.
+    cu::address marker;
+    std::optional<uint64_t> marker_id;
+  };
+
+  exit_mailbox &open_exit_mailbox();
+  void run_helper(cu::function helper, std::span<void *> arguments, std::string subject);
+  void run_step(cu::function startup, startup_step step, std::string_view name);
+  /// Null gives the latest.
+  std::optional<started_module> take_started(cu::module handle);
+  void run_destructors(const started_module &started, bool is_loaded);
+  /// `synchronize` without the flush.
+  void wait_for_kernels();
+  void report_unseen_failure(const std::function<void()> &action) noexcept;
   void size_driver_runtime(const runtime_use &use);
   void check_use(const program &code, const runtime_use &use) const;
   std::string instrument(const program &code, const runtime_use &use);
@@ -108,11 +151,14 @@ private:
   running_kernels running_;
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();
   owned<void *> launch_table_pin_; ///< Only for JSON, which alone names a line's kernel.
-  std::mutex mutex_;               ///< Guards the next three members.
+  std::mutex mutex_;               ///< Guards the next five members.
   runtime_use sized_;              ///< The parts of NVIDIA's runtime whose limits are set.
+  std::vector<started_module> started_;
+  std::optional<exit_mailbox> exit_storage_;
   std::optional<heap> heap_storage_;
   std::optional<ring> ring_storage_;
   // These are set once the objects above exist, and are read without the mutex.
+  std::atomic<exit_mailbox *> exit_ = nullptr;
   std::atomic<heap *> heap_ = nullptr;
   std::atomic<ring *> ring_ = nullptr;
   std::atomic<int> delivering_ = 0;

@@ -75,14 +75,24 @@ void runtime::synchronize(cu::stream queue) {
   }
 }
 
+void runtime::wait_for_kernels() {
+  const uint64_t launched = running_.launch_count();
+  if (const cu::result status = context_.call(context_.api().cuCtxSynchronize);
+      status != cu::result::success) {
+    fail(status);
+  }
+  running_.remove_up_to(launched);
+}
+
 void runtime::flush() {
   check_failure();
   deliver();
 }
 
 void runtime::deliver() {
-  // A kernel reports a fault just before it traps. Wait for the trap, so that the flush fails.
-  if (heap_fault()) {
+  // A kernel reports a fault or an exit just before it traps. Wait for the trap, so that the flush
+  // fails.
+  if (heap_fault() || (exit_ != nullptr && exit_.load()->has_ended_context())) {
     fail(context_.call(context_.api().cuCtxSynchronize));
   }
   if (ring *const printf_ring = ring_) {
@@ -121,16 +131,35 @@ void runtime::check_failure() {
   }
 }
 
-void runtime::finish() noexcept {
+void runtime::report_unseen_failure(const std::function<void()> &action) noexcept {
   const bool had_thrown_failure = has_thrown_failure_;
   const bool had_thrown_sink_error = has_thrown_sink_error_;
   try {
+    action();
+  } catch (const std::exception &problem) {
+    if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_error)) {
+      write_blocking(stderr, fmt::format("ptxrt: {}\n", problem.what()));
+    }
+  } catch (...) { // NOLINT(bugprone-empty-catch): a sink threw something with no message
+  }
+}
+
+void runtime::finish(cu::module handle) noexcept {
+  if (exit_ != nullptr && !is_context_gone(context_.status())) {
+    report_unseen_failure([&] { stop(handle); });
+  }
+}
+
+void runtime::finish() noexcept {
+  report_unseen_failure([&] {
     const cu::result status = context_.call(context_.api().cuCtxSynchronize);
     // A static object may well outlive the driver, and a borrowed context may be destroyed first.
     if (is_context_gone(status)) {
       abandon();
     } else if (status != cu::result::success) {
       fail(status);
+    } else {
+      stop_all();
     }
     deliver();
     if (status == cu::result::success && heap_ != nullptr && checks_ == heap_checks::all) {
@@ -139,12 +168,7 @@ void runtime::finish() noexcept {
         notify(line);
       }
     }
-  } catch (const std::exception &problem) {
-    if (!(has_thrown_failure_ ? had_thrown_failure : had_thrown_sink_error)) {
-      write_blocking(stderr, fmt::format("ptxrt: {}\n", problem.what()));
-    }
-  } catch (...) { // NOLINT(bugprone-empty-catch): a sink threw something with no message
-  }
+  });
   report_heap_notices();
 }
 
@@ -191,6 +215,10 @@ void runtime::fail(cu::result status) {
     throw kernel_failure(
         kernel_failure::cause::assertion,
         fmt::format("{} failed a heap check: {}", running_.describe(), misuse->expression), misuse);
+  }
+  if (const exit_mailbox *const mailbox = exit_; mailbox && mailbox->has_ended_context()) {
+    throw kernel_exit(fmt::format("{} called exit({})", running_.describe(), mailbox->status()),
+                      mailbox->status());
   }
   if (is_context_gone(status)) {
     context_.api().check(status, "use the context");

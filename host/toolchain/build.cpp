@@ -3,6 +3,7 @@
 #include "loader/program/image.hpp"
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/fixups.hpp"
+#include "loader/rewrite/startup.hpp"
 #include "toolchain/libdevice.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/recipe/architectures.hpp"
@@ -33,7 +34,7 @@ std::string output_of(compilation &compiled, const build_options &build) {
 }
 
 /// Gives PTX the runtime that `--runtime` names, where it has none linked in.
-loader::program with_runtime(loader::program code, const build_options &build) {
+loader::program bound(loader::program code, const build_options &build) {
   const auto notify = [&](std::string_view notice) { build.notify(notice); };
   if (!build.uses_driver_runtime) {
     return loader::bind_system_calls(std::move(code), notify);
@@ -43,6 +44,10 @@ loader::program with_runtime(loader::program code, const build_options &build) {
   }
   const ptx::outline library(read_file(device_library(library_dir(), true, ".ptx")));
   return loader::bind_to_driver_runtime(std::move(code), library, notify);
+}
+
+loader::program with_runtime(loader::program code, const build_options &build) {
+  return loader::with_helper_kernels(bound(std::move(code), build));
 }
 
 } // namespace
@@ -80,10 +85,11 @@ std::string advice_after_clang(const build_options &build) {
 
 void check_input(const build_options &build) {
   check_readable(build.file);
-  if (!has_extension(build.file, {".cu", ".c", ".ll", ".bc"}) && !is_compiled(build)) {
-    throw error(
-        "cannot tell the language of {}: its name must end in .cu, .c, .ll, .bc, .ptx or .fatbin",
-        build.file.string());
+  if (!is_program_source(build.file) && !has_extension(build.file, {".ll", ".bc"}) &&
+      !is_compiled(build)) {
+    throw error("cannot tell the language of {}: its name must end in .cu, .c, .cpp, .ll, .bc, "
+                ".ptx or .fatbin",
+                build.file.string());
   }
   check_encoding(build.file);
   if (is_compiled(build) && (build.emit_llvm || !build.compiler_flags.empty())) {
@@ -98,8 +104,8 @@ void check_input(const build_options &build) {
 typed_program finish_program(compilation compiled, const build_options &build) {
   loader::program code =
       loader::with_version_for_debug_sections({build.file, output_of(compiled, build)});
-  if (compiled.types && has_extension(build.file, {".cu", ".c"})) {
-    for (const ptx::function *each : code.outline().kernels()) {
+  if (compiled.types && is_program_source(build.file)) {
+    for (const ptx::function *each : code.user_kernels()) {
       if (!compiled.types->describes(*each)) {
         build.notify(fmt::format(
             "the compiler gives no types for kernel '{}', so its arguments are not fully checked",

@@ -23,7 +23,7 @@ process_call compiler_call(const build_options &build, const std::optional<std::
   flag_list flags = {fmt::format("-O{}", build.optimization), as_bitcode ? "-c" : "-S"};
   if (build.debug) {
     flags.emplace_back("-g");
-  } else if (build.needs_lines && has_extension(build.file, {".cu", ".c"})) {
+  } else if (build.needs_lines && is_program_source(build.file)) {
     flags.emplace_back("-gline-tables-only");
   }
   if (build.emit_llvm) {
@@ -36,7 +36,7 @@ process_call compiler_call(const build_options &build, const std::optional<std::
                              .uses_driver_runtime = build.uses_driver_runtime},
                             build.compiler_flags));
   // clang puts ./ before an included name, which would show in a failed assert.
-  if (input && has_extension(build.file, {".cu", ".c"}) && !build.file.string().starts_with("./")) {
+  if (input && is_program_source(build.file) && !build.file.string().starts_with("./")) {
     flags.emplace_back("-fmacro-prefix-map=./=");
   }
   append(flags, {"-o", "-", input ? "-" : build.file.string()});

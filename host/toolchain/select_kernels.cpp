@@ -73,15 +73,15 @@ typed_program build_with_instances(const build_options &build, std::vector<std::
 }
 
 const ptx::function &only_kernel(const loader::program &code) {
-  std::vector<const ptx::function *> kernels = code.outline().kernels();
+  std::vector<const ptx::function *> kernels = code.user_kernels();
   // Merely including CUB adds this kernel to a file.
   std::erase_if(kernels, [](const ptx::function *each) {
     const std::string name = symbols.short_name(each->name);
     return name.starts_with("cub::") && name.ends_with("::EmptyKernel<void>");
   });
   if (kernels.empty()) {
-    throw error("{} has no kernel; mark one __global__ or PTXRT_KERNEL, or instantiate a template "
-                "with --kernel 'name<int>'",
+    throw error("{} has no kernel; mark one __global__ or PTXRT_KERNEL, or "
+                "instantiate a template with --kernel 'name<int>'",
                 code.name());
   }
   if (kernels.size() > 1) {
@@ -99,9 +99,12 @@ kernel_selection select_kernels(const build_options &build, std::vector<std::str
                                         std::ranges::any_of(names, looks_like_instance)
                                     ? build_with_instances(build, names, with_types)
                                     : build_program(build, with_types)};
+  if (selection.code.has_main()) {
+    return selection;
+  }
   if (const ptx::function *found = selection.code.outline().find_function("main");
       found != nullptr && !found->is_kernel) {
-    build.notify(fmt::format("{} has a main, which is not run: only a .cu file runs as a program",
+    build.notify(fmt::format("{} has a main, which is not run, because it has a kernel too",
                              build.file.string()));
   }
   names.resize(std::max<size_t>(names.size(), 1));

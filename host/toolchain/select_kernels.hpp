@@ -10,7 +10,7 @@ struct kernel_selection : typed_program {
 };
 
 /// Builds the file, and finds each named kernel, or the only one. To instantiate templates, it
-/// compiles the file again.
+/// compiles the file again. It finds none in a program that `has_main`.
 kernel_selection select_kernels(const build_options &build, std::vector<std::string> names,
                                 bool with_types);
 

@@ -8,6 +8,9 @@
 #if defined(__CUDA__) || defined(__CUDACC__)
 #define PTXRT_DEVICE __attribute__((device))
 #define PTXRT_KERNEL extern "C" __attribute__((global))
+#elif defined(__cplusplus)
+#define PTXRT_DEVICE
+#define PTXRT_KERNEL extern "C" __attribute__((nvptx_kernel))
 #else
 #define PTXRT_DEVICE
 #define PTXRT_KERNEL __attribute__((nvptx_kernel))

@@ -2,6 +2,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "fatbin/fat_binary.hpp"
+#include "loader/program/helper_kernels.hpp"
 #include "loader/program/parameters.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "strings.hpp"
@@ -122,12 +123,16 @@ void inspect_command(const build_options &build, bool checks_heap) {
   }
   print(fmt::format("{}: PTX {}.{} for {}\n", code.name(), outline.version / 10,
                     outline.version % 10, outline.target));
-  for (const ptx::function *kernel : outline.kernels()) {
+  for (const ptx::function *kernel : code.user_kernels()) {
     print(fmt::format("kernel {}\n  symbol:     {}\n", symbols.full_name(kernel->name),
                       kernel->name));
     print_parameters(*kernel, types);
     print(fmt::format("  runtime:    {}\n  registers:  {}\n", describe_use(code.use_by({kernel})),
                       resources.registers(kernel->name)));
+  }
+  if (const ptx::function *const main = outline.find_function(loader::main_kernel)) {
+    print(fmt::format("main\n  runtime:    {}\n  registers:  {}\n",
+                      describe_use(code.use_by({main})), resources.registers(main->name)));
   }
   for (const ptx::declaration *variable : loader::user_variables(code)) {
     print_variable(*variable, types.variable(*variable).type);

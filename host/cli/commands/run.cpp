@@ -1,4 +1,5 @@
-// The `run` command, which launches a file's kernels, or builds and runs it if it has a main.
+// The `run` command, which launches a file's kernels, or runs its main: on the host for a .cu
+// file, and otherwise on the device.
 #include "cli/commands/commands.hpp"
 #include "cli/commands/launch_program.hpp"
 #include "cli/commands/run_setup.hpp"
@@ -35,11 +36,48 @@ void check_code(const kernel_selection &selection, const build_options &build,
   if (options.shows_heap && use.driver_heap) {
     throw error("--heap-stats needs ptxrt's heap, and {} uses NVIDIA's", code.name());
   }
-  if (const auto undefined = code.use_by(selection.kernels).undefined; !undefined.empty()) {
+  std::vector<const ptx::function *> launched = selection.kernels;
+  for (const char *helper : {loader::startup_kernel, loader::main_kernel}) {
+    if (const ptx::function *const found = code.outline().find_function(helper)) {
+      launched.push_back(found);
+    }
+  }
+  if (const auto undefined = code.use_by(launched).undefined; !undefined.empty()) {
     const std::string_view name = undefined.front();
     throw error("{} calls '{}', which nothing defines{}", code.name(), symbols.full_name(name),
                 name.starts_with("__nv_") ? "; libdevice's functions need a CUDA toolkit" : "");
   }
+}
+
+/// Runs a module's constructors or destructors under the timeout, if it has any.
+void supervise_step(loader::runtime &running, const loader::module &loaded,
+                    const run_options &options, std::string_view noun,
+                    const std::function<void()> &step) {
+  if (loaded.code().outline().find_function(loader::startup_kernel) != nullptr) {
+    run_supervisor supervisor(running, options.timeout);
+    supervisor.now_running(fmt::format("a {} of {}", noun, loaded.code().name()));
+    step();
+  }
+}
+
+/// Gives the reports that follow the last kernel. `before_statistics` may print too.
+void finish_run(
+    loader::runtime &running, const run_options &options,
+    const std::function<void()> &before_statistics = [] {}) {
+  running.finish();
+  // Listing the leaks may have found a damaged block, which fails the run.
+  running.flush();
+  before_statistics();
+  if (options.shows_heap) {
+    loader::report_heap(running.measure_heap(), report);
+  }
+}
+
+/// Programs look for their data beside argv[0].
+std::vector<std::string> argv_for(const build_options &build, const run_options &options) {
+  std::vector<std::string> words = {std::filesystem::path(build.file).replace_extension()};
+  append(words, options.program_arguments);
+  return words;
 }
 
 void launch_all(loader::runtime &running, const std::vector<loader::kernel> &kernels,
@@ -49,7 +87,7 @@ void launch_all(loader::runtime &running, const std::vector<loader::kernel> &ker
   }
   run_supervisor supervisor(running, options.timeout);
   for (const loader::kernel &each : kernels) {
-    supervisor.now_running(each);
+    supervisor.now_running(fmt::format("kernel '{}'", each.name()));
     const auto start = std::chrono::steady_clock::now();
     const double on_device = running.run(each, options.shape, values);
     const std::chrono::duration<double> in_all = std::chrono::steady_clock::now() - start;
@@ -60,12 +98,8 @@ void launch_all(loader::runtime &running, const std::vector<loader::kernel> &ker
   }
 }
 
-void run_kernels(const build_options &build, const run_options &options,
+void run_kernels(kernel_selection selection, const run_options &options,
                  const ptxrt::options &setup, const loader::device_choice &target) {
-  const bool needs_types =
-      !options.arguments.empty() || !options.variable_values.empty() || !options.dumps.empty();
-  kernel_selection selection = select_kernels(build, options.kernels, needs_types);
-  check_code(selection, build, options);
   std::vector<argument> parsed = parse_arguments(options.arguments, selection);
 
   loader::runtime running(target, setup, {flag_names, symbols, options.modes.check});
@@ -88,6 +122,8 @@ void run_kernels(const build_options &build, const run_options &options,
     kernels.back().check(options.shape);
   }
 
+  // This comes before --set, as it would before a host program's copy.
+  supervise_step(running, loaded, options, "constructor", [&] { running.start(loaded); });
   const std::vector<argument> variable_values =
       set_variables(options.variable_values, arguments.size(), owner, loaded, selection.types);
   const std::vector<dump> dumps =
@@ -104,13 +140,44 @@ void run_kernels(const build_options &build, const run_options &options,
   }
   expect_dumps(dumps);
   launch_all(running, kernels, options, pointers);
-  running.finish();
-  // Listing the leaks may have found a damaged block, which fails the run.
-  running.flush();
-  write_dumps(dumps);
-  if (options.shows_heap) {
-    loader::report_heap(running.measure_heap(), report);
+  if (loaded.code().outline().find_variable(loader::destructor_marker) == nullptr) {
+    finish_run(running, options, [&] { write_dumps(dumps); });
+    return;
   }
+  // The dumps show what the kernels left, and the leaks what the destructors did.
+  write_dumps(dumps);
+  supervise_step(running, loaded, options, "destructor", [&] { running.stop(loaded.handle()); });
+  finish_run(running, options);
+}
+
+/// Returns the exit code.
+int run_main_on_device(loader::program code, const std::vector<std::string> &words,
+                       const run_options &options, const ptxrt::options &setup,
+                       const loader::device_choice &target) {
+  if (!options.launch_option.empty()) {
+    throw error("{} is for a kernel, and {} has only a main, which one thread runs",
+                options.launch_option, code.name());
+  }
+  loader::runtime running(target, setup, {flag_names, symbols, options.modes.check});
+  const auto current = running.context().enter();
+  const loader::module loaded = running.load(std::move(code));
+  if (!target.notice.empty()) {
+    report(target.notice);
+  }
+  if (loader::holds_text_back(setup.lines)) {
+    expect_held_output();
+  }
+  std::optional<run_supervisor> supervisor(std::in_place, running, options.timeout);
+  supervisor->now_running("main");
+  const auto start = std::chrono::steady_clock::now();
+  const int status = running.run_main(loaded, words);
+  const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
+  supervisor.reset();
+  if (options.shows_time) {
+    report(fmt::format("main took {:.4f} ms with its output", took.count()));
+  }
+  finish_run(running, options);
+  return status;
 }
 
 /// Returns the exit code, or null if the file turns out to have no main.
@@ -125,10 +192,7 @@ std::optional<int> run_program(build_options build, const run_options &options,
   if (!program || pending_signal() != 0) {
     return std::nullopt;
   }
-  // Programs look for their data beside argv[0].
-  std::vector<std::string> words = {std::filesystem::path(build.file).replace_extension()};
-  append(words, options.program_arguments);
-  return launch_program({*program, words}, device, build, options, scratch);
+  return launch_program({*program, argv_for(build, options)}, device, build, options, scratch);
 }
 
 } // namespace
@@ -156,10 +220,21 @@ int run_command(build_options build, const run_options &options) {
       return *code;
     }
   }
-  if (has_argv) {
-    throw error("--argv needs a .cu file with a main, and {} is not one", build.file.string());
+  const bool needs_types =
+      !options.arguments.empty() || !options.variable_values.empty() || !options.dumps.empty();
+  kernel_selection selection = has_argv ? kernel_selection{build_program(build, false)}
+                                        : select_kernels(build, options.kernels, needs_types);
+  if (has_argv && !selection.code.has_main()) {
+    throw error("--argv needs a .cu file with a main, or another file with a main and no kernel, "
+                "and {} is neither",
+                build.file.string());
   }
-  run_kernels(build, options, setup, target);
+  check_code(selection, build, options);
+  if (selection.code.has_main()) {
+    return run_main_on_device(std::move(selection.code), argv_for(build, options), options, setup,
+                              target);
+  }
+  run_kernels(std::move(selection), options, setup, target);
   return success;
 }
 

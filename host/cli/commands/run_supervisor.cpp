@@ -30,10 +30,10 @@ run_supervisor::~run_supervisor() {
   clear_status();
 }
 
-void run_supervisor::now_running(const loader::kernel &current) {
+void run_supervisor::now_running(std::string subject) {
   clear_status();
   started_ = std::chrono::steady_clock::now();
-  current_ = &current;
+  current_ = &subjects_.emplace_back(std::move(subject));
 }
 
 void run_supervisor::poll_until_stopped(const std::stop_token &stop,
@@ -58,9 +58,9 @@ void run_supervisor::poll_until_stopped(const std::stop_token &stop,
       exit_now(timed_out, fmt::format("timed out after {} s", *timeout));
     }
     // NVIDIA's printf would write over the status.
-    if (const loader::kernel *current = current_;
+    if (const std::string *current = current_;
         current != nullptr && running_.settings().binds_system_calls) {
-      show_status(fmt::format("ptxrt: kernel '{}' has run for {} s", current->name(),
+      show_status(fmt::format("ptxrt: {} has run for {} s", *current,
                               duration_cast<seconds>(now - started_.load()).count()));
     }
     try {
@@ -80,9 +80,8 @@ void run_supervisor::poll_until_stopped(const std::stop_token &stop,
 void run_supervisor::exit_now(int code, std::string_view what_happened) {
   running_.abandon();
   report_lost_output();
-  const loader::kernel *current = current_;
-  report_failure(
-      fmt::format("kernel '{}' {}", current == nullptr ? "" : current->name(), what_happened));
+  const std::string *current = current_;
+  report_failure(fmt::format("{} {}", current == nullptr ? "the kernel" : *current, what_happened));
   report_stale_files();
   _exit(code);
 }

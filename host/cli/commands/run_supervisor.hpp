@@ -5,6 +5,7 @@
 #include "cli/support/signals.hpp"
 #include "loader/runtime.hpp"
 
+#include <deque>
 #include <thread>
 
 namespace ptxrt::cli {
@@ -17,8 +18,8 @@ public:
   run_supervisor(loader::runtime &running, std::optional<double> timeout);
   ~run_supervisor();
 
-  /// The kernel must outlive the supervisor.
-  void now_running(const loader::kernel &current);
+  /// `subject` starts a sentence, such as "kernel 'k'" or "main".
+  void now_running(std::string subject);
 
 private:
   void poll_until_stopped(const std::stop_token &stop, std::optional<double> timeout);
@@ -27,7 +28,8 @@ private:
 
   const signal_delay delay_;
   loader::runtime &running_;
-  std::atomic<const loader::kernel *> current_ = nullptr;
+  std::deque<std::string> subjects_; ///< All are kept, as the thread may be reading an old one.
+  std::atomic<const std::string *> current_ = nullptr;
   std::atomic<std::chrono::steady_clock::time_point> started_;
   std::jthread thread_;
 };

@@ -131,6 +131,11 @@ size_t physical_memory() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE
 
 } // namespace
 
+uint64_t unused_allocation_id() {
+  static std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
 address_space::address_space(std::atomic<size_t> &device_bytes, context_observer *observer)
     : device_bytes_(device_bytes), observer_(observer) {
   const std::scoped_lock lock(all_spaces().mutex);

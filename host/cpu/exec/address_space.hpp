@@ -30,6 +30,8 @@ enum class allocation_kind : uint8_t {
   managed_variable
 };
 
+uint64_t unused_allocation_id();
+
 struct allocation {
   allocation_kind kind;
   size_t size;
@@ -42,6 +44,7 @@ struct allocation {
   unsigned host_flags = 0; ///< Those of pinned memory, which are kept only to be read back.
   bool is_portable = false;
   bool is_borrowed = false;
+  uint64_t id = unused_allocation_id(); ///< Unlike an address, it is never reused.
 
   bool is_managed() const {
     return kind == allocation_kind::managed || kind == allocation_kind::managed_variable;

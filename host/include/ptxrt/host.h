@@ -28,7 +28,7 @@ typedef enum ptxrt_status {
   PTXRT_ERROR_MODULE = 3,      /* The PTX is bad, or the module is not linked with ptxrt.bc. */
   PTXRT_ERROR_ABI_VERSION = 4, /* The module is built for an ABI that this library does not know. */
   PTXRT_ERROR_ASSERT = 5,      /* A kernel failed an assert. */
-  PTXRT_ERROR_KERNEL = 6,      /* A kernel trapped or faulted. */
+  PTXRT_ERROR_KERNEL = 6,      /* A kernel trapped, faulted or called exit. */
   PTXRT_ERROR_OUTPUT = 7,      /* Output could not be delivered, and later output is discarded. */
   PTXRT_ERROR_HOST = 8         /* The host is out of memory or threads. */
 } ptxrt_status;
@@ -102,20 +102,24 @@ typedef struct ptxrt_heap_stats {
    module needs it. `options` may be null. */
 PTXRT_API ptxrt_status ptxrt_create(const ptxrt_options *options);
 
-/* Waits for the context's kernels, delivers their output, and frees the ring and the heap; its
-   modules must not be launched again. The status is that of a flush. Without this call, the output
-   is delivered when the program exits. */
+/* Waits for the context's kernels, runs the destructors of its loaded modules, delivers the output,
+   and frees the ring and the heap; its modules must not be launched again. The status is that of a
+   flush. Without this call, all that happens when the program exits. */
 PTXRT_API ptxrt_status ptxrt_destroy(void);
 
-/* Loads PTX from any compiler, with its printf, assert, malloc and free bound to ours, and attaches
-   it. `ptx` may also point to a fat binary that holds PTX, or to its wrapper. The module is the
-   caller's to unload. */
+/* Loads PTX from any compiler, with its printf, assert, malloc and free bound to ours, attaches
+   it, and runs its constructors. `ptx` may also point to a fat binary that holds PTX, or to its
+   wrapper. The module is the caller's to unload. */
 PTXRT_API ptxrt_status ptxrt_module_load(struct CUmod_st **module, const char *ptx);
 
-/* Attaches a loaded module that was linked with ptxrt.bc. */
+/* Runs the module's destructors, once all kernels have ended, and unloads it. cuModuleUnload is
+   enough for a module that has none. */
+PTXRT_API ptxrt_status ptxrt_module_unload(struct CUmod_st *module);
+
+/* Attaches a loaded module that was linked with ptxrt.bc, and runs its constructors. */
 PTXRT_API ptxrt_status ptxrt_attach(struct CUmod_st *module);
 
-/* The same, given the device address and the size of the module's variable `ptxrt_state`. */
+/* Only attaches, given the device address and the size of the module's variable `ptxrt_state`. */
 PTXRT_API ptxrt_status ptxrt_attach_state(uint64_t address, size_t size);
 
 /* Returns once all output so far is delivered. It does not wait for kernels. */

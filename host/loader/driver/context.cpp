@@ -2,6 +2,8 @@
 
 #include "loader/driver/memory.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <unistd.h>
 
 namespace ptxrt::loader {
@@ -9,10 +11,25 @@ namespace {
 
 constexpr size_t recursion_stack_size = size_t{8} << 10;
 
+size_t resident_threads(const device &target) {
+  return size_t{target.attribute(cu::device_attribute::multiprocessors)} *
+         target.attribute(cu::device_attribute::multiprocessor_threads);
+}
+
+/// Only one thread runs, but the stack is reserved for all. The CPU device merely counts that
+/// memory, whereas a GPU's is lost to other processes, such as parallel tests.
+size_t stack_for_main(const device &target) {
+  constexpr size_t largest = size_t{256} << 10; // Twice that passes the limit on local memory.
+  if (target.name().starts_with("ptxrt CPU")) {
+    return largest;
+  }
+  return std::clamp(std::bit_floor(target.memory() / 8 / resident_threads(target)),
+                    recursion_stack_size, largest);
+}
+
 /// Says why such a stack does not fit, as a clause.
 std::string lack_of_room(const device &target, size_t bytes) {
-  const size_t threads = size_t{target.attribute(cu::device_attribute::multiprocessors)} *
-                         target.attribute(cu::device_attribute::multiprocessor_threads);
+  const size_t threads = resident_threads(target);
   return fmt::format("the device reserves that for each of its {} resident threads, and has no "
                      "room for those {} MiB",
                      threads, threads * bytes >> 20);
@@ -103,11 +120,11 @@ void set_stack_size(const context &owner, size_t bytes, std::string_view setting
   owner.api().check(status, "give each thread a stack of {} bytes", bytes);
 }
 
-std::string raise_stack_for_recursion(const context &owner) {
+std::string raise_stack_for_recursion(const context &owner, bool is_for_main) {
   const driver &api = owner.api();
   size_t present = 0;
   api.check(api.cuCtxGetLimit(&present, cu::limit::stack), "read the stack's size");
-  size_t bytes = recursion_stack_size;
+  size_t bytes = is_for_main ? stack_for_main(owner.target()) : recursion_stack_size;
   for (; bytes > present; bytes /= 2) {
     const cu::result status = api.cuCtxSetLimit(cu::limit::stack, bytes);
     if (status != cu::result::out_of_memory) {
@@ -115,7 +132,7 @@ std::string raise_stack_for_recursion(const context &owner) {
       break;
     }
   }
-  if (bytes == recursion_stack_size) {
+  if (bytes >= recursion_stack_size) {
     return "";
   }
   return fmt::format("memory is short, so each thread has a stack of {} bytes and not {}: {}",

@@ -67,7 +67,7 @@ owned<cu::stream> make_stream(const context &owner, unsigned flags);
 void set_stack_size(const context &owner, size_t bytes, std::string_view setting);
 
 /// Raises the stack for a module whose stack use is dynamic, as far as the device has room. Returns
-/// a notice if it had too little, and otherwise "".
-std::string raise_stack_for_recursion(const context &owner);
+/// a notice if it had too little, and otherwise "". An ordinary program's `main` gets more.
+std::string raise_stack_for_recursion(const context &owner, bool is_for_main);
 
 } // namespace ptxrt::loader

@@ -1,5 +1,6 @@
 #include "loader/program/names.hpp"
 
+#include "loader/program/helper_kernels.hpp"
 #include "loader/support/error.hpp"
 
 #include <array>
@@ -90,7 +91,7 @@ std::string standard_demangle(std::string_view symbol) {
 }
 
 std::string symbol_names::full_name(std::string_view symbol) const {
-  std::string name = demangle(symbol);
+  std::string name = symbol == main_kernel ? "main" : demangle(symbol);
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 
@@ -100,18 +101,18 @@ std::string symbol_names::short_name(std::string_view symbol) const {
 
 std::vector<const ptx::function *> symbol_names::match_kernels(const program &code,
                                                                std::string_view name) const {
-  return match(*this, code.outline().kernels(), name);
+  return match(*this, code.user_kernels(), name);
 }
 
 const ptx::function &symbol_names::select_kernel(const program &code, std::string_view name) const {
-  return select(*this, code, code.outline().kernels(), "kernel", name);
+  return select(*this, code, code.user_kernels(), "kernel", name);
 }
 
 std::vector<const ptx::declaration *> user_variables(const program &code) {
   std::vector<const ptx::declaration *> found;
   for (const ptx::declaration &item : code.outline().variables) {
     const bool is_generated = item.name == abi::state_symbol || item.name.starts_with("__") ||
-                              item.name == "_ZSt7nothrow" ||
+                              item.name == "_ZSt7nothrow" || item.name.starts_with("_ZGV") ||
                               item.name.find('$') != std::string_view::npos;
     if (item.where != ptx::space::shared && !item.is_extern && !is_generated) {
       found.push_back(&item);

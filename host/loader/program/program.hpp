@@ -34,6 +34,11 @@ public:
   bool is_bound() const { return is_bound_; }
   void mark_bound() { is_bound_ = true; }
 
+  /// Its kernels, without those of helper_kernels.hpp.
+  std::vector<const ptx::function *> user_kernels() const;
+  /// Whether it has got the kernel that runs its `main`.
+  bool has_main() const;
+
   bool is_linked_with_ptxrt() const;
   runtime_use use_by(const std::vector<const ptx::function *> &kernels) const;
   /// Includes functions that no kernel calls, as the module may be meant for linking.

@@ -41,6 +41,7 @@ public:
   void append_library(std::string_view title, const ptx::outline &library,
                       const std::vector<const ptx::function *> &roots, std::string_view suffix);
 
+  bool has_changes() const { return !edits_.empty() || !appended_.empty(); }
   std::string text() const { return ptx::edited(outline().source(), edits_) + appended_; }
   program result() const { return code_.with_text(text()); }
 

@@ -1,11 +1,13 @@
 #include "loader/rewrite/kernel_ids.hpp"
 
+#include "loader/program/helper_kernels.hpp"
+
 namespace ptxrt::loader {
 
 void store_kernel_ids(ptx_editor &editor, uint64_t table, uint32_t entries,
                       const std::function<uint32_t(const ptx::function &)> &id_of) {
   for (const ptx::function *each : editor.outline().kernels()) {
-    if (each->body && editor.code().use_by({each}).ring) {
+    if (each->name != startup_kernel && editor.code().use_by({each}).ring) {
       editor.insert_before(
           each->body->front().text,
           fmt::format("{{ .reg .b64 %entry, %place; mov.u64 %entry, %gridid; "

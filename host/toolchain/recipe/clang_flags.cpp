@@ -41,7 +41,7 @@ flag_list link_libdevice(const fs::path &toolkit) {
 }
 
 flag_list language_flags(const clang_job &job) {
-  if (job.extension != ".cu" && job.extension != ".c") {
+  if (job.extension == ".ll" || job.extension == ".bc") {
     return {"-xir", "-Wno-override-module", "-Wno-unused-command-line-argument"};
   }
   const fs::path headers = include_dir(job.library_dir) / "ptxrt";
@@ -49,8 +49,12 @@ flag_list language_flags(const clang_job &job) {
   // broadcasts. With `noundef` on the argument, LLVM would conclude that every lane takes the
   // branch that sets it.
   flag_list flags = {"-Xclang", "-no-enable-noundef-analysis"};
-  if (job.extension == ".c") {
-    append(flags, {"-xc", "-nostdlibinc", "-isystem", headers / "libc"});
+  if (job.extension != ".cu") {
+    // The device has no unwinder, and no library for type information.
+    append(flags, job.extension == ".c"
+                      ? flag_list{"-xc"}
+                      : flag_list{"-xc++", "-std=c++20", "-fno-exceptions", "-fno-rtti"});
+    append(flags, {"-nostdlibinc", "-isystem", headers / "libc"});
     return flags;
   }
   const bool is_for_host = job.does == clang_job::step::compile_host;

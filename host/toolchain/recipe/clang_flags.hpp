@@ -21,7 +21,7 @@ struct clang_job {
   enum class step : uint8_t { compile_and_link, compile, link, compile_host };
 
   std::filesystem::path library_dir; ///< The installation's lib/ptxrt.
-  std::string extension = ".cu";     ///< .cu, .c, .ll or .bc; for the host, C++ too.
+  std::string extension = ".cu";     ///< .cu, .c, .ll or .bc; any other is C++.
   std::string architecture;      ///< Empty to leave the selection to the user's --cuda-gpu-arch.
   std::filesystem::path toolkit; ///< Empty for none.
   bool uses_driver_runtime = false;

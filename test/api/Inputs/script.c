@@ -81,6 +81,7 @@ static int call_ptxrt(const char *step, const char *value) {
   return STEP("create")    ? (int)ptxrt_create(&options.known)
          : STEP("destroy") ? (int)ptxrt_destroy()
          : STEP("load")    ? (int)ptxrt_module_load(&module, *value ? read_file(value) : NULL)
+         : STEP("unload")  ? (int)ptxrt_module_unload(module)
          : STEP("attach")  ? (int)ptxrt_attach(module)
          : STEP("flush")   ? (int)ptxrt_flush()
          : STEP("stats")   ? show_heap(strtoul(value, NULL, 0))
@@ -109,6 +110,8 @@ static void run_step(const char *step, char *value) {
     check_driver(cuCtxDestroy(context));
   } else if (STEP("driver-load")) {
     check_driver(cuModuleLoadData(&module, read_file(value)));
+  } else if (STEP("driver-unload")) {
+    check_driver(cuModuleUnload(module));
   } else if (STEP("sync")) {
     cuCtxSynchronize();
   } else if (STEP("capture")) {

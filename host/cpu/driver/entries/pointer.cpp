@@ -34,6 +34,8 @@ void write_attribute(void *to, cu::pointer_attribute which, cu::address address,
   switch (number) {
   case static_cast<unsigned>(cu::pointer_attribute::context):
     return write(item.owner);
+  case static_cast<unsigned>(cu::pointer_attribute::buffer_id):
+    return write(item.id);
   case cu::pointer_memory_type:
     return write(item.is_on_host() ? cu::host_memory_type : cu::device_memory_type);
   case cu::pointer_on_device:

@@ -37,4 +37,13 @@ public:
   std::optional<ptxrt::assertion> assertion;
 };
 
+/// A thread called `exit`, which ends its kernel as a trap does.
+class PTXRT_API kernel_exit : public kernel_failure {
+public:
+  kernel_exit(const std::string &message, int its_code)
+      : kernel_failure(cause::other, message), code(its_code) {}
+
+  int code; ///< The argument of `exit`.
+};
+
 } // namespace ptxrt
