@@ -115,6 +115,9 @@ void add_compiler_options(CLI::App &command, build_options &build) {
       ->check(CLI::Range(0, 3).description(""))
       ->type_name("0..3");
   command.add_flag("-g", build.debug, "Emit debug information");
+  command.add_flag_function(
+      "--line-tables,!--no-line-tables", [&build](int64_t count) { build.needs_lines = count > 0; },
+      "Record source lines, which changes no code; the default for run and build");
   command
       .add_option_function<std::string>(
           "--compiler",
@@ -187,8 +190,9 @@ void add_line_options(CLI::App &command, line_options &lines) {
   group.add_flag("--sort", lines.sort, "Order lines by launch, block and thread");
   group.add_flag("--collapse", lines.collapse,
                  "Show identical lines once, with their count and threads");
-  group.add_flag("--json", lines.json,
-                 "Write one object a line: launch, kernel, block, thread, kind and text");
+  group.add_flag(
+      "--json", lines.json,
+      "Write one object a line: launch, kernel, block, thread, kind, text, file and line");
   group
       .add_option("--only-block", lines.only_block,
                   "Silence other blocks: an index or a range for each axis, as 3, 0-7 or 2,0-1")

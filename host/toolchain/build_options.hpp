@@ -5,6 +5,7 @@
 #include "toolchain/support/installation.hpp"
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace ptxrt::toolchain {
@@ -14,7 +15,9 @@ struct build_options {
   std::string architecture; ///< Empty for the command's default.
   int optimization = 2;
   bool debug = false;
-  bool needs_lines = false; ///< Source lines for the checks' reports, even without `debug`.
+  /// Line tables, for printf and for reports, even without `debug`. Unset for the command's
+  /// default.
+  std::optional<bool> needs_lines;
   bool uses_nvcc = false;
   bool is_compiler_chosen = false; ///< If not, nvcc gets the CUDA files that clang refuses.
   bool uses_driver_runtime = false;

@@ -6,6 +6,9 @@
 
 namespace ptxrt::toolchain {
 
+/// Gives `.file` and `.loc` alone. At -O0, -gline-tables-only would also mark the PTX as `debug`.
+inline constexpr const char *clang_line_tables = "-gline-directives-only";
+
 /// `input` goes to its stdin.
 process_call clang_call(flag_list flags, std::string input);
 

@@ -23,8 +23,8 @@ process_call compiler_call(const build_options &build, const std::optional<std::
   flag_list flags = {fmt::format("-O{}", build.optimization), as_bitcode ? "-c" : "-S"};
   if (build.debug) {
     flags.emplace_back("-g");
-  } else if (build.needs_lines && is_program_source(build.file)) {
-    flags.emplace_back("-gline-tables-only");
+  } else if (build.needs_lines == true && is_program_source(build.file)) {
+    flags.emplace_back(clang_line_tables);
   }
   if (build.emit_llvm) {
     flags.emplace_back("-emit-llvm");
@@ -52,6 +52,7 @@ build_options options_for_types(build_options build) {
     return flag == "-keep" || flag == "--keep" || flag.find("-save-temps") < 2;
   });
   flags.emplace_back("-w");
+  build.needs_lines = false;
   if (build.uses_nvcc) {
     // Adding -G would define __CUDACC_DEBUG__, and -G with -dopt gives no types. So unless the real
     // compilation has a plain -G, pass -g straight to cicc, which runs after the preprocessor.

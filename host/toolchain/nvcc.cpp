@@ -2,6 +2,8 @@
 
 #include "toolchain/support/input_file.hpp"
 
+#include <algorithm>
+
 namespace ptxrt::toolchain {
 
 void check_nvcc_input(const build_options &build) {
@@ -54,7 +56,12 @@ flag_list nvcc_flags(const build_options &build) {
   } else {
     append(flags, {"-G", "-dopt=on", level});
   }
-  if (build.needs_lines && !build.debug) {
+  // nvcc warns if -G overrides -lineinfo.
+  const bool has_lines =
+      build.debug || std::ranges::any_of(build.compiler_flags, [](const std::string &flag) {
+        return flag == "-G" || flag == "--device-debug";
+      });
+  if (build.needs_lines == true && !has_lines) {
     flags.emplace_back("-lineinfo");
   }
   return flags;

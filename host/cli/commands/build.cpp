@@ -20,6 +20,7 @@ void build_command(build_options build, const std::vector<std::filesystem::path>
     throw error("the output, {}, has the name of a source file; -o names the executable",
                 output.string());
   }
+  build.needs_lines = build.needs_lines.value_or(true);
   // A signal waits until the folder is deleted.
   const signal_delay delay;
   build.is_interrupted = pending_signal;

@@ -205,7 +205,7 @@ int run_command(build_options build, const run_options &options) {
     throw error("--argv is for a program's main, and {} for one kernel; give only one kind",
                 options.launch_option);
   }
-  build.needs_lines = options.modes.check;
+  build.needs_lines = build.needs_lines.value_or(true);
   const std::string device_name = apply_modes(options);
   const loader::device_choice target = open_device(device_name);
   if (build.architecture.empty()) {

@@ -126,9 +126,16 @@ std::vector<source_position> line_table::positions_at(uint32_t ptx_line) const {
 
 std::string shortened_path(const std::string &file) {
   std::error_code ignored;
-  const std::filesystem::path near =
-      std::filesystem::path(file).lexically_relative(std::filesystem::current_path(ignored));
-  return near.empty() || *near.begin() == ".." ? file : near.string();
+  const std::filesystem::path path = file;
+  // A compiler may have reached the working directory through a symbolic link.
+  for (const std::filesystem::path &each :
+       {path, std::filesystem::canonical(path.parent_path(), ignored) / path.filename()}) {
+    const auto near = each.lexically_relative(std::filesystem::current_path(ignored));
+    if (!near.empty() && *near.begin() != "..") {
+      return near;
+    }
+  }
+  return file;
 }
 
 } // namespace ptxrt::ptx

@@ -127,8 +127,10 @@ private:
 
   clang_step compile_step(const source_unit &unit, const clang_job &job, flag_list flags) const {
     flags.push_back(fmt::format("-O{}", build_.optimization));
-    if (build_.debug || build_.needs_lines) {
-      flags.emplace_back(build_.debug ? "-g" : "-gline-tables-only");
+    if (build_.debug) {
+      flags.emplace_back("-g");
+    } else if (build_.needs_lines == true && job.does != clang_job::step::compile_host) {
+      flags.emplace_back(clang_line_tables);
     }
     if (request_.uses_openmp && job.does == clang_job::step::compile_host) {
       flags.emplace_back("-fopenmp");
