@@ -24,8 +24,9 @@ PTXRT_API sink to_file(std::FILE *file);
 /// by any path, this sink appends to it instead.
 PTXRT_API sink to_file(const std::filesystem::path &path);
 
-/// Which printf calls are shown, and how. With any of the first four, a line that a thread builds
-/// from several calls is joined first. Text that is held back is delivered by each flush and sync.
+/// Which printf calls are shown, and how. With `where` or any of the first four, a line that a
+/// thread builds from several calls is joined first. Text that is held back is delivered by each
+/// flush and sync.
 struct line_options {
   bool prefix = false;   ///< Starts each line with its block and thread.
   bool sort = false;     ///< Orders lines by launch, block and thread.
@@ -40,9 +41,14 @@ struct line_options {
   std::optional<uint64_t> tail = std::nullopt;
   /// The memory for each of sorting, joining, collapsing and the tail: 64 KiB to 32 GiB.
   size_t hold_limit = size_t{1} << 30;
+  bool where = false; ///< Starts each line with the `file:line` of its printf.
+  /// Places in the source, such as "sum.cu:12" or "sum.cu:12-20,30,util.h:7". The calls elsewhere
+  /// are dropped on the device.
+  std::string only_line = {}; // NOLINT(*-redundant-member-init)
 };
 
-struct options {
+/// The tag changes whenever the layout does, so that older programs keep their own entry points.
+struct [[gnu::abi_tag("v2")]] options {
   sink output = to_file(stdout);      ///< What kernels print.
   sink diagnostics = to_file(stderr); ///< Failed asserts, and ptxrt's own reports.
   size_t heap_size = size_t{64} << 20;
