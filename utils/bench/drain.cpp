@@ -151,6 +151,7 @@ void measure(const context &owner, const module &loaded, const std::string &name
       times["--sort"].push_back(time_drain(recorded, discard, {.sort = true}));
       times["--collapse"].push_back(time_drain(recorded, discard, {.collapse = true}));
       times["--json"].push_back(time_drain(recorded, discard, {.json = true}));
+      times["--where"].push_back(time_drain(recorded, discard, {.where = true}));
       times["--tail 100"].push_back(time_drain(recorded, discard, {.tail = 100}));
     }
   }

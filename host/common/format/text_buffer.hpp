@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace ptxrt::format {
 
@@ -27,6 +28,9 @@ public:
   void append(std::string_view text) {
     keep_up_to(std::copy(text.begin(), text.end(), room_for(text.size())));
   }
+
+  /// Gives the text to the caller in place of the sink. It lasts until the next write.
+  std::string_view take() { return {bytes_.data(), std::exchange(size_, 0)}; }
 
   void flush() {
     if (size_ != 0) {

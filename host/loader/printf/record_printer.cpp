@@ -64,7 +64,9 @@ void record_printer::print_calls(const abi::record_header &header, const std::st
       add_assertion(caller_, calls->read_assertion(rank));
     } else if (rank >= first_rank) {
       truncated_ += calls->print_ranks(rank, rank + 1, lines_ ? call_text_ : text_);
-      call_text_.flush();
+      if (const std::string_view text = call_text_.take(); !text.empty()) {
+        lines_->add(caller_, text);
+      }
     }
   }
 }

@@ -52,7 +52,7 @@ private:
   record_decoder decoder_;
   std::optional<call_tail> tail_;
   std::optional<line_pipeline> lines_;
-  /// Feeds `lines_` with the text of the call that `caller_` made.
+  /// The text of the call that `caller_` made. Its sink gives `lines_` the parts of a long one.
   format::text_buffer call_text_;
   origin caller_;
 

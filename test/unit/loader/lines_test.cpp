@@ -161,6 +161,12 @@ void list_members(const thread_box &box, member at, size_t axis, std::multiset<m
   }
 }
 
+std::vector<thread_box> list_of(thread_set &threads, const launch_identity &launch) {
+  std::vector<thread_box> boxes;
+  threads.list_boxes(launch, boxes);
+  return boxes;
+}
+
 TEST(thread_set, boxes_hold_each_member_once_whatever_the_order) {
   const launch_identity launch = {.block_dim_x = 7, .block_dim_y = 3};
   for (uint32_t seed = 0; seed < 20; ++seed) {
@@ -176,7 +182,7 @@ TEST(thread_set, boxes_hold_each_member_once_whatever_the_order) {
     const auto boxes_of = [&] {
       thread_set threads;
       std::ranges::for_each(added, [&](const origin &each) { threads.add(each); });
-      return threads.boxes(launch);
+      return list_of(threads, launch);
     };
     const std::vector<thread_box> boxes = boxes_of();
     std::multiset<member> got;
@@ -194,7 +200,7 @@ TEST(thread_set, is_one_box_for_every_32nd_thread_however_often_they_come) {
   }
   EXPECT_LT(threads.size_in_bytes(), 10'000);
   const thread_box wanted = {{{0, 224, 32}, {}, {}, {0, 4}, {}, {}}};
-  EXPECT_TRUE(threads.boxes({.block_dim_x = 256}) == std::vector{wanted});
+  EXPECT_TRUE(list_of(threads, {.block_dim_x = 256}) == std::vector{wanted});
 }
 
 TEST(launch_table, leaves_ptx_that_ptxas_accepts) {

@@ -1,5 +1,8 @@
-// The thread that made a printf call. Origins order by launch, block and thread, x fastest.
+// The thread that made a printf call, and the call's place. Origins order by launch, block and
+// thread, x fastest.
 #pragma once
+
+#include "loader/support/source_location.hpp"
 
 #include <ptxrt/detail/abi/ring.hpp>
 #include <ptxrt/dim3.hpp>
@@ -22,6 +25,8 @@ struct origin {
   launch_identity launch;
   uint64_t block = 0;  ///< z in the top 16 bits, then y, and x in the low 32.
   uint32_t thread = 0; ///< Its linear index.
+  /// Null if it is unknown, or not shown. Equal places are one object, which outlives the output.
+  const source_location *where = nullptr;
 
   /// Lane 0 of the record's warp.
   static origin of(const abi::record_header &header, const std::string *kernel) {
@@ -36,6 +41,9 @@ struct origin {
   }
 
   dim3 thread_index() const {
+    if (thread < launch.block_dim_x) {
+      return {thread, 0, 0};
+    }
     const uint32_t row = thread / launch.block_dim_x;
     return {thread % launch.block_dim_x, row % launch.block_dim_y, row / launch.block_dim_y};
   }

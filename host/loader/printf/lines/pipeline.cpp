@@ -13,7 +13,7 @@ line_pipeline::line_pipeline(const line_options &settings, std::unique_ptr<line_
     sorter_.emplace(limit_);
   }
   if (settings.collapse) {
-    collapser_.emplace();
+    collapser_.emplace(settings.where);
   }
 }
 

@@ -9,7 +9,8 @@
 //      it delays text, add it to `holds_text_back` too.
 //   2. If it changes how a line looks, implement it in the writers (writer.hpp). Otherwise give it
 //      a stage in this folder, and connect that in pipeline.cpp.
-//   3. Expose it in cli/command_line.cpp, and for C in <ptxrt/host.h> and api/c_api.cpp.
+//   3. Expose it in cli/command_line.cpp, and for C in <ptxrt/host.h> and api/c_api.cpp. For
+//      whole programs, list it in common/launcher.cpp.
 // A stage sees only the text and its `origin`; more data about a call needs a change to the ring's
 // records. Two options act earlier: the filters on the device, and `tail` in record_printer.cpp.
 #pragma once
@@ -24,7 +25,7 @@ namespace ptxrt::loader {
 /// Whether calls go through a `line_pipeline`. Otherwise they are formatted straight into the
 /// output.
 inline bool needs_pipeline(const line_options &settings) {
-  return settings.prefix || settings.sort || settings.collapse || settings.json;
+  return settings.where || settings.prefix || settings.sort || settings.collapse || settings.json;
 }
 
 /// Whether text may be held back until a kernel ends or the user flushes.
@@ -35,7 +36,7 @@ inline bool holds_text_back(const line_options &settings) {
 /// Whether any option is set. NVIDIA's printf supports none.
 inline bool has_line_options(const line_options &settings) {
   return needs_pipeline(settings) || settings.tail || !settings.only_block.empty() ||
-         !settings.only_thread.empty();
+         !settings.only_thread.empty() || !settings.only_line.empty();
 }
 
 class line_pipeline {

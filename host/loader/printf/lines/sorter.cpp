@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
+#include <ranges>
 
 namespace ptxrt::loader {
 namespace {
@@ -31,8 +33,9 @@ bool call_sorter::add(const origin &from, std::string_view text) {
     launches_.push_back(from.launch);
   }
   const uint32_t warp = from.thread / lanes_per_warp;
-  if (is_other_launch || segments_.back().block != from.block || segments_.back().warp != warp) {
-    segments_.push_back({from.block, launches_.size() - 1, warp, used_});
+  if (is_other_launch || segments_.back().block != from.block || segments_.back().warp != warp ||
+      segments_.back().where != from.where) {
+    segments_.push_back({from.block, launches_.size() - 1, warp, used_, from.where});
   } else {
     used_ -= sizeof end_of_segment;
   }
@@ -66,6 +69,44 @@ template <class Visit> void call_sorter::for_each_call(const segment &calls, Vis
   }
 }
 
+template <class Segments>
+void call_sorter::flush_warp(const Segments &warp, line_joiner &next, bool ends_lines) const {
+  const auto for_all_calls = [&](auto visit) {
+    for (const segment &calls : warp) {
+      for_each_call(calls, [&](uint32_t lane, std::string_view text) { visit(calls, lane, text); });
+    }
+  };
+  uint32_t lanes = 0;
+  bool is_in_order = true;
+  for_all_calls([&](const segment &, uint32_t lane, std::string_view) {
+    is_in_order &= lanes >> lane <= 1;
+    lanes |= 1U << lane;
+  });
+  origin from = first_lane_of(warp.front());
+  const uint32_t first_thread = from.thread;
+  from.thread += std::countr_zero(lanes);
+  const auto end_line = [&] {
+    if (ends_lines) {
+      next.end_line(from);
+    }
+  };
+  // One pass over the warp's calls for each lane needs no memory, however many they are.
+  for (; lanes != 0; lanes = is_in_order ? 0 : lanes & (lanes - 1)) {
+    const uint32_t wanted = std::countr_zero(lanes);
+    for_all_calls([&](const segment &calls, uint32_t lane, std::string_view text) {
+      if (is_in_order || lane == wanted) {
+        if (from.thread != first_thread + lane) {
+          end_line();
+        }
+        from.thread = first_thread + lane;
+        from.where = calls.where;
+        next.add(from, text);
+      }
+    });
+  }
+  end_line();
+}
+
 void call_sorter::flush_to(line_joiner &next, bool ends_lines) {
   const auto warp_of = [&](const segment &calls) {
     return std::tuple<uint32_t, uint64_t, uint64_t>(launches_[calls.launch].grid_id, calls.block,
@@ -78,25 +119,7 @@ void call_sorter::flush_to(line_joiner &next, bool ends_lines) {
     const auto last = std::find_if(first, segments_.end(), [&](const segment &calls) {
       return warp_of(calls) != warp_of(*first);
     });
-    // One pass over the warp's calls for each lane needs no memory, however many they are.
-    for (uint32_t lane = 0; lane < lanes_per_warp;) {
-      origin from = first_lane_of(*first);
-      from.thread += lane;
-      uint32_t following = lanes_per_warp;
-      std::for_each(first, last, [&](const segment &calls) {
-        for_each_call(calls, [&](uint32_t its_lane, std::string_view text) {
-          if (its_lane == lane) {
-            next.add(from, text);
-          } else if (its_lane > lane) {
-            following = std::min(following, its_lane);
-          }
-        });
-      });
-      if (ends_lines) {
-        next.end_line(from);
-      }
-      lane = following;
-    }
+    flush_warp(std::ranges::subrange(first, last), next, ends_lines);
     first = last;
   }
   madvise(text_.data(), used_, MADV_DONTNEED);

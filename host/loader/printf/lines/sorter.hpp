@@ -1,7 +1,7 @@
 // The `sort` option: orders calls by their origin, and keeps each thread's calls in order.
 //
-// Calls arrive a warp at a time, so only segments of one warp's calls are indexed and sorted. That
-// keeps the memory close to the size of the text:
+// Calls arrive a warp at a time, so only segments of one warp's calls from one place are indexed
+// and sorted. That keeps the memory close to the size of the text:
 //
 //   text:   | lane, length, bytes | lane, length, bytes | end | lane, length, bytes | end | ...
 //   index:    ^ segment                                         ^ segment
@@ -34,9 +34,13 @@ private:
     uint64_t launch : launch_bits; ///< An index into `launches_`.
     uint64_t warp : 5;
     uint64_t offset : offset_bits;
+    const source_location *where;
   };
 
   origin first_lane_of(const segment &calls) const;
+  /// Passes on the calls in these segments, which are all those of one warp.
+  template <class Segments>
+  void flush_warp(const Segments &warp, line_joiner &next, bool ends_lines) const;
   /// Calls `visit` with each call's lane and text.
   template <class Visit> void for_each_call(const segment &calls, Visit visit) const;
 

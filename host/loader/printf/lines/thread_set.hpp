@@ -4,6 +4,7 @@
 #include "loader/printf/lines/origin.hpp"
 
 #include <array>
+#include <utility>
 #include <vector>
 
 namespace ptxrt::loader {
@@ -22,12 +23,19 @@ using thread_box = std::array<index_range, 6>;
 
 class thread_set {
 public:
-  void add(const origin &member);
+  void add(const origin &member) {
+    const run alone = {member.block, member.thread, member.thread};
+    if (latest_.is_empty()) {
+      latest_ = alone;
+    } else if (!latest_.absorb(alone)) {
+      keep(std::exchange(latest_, alone));
+    }
+  }
 
-  /// Disjoint boxes that cover exactly the members, in order. They do not depend on the order in
-  /// which members were added.
-  std::vector<thread_box> boxes(const launch_identity &launch);
-  /// Includes the memory that `boxes` will need.
+  /// Fills `all` with disjoint boxes that cover exactly the members, in order. They do not depend
+  /// on the order in which members were added.
+  void list_boxes(const launch_identity &launch, std::vector<thread_box> &all);
+  /// Includes the memory that `list_boxes` will need.
   size_t size_in_bytes() const {
     return runs_.capacity() * sizeof(run) + runs_.size() * sizeof(thread_box);
   }
@@ -40,11 +48,21 @@ private:
 
     auto operator<=>(const run &) const = default;
     /// Extends this run over `other`. Returns false unless that overlaps it or directly follows it.
-    bool absorb(const run &other);
+    bool absorb(const run &other) {
+      if (other.block != block || other.first < first || other.first > last + 1) {
+        return false;
+      }
+      last = std::max(last, other.last);
+      return true;
+    }
+    bool is_empty() const { return first > last; }
   };
 
+  void keep(const run &ended);
   void merge_runs();
 
+  /// It is apart from the earlier runs, so that a set of one run allocates nothing.
+  run latest_ = {0, 1, 0};
   std::vector<run> runs_;
 };
 

@@ -1,0 +1,78 @@
+#include "loader/printf/lines/collapser.hpp"
+
+#include <utility>
+
+namespace ptxrt::loader {
+
+bool line_collapser::is_same(const distinct_line &line, const origin &from,
+                             std::string_view text) const {
+  return line.text == text && line.launch.grid_id == from.launch.grid_id &&
+         (!separates_places_ || line.where == from.where);
+}
+
+void line_collapser::grow_index() {
+  constexpr size_t smallest = 64;
+  const std::vector<slot> old =
+      std::exchange(index_, std::vector<slot>(std::max(2 * index_.size(), smallest)));
+  const size_t mask = index_.size() - 1;
+  for (const slot &each : old) {
+    if (each.number != 0) {
+      size_t at = each.hash & mask;
+      while (index_[at].number != 0) {
+        at = (at + 1) & mask;
+      }
+      index_[at] = each;
+    }
+  }
+}
+
+line_collapser::distinct_line &line_collapser::find_or_add(const origin &from,
+                                                           std::string_view text) {
+  if (2 * lines_.size() >= index_.size()) {
+    grow_index();
+  }
+  // Neighbouring launches must not give neighbouring slots, which would make long probes.
+  constexpr uint32_t golden_ratio = 0x9E37'79B9;
+  const uint32_t hash = std::hash<std::string_view>()(text) + from.launch.grid_id * golden_ratio;
+  const size_t mask = index_.size() - 1;
+  size_t at = hash & mask;
+  for (; index_[at].number != 0; at = (at + 1) & mask) {
+    if (index_[at].hash == hash && is_same(lines_[index_[at].number - 1], from, text)) {
+      return lines_[index_[at].number - 1];
+    }
+  }
+  auto *const copy = static_cast<char *>(arena_.allocate(text.size() + 1, 1));
+  lines_.push_back({from.launch, from.where, {copy, text.copy(copy, text.size())}});
+  index_[at] = {hash, static_cast<uint32_t>(lines_.size())};
+  size_ += bytes_per_line + text.size();
+  return lines_.back();
+}
+
+void line_collapser::add(const origin &from, std::string_view text) {
+  if (last_ == nullptr || !is_same(*last_, from, text)) {
+    last_ = &find_or_add(from, text);
+  }
+  distinct_line &line = *last_;
+  ++line.count;
+  if (line.where != from.where) {
+    line.where = nullptr;
+  }
+  size_ -= line.threads.size_in_bytes();
+  line.threads.add(from);
+  size_ += line.threads.size_in_bytes();
+}
+
+void line_collapser::flush_to(line_writer &next) {
+  last_ = nullptr;
+  index_ = std::vector<slot>();
+  std::vector<thread_box> boxes;
+  for (; !lines_.empty(); lines_.pop_front()) {
+    distinct_line &line = lines_.front();
+    line.threads.list_boxes(line.launch, boxes);
+    next.write_collapsed({line.launch, line.where, line.count, boxes}, line.text);
+  }
+  arena_.release();
+  size_ = 0;
+}
+
+} // namespace ptxrt::loader
