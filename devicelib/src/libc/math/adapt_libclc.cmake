@@ -14,6 +14,8 @@ string(REGEX REPLACE "@_Z([0-9]+)(${names})([fd][fdiP]*)\\(" "@_ZN6libclc\\1\\2E
 # 64 KiB of that memory are also the user's.
 string(REPLACE "addrspace(4)" "addrspace(1)" text "${text}")
 string(REGEX REPLACE "(\n@[A-Z0-9_]+ = )(hidden |local_)unnamed_addr" "\\1internal unnamed_addr" text "${text}")
+# Unless the table of pi's bits is aligned, its words are read a byte at a time.
+string(REGEX REPLACE "(\n@PIBITS_TBL = [^\n]*), align 1\n" "\\1, align 16\n" text "${text}")
 
 # libclc converts any operand to an index, and discards the result later if the operand was too
 # large. For a constant operand the index would be poison, and the optimiser would drop the caller.

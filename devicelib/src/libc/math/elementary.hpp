@@ -10,7 +10,6 @@ using libclc::acos;
 using libclc::acosh;
 using libclc::atan2;
 using libclc::cbrt;
-using libclc::cos;
 using libclc::exp10;
 using libclc::hypot;
 using libclc::log;
@@ -42,12 +41,32 @@ template <class T> T atan(T x) { return copysign(libclc::atan(x), x); }
 template <class T> T atanh(T x) { return copysign(libclc::atanh(x), x); }
 template <class T> T expm1(T x) { return copysign(libclc::expm1(x), x); }
 template <class T> T tanh(T x) { return copysign(libclc::tanh(x), x); }
-inline float sin(float x) { return libclc::sin(x); }
-inline double sin(double x) { return x == 0 ? x : libclc::sin(x); }
-template <class T> T tan(T x) { return x == 0 ? x : libclc::tan(x); }
-template <class T> void sincos(T x, T *sine, T *cosine) {
-  const T result = libclc::sincos(x, cosine);
+
+/// libclc reduces a double angle by two methods, and then selects by `limit`. The optimiser keeps
+/// one method in each of these two calls, so that the usual angles skip the long one.
+template <class Function> double reduced_once(double x, double limit, Function function) {
+  if (fabs(x) < limit) {
+    [[clang::nomerge]] return function(x);
+  }
+  [[clang::nomerge]] return function(x);
+}
+inline double sin(double x) { return x == 0 ? x : reduced_once<double(double)>(x, 0x1p47, libclc::sin); }
+inline double cos(double x) { return reduced_once<double(double)>(x, 0x1p47, libclc::cos); }
+inline double tan(double x) { return x == 0 ? x : reduced_once<double(double)>(x, 0x1p30, libclc::tan); }
+inline void sincos(double x, double *sine, double *cosine) {
+  const double result = reduced_once(x, 0x1p47, [&](double angle) { return libclc::sincos(angle, cosine); });
   *sine = x == 0 ? x : result;
+}
+
+/// For huge angles, newlib's code is half as long as libclc's. It uses doubles, which are slow on
+/// some GPUs, so it gets no others. libclc makes the same test, so the optimiser drops its branch.
+inline bool is_usual_angle(float x) { return fabs(x) < 0x1p23F; }
+inline float sin(float x) { return is_usual_angle(x) ? libclc::sin(x) : newlib_huge_sine(x, x < 0 ? 2 : 0); }
+inline float cos(float x) { return is_usual_angle(x) ? libclc::cos(x) : newlib_huge_sine(x, 1); }
+inline float tan(float x) { return x == 0 ? x : libclc::tan(x); }
+inline void sincos(float x, float *sine, float *cosine) {
+  *sine = sin(x);
+  *cosine = cos(x);
 }
 
 // libclc indexes a table by the operand, out of bounds if that is huge or a NaN.

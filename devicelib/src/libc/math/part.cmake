@@ -23,8 +23,18 @@ from_libclc(quick quick acos acosh asin asinh atan atanh cos cosh cospi erf erfc
             log log10 log1p log2 pow sin sincos sinh sinpi tan tanh)
 from_libclc(exact exact atan2 cbrt frexp hypot ilogb lgamma logb nextafter)
 
-set(sources common/exp.c common/exp_data.c common/pow.c common/pow_log_data.c math/e_fmod.c math/ef_fmod.c)
-list(TRANSFORM sources PREPEND ${newlib_dir}/libm/)
+# newlib divides to make a NaN, a zero or an infinity, which costs a hundred instructions. A release
+# that these replacements do not match is still right.
+set(sources huge_angle.c)
+foreach(name IN ITEMS common/exp.c common/exp_data.c common/pow.c common/pow_log_data.c common/sincosf_data.c
+                      math/e_fmod.c math/ef_fmod.c)
+  file(READ ${newlib_dir}/libm/${name} text)
+  string(REPLACE "(x*y)/(x*y)" "NAN" text "${text}")
+  string(REPLACE "(1 / x2)" "(__nvvm_rcp_approx_ftz_d (x2))" text "${text}")
+  set(copy ${CMAKE_CURRENT_BINARY_DIR}/libm/${name})
+  file(CONFIGURE OUTPUT ${copy} CONTENT "@text@" @ONLY)
+  list(APPEND sources ${copy})
+endforeach()
 compile_libc_sources(from_newlib NEWLIB_HEADERS SOURCES ${sources}
                      FLAGS -w -fwrapv -I${newlib_dir}/libm/common
                            -include ${CMAKE_CURRENT_LIST_DIR}/newlib_config.h)

@@ -28,11 +28,11 @@ float nextafter(float, float);
 double nextafter(double, double);
 float pow(float, float);
 /// Returns the sine.
-float sincos(float, float *cosine);
 double sincos(double, double *cosine);
 } // namespace libclc
 
 extern "C" {
+float newlib_huge_sine(float x, int quarter_turns);
 double newlib_exp(double);
 double newlib_pow(double, double);
 double newlib_fmod(double, double);
