@@ -18,7 +18,7 @@ def run(arguments: list[str]) -> int:
 
 def bench(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="utils/dev bench", allow_abbrev=False)
-    parts = ("printf", "runtime", "heap", "programs", "cpu")
+    parts = ("printf", "runtime", "heap", "maths", "programs", "cpu")
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
     parser.add_argument("--json", metavar="PATH", help="also save the figures here")
@@ -43,6 +43,8 @@ def bench(arguments: list[str]) -> int:
         status = call("bench.py", *given("seconds")) or status
     if options.only in (None, "heap"):
         status = call("heap_counts.py") or status
+    if options.only in (None, "maths"):
+        status = call("math_counts.py") or status
     if options.only in (None, "programs"):
         status = call("program_speed.py") or status
     if options.only in (None, "cpu"):

@@ -38,6 +38,8 @@ extern "C" cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 
 #include <ptxrt/detail/prelude/nothrow.h>
 #endif
 
+#include <ptxrt/detail/prelude/long_double.h>
+
 // As under nvcc, host code may call min and max. A toolkit has the device's.
 #ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
 #define PTXRT_MIN_MAX __host__

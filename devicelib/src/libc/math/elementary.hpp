@@ -50,18 +50,25 @@ template <class Function> double reduced_once(double x, double limit, Function f
   }
   [[clang::nomerge]] return function(x);
 }
-inline double sin(double x) { return x == 0 ? x : reduced_once<double(double)>(x, 0x1p47, libclc::sin); }
+inline double sin(double x) {
+  return x == 0 ? x : reduced_once<double(double)>(x, 0x1p47, libclc::sin);
+}
 inline double cos(double x) { return reduced_once<double(double)>(x, 0x1p47, libclc::cos); }
-inline double tan(double x) { return x == 0 ? x : reduced_once<double(double)>(x, 0x1p30, libclc::tan); }
+inline double tan(double x) {
+  return x == 0 ? x : reduced_once<double(double)>(x, 0x1p30, libclc::tan);
+}
 inline void sincos(double x, double *sine, double *cosine) {
-  const double result = reduced_once(x, 0x1p47, [&](double angle) { return libclc::sincos(angle, cosine); });
+  const double result =
+      reduced_once(x, 0x1p47, [&](double angle) { return libclc::sincos(angle, cosine); });
   *sine = x == 0 ? x : result;
 }
 
 /// For huge angles, newlib's code is half as long as libclc's. It uses doubles, which are slow on
 /// some GPUs, so it gets no others. libclc makes the same test, so the optimiser drops its branch.
 inline bool is_usual_angle(float x) { return fabs(x) < 0x1p23F; }
-inline float sin(float x) { return is_usual_angle(x) ? libclc::sin(x) : newlib_huge_sine(x, x < 0 ? 2 : 0); }
+inline float sin(float x) {
+  return is_usual_angle(x) ? libclc::sin(x) : newlib_huge_sine(x, x < 0 ? 2 : 0);
+}
 inline float cos(float x) { return is_usual_angle(x) ? libclc::cos(x) : newlib_huge_sine(x, 1); }
 inline float tan(float x) { return x == 0 ? x : libclc::tan(x); }
 inline void sincos(float x, float *sine, float *cosine) {

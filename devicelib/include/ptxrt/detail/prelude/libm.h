@@ -32,7 +32,6 @@ struct promoted {
 
 #define PTXRT_UNARY(name)                                                                          \
   PTXRT_FORM(float, name##f, name##f, float)                                                       \
-  PTXRT_FORM(long double, name##l, name, long double)                                              \
   PTXRT_OVERLOAD(float, name, name##f, float, T)                                                   \
   PTXRT_OVERLOAD(double, name, name, double, T)                                                    \
   template <class T = double> PTXRT_INTRINSIC T name(ptxrt::prelude::promoted x) {                 \
@@ -73,7 +72,6 @@ PTXRT_UNARY(tgamma)
 
 #define PTXRT_BINARY(name)                                                                         \
   PTXRT_FORM(float, name##f, name##f, float, float)                                                \
-  PTXRT_FORM(long double, name##l, name, long double, long double)                                 \
   PTXRT_OVERLOAD(float, name, name##f, float, T, T)                                                \
   PTXRT_OVERLOAD(double, name, name, double, T, T)                                                 \
   template <class T = double>                                                                      \
@@ -91,7 +89,6 @@ PTXRT_BINARY(remainder)
 
 #define PTXRT_MIXED(name, second)                                                                  \
   PTXRT_FORM(float, name##f, name##f, float, second)                                               \
-  PTXRT_FORM(long double, name##l, name, long double, second)                                      \
   PTXRT_OVERLOAD(float, name, name##f, float, T, second)                                           \
   PTXRT_OVERLOAD(double, name, name, double, T, second)                                            \
   template <class T = double> PTXRT_INTRINSIC T name(ptxrt::prelude::promoted x, second y) {       \
@@ -99,14 +96,12 @@ PTXRT_BINARY(remainder)
   }
 PTXRT_MIXED(frexp, int *)
 PTXRT_MIXED(ldexp, int)
-PTXRT_MIXED(nexttoward, long double)
 PTXRT_MIXED(scalbln, long)
 PTXRT_MIXED(scalbn, int)
 #undef PTXRT_MIXED
 
 #define PTXRT_TO_INTEGER(result, name)                                                             \
   PTXRT_FORM(result, name##f, name##f, float)                                                      \
-  PTXRT_FORM(result, name##l, name, long double)                                                   \
   PTXRT_OVERLOAD(result, name, name##f, float, T)                                                  \
   PTXRT_OVERLOAD(result, name, name, double, T)                                                    \
   template <class T = double> PTXRT_INTRINSIC result name(ptxrt::prelude::promoted x) {            \
@@ -122,37 +117,21 @@ PTXRT_TO_INTEGER(long, lround)
 PTXRT_FORM(float, modff, modff, float, float *)
 PTXRT_FORM(float, modf, modff, float, float *)
 PTXRT_FORM(double, modf, modf, double, double *)
-PTXRT_FORM(long double, modfl, modf, long double, long double *)
 PTXRT_FORM(void, sincosf, sincosf, float, float *, float *)
 PTXRT_FORM(void, sincos, sincosf, float, float *, float *)
 PTXRT_FORM(void, sincos, sincos, double, double *, double *)
-PTXRT_FORM(void, sincosl, sincos, long double, long double *, long double *)
 PTXRT_FORM(void, sincospif, sincospif, float, float *, float *)
 PTXRT_FORM(void, sincospi, sincospif, float, float *, float *)
 PTXRT_FORM(void, sincospi, sincospi, double, double *, double *)
-PTXRT_FORM(void, sincospil, sincospi, long double, long double *, long double *)
 PTXRT_FORM(float, remquof, remquof, float, float, int *)
 PTXRT_OVERLOAD(float, remquo, remquof, float, T, T, int *)
 PTXRT_FORM(double, remquo, remquo, double, double, int *)
-PTXRT_FORM(long double, remquol, remquo, long double, long double, int *)
 PTXRT_FORM(float, nanf, nanf, const char *)
 PTXRT_FORM(double, nan, nan, const char *)
-PTXRT_FORM(long double, nanl, nan, const char *)
 
-// The forms that math.h, beside this file, lacks.
+// math.h, beside this file, has rsqrtf.
 PTXRT_OVERLOAD(float, rsqrt, rsqrtf, float, T)
 PTXRT_FORM(double, rsqrt, rsqrt, double)
-PTXRT_FORM(long double, ceill, ceil, long double)
-PTXRT_FORM(long double, fabsl, fabs, long double)
-PTXRT_FORM(long double, floorl, floor, long double)
-PTXRT_FORM(long double, rintl, rint, long double)
-PTXRT_FORM(long double, roundl, round, long double)
-PTXRT_FORM(long double, sqrtl, sqrt, long double)
-PTXRT_FORM(long double, truncl, trunc, long double)
-PTXRT_FORM(long double, copysignl, copysign, long double, long double)
-PTXRT_FORM(long double, fmaxl, fmax, long double, long double)
-PTXRT_FORM(long double, fminl, fmin, long double, long double)
-PTXRT_FORM(long double, fmal, fma, long double, long double, long double)
 #undef PTXRT_OVERLOAD
 #undef PTXRT_FORM
 
