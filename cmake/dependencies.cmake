@@ -10,6 +10,14 @@ foreach(program IN ITEMS llvm-link opt llc)
   endif()
 endforeach()
 
+# No release writes the bitcode of an older one, and each reads that of all before it.
+find_program(PTXRT_OLDEST_LLVM_LINK llvm-link-16 DOC "The llvm-link that writes ptxrt.bc")
+set(oldest_llvm_link ${PTXRT_OLDEST_LLVM_LINK})
+if(NOT PTXRT_OLDEST_LLVM_LINK)
+  set(oldest_llvm_link ${LLVM_TOOLS_BINARY_DIR}/llvm-link)
+  message(STATUS "ptxrt: only LLVM 22 and later will read ptxrt.bc; for 16 and later, install llvm-16")
+endif()
+
 if(NOT TARGET fmt::fmt)
   find_package(fmt REQUIRED)
 endif()

@@ -40,6 +40,16 @@ function(emit_ptx name bitcode)
     VERBATIM)
 endfunction()
 
+# Writes STEM.old.ll, which is STEM.bc in the syntax of LLVM 16.
+function(downgrade stem)
+  add_custom_command(
+    OUTPUT ${stem}.old.ll
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link -S ${stem}.bc -o ${stem}.new.ll
+    COMMAND ptxrt_prepare_library downgrade ${stem}.new.ll ${stem}.old.ll
+    DEPENDS ${stem}.bc ptxrt_prepare_library
+    VERBATIM)
+endfunction()
+
 # The bitcode includes the C library, because clang reads only the functions that a kernel uses. The
 # PTX does not, because the loader parses all of it.
 function(link_device_library name)
@@ -51,22 +61,28 @@ function(link_device_library name)
             ${stem}.linked.bc -o ${stem}.runtime.bc
     DEPENDS ${ARGN}
     VERBATIM)
+  downgrade(${stem}.runtime)
   add_custom_command(
     OUTPUT ${library_dir}/${name}.bc
-    COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${stem}.runtime.bc ${libc_bitcode} -o ${library_dir}/${name}.bc
-    DEPENDS ${stem}.runtime.bc ${libc_bitcode}
+    COMMAND ${oldest_llvm_link} ${stem}.runtime.old.ll ${libc}.old.ll -o ${library_dir}/${name}.bc
+    DEPENDS ${stem}.runtime.old.ll ${libc}.old.ll
     VERBATIM)
   emit_ptx(${name} ${stem}.runtime.bc)
 endfunction()
 
 include(src/libc/libc.cmake)
-set(libc_bitcode ${CMAKE_CURRENT_BINARY_DIR}/libc.bc)
+list(APPEND libc_parts ${CMAKE_CURRENT_SOURCE_DIR}/src/int128.ll)
+set(libc ${CMAKE_CURRENT_BINARY_DIR}/libc)
+# A kernel is lowered before the library is linked in, so the library is lowered here.
 add_custom_command(
-  OUTPUT ${libc_bitcode}
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${libc_parts} -o ${libc_bitcode}
-  DEPENDS ${libc_parts}
+  OUTPUT ${libc}.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link -S --suppress-warnings ${libc_parts} -o ${libc}.linked.ll
+  COMMAND ptxrt_prepare_library lower ${libc}.linked.ll ${libc}.lowered.ll
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/opt -passes=always-inline ${libc}.lowered.ll -o ${libc}.bc
+  DEPENDS ${libc_parts} ptxrt_prepare_library
   VERBATIM)
-emit_ptx(ptxrt-libc ${libc_bitcode})
+downgrade(${libc})
+emit_ptx(ptxrt-libc ${libc}.bc)
 
 compile_device_sources(common thread.cu warp.cu atomic.cu libc.cu cxx_runtime.cu variadic_printf.c)
 compile_device_sources(startup startup/startup.cu)

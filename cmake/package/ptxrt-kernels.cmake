@@ -73,7 +73,7 @@ function(_ptxrt_property_flags result property flag)
       PARENT_SCOPE)
 endfunction()
 
-# Adds the command that compiles one source to bitcode, or links bitcode files to PTX.
+# Adds the command that compiles one source to bitcode, merges bitcode files, or makes PTX of them.
 function(_ptxrt_add_step step arch inputs output comment)
   set(toolkit none)
   if(DEFINED arg_TOOLKIT)
@@ -167,7 +167,8 @@ function(ptxrt_add_kernels name)
                       "Compiling ${shown} for ${arch}" ${arg_DEPENDS})
     endforeach()
     list(APPEND ptx_files ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx)
-    _ptxrt_add_step(link ${arch} "${objects}" ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx
+    _ptxrt_add_step(merge ${arch} "${objects}" ${folder}/${arch}.ll "Merging ${name} for ${arch}")
+    _ptxrt_add_step(link ${arch} ${folder}/${arch}.ll ${CMAKE_CURRENT_BINARY_DIR}/${name}.${arch}.ptx
                     "Linking ${name}.${arch}.ptx" ${libraries})
   endforeach()
 

@@ -293,14 +293,40 @@ void add_compile_command(CLI::App &app, build_options &build) {
   command.add_option("-o", *output, "The output, or - for stdout")->required()->type_name("PATH");
   command.add_flag("--emit-llvm", build.emit_llvm,
                    "Write LLVM IR: bitcode for a .bc path, and otherwise text");
+  const auto allows_undefined = std::make_shared<bool>();
+  command.add_flag("--allow-undefined", *allows_undefined,
+                   "Let kernels use what nothing defines, for PTX that is linked later");
   command.footer("\nExample:\n  ptxrt compile kernels.cu -o kernels.ptx --arch sm_90 -- -DTILE=32");
-  command.callback([&build, output] { compile_command(build, *output); });
+  command.callback(
+      [&build, output, allows_undefined] { compile_command(build, *output, *allows_undefined); });
 }
 
 void refuse_compiler_flags(const build_options &build, std::string_view command) {
   if (!build.compiler_flags.empty()) {
     throw error("{} takes no compiler flags", command);
   }
+}
+
+void add_lower_command(CLI::App &app, const build_options &build) {
+  CLI::App &command =
+      *app.add_subcommand("lower", "Prepare LLVM IR for the NVPTX back end, in your own pipeline");
+  const auto input = std::make_shared<std::filesystem::path>("-");
+  const auto output = std::make_shared<std::filesystem::path>("-");
+  const auto options = std::make_shared<ir::lowering_options>();
+  command.add_option("FILE", *input, "IR as LLVM prints it; stdin by default")->type_name("");
+  command.add_option("-o", *output, "The output; stdout by default")->type_name("PATH");
+  command
+      .add_option("--llvm", options->llvm,
+                  "The release of your llc, which may give better code; 16 by default")
+      ->check(CLI::Range(ir::oldest_llvm, 999U).description(""))
+      ->type_name("N");
+  command.add_flag("--libdevice", options->uses_libdevice,
+                   "Call libdevice for maths, which you then link too");
+  command.footer("\nExample:\n  llvm-dis kernel.bc -o - | ptxrt lower -o lowered.ll");
+  command.callback([&build, input, output, options] {
+    refuse_compiler_flags(build, "lower");
+    lower_command(*input, *output, *options);
+  });
 }
 
 void add_config_command(CLI::App &app, build_options &build) {
@@ -360,6 +386,7 @@ int dispatch(std::span<char *> words) {
     code = exec_command(program_words, build, options);
   });
   add_compile_command(app, build);
+  add_lower_command(app, build);
 
   CLI::App &inspect =
       *app.add_subcommand("inspect", "List a file's kernels, their parameters and what they use");
@@ -403,8 +430,9 @@ int dispatch(std::span<char *> words) {
                 app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + " ");
   }
   if (app.get_subcommands().empty()) {
-    throw error("give a command: run, build, exec, compile, inspect, devices or config; see 'ptxrt "
-                "--help'");
+    throw error(
+        "give a command: run, build, exec, compile, lower, inspect, devices or config; see 'ptxrt "
+        "--help'");
   }
   return code;
 }

@@ -1,11 +1,16 @@
-# ptxrt_add_kernels needs the recipe in every build. Only the ptxrt program needs the rest.
-add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp)
+# ptxrt_add_kernels needs the recipe and the lowering in every build. Only the ptxrt program needs
+# the rest.
+file(GLOB ir_sources CONFIGURE_DEPENDS ir/*.cpp)
+add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp ${ir_sources})
 target_include_directories(ptxrt_recipe PUBLIC .. ../common ../include)
 target_link_libraries(ptxrt_recipe PUBLIC ptxrt_headers fmt::fmt)
 add_executable(ptxrt_clang recipe/ptxrt_clang.cpp)
 target_link_libraries(ptxrt_clang PRIVATE ptxrt_recipe)
 set_target_properties(ptxrt_clang PROPERTIES OUTPUT_NAME ptxrt-clang
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt)
+add_executable(ptxrt_prepare_library recipe/prepare_library.cpp)
+target_link_libraries(ptxrt_prepare_library PRIVATE ptxrt_recipe)
+set_target_properties(ptxrt_prepare_library PROPERTIES OUTPUT_NAME ptxrt-prepare-library)
 
 if(PTXRT_BUILD_PROGRAM)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp programs/*.cpp support/*.cpp types/*.cpp)

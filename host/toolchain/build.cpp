@@ -5,6 +5,7 @@
 #include "loader/rewrite/fixups.hpp"
 #include "loader/rewrite/startup.hpp"
 #include "toolchain/libdevice.hpp"
+#include "toolchain/link_errors.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/recipe/architectures.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
@@ -102,7 +103,8 @@ void check_input(const build_options &build) {
 }
 
 typed_program finish_program(compilation compiled, const build_options &build) {
-  loader::program code = loader::with_needed_version({build.file, output_of(compiled, build)});
+  loader::program code =
+      loader::with_version_for_debug_sections({build.file, output_of(compiled, build)});
   if (compiled.types && is_program_source(build.file)) {
     for (const ptx::function *each : code.user_kernels()) {
       if (!compiled.types->describes(*each)) {
@@ -130,6 +132,16 @@ typed_program build_program(const build_options &build, bool with_types) {
       link_libdevice(loader::read_image(build.file, read_file(build.file), architecture), build);
   program_types types = with_types ? read_dwarf_types(code.outline()) : program_types();
   return {with_runtime(std::move(code), build), std::move(types)};
+}
+
+void check_definitions(const loader::program &code,
+                       const std::vector<const ptx::function *> &kernels,
+                       const build_options &build) {
+  const std::string problem =
+      describe_undefined(code, kernels, [&] { return ir_with_lines(build); }, "");
+  if (!problem.empty()) {
+    throw error("{}", problem);
+  }
 }
 
 std::string build_ir(const build_options &build, bool as_bitcode) {

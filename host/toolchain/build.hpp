@@ -31,6 +31,11 @@ typed_program build_program(const build_options &build, bool with_types);
 /// runtime.
 typed_program finish_program(compilation compiled, const build_options &build);
 
+/// Throws if the kernels reach a function or a variable that nothing defines.
+void check_definitions(const loader::program &code,
+                       const std::vector<const ptx::function *> &kernels,
+                       const build_options &build);
+
 /// The file as LLVM IR, with the runtime linked in. `build` must have `emit_llvm`.
 std::string build_ir(const build_options &build, bool as_bitcode);
 

@@ -1,5 +1,6 @@
 #include "toolchain/clang.hpp"
 
+#include "strings.hpp"
 #include "toolchain/support/installation.hpp"
 
 #include <regex>
@@ -9,10 +10,19 @@ namespace ptxrt::toolchain {
 
 process_call clang_call(flag_list flags, std::string input) {
   flags.insert(flags.begin(), "-fno-crash-diagnostics");
-  if (isatty(STDERR_FILENO) == 1 && std::getenv("NO_COLOR") == nullptr) {
+  if (isatty(STDERR_FILENO) == 1 && environment_variable("NO_COLOR").empty()) {
     flags.insert(flags.begin(), "-fcolor-diagnostics");
   }
   return {clang_path(), std::move(flags), std::move(input)};
+}
+
+process_call link_call(std::string_view text, clang_job job, const build_options &build,
+                       flag_list flags) {
+  std::string lowered = prepare_link(text, job, build.emit_llvm);
+  flags.push_back(fmt::format("-O{}", build.optimization));
+  append(flags, clang_flags(job, build.compiler_flags));
+  flags.emplace_back("-");
+  return clang_call(std::move(flags), std::move(lowered));
 }
 
 // The noise is the stack trace that follows an ordinary error in the back end; the warning about IR

@@ -3,6 +3,8 @@
 #include "loader/program/program.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/clang.hpp"
+#include "toolchain/ir/lower.hpp"
+#include "toolchain/link_errors.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/support/input_file.hpp"
 
@@ -15,26 +17,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-process_call compiler_call(const build_options &build, const std::optional<std::string> &input,
-                           bool as_bitcode = false) {
+clang_job job_for(const build_options &build, clang_job::step does) {
+  return {.library_dir = library_dir(),
+          .extension = extension_of(build.file),
+          .architecture = build.architecture,
+          .toolkit = build.toolkit_root(),
+          .uses_driver_runtime = build.uses_driver_runtime,
+          .does = does,
+          .is_only_unit = true};
+}
+
+/// nvcc gives PTX, and clang unoptimised IR.
+process_call compiler_call(const build_options &build, const std::optional<std::string> &input) {
   if (build.uses_nvcc) {
     return nvcc_call(build, input);
   }
-  flag_list flags = {fmt::format("-O{}", build.optimization), as_bitcode ? "-c" : "-S"};
+  flag_list flags = {fmt::format("-O{}", build.optimization), "-S"};
   if (build.debug) {
     flags.emplace_back("-g");
   } else if (build.needs_lines == true && is_program_source(build.file)) {
     flags.emplace_back(clang_line_tables);
   }
-  if (build.emit_llvm) {
-    flags.emplace_back("-emit-llvm");
-  }
-  append(flags, clang_flags({.library_dir = library_dir(),
-                             .extension = extension_of(build.file),
-                             .architecture = build.architecture,
-                             .toolkit = build.toolkit_root(),
-                             .uses_driver_runtime = build.uses_driver_runtime},
-                            build.compiler_flags));
+  append(flags, clang_flags(job_for(build, clang_job::step::compile), build.compiler_flags));
   // clang puts ./ before an included name, which would show in a failed assert.
   if (input && is_program_source(build.file) && !build.file.string().starts_with("./")) {
     flags.emplace_back("-fmacro-prefix-map=./=");
@@ -43,7 +47,7 @@ process_call compiler_call(const build_options &build, const std::optional<std::
   return clang_call(std::move(flags), input.value_or(""));
 }
 
-/// The same compilation with full debug information, and with optimisation skipped. It is a
+/// The same compilation with full debug information, and with no optimisation. It is a
 /// separate run, because debug information would change the code that is launched.
 build_options options_for_types(build_options build) {
   std::vector<std::string> &flags = build.compiler_flags;
@@ -63,10 +67,8 @@ build_options options_for_types(build_options build) {
       flags.emplace_back("-Xcicc=-g");
     }
   } else {
-    build.emit_llvm = true;
     // `standalone` also describes structs that are only pointed at. It needs -Xclang on NVPTX.
-    flags.insert(flags.end(),
-                 {"-Xclang", "-debug-info-kind=standalone", "-Xclang", "-disable-llvm-passes"});
+    append(flags, {"-Xclang", "-debug-info-kind=standalone"});
   }
   return build;
 }
@@ -103,6 +105,25 @@ std::optional<std::string> input_for(const build_options &build, std::string_vie
   return include_line(build.uses_nvcc ? fs::absolute(file) : file).append(suffix);
 }
 
+/// Replaces the front end's IR by the final output.
+void link(compilation &compiled, const build_options &build, bool as_bitcode) {
+  flag_list flags = {as_bitcode ? "-c" : "-S", "-o", "-"};
+  if (build.emit_llvm) {
+    // Otherwise clang 22 prints two values of a linked function under one name.
+    append(flags, {"-emit-llvm", "-fno-discard-value-names"});
+  }
+  process_result linked = run_process(
+      link_call(*compiled.output, job_for(build, clang_job::step::link), build, std::move(flags)));
+  if (linked.succeeded) {
+    compiled.diagnostics += without_noise(linked.err);
+    compiled.output = std::move(linked.out);
+  } else {
+    compiled.diagnostics +=
+        explain_link_step(linked.err, build.file, [&] { return ir_with_lines(build); });
+    compiled.output.reset();
+  }
+}
+
 compilation compile_once(build_options build, const compile_request &request) {
   if (build.architecture.empty()) {
     build.architecture = default_architecture;
@@ -113,7 +134,7 @@ compilation compile_once(build_options build, const compile_request &request) {
     build.compiler_flags.insert(build.compiler_flags.begin(),
                                 "-I" + fs::absolute(build.file).parent_path().string());
   }
-  std::vector<process_call> calls = {compiler_call(build, input, request.as_bitcode)};
+  std::vector<process_call> calls = {compiler_call(build, input)};
   if (request.with_types) {
     calls.push_back(compiler_call(options_for_types(build), input));
   }
@@ -123,7 +144,10 @@ compilation compile_once(build_options build, const compile_request &request) {
     return result;
   }
   result.output = std::move(results[0].out);
-  if (!request.with_types) {
+  if (!build.uses_nvcc && is_ir(*result.output)) {
+    link(result, build, request.as_bitcode);
+  }
+  if (!result.output || !request.with_types) {
     return result;
   }
   if (!results[1].succeeded) {
@@ -134,12 +158,28 @@ compilation compile_once(build_options build, const compile_request &request) {
     result.types =
         read_dwarf_types(loader::program(build.file, std::move(results[1].out)).outline());
   } else {
-    result.types = read_ir_types(results[1].out);
+    // Lowering gives a kernel the name of its alias.
+    result.types = read_ir_types(ir::lower(results[1].out, {.llvm = ir::own_llvm}));
   }
   return result;
 }
 
 } // namespace
+
+std::string ir_with_lines(build_options build) {
+  if (build.uses_nvcc || fs::is_fifo(build.file) ||
+      has_extension(build.file, {".ptx", ".fatbin", ".cubin"})) {
+    return "";
+  }
+  if (extension_of(build.file) == ".ll") {
+    return read_without_bom(build.file);
+  }
+  if (build.architecture.empty()) {
+    build.architecture = default_architecture;
+  }
+  build.needs_lines = true;
+  return run_process(compiler_call(build, input_for(build, ""))).out;
+}
 
 compilation compile(build_options build, const compile_request &request) {
   compilation first = compile_once(build, request);

@@ -21,4 +21,8 @@ struct compilation {
 
 compilation compile(build_options build, const compile_request &request);
 
+/// For an error message: the file as unoptimised IR that tells its source lines. An .ll file is
+/// given as it is. Empty if there is no such IR.
+std::string ir_with_lines(build_options build);
+
 } // namespace ptxrt::toolchain

@@ -93,7 +93,8 @@ def add_programs() -> None:
         folders.append(str(llvm))
         substitute("clang", quoted(llvm / "clang"))
         link = quoted(llvm / "llvm-link")
-        substitute_with_file("link", link, "--only-needed --internalize %bitcode -o -")
+        rest = f"| %ptxrt lower --llvm 22 | {link} - --only-needed --internalize %bitcode -o -"
+        substitute_with_file("link", f"{link} -S", rest)
     config.environment["PATH"] = os.pathsep.join([*folders, config.environment["PATH"]])
 
 

@@ -3,6 +3,7 @@
 
 #include "cli/support/errors.hpp"
 #include "toolchain/build_options.hpp"
+#include "toolchain/ir/options.hpp"
 
 #include <ptxrt/host/launch_shape.hpp>
 #include <ptxrt/host/options.hpp>
@@ -44,7 +45,11 @@ int exec_command(const std::vector<std::string> &words, const build_options &bui
                  const run_options &options);
 void build_command(build_options build, const std::vector<std::filesystem::path> &inputs,
                    const std::filesystem::path &output);
-void compile_command(const build_options &build, const std::filesystem::path &output);
+void compile_command(const build_options &build, const std::filesystem::path &output,
+                     bool allows_undefined);
+/// Either path may be `-`.
+void lower_command(const std::filesystem::path &input, const std::filesystem::path &output,
+                   const toolchain::ir::lowering_options &options);
 void inspect_command(const build_options &build, bool checks_heap);
 void devices_command();
 /// `config --cflags`: clang's flags for a .cu file without a toolkit, escaped as pkg-config's are.

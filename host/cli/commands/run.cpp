@@ -42,11 +42,7 @@ void check_code(const kernel_selection &selection, const build_options &build,
       launched.push_back(found);
     }
   }
-  if (const auto undefined = code.use_by(launched).undefined; !undefined.empty()) {
-    const std::string_view name = undefined.front();
-    throw error("{} calls '{}', which nothing defines{}", code.name(), symbols.full_name(name),
-                name.starts_with("__nv_") ? "; libdevice's functions need a CUDA toolkit" : "");
-  }
+  check_definitions(code, launched, build);
 }
 
 /// Runs a module's constructors or destructors under the timeout, if it has any.

@@ -1,18 +1,18 @@
 // Builds a whole program with clang. Its driver would call the toolkit's ptxas and fatbinary, so
 // the steps are run here:
 //
-//   .cu ─> device pass ─> PTX ─> fat binary ─> host pass ─> IR ─> edits ─> object ─┬─> linker
-//   .cpp .c ─────────────────────────────────────────────────────────────> object ─┘
+//   .cu ─> device pass ─> IR ─> PTX ─> fat binary ─> host pass ─> IR ─> edits ─> object ─┬─> linker
+//   .cpp .c ───────────────────────────────────────────────────────────────────> object ─┘
 //
-// With relocatable device code, the device passes give bitcode, which is linked into one module.
+// With relocatable device code, the IR of all files is merged into one module.
 #include "fatbin/container.hpp"
 #include "loader/rewrite/fixups.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/clang.hpp"
+#include "toolchain/link_errors.hpp"
 #include "toolchain/programs/managed_variables.hpp"
 #include "toolchain/programs/program_build.hpp"
 #include "toolchain/support/input_file.hpp"
-#include "toolchain/support/symbols.hpp"
 
 #include <set>
 #include <thread>
@@ -38,6 +38,13 @@ struct source_unit {
 struct clang_step {
   flag_list flags;
   std::string action; ///< Such as "compile a.cu".
+};
+
+/// The device code of one file, or of all if it is relocatable.
+struct device_module {
+  std::string name;
+  std::string stem;
+  std::vector<source_unit *> units;
 };
 
 /// clang would take some names for options, or for files of options.
@@ -121,6 +128,7 @@ private:
             .toolkit = toolkit_,
             .uses_driver_runtime = build_.uses_driver_runtime,
             .does = does,
+            .is_only_unit = !request_.is_relocatable,
             .is_whole_program = true,
             .is_relocatable = request_.is_relocatable};
   }
@@ -135,12 +143,6 @@ private:
     if (request_.uses_openmp && job.does == clang_job::step::compile_host) {
       flags.emplace_back("-fopenmp");
     }
-    if (request_.has_per_thread_streams) {
-      // The macro renames the API's functions, and the flag the one that <<<>>> calls. clang's
-      // driver passes that on only for HIP.
-      append(flags, {"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", "-Xclang",
-                     "-fgpu-default-stream=per-thread"});
-    }
     // g++ and nvcc only warn of these, and older programs have them.
     append(flags, {"-Wno-error=c++11-narrowing", "-Wno-error=register",
                    "-Wno-error=reserved-user-defined-literal", "-Wno-vla-cxx-extension"});
@@ -151,22 +153,37 @@ private:
     return {flags, "compile " + unit.file.string()};
   }
 
-  /// Runs as many steps at a time as there are cores.
-  void run(std::span<const clang_step> steps) {
+  /// Runs as many calls at a time as there are cores, and stops after a failure.
+  std::vector<process_result> run_all(const std::vector<process_call> &calls) const {
     const size_t cores = std::max(std::thread::hardware_concurrency(), 1U);
-    for (size_t first = 0; first < steps.size(); first += cores) {
-      std::vector<process_call> calls;
-      for (const clang_step &step : steps.subspan(first, std::min(cores, steps.size() - first))) {
-        calls.push_back(clang_call(step.flags, ""));
-      }
-      const std::vector<process_result> results = run_processes(calls);
-      for (size_t index = 0; index < results.size(); ++index) {
-        add_diagnostics(without_noise(results[index].err));
-        if (!results[index].succeeded || build_.is_interrupted()) {
-          throw step_failure("cannot {}", steps[first + index].action);
-        }
+    std::vector<process_result> results;
+    while (results.size() < calls.size() &&
+           std::ranges::all_of(results, &process_result::succeeded)) {
+      const auto first = calls.begin() + results.size();
+      for (process_result &result :
+           run_processes({first, first + std::min(cores, calls.size() - results.size())})) {
+        result.succeeded &= !build_.is_interrupted();
+        results.push_back(std::move(result));
       }
     }
+    return results;
+  }
+
+  /// Returns what each wrote to stdout.
+  std::vector<std::string> run(std::span<const clang_step> steps) {
+    std::vector<process_call> calls;
+    for (const clang_step &step : steps) {
+      calls.push_back(clang_call(step.flags, ""));
+    }
+    std::vector<std::string> outputs;
+    for (process_result &result : run_all(calls)) {
+      add_diagnostics(without_noise(result.err));
+      if (!result.succeeded) {
+        throw step_failure("cannot {}", steps[outputs.size()].action);
+      }
+      outputs.push_back(std::move(result.out));
+    }
+    return outputs;
   }
 
   /// Both passes give a file's warnings, and differ only in the last line, which counts them.
@@ -177,61 +194,92 @@ private:
     }
   }
 
-  fs::path pack(const std::string &stem, const std::string &name) {
-    if (!fs::exists(stem + ".ptx")) {
-      throw step_failure("cannot compile {}: the flags keep clang from writing PTX", name);
-    }
+  fs::path pack(const device_module &device, std::string ptx) {
     build_options options = build_;
-    options.file = name;
-    const loader::program code = finish_program({read_file(stem + ".ptx")}, options).code;
-    if (const auto undefined = code.use_by(code.outline().kernels()).undefined;
-        !undefined.empty()) {
-      throw step_failure("device code of {} calls '{}', which nothing defines{}", name,
-                         symbols.full_name(undefined.front()),
-                         units_.size() > 1 && !request_.is_relocatable
-                             ? "; to call into another file, add -- -rdc=true"
-                             : "");
+    options.file = device.name;
+    const loader::program code = finish_program({std::move(ptx)}, options).code;
+    const char *const advice = units_.size() > 1 && !request_.is_relocatable
+                                   ? "; to call into another file, add -- -rdc=true"
+                                   : "";
+    if (const std::string problem =
+            describe_undefined(code, code.outline().kernels(), lines_of(device), advice);
+        !problem.empty()) {
+      throw step_failure("device code of {}", problem);
     }
-    request_.scratch.write(stem + ".ptx", code.outline().source());
-    return request_.scratch.write(stem + ".fatbin", fat_binary_of(code));
+    request_.scratch.write(device.stem + ".ptx", code.outline().source());
+    return request_.scratch.write(device.stem + ".fatbin", fat_binary_of(code));
   }
 
   std::string fat_binary_of(const loader::program &code) const {
     return fatbin::pack(code.outline().source(), std::stoi(build_.architecture.substr(3)));
   }
 
-  void compile_device_code() {
-    using enum clang_job::step;
-    std::vector<clang_step> steps;
-    flag_list bitcode;
-    for (const source_unit &unit : units_) {
-      if (unit.is_cuda && request_.is_relocatable) {
-        bitcode.push_back(unit.stem + ".bc");
-        steps.push_back(
-            compile_step(unit, job_for(unit.file, compile), {"-c", "-o", bitcode.back()}));
-      } else if (unit.is_cuda) {
-        steps.push_back(compile_step(unit, job_for(unit.file, compile_and_link),
-                                     {"-S", "-o", unit.stem + ".ptx"}));
-      }
-    }
-    run(steps);
-    const fs::path linked = bitcode.empty() ? "" : link_device_code(bitcode);
+  std::vector<device_module> device_modules() {
+    std::vector<device_module> modules;
     for (source_unit &unit : units_) {
-      if (unit.is_cuda) {
-        unit.fat_binary = linked.empty() ? pack(unit.stem, unit.file) : linked;
+      if (unit.is_cuda && !request_.is_relocatable) {
+        modules.push_back({unit.file, unit.stem, {&unit}});
+      } else if (unit.is_cuda && modules.empty()) {
+        modules.push_back({"the program", request_.scratch / "linked", {&unit}});
+      } else if (unit.is_cuda) {
+        modules[0].units.push_back(&unit);
       }
     }
+    return modules;
   }
 
-  fs::path link_device_code(const flag_list &bitcode) {
-    const std::string stem = request_.scratch / "linked";
-    clang_job job = job_for(bitcode[0], clang_job::step::link);
+  /// The unoptimised IR of each module.
+  std::vector<std::string> compile_to_ir(std::span<const device_module> modules,
+                                         const flag_list &more_flags = {}) {
+    std::vector<clang_step> steps;
+    flag_list bitcode;
+    for (const device_module &device : modules) {
+      for (const source_unit *unit : device.units) {
+        flag_list flags = request_.is_relocatable
+                              ? flag_list{"-c", "-o", bitcode.emplace_back(unit->stem + ".bc")}
+                              : flag_list{"-S", "-o", "-"};
+        append(flags, more_flags);
+        steps.push_back(compile_step(*unit, job_for(unit->file, clang_job::step::compile), flags));
+      }
+    }
+    std::vector<std::string> texts = run(steps);
+    if (bitcode.empty()) {
+      return texts;
+    }
+    clang_job job = job_for(bitcode[0], clang_job::step::compile);
     job.other_units.assign(bitcode.begin() + 1, bitcode.end());
     flag_list flags = clang_flags(job);
-    append(flags,
-           {fmt::format("-O{}", build_.optimization), "-S", "-o", stem + ".ptx", bitcode[0]});
-    run({{{flags, "link the device code"}}});
-    return pack(stem, "the program");
+    append(flags, {"-S", "-o", "-", bitcode[0]});
+    return run({{{flags, "link the device code"}}});
+  }
+
+  ir_source lines_of(const device_module &device) {
+    return [&] { return compile_to_ir({&device, 1}, {clang_line_tables})[0]; };
+  }
+
+  void compile_device_code() {
+    const std::vector<device_module> modules = device_modules();
+    std::vector<process_call> calls;
+    for (const std::string &text : compile_to_ir(modules)) {
+      if (!is_ir(text)) {
+        throw step_failure("cannot compile {}: the flags keep clang from writing PTX",
+                           modules[calls.size()].name);
+      }
+      calls.push_back(
+          link_call(text, job_for("device.cu", clang_job::step::link), build_, {"-S", "-o", "-"}));
+    }
+    const device_module *device = modules.data();
+    for (process_result &result : run_all(calls)) {
+      if (!result.succeeded) {
+        add_diagnostics(explain_link_step(result.err, device->name, lines_of(*device)));
+        throw step_failure("cannot compile {}", device->name);
+      }
+      add_diagnostics(without_noise(result.err));
+      const fs::path fat_binary = pack(*device, std::move(result.out));
+      for (source_unit *unit : device++->units) {
+        unit->fat_binary = fat_binary;
+      }
+    }
   }
 
   /// Returns the objects.

@@ -1,6 +1,10 @@
 #include "toolchain/recipe/clang_flags.hpp"
 
+#include "toolchain/ir/lower.hpp"
+#include "toolchain/ir/syntax.hpp"
+
 #include <algorithm>
+#include <array>
 #include <fmt/core.h>
 
 namespace ptxrt::toolchain {
@@ -40,9 +44,13 @@ flag_list link_libdevice(const fs::path &toolkit) {
   return link_flags(toolkit / "nvvm/libdevice/libdevice.10.bc");
 }
 
+flag_list ir_flags() {
+  return {"-xir", "-Wno-override-module", "-Wno-unused-command-line-argument"};
+}
+
 flag_list language_flags(const clang_job &job) {
   if (job.extension == ".ll" || job.extension == ".bc") {
-    return {"-xir", "-Wno-override-module", "-Wno-unused-command-line-argument"};
+    return ir_flags();
   }
   const fs::path headers = include_dir(job.library_dir) / "ptxrt";
   // A shuffle may be given a variable that only the source lane has set, as in CUDA's own
@@ -105,15 +113,97 @@ flag_list any_architecture_flags() {
 
 flag_list target_flags(const clang_job &job) {
   const bool is_cuda = job.extension == ".cu";
-  const uint32_t version = ptx_version_for(job.architecture);
-  // In separate steps, any unit may have used the toolkit's headers, or have debug information,
-  // which needs PTX 7.0.
+  const uint32_t version =
+      std::max(ptx_version_for(job.architecture), job.has_dynamic_alloca ? 73U : 0U);
+  // Of several units, any may have used the toolkit's headers, or have debug information, which
+  // needs PTX 7.0.
   flag_list flags = job.does == clang_job::step::compile_host ? toolkit_flags(job.toolkit)
-                    : job.does == clang_job::step::compile_and_link
+                    : job.is_only_unit || job.does == clang_job::step::compile_and_link
                         ? version_flags(is_cuda ? job.toolkit : "", version)
                         : version_flags(job.toolkit, std::max(version, 70U));
-  append(flags, is_cuda ? flag_list{"--cuda-gpu-arch=" + job.architecture}
-                        : nvptx_flags(job.architecture));
+  append(flags, is_cuda && job.does != clang_job::step::link
+                    ? flag_list{"--cuda-gpu-arch=" + job.architecture}
+                    : nvptx_flags(job.architecture));
+  return flags;
+}
+
+bool concerns_back_end(std::string_view flag) {
+  const auto starts_it = [&](std::string_view prefix) { return flag.starts_with(prefix); };
+  static constexpr std::array options = {"-O", "-R", "--cuda-feature", "-march=sm_", "-mllvm="};
+  static constexpr std::array features = {"approx-func",
+                                          "color-diagnostics",
+                                          "denormal-fp-math",
+                                          "fast-math",
+                                          "finite-math-only",
+                                          "fp-contract",
+                                          "inline",
+                                          "optimization-record",
+                                          "pass-plugin",
+                                          "plugin",
+                                          "save-optimization-record",
+                                          "slp-vectorize",
+                                          "time-report",
+                                          "unroll-loops",
+                                          "unsafe-math-optimizations",
+                                          "vectorize"};
+  if (ir::consume(flag, "-fno-") || ir::consume(flag, "-f")) {
+    return std::ranges::any_of(features, starts_it);
+  }
+  return flag == "-w" || std::ranges::any_of(options, starts_it);
+}
+
+/// The others have done their work in the front end. Some are for the host, such as -mavx2, and
+/// clang accepts those only beside CUDA source.
+flag_list back_end_flags(const flag_list &user_flags) {
+  flag_list flags;
+  for (auto flag = user_flags.begin(); flag != user_flags.end(); ++flag) {
+    const auto remaining = user_flags.end() - flag;
+    if (*flag == "-Xclang" && remaining >= 4 && flag[1] == "-mlink-bitcode-file") {
+      flag += 3;
+    } else if ((*flag == "-Xclang" || *flag == "-mllvm") && remaining >= 2) {
+      append(flags, {flag[0], flag[1]});
+      ++flag;
+    } else if (remaining >= 2 && flag->starts_with("-X") && *flag != "-Xarch_device") {
+      ++flag;
+    } else if (*flag == "-fcuda-short-ptr") {
+      append(flags, {"-Xclang", *flag, "-mllvm", "-nvptx-short-ptr"});
+    } else if (concerns_back_end(*flag)) {
+      flags.push_back(*flag);
+    }
+  }
+  return flags;
+}
+
+/// `fast` would fuse inside libdevice too, and spoil its accuracy.
+flag_list with_safe_contraction(flag_list flags) {
+  std::ranges::replace(flags, std::string("-ffp-contract=fast"),
+                       "-ffp-contract=fast-honor-pragmas");
+  return flags;
+}
+
+/// Whether an `alloca` has a count that is no constant, as for a variable-length array.
+bool has_dynamic_alloca(std::string_view text) {
+  while (!(text = ir::after(text, " = alloca ")).empty()) {
+    const auto operands = ir::split_operands(text.substr(0, text.find('\n')));
+    if (operands.size() > 1 && operands[1].find('%') != std::string_view::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
+flag_list link_step_flags(const clang_job &job, const flag_list &user_flags) {
+  flag_list flags = ir_flags();
+  append(flags, target_flags(job));
+  if (job.extension == ".cu") {
+    // clang adds this for CUDA source.
+    append(flags, {"-mllvm", "-enable-memcpyopt-without-libcalls"});
+  }
+  if (!job.toolkit.empty() && job.calls_libdevice) {
+    append(flags, link_libdevice(job.toolkit));
+  }
+  append(flags, link_flags(device_library(job.library_dir, job.uses_driver_runtime, ".bc")));
+  append(flags, with_safe_contraction(back_end_flags(user_flags)));
   return flags;
 }
 
@@ -143,6 +233,9 @@ flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
   if (job.does == clang_job::step::compile_host && job.extension != ".cu") {
     return plain_host_flags(job, user_flags);
   }
+  if (job.does == clang_job::step::link) {
+    return link_step_flags(job, user_flags);
+  }
   flag_list flags = language_flags(job);
   append(flags, job.architecture.empty() ? any_architecture_flags() : target_flags(job));
   append(flags, {"-isystem", include_dir(job.library_dir)});
@@ -152,21 +245,23 @@ flag_list clang_flags(const clang_job &job, const flag_list &user_flags) {
     // The optimiser must not run before the runtime is linked in. Some flags serve only that step.
     append(flags,
            {"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-Wno-unused-command-line-argument"});
-  } else {
     for (const std::string &unit : job.other_units) {
       append(flags, {"-Xclang", "-mlink-bitcode-file", "-Xclang", unit});
     }
-    // For CUDA source, clang links libdevice by itself.
-    if (!job.toolkit.empty() && job.extension != ".cu") {
-      append(flags, link_libdevice(job.toolkit));
-    }
+  } else {
     append(flags, link_flags(device_library(job.library_dir, job.uses_driver_runtime, ".bc")));
   }
-  for (const std::string &flag : user_flags) {
-    // `fast` would fuse inside libdevice too, and spoil its accuracy.
-    flags.push_back(flag == "-ffp-contract=fast" ? "-ffp-contract=fast-honor-pragmas" : flag);
-  }
+  append(flags, with_safe_contraction(user_flags));
   return flags;
+}
+
+std::string prepare_link(std::string_view text, clang_job &job, bool is_partial) {
+  std::string lowered = ir::lower(
+      text,
+      {.llvm = ir::own_llvm, .uses_libdevice = !job.toolkit.empty(), .is_partial = is_partial});
+  job.calls_libdevice = lowered.find("@__nv_") != std::string::npos;
+  job.has_dynamic_alloca = has_dynamic_alloca(lowered);
+  return lowered;
 }
 
 flag_list without_cxx_standard(flag_list flags) {

@@ -16,7 +16,8 @@ inline void append(flag_list &flags, const flag_list &more) {
 }
 
 struct clang_job {
-  /// One source file is built in one step. Several are each compiled to bitcode, and then linked.
+  /// `compile` makes unoptimised IR. Once that is lowered, `link` adds the libraries, optimises it
+  /// and makes PTX. `compile_and_link` is for users who run clang themselves, and has no lowering.
   /// `compile_host` makes the host's object from a file of a whole program.
   enum class step : uint8_t { compile_and_link, compile, link, compile_host };
 
@@ -26,7 +27,10 @@ struct clang_job {
   std::filesystem::path toolkit; ///< Empty for none.
   bool uses_driver_runtime = false;
   step does = step::compile_and_link;
-  flag_list other_units;            ///< For `link`: the bitcode files after the first.
+  flag_list other_units;            ///< For `compile` of IR: more bitcode files to merge with it.
+  bool is_only_unit = false;        ///< So its language alone decides the PTX version.
+  bool calls_libdevice = false;     ///< For `link`, which is quicker without it.
+  bool has_dynamic_alloca = false;  ///< For `link`.
   bool is_whole_program = false;    ///< The host's code will run too.
   bool is_relocatable = false;      ///< The program's files share one device module.
   std::filesystem::path fat_binary; ///< For `compile_host` of a .cu file: its device code.
@@ -47,8 +51,13 @@ inline std::filesystem::path cudart_dir(const std::filesystem::path &library_dir
 std::filesystem::path device_library(const std::filesystem::path &library_dir,
                                      bool uses_driver_runtime, std::string_view extension);
 
-/// All flags but those for the optimisation level, the input and the output.
+/// All flags but those for the optimisation level, the input and the output. `link` takes only
+/// those of the user's flags that concern the optimiser and the back end.
 flag_list clang_flags(const clang_job &job, const flag_list &user_flags = {});
+
+/// Lowers the IR that `compile` gave, and notes in the job of `link` what the result needs. It
+/// `is_partial` if that job gives IR again.
+std::string prepare_link(std::string_view text, clang_job &job, bool is_partial = false);
 
 /// For C, where clang refuses a C++ standard.
 flag_list without_cxx_standard(flag_list flags);

@@ -1,8 +1,12 @@
 // lib/ptxrt/ptxrt-clang, which runs clang by the recipe for CMake's ptxrt_add_kernels. That is its
 // only caller, and has checked the arguments:
 //
-//   ptxrt-clang compile|link CLANG sm_NN ptxrt|driver TOOLKIT|none OUTPUT INPUT... -- FLAG...
+//   ptxrt-clang compile|merge|link CLANG sm_NN ptxrt|driver TOOLKIT|none OUTPUT INPUT... -- FLAG...
+//
+// `compile` makes bitcode of a source, and `merge` one text of all the bitcode. `link` lowers that
+// text into a file beside it, and makes PTX of this.
 #include "toolchain/recipe/clang_flags.hpp"
+#include "toolchain/recipe/rewrite_file.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -17,18 +21,22 @@ int main(int argc, char **argv) try {
   if (separator == words.end() || separator - words.begin() <= first_input) {
     throw std::invalid_argument("this program is for ptxrt_add_kernels; use `ptxrt compile`");
   }
-  const bool links = words[0] == "link";
-  const std::filesystem::path input = words[first_input];
-  const clang_job job = {.library_dir = std::filesystem::canonical("/proc/self/exe").parent_path(),
-                         .extension = input.extension(),
-                         .architecture = words[2],
-                         .toolkit = words[4] == "none" ? "" : words[4],
-                         .uses_driver_runtime = words[3] == "driver",
-                         .does = links ? clang_job::step::link : clang_job::step::compile,
-                         .other_units = {words.begin() + first_input + 1, separator}};
+  const std::string &step = words[0];
+  std::filesystem::path input = words[first_input];
+  clang_job job = {.library_dir = std::filesystem::canonical("/proc/self/exe").parent_path(),
+                   .extension = input.extension(),
+                   .architecture = words[2],
+                   .toolkit = words[4] == "none" ? "" : words[4],
+                   .uses_driver_runtime = words[3] == "driver",
+                   .does = step == "link" ? clang_job::step::link : clang_job::step::compile,
+                   .other_units = {words.begin() + first_input + 1, separator}};
+  if (step == "link") {
+    rewrite_file(words[first_input], input.replace_extension(".lowered.ll"),
+                 [&](std::string_view text) { return prepare_link(text, job); });
+  }
   flag_list command = {words[1], "-fno-crash-diagnostics", "-O2"};
-  append(command, clang_flags(job, {separator + 1, words.end()}));
-  append(command, {links ? "-S" : "-c", input, "-o", words[5]});
+  append(command, clang_flags(job, {step == "merge" ? words.end() : separator + 1, words.end()}));
+  append(command, {step == "compile" ? "-c" : "-S", input, "-o", words[5]});
 
   std::vector<char *> pointers(command.size() + 1);
   std::ranges::transform(command, pointers.begin(), [](std::string &word) { return word.data(); });

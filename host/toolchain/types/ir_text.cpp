@@ -1,26 +1,6 @@
 #include "toolchain/types/ir_text.hpp"
 
-#include <algorithm>
-#include <charconv>
-
 namespace ptxrt::toolchain {
-
-bool consume(std::string_view &text, std::string_view prefix) {
-  const bool is_there = text.starts_with(prefix);
-  text.remove_prefix(is_there ? prefix.size() : 0);
-  return is_there;
-}
-
-uint64_t consume_number(std::string_view &text) {
-  uint64_t value = 0;
-  text = {std::from_chars(text.begin(), text.end(), value).ptr, text.end()};
-  return value;
-}
-
-std::string_view after(std::string_view text, std::string_view mark) {
-  const size_t at = text.find(mark);
-  return at == std::string_view::npos ? "" : text.substr(at + mark.size());
-}
 
 ir_text::ir_text(std::string_view text) {
   for (; !text.empty(); text = after(text, "\n")) {

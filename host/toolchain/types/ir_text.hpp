@@ -1,18 +1,16 @@
 // Indexes the lines of LLVM IR that describe types. LLVM prints one definition a line.
 #pragma once
 
+#include "toolchain/ir/syntax.hpp"
 #include "toolchain/types/program_types.hpp"
 
 #include <unordered_map>
 
 namespace ptxrt::toolchain {
 
-/// Takes `prefix` off `text`, if it is there.
-bool consume(std::string_view &text, std::string_view prefix);
-/// Takes the digits off the front of `text`. Zero if there are none.
-uint64_t consume_number(std::string_view &text);
-/// What follows the first `mark`, or nothing.
-std::string_view after(std::string_view text, std::string_view mark);
+using ir::after;
+using ir::consume;
+using ir::consume_number;
 
 /// Views into the text, which must outlive this. The lines are parsed on demand.
 struct ir_text {

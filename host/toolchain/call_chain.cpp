@@ -1,0 +1,143 @@
+#include "toolchain/call_chain.hpp"
+
+#include "loader/program/call_location.hpp"
+#include "toolchain/ir/module.hpp"
+#include "toolchain/support/input_file.hpp"
+#include "toolchain/support/symbols.hpp"
+#include "toolchain/types/ir_text.hpp"
+
+#include <fmt/core.h>
+
+namespace ptxrt::toolchain {
+namespace {
+
+/// A breadth-first search, which remembers the use by which it came to each name.
+class use_search {
+public:
+  void add(std::string_view name, const call_chain &callers) {
+    if (seen_.emplace(name).second) {
+      pending_.emplace_back(name, callers);
+    }
+  }
+  bool is_done() const { return pending_.empty(); }
+  std::pair<std::string, call_chain> next() {
+    auto first = std::move(pending_.front());
+    pending_.pop_front();
+    return first;
+  }
+
+private:
+  std::set<std::string> seen_;
+  std::deque<std::pair<std::string, call_chain>> pending_;
+};
+
+call_chain with_frame(call_frame frame, call_chain callers) {
+  callers.insert(callers.begin(), std::move(frame));
+  return callers;
+}
+
+/// From the line's `!dbg`, which is a location or a function.
+std::optional<loader::source_location> debug_location(const ir_text &index, std::string_view line) {
+  const auto node_after = [&](std::string_view text, std::string_view mark) {
+    text = after(text, mark);
+    const auto found =
+        text.empty() ? index.metadata.end() : index.metadata.find(consume_number(text));
+    return found == index.metadata.end() ? "" : found->second;
+  };
+  const std::string_view node = node_after(line, "!dbg !");
+  std::string_view number = after(node, "line: ");
+  const std::string_view scope =
+      node.starts_with("!DILocation(") ? node_after(node, "scope: !") : node;
+  const std::string_view name = after(node_after(scope, "file: !"), "filename: \"");
+  if (name.empty()) {
+    return std::nullopt;
+  }
+  return loader::source_location{ir::unescaped(name.substr(0, name.find('"'))),
+                                 static_cast<uint32_t>(consume_number(number))};
+}
+
+} // namespace
+
+call_chain find_in_ir(std::string_view text, const std::string &text_file,
+                      const std::vector<std::string> &roots,
+                      const std::function<bool(std::string_view line)> &is_wanted) {
+  const ir::module code(text);
+  const ir_text index(text);
+  use_search search;
+  for (const std::string &name : roots) {
+    search.add(name, {});
+  }
+  auto unvisited = code.entities().begin();
+  while (!search.is_done() || unvisited != code.entities().end()) {
+    if (search.is_done()) {
+      search.add(unvisited->is == ir::entity::kind::function ? unvisited->name : "", {});
+      ++unvisited;
+      continue;
+    }
+    const auto [name, callers] = search.next();
+    const ir::entity *const user = code.find(name);
+    for (size_t at = 0; user != nullptr && !user->is_declaration() && at <= user->body.size();
+         ++at) {
+      const std::string_view line = at == 0 ? user->head : user->body[at - 1];
+      const auto chain = [&] {
+        const auto number = static_cast<uint32_t>(text_file.empty() ? 0 : user->line + at);
+        return with_frame(
+            {std::string(ir::unquoted(user->name)),
+             debug_location(index, line).value_or(loader::source_location{text_file, number})},
+            callers);
+      };
+      if (is_wanted(line.substr(0, ir::find_outside(line, ";")))) {
+        return chain();
+      }
+      for (const std::string_view used : ir::global_names(line)) {
+        search.add(used, chain());
+      }
+    }
+  }
+  return {};
+}
+
+call_chain find_in_ptx(const loader::program &code,
+                       const std::vector<const ptx::function *> &kernels, std::string_view name) {
+  const ptx::outline &outline = code.outline();
+  const ptx::line_table lines(outline.source(), outline.tokens());
+  use_search search;
+  for (const ptx::function *each : kernels) {
+    search.add(each->name, {});
+  }
+  while (!search.is_done()) {
+    const auto [user, callers] = search.next();
+    const ptx::function *const function = outline.find_function(user);
+    for (const ptx::token &word : function != nullptr ? function->body.value_or(ptx::token_span{})
+                                                      : outline.find_variable(user)->initializer) {
+      if (outline.find_function(word.text) == nullptr &&
+          outline.find_variable(word.text) == nullptr) {
+        continue;
+      }
+      loader::source_location where = loader::location_of_call(lines, word.line);
+      // Binding, which adds the runtime, moves the lines.
+      if (where.line == 0 && !code.is_linked_with_ptxrt() && extension_of(code.name()) == ".ptx") {
+        where = {code.name(), word.line};
+      }
+      call_chain chain = with_frame({user, where}, callers);
+      if (word.text == name) {
+        return chain;
+      }
+      search.add(word.text, chain);
+    }
+  }
+  return {};
+}
+
+std::string to_text(const call_chain &chain) {
+  std::string text;
+  for (const call_frame &frame : chain) {
+    text += fmt::format("\n  in '{}'", symbols.full_name(frame.function));
+    if (frame.where.line != 0) {
+      text += fmt::format(" at {}:{}", ptx::shortened_path(frame.where.file), frame.where.line);
+    }
+  }
+  return text;
+}
+
+} // namespace ptxrt::toolchain

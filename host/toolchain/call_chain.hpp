@@ -1,0 +1,32 @@
+// Finds how a kernel reaches something, so that an error can name the callers and their lines.
+#pragma once
+
+#include "loader/program/program.hpp"
+#include "loader/support/source_location.hpp"
+
+#include <functional>
+
+namespace ptxrt::toolchain {
+
+struct call_frame {
+  std::string function; ///< Or a variable, whose initialiser holds an address.
+  loader::source_location where;
+};
+
+/// The innermost frame comes first. Empty if nothing was found.
+using call_chain = std::vector<call_frame>;
+
+/// To the nearest line of IR that `is_wanted`, from the `roots` or else from any function. Without
+/// debug information, the lines are those of the text, if `text_file` names it.
+call_chain find_in_ir(std::string_view text, const std::string &text_file,
+                      const std::vector<std::string> &roots,
+                      const std::function<bool(std::string_view line)> &is_wanted);
+
+/// To the nearest use of `name`. It lacks the functions that were inlined.
+call_chain find_in_ptx(const loader::program &code,
+                       const std::vector<const ptx::function *> &kernels, std::string_view name);
+
+/// Each frame on a new, indented line.
+std::string to_text(const call_chain &chain);
+
+} // namespace ptxrt::toolchain

@@ -1,0 +1,14 @@
+// The bodies of the helpers for scalar integers of more than 64 bits.
+#pragma once
+
+#include "toolchain/ir/helper.hpp"
+
+namespace ptxrt::toolchain::ir {
+
+helper::values write_udiv(helper &out);
+helper::values write_sdiv(helper &out);
+/// urem and srem.
+helper::values write_remainder(helper &out);
+helper::values write_smul_with_overflow(helper &out);
+
+} // namespace ptxrt::toolchain::ir

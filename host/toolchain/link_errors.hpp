@@ -1,0 +1,24 @@
+// Words the errors that show only after the front end: a name that nothing defines, and code that
+// the back end cannot compile. Each names the callers and their lines.
+#pragma once
+
+#include "loader/program/program.hpp"
+
+#include <functional>
+
+namespace ptxrt::toolchain {
+
+/// Gives the unoptimised IR with its source lines, or nothing. That takes another compilation, so
+/// it is called only after an error.
+using ir_source = std::function<std::string()>;
+
+/// Empty if all that the kernels reach is defined. `advice` ends the first line.
+std::string describe_undefined(const loader::program &code,
+                               const std::vector<const ptx::function *> &kernels,
+                               const ir_source &source, std::string_view advice);
+
+/// What to show in place of clang's `diagnostics`, after the link step has failed.
+std::string explain_link_step(const std::string &diagnostics, const std::string &file,
+                              const ir_source &source);
+
+} // namespace ptxrt::toolchain
