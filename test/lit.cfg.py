@@ -43,6 +43,14 @@ if (own_tools / "rust/lib/rustlib/nvptx64-nvidia-cuda").exists():
     config.available_features.add("rust")
     config.environment["PATH"] = f"{own_tools}/rust/bin{os.pathsep}{config.environment['PATH']}"
 
+if (own_tools / "zig/bin/zig").exists():
+    config.available_features.add("zig")
+    config.environment["PATH"] = f"{own_tools}/zig/bin{os.pathsep}{config.environment['PATH']}"
+
+for release in ("llvm-16", "llvm-19"):
+    if os.path.exists(f"/usr/lib/{release}/bin/llc"):
+        config.available_features.add(release)
+
 cuda_python = own_tools / "python/bin/python"
 if cuda_python.exists():
     config.available_features.add("cuda-bindings")

@@ -65,6 +65,7 @@ def setup(_: list[str]) -> int:
     packages.install_disassembler()
     packages.install_cuda_bindings()
     packages.install_numba()
+    packages.install_zig()
     rust.install()
     return 0
 

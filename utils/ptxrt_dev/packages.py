@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .paths import DISASSEMBLER, LINTERS, NUMBA, PYTHON, TOOLKIT, fail, say
+from .paths import DISASSEMBLER, LINTERS, NUMBA, PYTHON, TOOLKIT, ZIG, fail, say
 
 BUILD = [
     "clang-22",
@@ -120,3 +120,10 @@ def install_numba() -> None:
     if not any(NUMBA.glob("lib/python*/site-packages/numba")):
         # Numba has deprecated its built-in CUDA target, so a later version may lack it.
         install_conda(NUMBA, [f"python={PYTHON_VERSION}", "numba=0.68"])
+
+
+def install_zig() -> None:
+    if not has_programs(ZIG, "zig"):
+        # The package `zig` adds a C toolchain for the host, which kernels do not need.
+        install_conda(ZIG, ["zig_impl_linux-64=0.15"])
+        (ZIG / "bin/zig").symlink_to("x86_64-conda-linux-gnu-zig")

@@ -14,6 +14,7 @@ DISASSEMBLER = ROOT / ".tools/disassembler"
 NUMBA = ROOT / ".tools/numba"
 PYTHON = ROOT / ".tools/python"
 RUST = ROOT / ".tools/rust"
+ZIG = ROOT / ".tools/zig"
 
 
 def cached(variable: str) -> str:
