@@ -12,7 +12,6 @@ using libclc::atan2;
 using libclc::cbrt;
 using libclc::exp10;
 using libclc::hypot;
-using libclc::log;
 using libclc::log10;
 using libclc::log1p;
 using libclc::log2;
@@ -28,10 +27,34 @@ inline float exp2(float x) {
   asm("ex2.approx.f32 %0, %0;" : "+f"(x));
   return x;
 }
-inline float pow(float x, float y) { return libclc::pow(x, y); }
+inline float log(float x) { return libclc::log(x); }
+
+/// A third of libclc's function tests for special operands. The optimiser drops most of that if it
+/// knows that both are finite and that the base is positive.
+inline float pow(float x, float y) {
+  const auto bits = [](float operand) { return __builtin_bit_cast(unsigned, operand); };
+  const auto finite_size = [&](float operand, unsigned least) {
+    const unsigned size = __builtin_elementwise_min(bits(fabs(operand)), bits(__FLT_MAX__));
+    return __builtin_bit_cast(float, __builtin_elementwise_max(size, least));
+  };
+  const float exponent = copysign(finite_size(y, 0), y);
+  const unsigned exponent_bits = bits(exponent);
+  __builtin_assume(exponent_bits != 0x7f800000);
+  __builtin_assume(exponent_bits != 0xff800000);
+  const float usual = libclc::pow(finite_size(x, 1), exponent);
+
+  const float limit = (x == 0) == (y < 0) ? infinity<float> : 0;
+  const float real = x < 0 && y != trunc(y) ? not_a_number<float> : usual;
+  const float size = x == 0 || is_infinite(x) ? limit : real;
+  const bool is_odd = fabs(fma(trunc(y / 2), -2.0F, y)) == 1;
+  const float number = is_odd ? copysign(size, x) : size;
+  const float result = __builtin_isunordered(x, y) ? not_a_number<float> : number;
+  return y == 0 || x == 1 ? 1 : result;
+}
 
 inline double exp(double x) { return newlib_exp(x); }
 inline double exp2(double x) { return libclc::exp2(x); }
+inline double log(double x) { return newlib_log(x); }
 inline double pow(double x, double y) { return newlib_pow(x, y); }
 
 // libclc loses the sign of a zero in these.

@@ -21,13 +21,14 @@ endfunction()
 # These divide only by numbers of moderate size, or discard the quotient.
 from_libclc(quick quick acos acosh asin asinh atan atanh cos cosh cospi erf erfc exp exp10 exp2 expm1
             log log10 log1p log2 pow sin sincos sinh sinpi tan tanh)
-from_libclc(exact exact atan2 cbrt frexp hypot ilogb lgamma logb nextafter)
+from_libclc(exact exact atan2 cbrt frexp hypot ilogb logb nextafter)
 
 # newlib divides to make a NaN, a zero or an infinity, which costs a hundred instructions. A release
 # that these replacements do not match is still right.
 set(sources huge_angle.c)
-foreach(name IN ITEMS common/exp.c common/exp_data.c common/pow.c common/pow_log_data.c common/sincosf_data.c
-                      math/e_fmod.c math/ef_fmod.c)
+foreach(name IN ITEMS common/exp.c common/exp_data.c common/log.c common/log_data.c common/pow.c
+                      common/pow_log_data.c common/sincosf_data.c math/e_fmod.c math/ef_fmod.c math/er_lgamma.c
+                      math/k_cos.c math/k_sin.c)
   file(READ ${newlib_dir}/libm/${name} text)
   string(REPLACE "(x*y)/(x*y)" "NAN" text "${text}")
   string(REPLACE "(1 / x2)" "(__nvvm_rcp_approx_ftz_d (x2))" text "${text}")

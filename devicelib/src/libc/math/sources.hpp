@@ -9,7 +9,7 @@ namespace libclc {
 PTXRT_UNARY(acos) PTXRT_UNARY(acosh) PTXRT_UNARY(asin) PTXRT_UNARY(asinh) PTXRT_UNARY(atan)
 PTXRT_UNARY(atanh) PTXRT_UNARY(cbrt) PTXRT_UNARY(cos) PTXRT_UNARY(cosh) PTXRT_UNARY(cospi)
 PTXRT_UNARY(erf) PTXRT_UNARY(erfc) PTXRT_UNARY(exp) PTXRT_UNARY(exp10) PTXRT_UNARY(expm1)
-PTXRT_UNARY(log) PTXRT_UNARY(log10) PTXRT_UNARY(log1p) PTXRT_UNARY(log2) PTXRT_UNARY(logb)
+PTXRT_UNARY(log10) PTXRT_UNARY(log1p) PTXRT_UNARY(log2) PTXRT_UNARY(logb)
 PTXRT_UNARY(sin) PTXRT_UNARY(sinh) PTXRT_UNARY(sinpi) PTXRT_UNARY(tan) PTXRT_UNARY(tanh)
 // clang-format on
 #undef PTXRT_UNARY
@@ -23,7 +23,7 @@ double hypot(double, double);
 int ilogb(float);
 int ilogb(double);
 double exp2(double);
-double lgamma(double);
+float log(float);
 float nextafter(float, float);
 double nextafter(double, double);
 float pow(float, float);
@@ -34,6 +34,8 @@ double sincos(double, double *cosine);
 extern "C" {
 float newlib_huge_sine(float x, int quarter_turns);
 double newlib_exp(double);
+double newlib_log(double);
+double newlib_lgamma_r(double, int *sign);
 double newlib_pow(double, double);
 double newlib_fmod(double, double);
 float newlib_fmodf(float, float);

@@ -20,8 +20,6 @@ template <class T> T normcdf(T x) {
                                                  : result);
 }
 
-template <class T> T lgamma(T x) { return static_cast<T>(libclc::lgamma(double{x})); }
-
 /// A product with twice a double's precision.
 struct long_product {
   double high;
@@ -33,6 +31,34 @@ struct long_product {
     high = rounded;
   }
 };
+
+/// x (x + 1) ... (x + last), times `scale`. The factors are exact if they shrink.
+inline long_product rising_product(double x, int last, double scale) {
+  long_product product = {.high = scale};
+  for (int step = 0; step <= last; ++step) {
+    product.multiply(x + step);
+  }
+  return product;
+}
+
+inline double plain_lgamma(double x) {
+  int sign = 0;
+  return newlib_lgamma_r(x, &sign);
+}
+
+/// Between the first poles, newlib's reflection formula reaches CUDA's bound. The recurrence of
+/// tgamma, below, cancels less.
+inline double lgamma(double x) {
+  const bool recurs = x < -0.5 && x > -2.5 && x != rint(x);
+  const double result = plain_lgamma(recurs ? 1 + (x - rint(x)) : x);
+  if (!recurs) {
+    return result;
+  }
+  const long_product product = rising_product(x, static_cast<int>(-rint(x)), 1);
+  return result - product.low / product.high - log(fabs(product.high));
+}
+
+inline float lgamma(float x) { return static_cast<float>(plain_lgamma(x)); }
 
 /// Both libraries compute exp(lgamma(x)), which is hundreds of ulp off once lgamma is large. So we
 /// use that only near 1, and get there by gamma(x + 1) = x gamma(x), whose factors are exact.
@@ -48,19 +74,14 @@ inline double tgamma(double x) {
     return trunc(x / 2) == trunc(x) / 2 ? -0.0 : 0.0;
   }
   const int steps = static_cast<int>(rint(x));
-  const double near_one = exp(lgamma(1 + (x - steps)));
+  const double near_one = exp(plain_lgamma(1 + (x - steps)));
   // The scale keeps the product finite where the result is tiny, or barely overflows.
   const double scale = fabs(x) > 100 ? 0x1p-256 : 1;
-  long_product product = {.high = scale};
   if (steps > 0) {
-    for (int step = 1; step < steps; ++step) {
-      product.multiply(x - step);
-    }
-    return fma(product.high, near_one, product.low * near_one) / scale;
+    const long_product product = rising_product(1 - x, steps - 2, scale);
+    return fabs(fma(product.high, near_one, product.low * near_one)) / scale;
   }
-  for (int step = 0; step <= -steps; ++step) {
-    product.multiply(x + step);
-  }
+  const long_product product = rising_product(x, -steps, scale);
   return near_one / (product.high + product.low) * scale;
 }
 
