@@ -4,13 +4,18 @@
 // RUN: %run %kernel --grid 8 --block 128 --arg file:%t.in --arg zeros:f64:86016 --dump 1=%t.out \
 // RUN:   > %t.calls
 // RUN: %python %S/Inputs/check_complex.py %t.in %t.out %t.calls
+#include <assert.h>
 #include <fenv.h>
 #include <float.h>
+#include <limits.h>
 #include <ptxrt/ptxrt.h>
 #include <stdio.h>
 #include <tgmath.h>
 
 enum { count = 1024 };
+
+float __powisf2(float, int);
+double __powidf2(double, int);
 
 #define BOTH(name, expression)                                                                     \
   {                                                                                                \
@@ -43,7 +48,9 @@ PTXRT_KERNEL void sweep(const double *operands, void *buffer) {
   UNARY(acos) UNARY(acosh) UNARY(asin) UNARY(asinh) UNARY(atan) UNARY(atanh) UNARY(cos) UNARY(cosh)
   UNARY(exp) UNARY(log) UNARY(sin) UNARY(sinh) UNARY(sqrt) UNARY(tan) UNARY(tanh)
       // clang-format on
-      if (fegetround() != FE_TONEAREST || fesetround(FE_TONEAREST) != 0 || LDBL_MAX != DBL_MAX) {
-    ptxrt_trap();
-  }
+
+      assert(fegetround() == FE_TONEAREST && fesetround(FE_TONEAREST) == 0 && fesetround(1) != 0);
+  assert(LDBL_MAX == DBL_MAX && fabs(3 + 4.0L * I) == 5 && sqrt(6.25L) == 2.5);
+  assert(__powidf2(-2, self % 2 * 2 + 9) == (self % 2 ? -2048 : -512));
+  assert(__powisf2(2, -3) == 0.125F && __powisf2(-1, INT_MIN) == 1 && __powidf2(NAN, 0) == 1);
 }

@@ -103,6 +103,11 @@ PTXRT_KERNEL void names() {
          __fadd_rz(1, -1e-9F), __dsqrt_rd(two), __fsub_rn(__fmul_rn(x, 3), 1));
   // CHECK: 0.333333313 0.333333343 0.999999940 1.41421356237309492 0.5
 
+  // The optimiser sees these operands, which are too large for the tables that they index.
+  printf("%g %g %g %g %g %g %d\n", exp10(1e300), exp2(-1e300), expm1f(1e30F), erfc(1e300),
+         sinh(-1e300), powf(3, 1e30F), isnan(cosh(double(NAN))));
+  // CHECK: inf 0 inf 0 -inf inf 1
+
 #ifdef WITH_CMATH
   const std::complex<double> z(three, 4);
   assert(abs(z * z / z - z) < 1e-14 && abs(exp(log(z)) - z) < 1e-14);
