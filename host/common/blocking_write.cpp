@@ -1,6 +1,7 @@
 #include "blocking_write.hpp"
 
 #include <cerrno>
+#include <cwchar>
 #include <memory>
 #include <poll.h>
 #include <stdio_ext.h>
@@ -36,17 +37,21 @@ int write_blocking(std::FILE *file, std::string_view text) {
   flockfile(file);
   const std::unique_ptr<std::FILE, void (*)(std::FILE *)> lock(file, funlockfile);
   const int descriptor = fileno(file);
-  // A regular file never gives EAGAIN, and stdio must keep track of its position in it.
-  if (struct stat status = {}; fstat(descriptor, &status) != 0 || S_ISREG(status.st_mode)) {
+  // A regular file never gives EAGAIN, and stdio must keep track of its position in it. But a
+  // stream takes either bytes or wide characters, and its first write decides, which is the
+  // program's to do.
+  struct stat status = {};
+  if (fstat(descriptor, &status) != 0 || (S_ISREG(status.st_mode) && std::fwide(file, 0) < 0)) {
     const bool is_written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
     return is_written && std::fflush(file) == 0 ? 0 : errno;
   }
   // Flush what stdio holds first. A writable pipe has room for a whole buffer of the default size.
   if (__fpending(file) != 0) {
     wait_until_writable(descriptor);
-    if (std::fflush(file) != 0 && errno != EAGAIN) {
-      return errno;
-    }
+  }
+  // This also makes stdio forget its position in a file.
+  if (std::fflush(file) != 0 && errno != EAGAIN) {
+    return errno;
   }
   return write_blocking(descriptor, text);
 }

@@ -289,6 +289,13 @@ cudaError_t context_state::diagnose() noexcept {
   return status;
 }
 
+void context_state::finish_at_exit() noexcept {
+  if (is_alive()) {
+    supervised_.wait_at_exit();
+  }
+  finish();
+}
+
 void context_state::finish() noexcept {
   if (is_alive() && is_attached_by_program_) {
     runtime_.context().call(runtime_.context().api().cuCtxSynchronize);

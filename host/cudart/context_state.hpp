@@ -76,6 +76,7 @@ public:
 
   /// Waits for all kernels, and gives the last output and reports.
   void finish() noexcept;
+  void finish_at_exit() noexcept;
 
 private:
   loaded_image &load_locked(image &source);

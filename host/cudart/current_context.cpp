@@ -41,7 +41,7 @@ int thread_device() { return chosen.device >= 0 ? chosen.device : default_device
 void finish_at_exit() {
   if (owning_process == getpid()) {
     for (const std::shared_ptr<context_state> &each : open_contexts()) {
-      each->finish();
+      each->finish_at_exit();
     }
     has_finished = true;
   }

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <dlfcn.h>
 #include <fstream>
+#include <future>
 #include <iostream>
 #include <poll.h>
 #include <semaphore.h>
@@ -258,6 +259,21 @@ supervised_runtime::~supervised_runtime() { signal_supervisor::get().remove(runn
 void supervised_runtime::stop(cu::module handle) noexcept {
   order_host_output();
   report_failure_of([&] { running_.stop(handle); });
+}
+
+void supervised_runtime::wait_at_exit() noexcept try {
+  order_host_output();
+  std::promise<void> end;
+  const std::jthread reminder([this, ended = end.get_future()] {
+    if (ended.wait_for(std::chrono::seconds(5)) == std::future_status::timeout) {
+      write_notice(
+          fmt::format("the program is exiting, and waits for {} to end, so that no output is lost",
+                      running_.running().describe()));
+    }
+  });
+  running_.context().call(running_.context().api().cuCtxSynchronize);
+  end.set_value();
+} catch (const std::system_error &) { // NOLINT(bugprone-empty-catch): `finish` waits too
 }
 
 void supervised_runtime::finish() noexcept {

@@ -39,6 +39,8 @@ public:
   /// `runtime::finish`, for a reset or the program's exit. It also reports a failure that no call
   /// has met yet, and what `ptxrt exec` was asked to say about the heap.
   void finish() noexcept;
+  /// Waits for all kernels. If that takes long, it says why the program has not exited.
+  void wait_at_exit() noexcept;
 
 private:
   loader::runtime &running_;

@@ -103,8 +103,7 @@ void check_input(const build_options &build) {
 }
 
 typed_program finish_program(compilation compiled, const build_options &build) {
-  loader::program code =
-      loader::with_version_for_debug_sections({build.file, output_of(compiled, build)});
+  loader::program code = loader::with_needed_version({build.file, output_of(compiled, build)});
   if (compiled.types && is_program_source(build.file)) {
     for (const ptx::function *each : code.user_kernels()) {
       if (!compiled.types->describes(*each)) {

@@ -4,12 +4,21 @@
 
 namespace ptxrt::loader {
 
-program with_version_for_debug_sections(program code) {
-  if (code.outline().version / 10 != 6 || !code.outline().sections.contains(".debug_info")) {
+program with_needed_version(program code) {
+  const ptx::outline &outline = code.outline();
+  uint32_t needed = outline.version / 10 == 6 && outline.sections.contains(".debug_info") ? 70 : 0;
+  for (const ptx::function *kernel : outline.kernels()) {
+    ptx::layout parameters;
+    for (const ptx::declaration &each : kernel->parameters) {
+      parameters.place(each);
+    }
+    needed = parameters.size() > 4352 ? 81 : needed;
+  }
+  if (needed <= outline.version) {
     return code;
   }
   ptx_editor editor(code);
-  editor.require_version(70);
+  editor.require_version(needed);
   return editor.result();
 }
 

@@ -5,8 +5,9 @@
 
 namespace ptxrt::loader {
 
-/// LLVM puts labels in debug sections whatever the PTX version, and they need PTX 7.0.
-program with_version_for_debug_sections(program code);
+/// LLVM writes some things whatever the PTX version: labels in debug sections, which need PTX 7.0,
+/// and a kernel's parameters beyond 4352 bytes, which need 8.1.
+program with_needed_version(program code);
 
 /// Turns the declarations of `imports` into prototypes, and appends their definitions from
 /// `libdevice`, which is PTX that was built from libdevice. A function that it lacks stays

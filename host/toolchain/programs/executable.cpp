@@ -26,24 +26,43 @@ void check_program_input(const std::filesystem::path &file) {
   check_encoding(file);
 }
 
-/// Removes either compiler's flags for relocatable device code. Returns whether the last is on.
-bool take_relocatable_flags(std::vector<std::string> &flags) {
-  bool is_on = false;
+/// Removes the flags that match `form`, and returns the last. nvcc's may have their value in the
+/// next word.
+std::string take_flags(std::vector<std::string> &flags, const std::regex &form) {
+  // The bound keeps std::regex's recursion shallow.
+  const auto matches = [&](const std::string &flag) {
+    return flag.size() < 64 && std::regex_match(flag, form);
+  };
+  std::string last;
   std::vector<std::string> others;
   for (auto each = flags.begin(); each != flags.end(); ++each) {
-    std::string flag = *each;
-    if ((flag == "-rdc" || flag == "--relocatable-device-code") && each + 1 != flags.end()) {
-      flag += "=" + *++each;
-    }
-    static const std::regex form("(-rdc|--relocatable-device-code)=(true|false)|-f(no-)?gpu-rdc");
-    if (flag.size() < 64 && std::regex_match(flag, form)) {
-      is_on = flag.ends_with("true") || flag == "-fgpu-rdc";
+    const std::string joined = each + 1 == flags.end() ? "" : *each + "=" + each[1];
+    if (!joined.empty() && (*each == "-Xclang" || *each == "-Xcompiler")) {
+      others.push_back(*each);
+      others.push_back(*++each);
+    } else if (matches(*each)) {
+      last = *each;
+    } else if (matches(joined)) {
+      last = joined;
+      ++each;
     } else {
-      others.push_back(flag);
+      others.push_back(*each);
     }
   }
   flags = std::move(others);
-  return is_on;
+  return last;
+}
+
+/// These two settings need more than one flag of clang's, so either compiler's spelling is taken.
+void take_settings(program_request &request) {
+  std::vector<std::string> &flags = request.build.compiler_flags;
+  const std::string linking = take_flags(
+      flags, std::regex("(-rdc|--relocatable-device-code)=(true|false)|-f(no-)?gpu-rdc"));
+  request.is_relocatable = linking.ends_with("true") || linking == "-fgpu-rdc";
+  const std::string stream =
+      take_flags(flags, std::regex("(--?|-fgpu-)default-stream=(per-thread|legacy|null)|"
+                                   "-D=?CUDA_API_PER_THREAD_DEFAULT_STREAM(=.*)?"));
+  request.has_per_thread_streams = stream.ends_with("per-thread") || stream.starts_with("-D");
 }
 
 /// By the words of GNU ld and gold, and of lld and mold.
@@ -90,7 +109,7 @@ build_executable(const build_options &build, const std::vector<std::filesystem::
   if (build.architecture.empty()) {
     request.build.architecture = default_architecture;
   }
-  request.is_relocatable = take_relocatable_flags(request.build.compiler_flags);
+  take_settings(request);
   request.uses_openmp = std::ranges::any_of(
       inputs, [](const auto &file) { return is_program_source(file) && includes_openmp(file); });
 

@@ -12,7 +12,8 @@ struct program_request {
   const temporary_folder &scratch;
   std::filesystem::path output;
   bool uses_openmp = false;
-  bool is_relocatable = false; ///< Device code may call into other files.
+  bool is_relocatable = false;         ///< Device code may call into other files.
+  bool has_per_thread_streams = false; ///< The null stream is each host thread's own.
 };
 
 struct program_attempt {

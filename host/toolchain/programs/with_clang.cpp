@@ -143,6 +143,12 @@ private:
     if (request_.uses_openmp && job.does == clang_job::step::compile_host) {
       flags.emplace_back("-fopenmp");
     }
+    if (request_.has_per_thread_streams) {
+      // The macro renames the API's functions, and the flag the one that <<<>>> calls. clang's
+      // driver passes that on only for HIP.
+      append(flags, {"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", "-Xclang",
+                     "-fgpu-default-stream=per-thread"});
+    }
     // g++ and nvcc only warn of these, and older programs have them.
     append(flags, {"-Wno-error=c++11-narrowing", "-Wno-error=register",
                    "-Wno-error=reserved-user-defined-literal", "-Wno-vla-cxx-extension"});

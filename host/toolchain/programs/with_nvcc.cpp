@@ -52,6 +52,9 @@ program_attempt build_with_nvcc(const program_request &request) {
   if (request.is_relocatable) {
     flags.emplace_back("-rdc=true");
   }
+  if (request.has_per_thread_streams) {
+    flags.emplace_back("--default-stream=per-thread");
+  }
   if (request.uses_openmp) {
     flags.emplace_back("-Xcompiler=-fopenmp");
   }

@@ -17,6 +17,8 @@ static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
 // RUN: %{exec} %t order | xargs | grep -x 'host 0 device 0 host 1 device 1 end'
 // RUN: %{exec} %t stream | xargs | grep -x 'cout device 0 end'
+// A stream of wide characters takes no bytes, whoever writes first.
+// RUN: %{exec} %t wide > %t.wide && xargs < %t.wide | grep -x 'device 0 wide device 1 wide'
 __global__ void say(int round) { printf("device %d\n", round); }
 
 // RUN: %{exec} --only-block 2 --only-thread 1-2 --prefix --sort %t many | FileCheck %s --match-full-lines
@@ -66,6 +68,8 @@ __global__ void allocate() { printf((kept = malloc(2 << 20)) != nullptr ? "got i
 // RUN: %exits 130 %python %S/Inputs/stop_program.py SIGINT %ptxrt %t hang 2>&1 | FileCheck %s --check-prefixes HANG,SIGINT
 // RUN: %exits 130 %python %S/Inputs/stop_program.py ctrl-c %ptxrt %t hang 2>&1 | FileCheck %s --check-prefixes HANG,SIGINT
 // RUN: %exits 143 %python %S/Inputs/stop_program.py SIGTERM %ptxrt %t hang 2>&1 | FileCheck %s --check-prefix HANG
+// A kernel that keeps the program from exiting is named.
+// RUN: %exits 130 %await-output interrupt 1 "waits for kernel 'hang' to end" sh -c 'exec "$@" 2>&1' sh %{exec} %t hang exit
 // So they are if the host crashes.
 // RUN: ulimit -c 0
 // RUN: %exits 134 %{exec} --tail 1 %t hang abort 2>&1 | FileCheck %s --check-prefixes CRASH,ABORT
@@ -110,6 +114,12 @@ int main(int argc, char **argv) {
     say<<<1, 1>>>(0);
     cudaDeviceSynchronize();
     std::cout << "end\n";
+  } else if (is(mode, "wide")) {
+    for (int round = 0; round < 2; ++round) {
+      say<<<1, 1>>>(round);
+      cudaDeviceSynchronize();
+      std::wcout << L"wide\n";
+    }
   } else if (is(mode, "many")) {
     many<<<4, 64>>>();
   } else if (is(mode, "assert") || is(mode, "unsynced")) {
@@ -136,6 +146,9 @@ int main(int argc, char **argv) {
     fprintf(stderr, "ready\n");
     if (argc == 3 && is(argv[2], "abort")) {
       abort();
+    }
+    if (argc == 3 && is(argv[2], "exit")) {
+      return 0;
     }
     // The host cannot read the device's memory.
     int *on_device = nullptr;
