@@ -14,6 +14,7 @@
 // OTHER-NEXT: 3
 
 // RUN: %on_ours %t exits | xargs | grep -x '1 2 3'
+// RUN: %exits 7 %on_ours %t exit_while_compiling
 
 // RUN: %on_ours %t launches 2>&1 | FileCheck %s --check-prefix LAUNCHES --match-full-lines
 // LAUNCHES: ptxrt: cannot launch kernel 'count': the grid's x axis is 0, {{.*}}
@@ -644,6 +645,19 @@ void exits() {
   say<<<1, 1>>>(1);
 }
 
+/// The first launches take a while, and LLVM's objects must outlive them.
+void exit_while_compiling() {
+  OK(cudaSetDevice(0));
+  std::thread([] {
+    for (void **block = nullptr; cudaMalloc(&block, 8) == cudaSuccess;) {
+      allocate<<<1, 1>>>(8, block);
+      reverse<<<1, 1, 4>>>(reinterpret_cast<int *>(block));
+    }
+  }).detach();
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  std::exit(7);
+}
+
 // Its command fixes the engine, as a later switch to optimised code takes memory once.
 void flat() {
   int *const counter = managed<int>();
@@ -672,7 +686,8 @@ int main(int, char **argv) {
   for (const auto &[name, part] :
        {PART(memory), PART(copies), PART(symbols), PART(streams), PART(launches), PART(order),
         PART(limits), PART(failures), PART(devices), PART(several), PART(flat), PART(none),
-        PART(peers), PART(pools), PART(stream_attributes), PART(other_device), PART(exits)}) {
+        PART(peers), PART(pools), PART(stream_attributes), PART(other_device), PART(exits),
+        PART(exit_while_compiling)}) {
     if (std::strcmp(name, argv[1]) == 0) {
       part();
       return 0;

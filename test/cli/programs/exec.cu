@@ -90,6 +90,26 @@ __global__ void hang(volatile int *has_printed) {
   }
 }
 
+static int end_after_hang(const char *how) {
+  volatile int *has_printed = nullptr;
+  cudaMallocHost(&has_printed, sizeof(int));
+  *has_printed = 0;
+  hang<<<1, 1>>>(has_printed);
+  printf("buffered\n");
+  while (*has_printed == 0) {
+    usleep(1000);
+  }
+  fprintf(stderr, "ready\n");
+  if (is(how, "abort")) {
+    abort();
+  }
+  // The host cannot read the device's memory.
+  if (int *on_device = nullptr; is(how, "fault") && cudaMalloc(&on_device, 4) == cudaSuccess) {
+    return *on_device;
+  }
+  return is(how, "exit") ? 0 : pause();
+}
+
 // RUN: rmdir %t.tmp
 
 int main(int argc, char **argv) {
@@ -135,23 +155,6 @@ int main(int argc, char **argv) {
       std::thread([] { exit(0); }).join();
     }
   } else if (is(mode, "hang")) {
-    volatile int *has_printed = nullptr;
-    cudaMallocHost(&has_printed, sizeof(int));
-    *has_printed = 0;
-    hang<<<1, 1>>>(has_printed);
-    printf("buffered\n");
-    while (*has_printed == 0) {
-      usleep(1000);
-    }
-    fprintf(stderr, "ready\n");
-    if (argc == 3 && is(argv[2], "abort")) {
-      abort();
-    }
-    if (argc == 3 && is(argv[2], "exit")) {
-      return 0;
-    }
-    // The host cannot read the device's memory.
-    int *on_device = nullptr;
-    return argc == 3 && cudaMalloc(&on_device, 4) == cudaSuccess ? *on_device : pause();
+    return end_after_hang(argc == 3 ? argv[2] : "");
   }
 }
