@@ -24,7 +24,7 @@ from cuda_driver import Driver
 from growing_ptx import HEADER, SHAPES
 from launcher import ptx_of
 from report import Table, common_options, save, show
-from workloads import Pocl, on_cpu_device, workloads
+from workloads import Pocl, on_cpu_device, tensor_core_workloads, workloads
 
 SCALES = (1, 2, 4, 8)
 
@@ -68,6 +68,15 @@ class Bench:
                 [on_cpu_device(driver, self.ptx, work), pocl.prepare(work)], 7
             )
             for work in workloads(64 if self.is_small else 1024)
+        }
+
+    def tensor_cores(self, ptx: str) -> Table:
+        driver = Driver(self.library)
+        plain = next(w for w in workloads(64 if self.is_small else 512) if w.name == "matmul")
+        in_fmas = on_cpu_device(driver, self.ptx, plain)
+        return {
+            work.name: median_milliseconds([on_cpu_device(driver, ptx, work), in_fmas], 7)
+            for work in tensor_core_workloads(plain)
         }
 
     def alone(self) -> dict[str, float]:
@@ -119,6 +128,13 @@ def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
 
     peer, rows = in_subprocess({}, bench.beside_pocl)
     tables["pocl"] = show(peer, ["ptxrt ms", "PoCL ms", "ptxrt/PoCL"], with_ratios(rows))
+
+    matrices = ptx_of(ptxrt, "matrix_kernels.cu", "ptxrt", scratch, "--arch=sm_80").read_text()
+    tables["tensor_cores"] = show(
+        "Tensor cores",
+        ["ms", "FMAs, ms", "ratio"],
+        with_ratios(in_subprocess({}, bench.tensor_cores, matrices)),
+    )
 
     runs = [in_subprocess(settings, bench.alone) for settings in (check, {}, fibers)]
     tables["check"] = show(

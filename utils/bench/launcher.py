@@ -56,12 +56,12 @@ def registers(ptxrt: Path, source: Path, runtime: str = "ptxrt") -> dict[str, in
     return {kernel: int(count) for kernel, count in found}
 
 
-def ptx_of(ptxrt: Path, source: str, runtime: str, folder: Path) -> Path:
+def ptx_of(ptxrt: Path, source: str, runtime: str, folder: Path, *more: str) -> Path:
     """Compiles into `folder`, unless that is done. The GPU bundle comes with its PTX."""
     name = f"{Path(source).stem}.{runtime}.ptx"
     ptx = HERE / name if (HERE / name).exists() else folder / name
     if not ptx.exists():
-        options = ["--no-toolkit", f"--runtime={runtime}", "-o", str(ptx)]
+        options = ["--no-toolkit", f"--runtime={runtime}", *more, "-o", str(ptx)]
         subprocess.run([ptxrt, "compile", source, *options], cwd=HERE, check=True)
     return ptx
 

@@ -3,7 +3,7 @@
 import ctypes
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np  # type: ignore[import-not-found, unused-ignore]
@@ -53,6 +53,15 @@ def workloads(side: int) -> list[Workload]:
         Workload("matmul", side, (tiles, tiles), (TILE, TILE), [a, b], np.zeros_like(a), a @ b),
         Workload("reduce", n, (blocks, 1), row, [x], np.zeros_like(sums), sums),
         Workload("histogram", n, few, row, [data], np.zeros(256, np.uint32), counts),
+    ]
+
+
+def tensor_core_workloads(plain: Workload) -> list[Workload]:
+    """The same matrix product, for the kernels of matrix_kernels.cu."""
+    halves = [each.astype(np.float16) for each in plain.inputs]
+    return [
+        replace(plain, name=name, grid=(plain.n // tile,) * 2, block=(threads, 1), inputs=halves)
+        for name, tile, threads in (("mma", 64, 128), ("wmma", 16, 32))
     ]
 
 

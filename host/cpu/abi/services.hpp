@@ -58,6 +58,9 @@ enum class collective : uint8_t {
   bit_and,
   bit_or,
   bit_xor,
+  // The instructions of matrix.hpp. One that accesses memory also orders it, as `sync` does.
+  matrix,
+  matrix_access,
 };
 
 /// Waits for the lanes in `mask`. Returns the result in the low half and the predicate in the high.

@@ -57,10 +57,15 @@ void block_checker::start_thread(fiber &thread) {
 }
 
 void block_checker::complete_collective(const fiber &waiter) {
-  if (waiter.operation == services::collective::sync) {
+  using enum services::collective;
+  if (waiter.operation >= matrix) {
+    share_origin(waiter);
+  } else if (waiter.operation != sync) {
+    propagate_collective_shadow(waiter);
+  }
+  if (waiter.operation == sync || waiter.operation == matrix_access) {
     clocks_.sync_warp(waiter.warp, waiter.mask);
   } else {
-    propagate_collective_shadow(waiter);
     lockstep_.record_wait(waiter.warp, waiter.mask & block_.warps()[waiter.warp].live);
   }
 }

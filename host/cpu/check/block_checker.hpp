@@ -94,6 +94,8 @@ private:
   void synchronise(fiber &thread, access what);
   void release(const fiber &thread, scoped_clocks &into, memory_scope scope);
   void propagate_collective_shadow(const fiber &waiter) const;
+  /// After a matrix instruction, any lane may hold what another loaded.
+  void share_origin(const fiber &waiter) const;
   std::string describe_origin(const fiber &thread) const;
 
   // In findings.cpp.

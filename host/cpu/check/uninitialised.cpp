@@ -59,6 +59,17 @@ void block_checker::store_uninitialised(fiber &thread, uint64_t bits, const std:
   }
 }
 
+void block_checker::share_origin(const fiber &waiter) const {
+  const warp &self = block_.warps()[waiter.warp];
+  const uint32_t known = lanes_where(
+      self.live, [&](uint32_t lane) { return data_of(*self.lanes[lane]).origin.line != 0; });
+  if (known != 0) {
+    const uint32_t source = (known >> waiter.lane & 1) != 0 ? waiter.lane : std::countr_zero(known);
+    const uninitialised_origin origin = data_of(*self.lanes[source]).origin;
+    for_each_lane(self.live, [&](uint32_t lane) { data_of(*self.lanes[lane]).origin = origin; });
+  }
+}
+
 void block_checker::propagate_collective_shadow(const fiber &waiter) const {
   const warp &self = block_.warps()[waiter.warp];
   const uint32_t members = waiter.mask & self.live;

@@ -153,7 +153,8 @@ void require_supported_head(const function &item) {
       shape != nullptr && shape->values != dim3{}) {
     throw unsupported(shape->name.line,
                       "the CPU device does not support the directive '.reqnctapercluster' with "
-                      "more than one block: each block is a cluster of its own");
+                      "more than one block: each block is a cluster of its own{}",
+                      older_target_advice);
   }
 }
 

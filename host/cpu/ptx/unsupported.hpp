@@ -5,6 +5,9 @@
 
 namespace ptxrt::ptx {
 
+/// Libraries and compilers choose such features by the target.
+inline constexpr const char *older_target_advice = "; code built with --arch sm_80 uses none";
+
 /// In a function, it does not fail the module. It fails the launch of any kernel that can reach it.
 class unsupported : public error {
 public:

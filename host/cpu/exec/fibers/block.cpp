@@ -5,6 +5,7 @@
 #include "cpu/exec/faults.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 #include <utility>
 
 namespace ptxrt::cpu {
@@ -274,6 +275,31 @@ void block::join_collective(fiber &thread) {
   warps_[thread.warp].at_collective |= 1U << thread.lane;
   try_complete(thread);
   suspend(thread);
+}
+
+void block::join_whole_warp(fiber &thread, void (*work)(fiber &last)) {
+  warp &self = warps_[thread.warp];
+  thread.mask = UINT32_MAX;
+  self.at_collective |= 1U << thread.lane;
+  if (self.at_collective == UINT32_MAX && self.try_complete(thread)) {
+    notify<&block_observer::complete_collective>(thread);
+    work(thread);
+    // What `work` did also comes before whatever any lane does next.
+    notify<&block_observer::complete_collective>(thread);
+    for (fiber *each : self.lanes) {
+      each->result = 1;
+    }
+  } else {
+    try_complete(thread);
+  }
+  suspend(thread);
+  if (thread.result == 0) {
+    fail(thread, thread.line,
+         {cu::result::illegal_instruction,
+          fmt::format("a matrix instruction needs all 32 lanes of a warp, and lanes {:#010x} have "
+                      "exited or are outside the block",
+                      ~self.live)});
+  }
 }
 
 void block::join_barrier(fiber &thread, barrier_arrival arrival) {

@@ -62,6 +62,8 @@ public:
   /// Under `--seed`, may put the thread to sleep for some rounds.
   void maybe_preempt(fiber &thread);
   void join_collective(fiber &thread);
+  /// Waits for all 32 lanes. The last to arrive calls `work`, before any of them continues.
+  void join_whole_warp(fiber &thread, void (*work)(fiber &last));
   void join_barrier(fiber &thread, barrier_arrival arrival);
   /// Returns false if the thread has already arrived in this phase.
   bool arrive_at_cluster(fiber &thread, memory_order order);

@@ -52,6 +52,8 @@ uint32_t combine(collective operation, uint32_t a, uint32_t b) {
 uint64_t common_result(const warp &self, uint32_t members, const fiber &first) {
   switch (first.operation) {
   case collective::sync:
+  case collective::matrix:
+  case collective::matrix_access:
     return 0;
   case collective::ballot:
     return lanes_holding(self, members, 1);

@@ -1,6 +1,7 @@
 #include "cpu/lower/core/function.hpp"
 
 #include "cpu/abi/limits.hpp"
+#include "cpu/abi/matrix.hpp"
 #include "cpu/lower/core/instruction_shape.hpp"
 #include "cpu/lower/passes/load_uses.hpp"
 #include "cpu/lower/passes/shadow.hpp"
@@ -224,6 +225,13 @@ void function_lowering::fail_if(value condition, services::fault what, uint32_t 
 
 value function_lowering::local_top() {
   return info.grows_frame ? ir.load(thread, &thread_state::local_top) : frame_top_;
+}
+
+value function_lowering::matrix_frame() {
+  if (matrix_frame_ == nullptr) {
+    matrix_frame_ = allocate(ir.getInt8Ty(), sizeof(matrix::frame));
+  }
+  return matrix_frame_;
 }
 
 value function_lowering::carry_flag() {

@@ -74,6 +74,8 @@ public:
   /// Ends the kernel if `condition` holds.
   void fail_if(value condition, services::fault what, uint32_t line);
   value carry_flag();
+  /// The one `matrix::frame` that all the function's tensor-core instructions use.
+  value matrix_frame();
   /// How much local memory is in use, with this function's frame.
   value local_top();
   /// The end of the function's fixed frame, where the memory of PTX's `alloca` begins.
@@ -109,6 +111,7 @@ private:
   value local_base_ = nullptr;
   value frame_top_ = nullptr;
   value carry_ = nullptr;
+  value matrix_frame_ = nullptr;
   std::vector<std::tuple<value, value, uint64_t>> copies_at_exit_;
 };
 

@@ -76,6 +76,11 @@ callee direct_callee(instruction_lowering &op, std::string_view name) {
     return {target->results, target->parameters, op.module.functions[op.module.index_of(*target)]};
   }
   const services::system_call *known = services::find_system_call(name);
+  if (name.starts_with("__cudaCDP")) {
+    op.refuse("it calls '{}', but the device has no launches from kernels, and no CUDA runtime "
+              "for them",
+              name);
+  }
   if (known == nullptr) {
     op.refuse("function '{}' is declared, but not defined", name);
   }

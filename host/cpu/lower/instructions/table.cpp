@@ -13,13 +13,18 @@ namespace {
 struct missing_feature {
   std::string_view pattern; ///< As in a `requirement`.
   std::string_view name;
+  bool is_after_sm_80 = false;
 };
 
 constexpr auto missing_features = std::to_array<missing_feature>({
     {"tex|tld4|txq|istypep|suld|sust|sured|suq", "textures or surfaces"},
-    {"wmma|mma|wgmma|ldmatrix|stmatrix|movmatrix|tcgen05", "tensor cores"},
-    {"clusterlaunchcontrol", "cancelling of clusters"},
-    {"tensormap|.tensor|.tensormap|.tensormap::generic", "tensor maps"},
+    {"wgmma", "matrix products by groups of warps", true},
+    {"tcgen05", "tensor memory", true},
+    {"mma .sp|.sp::ordered_metadata", "sparse matrix products"},
+    {"mma|wmma .s4|.u4|.b1", "matrices of elements smaller than a byte"},
+    {"mma .e4m3|.e5m2", "matrices of 8-bit floats"},
+    {"clusterlaunchcontrol", "cancelling of clusters", true},
+    {"tensormap|.tensor|.tensormap|.tensormap::generic", "tensor maps", true},
     {"multimem", "multicast memory"},
     {"vmad", "video multiplication"},
 });
@@ -54,11 +59,11 @@ void check_availability(const instruction_lowering &op) {
   if (op.module.available_spellings.contains(spelling)) {
     return;
   }
-  for (const auto &[pattern, name] : missing_features) {
+  for (const auto &[pattern, name, is_after_sm_80] : missing_features) {
     if (matches(pattern, spelling)) {
       throw ptx::unsupported(op.line(),
-                             "the CPU device does not support the instruction '{}': it has no {}",
-                             spelling, name);
+                             "the CPU device does not support the instruction '{}': it has no {}{}",
+                             spelling, name, is_after_sm_80 ? ptx::older_target_advice : "");
     }
   }
   // The message should name the newest thing that the instruction needs.

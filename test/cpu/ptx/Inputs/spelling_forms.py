@@ -176,12 +176,42 @@ CONTROL = [
     "<ret|exit|trap|brkpt><|.uni>",
 ]
 
+# {N:TYPE} stands for a vector of N registers.
+MMA = "mma.sync<.aligned|.aligned|>"
+WMMA_SHAPE = "<.m16n16k16|.m8n32k16|.m32n8k16|.m16n16k8|.m8n8k4>"
+MATRICES = [
+    f"ldmatrix.sync.aligned.m8n8<.x1|.x2|.x4><|.trans>{SHARED}.b16 {{<1|2|4>:b32}}, [%b64]",
+    f"stmatrix.sync.aligned.m8n8<.x1|.x2|.x4><|.trans>{SHARED}.b16 [%b64], {{<1|2|4>:b32}}",
+    "movmatrix<|.sync><|.aligned>.m8n8<|.trans><.b16|.b32> %b32, %b32",
+    f"{MMA}<.m16n8k4|.m16n8k8|.m16n8k16>.row<.row|.col>.f32<.f16.f16|.bf16.bf16|.tf32.tf32>.f32"
+    " {4:f32}, {<2|4>:b32}, {<1|2>:b32}, {4:f32}",
+    f"{MMA}<.m16n8k8|.m16n8k16>.row.col.f16.f16.f16.f16<|.satfinite>"
+    " {2:b32}, {<2|4>:b32}, {<1|2>:f16x2}, {2:b32}",
+    f"{MMA}.m8n8k4<.row|.col><.row|.col><.f16|.f32>.f16.f16<.f16|.f32>"
+    " {<4|8>:b32}, {2:b32}, {2:b32}, {<4|8>:b32}",
+    f"{MMA}<.m16n8k4|.m16n8k8|.m16n8k16>.row.col.f64.f64.f64.f64<|.rz>"
+    " {4:f64}, <{2:f64}, {1:f64}|{4:f64}, {2:f64}|{8:f64}, {4:f64}>, {4:f64}",
+    f"{MMA}<.m16n8k16|.m16n8k32>.row.col<|.satfinite>.s32<.s8|.u8><.s8|.u8>.s32"
+    " {4:s32}, <{2:b32}, {1:b32}|{4:b32}, {2:b32}>, {4:b32}",
+    f"{MMA}<.m8n8k16.row.col.s32.s8.u8.s32|.m8n8k4.row.col.f64.f64.f64.f64> "
+    "<{2:b32}, {1:b32}, {1:b32}, {2:b32}|{2:f64}, {1:f64}, {1:f64}, {2:f64}>",
+    f"wmma.load<.a|.b|.c>.sync.aligned<.row|.col>{WMMA_SHAPE}<|.global|.shared::cta>"
+    "<.f16|.bf16|.tf32|.f32|.s8|.s32> {<1|2|4|8>:b32}, [%b64]<|, 16|, %b32>",
+    f"wmma.store.d.sync.aligned<.row|.col>{WMMA_SHAPE}<.f16|.f32|.s32> [%b64], {{<4|8>:b32}}",
+    "wmma.mma.sync.aligned.row<.row|.col><.m16n16k16|.m8n32k16><.f16|.f32><.f16|.f32>"
+    " {<4|8>:b32}, {8:b32}, {8:b32}, {<4|8>:b32}",
+    "wmma.mma.sync.aligned.col.row<.m16n16k16|.m16n16k8|.m32n8k16>"
+    "<.f32.bf16.bf16.f32|.f32.tf32.tf32.f32|.s32.u8.u8.s32|.s32.u8.s8.s32><|.satfinite>"
+    " {8:b32}, <{4:b32}, {4:b32}|{2:b32}, {2:b32}|{8:b32}, {2:b32}|{4:b32}, {1:b32}>, {8:b32}",
+]
+
 DECLARATIONS = [
     f"{{ <.reg|.local|.shared|.global|.const|.param> <|.v2 |.v4 >{ANY} x<|[2]>; }}",
     "{ <.reg|.local|.shared|.global|.const> .u32 <x = 1|x[] = {1, 2}>; }",
 ]
 
-FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + ASYNCHRONOUS + CLUSTERS + CONTROL + DECLARATIONS
+FORMS = ARITHMETIC + VIDEO + MEMORY + HINTS + ASYNCHRONOUS + CLUSTERS + CONTROL + MATRICES
+FORMS += DECLARATIONS
 
 # What a valid spelling's operands are swapped for, and what is added to its modifiers.
 OPERANDS = (
@@ -217,6 +247,7 @@ REFUSED = {
     "st.async to .shared, which names no cluster": r"^st\.async\S*\.shared(\.| )",
     "a scalar that st.async stores as a vector": r"^st\.async\S*\.v\d[^{]*$",
     "a signal with no address of an mbarrier": r"^(st|red|cp\.reduce)\S*::bytes.*[^]];",
+    "movmatrix of what is no 32-bit register": r"^movmatrix\S* (?!%b32, %b32;)",
     "testp without a test": r"^testp\.f\d",
     "rcp.f64 that rounds and flushes": r"^rcp\.r.*(ftz.*f64|f64.*ftz)",
     "packing from a wider register": r"^cvt\S*(\.pack|x2).*%[bus](64|128)",

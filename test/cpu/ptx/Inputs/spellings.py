@@ -43,6 +43,9 @@ def with_registers(text):
     widths = [WIDTHS.get(each) or int(re.sub(r"\D", "", each) or 1) for each in types]
     vector = re.search(r"\.v(\d)", name)
     operands = operands.replace("V", f"{{{', '.join('T' * int(vector[1]))}}}" if vector else "T")
+    operands = re.sub(
+        r"\{(\d):(\w+)\}", lambda v: f"{{{', '.join(['%' + v[2]] * int(v[1]))}}}", operands
+    )
     for letter, width in (("T", widths[0]), ("U", widths[-1]), ("W", 2 * widths[0])):
         operands = re.sub(rf"\b{letter}\b", "%p" if width == 1 else f"%b{width}", operands)
     return f"{name} {operands}" + ";" * (name != "{")
