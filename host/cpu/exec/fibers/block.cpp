@@ -289,7 +289,7 @@ void block::join_whole_warp(fiber &thread, void (*work)(fiber &last)) {
     for (fiber *each : self.lanes) {
       each->result = 1;
     }
-  } else {
+  } else if (self.live != UINT32_MAX) {
     try_complete(thread);
   }
   suspend(thread);

@@ -116,8 +116,13 @@ private:
     const auto copy = [&](std::byte *device, layer which) {
       std::byte *const own = &matrix_[which][offset];
       const bool loads = what.mode.kind == access_kind::load;
-      size == row_size ? std::memcpy(loads ? own : device, loads ? device : own, row_size)
-                       : std::memcpy(loads ? own : device, loads ? device : own, size);
+      std::byte *const to = loads ? own : device;
+      const std::byte *const from = loads ? device : own;
+      if (size == row_size) [[likely]] {
+        std::memcpy(to, from, row_size);
+      } else {
+        std::copy_n(from, size, to);
+      }
     };
     copy(memory, values);
     if (layers_ == 1) {

@@ -2,17 +2,17 @@
 
 #include "cpu/abi/arithmetic.hpp"
 
+#include <immintrin.h>
 #include <limits>
 #include <span>
 
 namespace ptxrt::cpu::matrix {
 namespace {
 
-// The loops below have no branches and work on this many columns, so that compilers vectorise them.
-constexpr size_t strip = 8;
-
 constexpr uint32_t float_exponent = 0x7F80'0000;
 constexpr uint32_t float_magnitude = 0x7FFF'FFFF;
+/// The bits of a double that a float keeps.
+constexpr uint64_t float_bits = ~uint64_t{0} << (52 - 23);
 
 /// A matrix of .f16, .bf16, .tf32 or .f32, in floats.
 struct float_matrix {
@@ -57,18 +57,16 @@ struct float_matrix {
 
 float min_normal(element type) { return type == element::f16 ? 0x1p-14F : 0x1p-126F; }
 
-template <class Real> Real larger(Real a, Real b) { return a > b ? a : b; }
-
 /// 2 to the power of a number's exponent. Zero has none, and gives zero.
 float exponent_of(float number, float smallest) {
   const auto power = std::bit_cast<float>(std::bit_cast<uint32_t>(number) & float_exponent);
-  return larger(power, number == 0 ? 0 : smallest);
+  return number == 0 ? 0 : std::max(power, smallest);
 }
 
 /// Rounds to the nearest multiple of an .f16's last place. It may be too large for an .f16.
 double round_to_half(double exact) {
   const auto power = std::bit_cast<double>(std::bit_cast<uint64_t>(exact) & uint64_t{0x7FF} << 52);
-  const double shift = larger(power, 0x1p-14) * 0x1.8p42;
+  const double shift = std::max(power, 0x1p-14) * 0x1.8p42;
   return std::copysign(exact + shift - shift, exact);
 }
 
@@ -84,115 +82,108 @@ uint16_t narrow_to_half(float number) {
   return magnitude | (std::signbit(number) ? half_format.sign_bit() : 0);
 }
 
-/// Sums the products with `Real`, which must hold each of them, and 2 to the 25 over its exponent.
-/// Only `double` handles subnormal results, infinities and NaNs.
-template <class Real> class fused_sums {
-public:
-  fused_sums(const instruction &operation, const float_matrix &a, const float_matrix &b)
-      : operation_(operation), a_(a), b_(b),
-        is_half_(operation.c.type == element::f16 && operation.d.type == element::f16) {
-    for (size_t index = 0; index < a.count; ++index) {
-      a_exponents_[index] = exponent_of(a.values[index], min_normal(operation.a.type));
-    }
-  }
+bool sums_in_halves(const instruction &operation) {
+  return operation.c.type == element::f16 && operation.d.type == element::f16;
+}
 
-  void add_to(float_matrix &sums) {
-    for (size_t left = 0; left < operation_.c.columns; left += strip) {
-      load_strip(left);
-      for (size_t row = 0; row < operation_.c.rows; ++row) {
-        for (size_t first = 0; first < operation_.a.columns; first += operation_.depth) {
-          add_products(row, first, &sums.values[row * operation_.c.columns + left]);
+/// Adds `operation.depth` products to `addend`, as product.hpp says.
+float fused_sum(const instruction &operation, const float *a, const float *b, float addend) {
+  const bool is_half = sums_in_halves(operation);
+  const float smallest = min_normal(operation.a.type);
+  double top = exponent_of(addend, min_normal(is_half ? element::f16 : element::f32));
+  double plain = addend;
+  for (size_t k = 0; k < operation.depth; ++k) {
+    top = std::max(top, double{exponent_of(a[k], smallest)} * exponent_of(b[k], smallest));
+    plain += double{a[k]} * b[k];
+  }
+  if (!std::isfinite(plain)) {
+    return static_cast<float>(plain);
+  }
+  if (top == 0) {
+    return 0;
+  }
+  const double unit = top * 0x1p-25;
+  double exact = 0.0 + std::trunc(addend / unit) * unit;
+  for (size_t k = 0; k < operation.depth; ++k) {
+    exact += std::trunc(double{a[k]} * b[k] / unit) * unit;
+  }
+  return static_cast<float>(
+      is_half ? round_to_half(exact)
+      : std::fabs(exact) < 0x1p-126
+          ? std::trunc(exact * 0x1p149) * 0x1p-149
+          : std::bit_cast<double>(std::bit_cast<uint64_t>(exact) & float_bits));
+}
+
+/// The same for a whole matrix, eight columns at a time. Floats must hold each product, and 2 to
+/// the 25 over its exponent.
+[[gnu::target("avx2")]] void fused_sums_in_vectors(const instruction &operation,
+                                                   const float_matrix &a, const float_matrix &b,
+                                                   float_matrix &sums) {
+  const size_t length = operation.a.columns;
+  const bool is_half = sums_in_halves(operation);
+  const float smallest = min_normal(operation.a.type);
+  const __m256 exponent_bits = _mm256_castsi256_ps(_mm256_set1_epi32(float_exponent));
+  const auto exponents = [&](__m256 numbers, float least) __attribute__((target("avx2"))) {
+    const __m256 is_not_zero = _mm256_cmp_ps(numbers, _mm256_setzero_ps(), _CMP_NEQ_OQ);
+    return _mm256_max_ps(_mm256_and_ps(numbers, exponent_bits),
+                         _mm256_and_ps(is_not_zero, _mm256_set1_ps(least)));
+  };
+  std::array<float, 512> a_exponents;
+  for (size_t index = 0; index < a.count; index += 8) {
+    _mm256_storeu_ps(&a_exponents[index], exponents(_mm256_loadu_ps(&a.values[index]), smallest));
+  }
+  for (size_t left = 0; left < operation.c.columns; left += 8) {
+    alignas(32) std::array<std::array<float, 8>, 16> b_values;
+    alignas(32) std::array<std::array<float, 8>, 16> b_exponents;
+    for (size_t column = 0; column < 8; ++column) {
+      for (size_t k = 0; k < length; ++k) {
+        b_values[k][column] = b.values[(left + column) * length + k];
+      }
+    }
+    for (size_t k = 0; k < length; ++k) {
+      _mm256_store_ps(b_exponents[k].data(),
+                      exponents(_mm256_load_ps(b_values[k].data()), smallest));
+    }
+    for (size_t first = 0; first < length; first += operation.depth) {
+      for (size_t row = 0; row < operation.c.rows; ++row) {
+        float *const own = &sums.values[row * operation.c.columns + left];
+        const __m256 addends = _mm256_loadu_ps(own);
+        // Two maxima shorten the chain of dependent instructions.
+        __m256 top = exponents(addends, is_half ? min_normal(element::f16) : 0);
+        __m256 other = _mm256_set1_ps(0x1p-100F);
+        for (size_t k = first; k < first + operation.depth; k += 2) {
+          const float *const factors = &a_exponents[row * length + k];
+          top = _mm256_max_ps(top, factors[0] * _mm256_load_ps(b_exponents[k].data()));
+          other = _mm256_max_ps(other, factors[1] * _mm256_load_ps(b_exponents[k + 1].data()));
         }
+        top = _mm256_max_ps(top, other);
+        const __m256 scale = 0x1p25F / top;
+        // Sixteen products just fit 32 bits. The addend would overflow them.
+        __m256i total = _mm256_setzero_si256();
+        for (size_t k = first; k < first + operation.depth; ++k) {
+          const __m256 products = a.values[row * length + k] * _mm256_load_ps(b_values[k].data());
+          total = _mm256_add_epi32(total, _mm256_cvttps_epi32(products * scale));
+        }
+        const __m256 cut = _mm256_round_ps(addends * scale, _MM_FROUND_TRUNC);
+        const auto finish = [&](__m128i products, __m128 addend, __m128 power,
+                                float *to) __attribute__((target("avx2"))) {
+          const __m256d exact = (_mm256_cvtepi32_pd(products) + _mm256_cvtps_pd(addend)) *
+                                (_mm256_cvtps_pd(power) * 0x1p-25);
+          const __m256d kept =
+              _mm256_castsi256_pd(_mm256_set1_epi64x(static_cast<int64_t>(float_bits)));
+          _mm_storeu_ps(to, _mm256_cvtpd_ps(_mm256_and_pd(exact, kept)));
+          for (size_t column = 0; is_half && column < 4; ++column) {
+            to[column] = static_cast<float>(round_to_half(exact[column]));
+          }
+        };
+        finish(_mm256_castsi256_si128(total), _mm256_castps256_ps128(cut),
+               _mm256_castps256_ps128(top), own);
+        finish(_mm256_extracti128_si256(total, 1), _mm256_extractf128_ps(cut, 1),
+               _mm256_extractf128_ps(top, 1), own + 4);
       }
     }
   }
-
-private:
-  static constexpr bool is_general = std::is_same_v<Real, double>;
-  using reals = std::array<Real, strip>;
-
-  void load_strip(size_t left) {
-    const size_t depth = operation_.b.columns;
-    for (size_t k = 0; k < depth; ++k) {
-      for (size_t column = 0; column < strip; ++column) {
-        const float number = b_.values[(left + column) * depth + k];
-        b_values_[k][column] = number;
-        b_exponents_[k][column] = exponent_of(number, min_normal(operation_.b.type));
-      }
-    }
-  }
-
-  void add_products(size_t row, size_t first, float *sums) const {
-    const size_t start = row * operation_.a.columns;
-    const size_t end = first + operation_.depth;
-    const float smallest = min_normal(is_half_ ? element::f16 : element::f32);
-    reals top;
-    for (size_t column = 0; column < strip; ++column) {
-      top[column] = larger<Real>(exponent_of(sums[column], smallest),
-                                 is_general ? Real(0x1p-126) * Real(0x1p-126) : Real(0x1p-100));
-    }
-    for (size_t k = first; k < end; ++k) {
-      for (size_t column = 0; column < strip; ++column) {
-        top[column] = larger(top[column], a_exponents_[start + k] * b_exponents_[k][column]);
-      }
-    }
-    reals scale;
-    for (size_t column = 0; column < strip; ++column) {
-      scale[column] = Real(0x1p25) / top[column];
-    }
-    // Sixteen products just fit 32 bits. The addend would overflow them.
-    std::array<term, strip> total = {};
-    reals plain = {};
-    for (size_t k = first; k < end; ++k) {
-      for (size_t column = 0; column < strip; ++column) {
-        const Real product = a_.values[start + k] * b_values_[k][column];
-        total[column] += truncate(product * scale[column]);
-        plain[column] += product;
-      }
-    }
-    std::array<double, strip> exact;
-    for (size_t column = 0; column < strip; ++column) {
-      exact[column] =
-          (static_cast<double>(total[column]) + truncate(sums[column] * scale[column])) *
-          (top[column] * 0x1p-25);
-      if (is_general && !std::isfinite(plain[column] + sums[column])) {
-        exact[column] = plain[column] + sums[column];
-      }
-    }
-    for (size_t column = 0; column < strip; ++column) {
-      sums[column] =
-          static_cast<float>(is_half_ ? to_half(exact[column]) : to_float(exact[column]));
-    }
-  }
-
-  using term = std::conditional_t<is_general, double, int32_t>;
-  static term truncate(Real number) {
-    if constexpr (is_general) {
-      return std::trunc(number);
-    } else {
-      return static_cast<term>(number);
-    }
-  }
-
-  static double to_half(double exact) {
-    return is_general && !std::isfinite(exact) ? exact : round_to_half(exact);
-  }
-
-  static double to_float(double exact) {
-    if (is_general && std::fabs(exact) < 0x1p-126) {
-      return std::trunc(exact * 0x1p149) * 0x1p-149;
-    }
-    return std::bit_cast<double>(std::bit_cast<uint64_t>(exact) & ~uint64_t{0} << (52 - 23));
-  }
-
-  const instruction &operation_;
-  const float_matrix &a_;
-  const float_matrix &b_;
-  bool is_half_;
-  std::array<Real, 512> a_exponents_;
-  std::array<reals, 16> b_values_;
-  std::array<reals, 16> b_exponents_;
-};
+}
 
 /// Calls `visit` with the index of each element of D, and of the first of its factors in A and B.
 void for_each_sum(const instruction &operation, auto visit) {
@@ -234,10 +225,21 @@ void multiply_floats(const instruction &operation, const dense &a_bits, const de
       }
       sums.values[index] += products;
     });
-  } else if (a.is_within(40) && b.is_within(40) && sums.is_within(100)) {
-    fused_sums<float>(operation, a, b).add_to(sums);
+  } else if (__builtin_cpu_supports("avx2") && a.is_within(40) && b.is_within(40) &&
+             sums.is_within(100)) {
+    fused_sums_in_vectors(operation, a, b, sums);
+    if (operation.d.type == element::f32) {
+      // None of these sums can be infinite or a NaN.
+      std::memcpy(c.data(), sums.values.data(), operation.d.bytes());
+      return;
+    }
   } else {
-    fused_sums<double>(operation, a, b).add_to(sums);
+    for_each_sum(operation, [&](size_t index, size_t row, size_t column) {
+      for (size_t k = 0; k < operation.a.columns; k += operation.depth) {
+        sums.values[index] =
+            fused_sum(operation, &a.values[row + k], &b.values[column + k], sums.values[index]);
+      }
+    });
   }
   store_floats(operation, sums, c);
 }
