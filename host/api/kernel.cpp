@@ -7,6 +7,16 @@ using detail::access;
 
 const std::string &kernel::name() const { return access::state(*this)->function.name(); }
 
+kernel kernel::cooperative() const {
+  const detail::kernel_state &self = *access::state(*this);
+  return access::make_kernel({self.owner, self.function.cooperative()});
+}
+
+uint64_t kernel::resident_blocks(dim3 block, size_t shared) const {
+  const detail::kernel_state &self = *access::state(*this);
+  return self.owner->device->use([&] { return self.function.resident_blocks(block, shared); });
+}
+
 void kernel::start(const stream *queue, const launch_shape &shape,
                    std::span<const detail::argument> arguments) const {
   const loader::kernel &function = access::state(*this)->function;

@@ -147,6 +147,8 @@ void add_launch_options(CLI::App &command, run_options &options) {
              "Threads in a block; default 1");
   add_parsed(command, "--shared", "SIZE", options.shape.shared, parse_size,
              "Dynamic shared memory");
+  command.add_flag("--cooperative", options.is_cooperative,
+                   "Keep all blocks resident, as grid.sync() needs");
   add_repeated(command, "--arg", "SPEC", options.arguments, "One for each parameter");
   add_repeated(command, "--set", "SYMBOL=SPEC", options.variable_values,
                "Fill a __device__ or __constant__ variable first");
@@ -223,8 +225,8 @@ void add_run_command(CLI::App &app, build_options &build, run_options &options, 
     note_given_options(command, options);
     // As they were typed: CLI11's conversion gives some words a meaning.
     options.program_arguments = command.get_option("--argv")->results();
-    for (const char *name :
-         {"--dump", "--set", "--arg", "--shared", "--block", "--grid", "--kernel"}) {
+    for (const char *name : {"--dump", "--set", "--arg", "--cooperative", "--shared", "--block",
+                             "--grid", "--kernel"}) {
       if (command.count(name) != 0) {
         options.launch_option = name;
       }

@@ -131,6 +131,9 @@ using event = struct event_handle *;
   X(cuFuncSetAttribute, cu::function, cu::function_attribute, int)                                 \
   X(cuLaunchKernel, cu::function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,      \
     unsigned, cu::stream, void **, void **)                                                        \
+  X(cuLaunchCooperativeKernel, cu::function, unsigned, unsigned, unsigned, unsigned, unsigned,     \
+    unsigned, unsigned, cu::stream, void **)                                                       \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, cu::function, int, size_t)                 \
   X(cuMemAlloc_v2, cu::address *, size_t)                                                          \
   X(cuMemFree_v2, cu::address)                                                                     \
   X(cuMemcpyHtoD_v2, cu::address, const void *, size_t)                                            \

@@ -60,7 +60,8 @@ imported_settings import_settings() {
                                   .buffer_size = "cudaLimitPrintfFifoSize or --buffer",
                                   .stack_size = "cudaLimitStackSize or --stack",
                                   .checks_heap = "ptxrt exec --heap-check",
-                                  .hold_limit = "--hold-limit"},
+                                  .hold_limit = "--hold-limit",
+                                  .cooperative = "cudaLaunchCooperativeKernel"},
                         .needs_red_zones = given.needs_red_zones};
   settings.fixes_heap_size = given.heap_size.has_value();
   settings.fixes_buffer_size = given.buffer_size.has_value();

@@ -60,22 +60,48 @@ void kernel::check(const launch_shape &shape) const {
     fail_if(fmt::format("it asks for {} bytes of dynamic shared memory, and has room for {}",
                         shape.shared, room));
   }
+  if (const uint64_t limit =
+          is_cooperative_ ? resident_blocks(shape.block, shape.shared) : UINT64_MAX;
+      shape.grid.volume() > limit) {
+    fail_if(fmt::format("a cooperative launch needs all {} blocks resident at once, and the device "
+                        "holds {} of this size",
+                        shape.grid.volume(), limit));
+  }
+}
+
+void kernel::allow_shared(size_t bytes) const {
+  const driver &api = owner_->api();
+  if (bytes + attribute(cu::function_attribute::static_shared) > default_shared_limit) {
+    // Opt in to the maximum, so that host threads which launch with different sizes do not
+    // conflict.
+    api.check(api.cuFuncSetAttribute(handle_, cu::function_attribute::max_dynamic_shared,
+                                     static_cast<int>(dynamic_shared_room())),
+              "give kernel '{}' {} bytes of shared memory", name_, bytes);
+  }
+}
+
+uint64_t kernel::resident_blocks(dim3 block, size_t shared) const {
+  kernel(*owner_, handle_, *signature_, name_).check({.block = block, .shared = shared});
+  allow_shared(shared);
+  const driver &api = owner_->api();
+  int each = 0;
+  api.check(api.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                &each, handle_, static_cast<int>(block.volume()), shared),
+            "read the occupancy of kernel '{}'", name_);
+  return uint64_t{owner_->target().attribute(cu::device_attribute::multiprocessors)} * each;
 }
 
 void kernel::launch(const launch_shape &shape, std::span<void *> arguments,
                     cu::stream queue) const {
   check(shape);
+  allow_shared(shape.shared);
   const driver &api = owner_->api();
-  if (shape.shared + attribute(cu::function_attribute::static_shared) > default_shared_limit) {
-    // Opt in to the maximum, so that host threads which launch with different sizes do not
-    // conflict.
-    api.check(api.cuFuncSetAttribute(handle_, cu::function_attribute::max_dynamic_shared,
-                                     static_cast<int>(dynamic_shared_room())),
-              "give kernel '{}' {} bytes of shared memory", name_, shape.shared);
-  }
-  api.check(api.cuLaunchKernel(handle_, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x,
-                               shape.block.y, shape.block.z, shape.shared, queue, arguments.data(),
-                               nullptr),
+  const auto call = [&](auto function, auto... last) {
+    return function(handle_, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y,
+                    shape.block.z, shape.shared, queue, arguments.data(), last...);
+  };
+  api.check(is_cooperative_ ? call(api.cuLaunchCooperativeKernel)
+                            : call(api.cuLaunchKernel, nullptr),
             "launch kernel '{}'", name_);
 }
 

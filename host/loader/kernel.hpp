@@ -18,6 +18,16 @@ public:
   cu::function handle() const { return handle_; }
   const ptx::function &signature() const { return *signature_; }
 
+  /// The same kernel, launched with all its blocks resident, so that they can wait for each other.
+  kernel cooperative() const {
+    kernel copy = *this;
+    copy.is_cooperative_ = true;
+    return copy;
+  }
+  bool is_cooperative() const { return is_cooperative_; }
+  /// How many blocks of this shape the device holds at once.
+  uint64_t resident_blocks(dim3 block, size_t shared) const;
+
   /// Throws, naming the axis or the limit, unless the device can run this shape.
   void check(const launch_shape &shape) const;
 
@@ -27,11 +37,13 @@ public:
 private:
   uint32_t attribute(cu::function_attribute which) const;
   uint32_t dynamic_shared_room() const;
+  void allow_shared(size_t bytes) const;
 
   const context *owner_;
   cu::function handle_;
   const ptx::function *signature_;
   std::string name_;
+  bool is_cooperative_ = false;
 };
 
 } // namespace ptxrt::loader

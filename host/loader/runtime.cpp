@@ -156,6 +156,10 @@ loader::module runtime::load(program code, attachment when) {
   if (when == attachment::at_load) {
     attach(loaded, use);
   }
+  // Cooperative groups find the grid's barrier through this register, and trap if it is zero.
+  if (ptx.find("%envreg2") != std::string::npos) {
+    has_grid_barrier_ = true;
+  }
   // This comes last, because the stack can shrink to fit the free memory and the heap cannot.
   if (loaded.code().has_dynamic_stack()) {
     has_dynamic_stack_ = true;
@@ -221,6 +225,7 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
 void runtime::launch(const kernel &function, const launch_shape &shape, std::span<void *> arguments,
                      cu::stream queue) {
   function.launch(shape, arguments, queue);
+  was_cooperative_ = function.is_cooperative();
   running_.add(function.name());
 }
 

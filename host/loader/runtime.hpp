@@ -163,6 +163,8 @@ private:
   std::atomic<ring *> ring_ = nullptr;
   std::atomic<int> delivering_ = 0;
   std::atomic<bool> has_dynamic_stack_ = false;
+  std::atomic<bool> has_grid_barrier_ = false;
+  std::atomic<bool> was_cooperative_ = false; ///< Of the last launch.
   std::atomic<bool> has_thrown_failure_ = false;
   std::atomic<bool> has_thrown_sink_error_ = false;
 };

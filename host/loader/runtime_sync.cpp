@@ -233,10 +233,16 @@ void runtime::fail(cu::result status) {
   }
   const auto [why, what] = classify(status);
   const bool is_explained = heap_ != nullptr && heap_.load()->has_trapped_on_free();
-  throw kernel_failure(why, fmt::format("{} {}: {}{}", running_.describe(), what,
-                                        context_.api().describe(status),
-                                        stack_advice(status, has_dynamic_stack_ && !is_explained,
-                                                     caller_.names.stack_size)));
+  const bool may_need_cooperation = status == cu::result::launch_failed && has_grid_barrier_ &&
+                                    !was_cooperative_ && !is_explained;
+  throw kernel_failure(
+      why,
+      fmt::format(
+          "{} {}: {}{}{}", running_.describe(), what, context_.api().describe(status),
+          may_need_cooperation
+              ? fmt::format("; if it calls grid.sync(), that needs {}", caller_.names.cooperative)
+              : "",
+          stack_advice(status, has_dynamic_stack_ && !is_explained, caller_.names.stack_size)));
 }
 
 } // namespace ptxrt::loader

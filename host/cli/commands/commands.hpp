@@ -20,6 +20,7 @@ struct cpu_modes {
 struct run_options {
   std::vector<std::string> kernels;
   launch_shape shape;
+  bool is_cooperative = false;
   std::vector<std::string> arguments;
   std::vector<std::string> variable_values; ///< Each --set.
   std::vector<std::string> dumps;

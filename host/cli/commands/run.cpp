@@ -23,7 +23,8 @@ constexpr loader::setting_names flag_names = {.heap_size = "--heap",
                                               .buffer_size = "--buffer",
                                               .stack_size = "--stack",
                                               .checks_heap = "--heap-check",
-                                              .hold_limit = "--hold-limit"};
+                                              .hold_limit = "--hold-limit",
+                                              .cooperative = "--cooperative"};
 
 void check_code(const kernel_selection &selection, const build_options &build,
                 const run_options &options) {
@@ -114,7 +115,9 @@ void run_kernels(kernel_selection selection, const run_options &options,
   const loader::module loaded = running.load(std::move(selection.code));
   std::vector<loader::kernel> kernels;
   for (const ptx::function *signature : selection.kernels) {
-    kernels.push_back(loaded.find_kernel(*signature, symbols.short_name(signature->name)));
+    const loader::kernel found =
+        loaded.find_kernel(*signature, symbols.short_name(signature->name));
+    kernels.push_back(options.is_cooperative ? found.cooperative() : found);
     kernels.back().check(options.shape);
   }
 

@@ -337,10 +337,7 @@ using shared_size_function = size_t (*)(int);
   X(cuFuncGetModule, 11000, cu::module *, cu::function)                                            \
   X(cuFuncIsLoaded, 12040, cu::loading_state *, cu::function)                                      \
   X(cuFuncLoad, 12040, cu::function)                                                               \
-  X(cuLaunchCooperativeKernel, 9000, cu::function, unsigned, unsigned, unsigned, unsigned,         \
-    unsigned, unsigned, unsigned, cu::stream, void **)                                             \
   X(cuLaunchKernelEx, 11060, const cu::launch_config *, cu::function, void **, void **)            \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050, int *, cu::function, int, size_t)           \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 7000, int *, cu::function, int, size_t,  \
     unsigned)                                                                                      \
   X(cuOccupancyMaxPotentialBlockSize, 6050, int *, int *, cu::function, cu::shared_size_function,  \

@@ -12,6 +12,7 @@ struct setting_names {
   std::string_view stack_size = "stack_size in the host API";
   std::string_view checks_heap = "checks_heap in the host API";
   std::string_view hold_limit = "hold_limit in the host API";
+  std::string_view cooperative = "kernel::cooperative in the host API";
 };
 
 } // namespace ptxrt::loader

@@ -91,6 +91,19 @@ TEST(host_api, a_bad_shape_names_its_axis) {
             "is 4294967295, and must be from 1 to 2147483647");
 }
 
+TEST(host_api, a_cooperative_grid_must_be_resident) {
+  const test_device on;
+  // An H100 has 132 SMs. Each holds 2,048 threads, 32 blocks and 228 KiB of shared memory.
+  EXPECT_EQ(on["take"].resident_blocks(1), 132 * 32);
+  EXPECT_EQ(on["take"].resident_blocks(1, 100 << 10), 132 * 2);
+  const buffer<void *> cell(on.gpu, 1);
+  on["give_back"].cooperative().launch({132 * 2, 1, 100 << 10}, cell);
+  on.gpu.synchronize();
+  EXPECT_EQ(error_of([&] { on["take"].cooperative().launch({265, 1, 100 << 10}, cell); }),
+            "cannot launch kernel 'take': a cooperative launch needs all 265 blocks resident at "
+            "once, and the device holds 264 of this size");
+}
+
 TEST(host_api, modules_share_one_ring_and_one_heap) {
   test_device on({.heap_size = size_t{1} << 20});
   const ptxrt::module second = module::from_file(on.gpu, PTXRT_LOADER_KERNELS);

@@ -64,6 +64,11 @@ class PTXRT_API kernel {
 public:
   const std::string &name() const;
 
+  /// The same kernel, whose launches keep all blocks resident, as `grid.sync()` needs.
+  kernel cooperative() const;
+  /// How many such blocks the device holds at once, which is the largest cooperative grid.
+  uint64_t resident_blocks(dim3 block, size_t shared = 0) const;
+
   /// Starts the kernel, and returns at once. It throws, with the cause, if the device cannot run
   /// the shape, or if the arguments differ from the parameters in count, size or kind. Nothing is
   /// converted: pass `2.0F` for a `float`.
