@@ -126,7 +126,9 @@ template <video_operation What, unsigned Lanes> void on_lanes(instruction_loweri
     op.fail("its mask must name parts in falling order, and a selector {} of them", Lanes);
   }
 
-  if (llvm::any_of(op.operands, std::mem_fn(&ptx::operand::is_constant))) {
+  if (llvm::any_of(op.operands, [](const ptx::operand &each) {
+        return each.is_constant() || each.value != 0;
+      })) {
     op.fail("it takes only registers");
   }
 
