@@ -92,7 +92,11 @@ compile_device_sources(driver driver/system_calls.cu driver/block_sizes.cu)
 link_device_library(ptxrt ${common} ${own})
 link_device_library(ptxrt-driver ${CMAKE_CURRENT_SOURCE_DIR}/src/driver/interpose.ll ${common} ${driver})
 
-set(library_files ptxrt.bc ptxrt.ptx ptxrt-driver.bc ptxrt-driver.ptx ptxrt-libc.ptx)
+# No compiler calls these. Only the loader has them, and appends them to modules.
+compile_device_sources(site_writers call_sites/writers.cu)
+emit_ptx(ptxrt-sites ${site_writers})
+
+set(library_files ptxrt.bc ptxrt.ptx ptxrt-driver.bc ptxrt-driver.ptx ptxrt-libc.ptx ptxrt-sites.ptx)
 list(TRANSFORM library_files PREPEND ${library_dir}/)
 add_custom_target(ptxrt_devicelib ALL DEPENDS ${library_files})
 

@@ -9,4 +9,7 @@ set_source_files_properties(printf/lines/json_writer.cpp PROPERTIES SKIP_UNITY_B
 set(library_ptx ${PROJECT_BINARY_DIR}/lib/ptxrt/ptxrt.ptx)
 set_source_files_properties(rewrite/embedded_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${library_ptx}
                             COMPILE_DEFINITIONS PTXRT_LIBRARY_PTX="${library_ptx}")
+set(writers_ptx ${PROJECT_BINARY_DIR}/lib/ptxrt/ptxrt-sites.ptx)
+set_source_files_properties(rewrite/sites/writers.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${writers_ptx}
+                            COMPILE_DEFINITIONS PTXRT_WRITERS_PTX="${writers_ptx}")
 add_dependencies(ptxrt_loader ptxrt_devicelib)

@@ -5,7 +5,9 @@
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "loader/rewrite/kernel_ids.hpp"
+#include "loader/rewrite/sites/call_sites.hpp"
 #include "loader/rewrite/startup.hpp"
+#include "loader/state_variable.hpp"
 
 #include <ptxrt/detail/abi/state.hpp>
 #include <utility>
@@ -67,6 +69,8 @@ runtime::runtime(const device_choice &target, options settings, const front_end 
   }
   if (settings_.lines.json) {
     launch_table_pin_ = pin(context_, launch_table_->memory(), "the table of launches");
+    kernel_ids_.emplace(context_, launch_table_->memory().size(), "the table of launches");
+    kernel_ids_->span().zero();
   }
 }
 
@@ -124,19 +128,27 @@ void runtime::check_use(const program &code, const runtime_use &use) const {
   }
 }
 
-/// The PTX with the rewrites that the options ask for.
-std::string runtime::instrument(const program &code, const runtime_use &use) {
+/// The PTX with its call sites compiled, and with the rewrites that the options ask for.
+std::string runtime::instrument(const program &bound, const runtime_use &use) {
+  const std::optional<program> compiled = compile_call_sites(bound);
+  const program &code = compiled ? *compiled : bound;
   ptx_editor editor(code);
   if (use.heap && checks_ != heap_checks::none && code.is_linked_with_ptxrt()) {
     enable_heap_checks(editor);
   }
-  if (use.ring && launch_table_pin_) {
-    store_kernel_ids(editor, device_address(context_, launch_table_pin_), launch_table::entries,
-                     [&](const ptx::function &each) {
-                       return launch_table_->id_of(caller_.symbols.short_name(each.name));
-                     });
+  if (!use.ring || !kernel_ids_) {
+    return editor.text();
   }
-  return editor.text();
+  // The checks have writers of their own.
+  const program checked = editor.result();
+  ptx_editor second(checked);
+  store_kernel_ids(second,
+                   {kernel_ids_->span().address, device_address(context_, launch_table_pin_),
+                    launch_table::entries},
+                   [&](const ptx::function &each) {
+                     return launch_table_->id_of(caller_.symbols.short_name(each.name));
+                   });
+  return second.text();
 }
 
 loader::module runtime::load(program code, attachment when) {
@@ -190,17 +202,16 @@ void runtime::attach(const device_span &variable, std::string_view name) {
   fill_state(variable, name, {.ring = true, .heap = true});
 }
 
+std::vector<bool> runtime::silenced_sites(std::string_view /*name*/,
+                                          std::span<const call_site> sites) {
+  return std::vector<bool>(sites.size());
+}
+
 void runtime::fill_state(const device_span &variable, std::string_view name,
                          const runtime_use &use) {
+  state_variable target(variable, name);
+  const std::vector<bool> silenced = silenced_sites(name, target.sites());
   abi::module_state state = {};
-  variable.read(std::as_writable_bytes(std::span(&state.version, 1)));
-  if (state.version != abi::version || variable.size != sizeof state) {
-    throw error(PTXRT_ERROR_ABI_VERSION,
-                "cannot attach {}: it is built for ptxrt ABI version {}{}, and this loader knows "
-                "version {}",
-                name, state.version, state.version == abi::version ? " with another layout" : "",
-                abi::version);
-  }
   std::unique_lock lock(mutex_);
   if (use.ring && !ring_storage_) {
     check_buffer_size(settings_, max_ring_size);
@@ -211,6 +222,9 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
   }
   if (ring_storage_) {
     state.ring = ring_storage_->state();
+    target.number_sites(ring_storage_->add_sites(target.sites()), silenced,
+                        !settings_.lines.only_block.empty() ||
+                            !settings_.lines.only_thread.empty());
   }
   if (heap_storage_) {
     state.heap = heap_storage_->state();
@@ -218,7 +232,7 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
   }
   state.filter = parse_filter(settings_.lines.only_block, settings_.lines.only_thread);
   lock.unlock();
-  variable.write(std::as_bytes(std::span(&state, 1)));
+  target.write(state);
   context_.api().check(context_.api().cuCtxSynchronize(), "attach {}", name);
 }
 

@@ -136,7 +136,8 @@ private:
   void report_unseen_failure(const std::function<void()> &action) noexcept;
   void size_driver_runtime(const runtime_use &use);
   void check_use(const program &code, const runtime_use &use) const;
-  std::string instrument(const program &code, const runtime_use &use);
+  std::string instrument(const program &bound, const runtime_use &use);
+  std::vector<bool> silenced_sites(std::string_view name, std::span<const call_site> sites);
   void fill_state(const device_span &variable, std::string_view name, const runtime_use &use);
   void report_heap_notices() noexcept;
   std::optional<assertion> heap_fault() const;
@@ -150,9 +151,10 @@ private:
   const heap_checks checks_;
   running_kernels running_;
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();
-  owned<void *> launch_table_pin_; ///< Only for JSON, which alone names a line's kernel.
-  std::mutex mutex_;               ///< Guards the next five members.
-  runtime_use sized_;              ///< The parts of NVIDIA's runtime whose limits are set.
+  owned<void *> launch_table_pin_;   ///< Only for JSON, which alone names a line's kernel.
+  std::optional<buffer> kernel_ids_; ///< The device's copy of that table.
+  std::mutex mutex_;                 ///< Guards the next five members.
+  runtime_use sized_;                ///< The parts of NVIDIA's runtime whose limits are set.
   std::vector<started_module> started_;
   std::optional<exit_mailbox> exit_storage_;
   std::optional<heap> heap_storage_;

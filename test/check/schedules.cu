@@ -38,11 +38,12 @@ extern "C" __global__ void counted(int *by_sm) {
 // CHECK-NEXT: of system scope 0
 // CHECK-NEXT: bytes written to host memory 0
 
-// One record: a header of 32 bytes, the format in 4, a word for each lane, and the commit word.
+// One record: a header of 32 bytes, a word for each lane, and the commit word.
 // RUN: env PTXRT_CPU_STATS=1 %run %t.ptx --kernel one_record --block 32 2>&1 | FileCheck %s --check-prefix HOST
 extern "C" __global__ void one_record() { printf("%d\n", threadIdx.x); }
 // HOST: of system scope 1
-// HOST-NEXT: bytes written to host memory 168
+// HOST-NEXT: bytes written to host memory 164
+// HOST-NEXT: stores to host memory 4
 
 // RUN: %exits 2 %ptxrt run %t.ptx --check --device gpu 2>&1 | grep -e '--check needs the CPU device'
 // RUN: %exits 2 %ptxrt run %t.ptx --seed -1 2>&1 | grep -e "--seed: '-1' is not a whole number"

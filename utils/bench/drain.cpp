@@ -5,6 +5,7 @@
 #include "loader/driver/device_choice.hpp"
 #include "loader/module.hpp"
 #include "loader/printf/ring_reader.hpp"
+#include "loader/state_variable.hpp"
 #include "loader/support/error.hpp"
 #include "printf_lines.hpp"
 
@@ -26,6 +27,7 @@ constexpr int rounds = 9;
 struct recording {
   uint32_t capacity;
   std::vector<std::byte> memory;
+  std::vector<call_site> sites; ///< Numbered from 1.
 };
 
 /// Runs a kernel with a ring that nothing reads, and which must therefore hold all its records.
@@ -41,7 +43,9 @@ recording record_kernel(const context &owner, const module &loaded, const std::s
   owner.api().check(owner.api().cuMemHostGetDevicePointer_v2(&base, pinned.get(), 0), "map");
   abi::module_state state = {.version = abi::version, .ring = reader.view_from(base)};
   state.ring.counters = counters.span().pointer<abi::ring_counters>();
-  loaded.find_variable(abi::state_symbol).write(std::as_bytes(std::span(&state, 1)));
+  state_variable variable(loaded.find_variable(abi::state_symbol), loaded.code().name());
+  variable.number_sites(1, std::vector<bool>(variable.sites().size()), false);
+  variable.write(state);
 
   for (const ptx::function *signature : loaded.code().outline().kernels()) {
     if (signature->name == name) {
@@ -50,7 +54,9 @@ recording record_kernel(const context &owner, const module &loaded, const std::s
     }
   }
   owner.api().check(owner.api().cuCtxSynchronize(), "run kernel '{}'", name);
-  return {capacity, {reader.memory().data(), reader.memory().data() + reader.memory().size()}};
+  return {capacity,
+          {reader.memory().data(), reader.memory().data() + reader.memory().size()},
+          variable.sites()};
 }
 
 double nanoseconds_of(const std::function<void()> &work) {
@@ -68,6 +74,7 @@ double time_drain(const recording &recorded, const sink &out, const line_options
   ring_reader reader(recorded.capacity);
   std::memcpy(reader.memory().data(), recorded.memory.data(), recorded.memory.size());
   record_printer printer({out, [](std::string_view) {}}, settings);
+  printer.sites().add(recorded.sites);
   return nanoseconds_of([&] {
     reader.read_committed(printer);
     printer.deliver_all();

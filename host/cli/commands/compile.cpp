@@ -1,6 +1,7 @@
 // The `compile` and `lower` commands.
 #include "cli/commands/commands.hpp"
 #include "cli/support/output_file.hpp"
+#include "loader/rewrite/sites/call_sites.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/clang.hpp"
 #include "toolchain/ir/lower.hpp"
@@ -23,11 +24,11 @@ void compile_command(const build_options &build, const std::filesystem::path &ou
     write_file(output, build_ir(build, extension_of(output) == ".bc"));
     return;
   }
-  const loader::program code = build_program(build, false).code;
+  loader::program code = build_program(build, false).code;
   if (!allows_undefined) {
     check_definitions(code, code.outline().kernels(), build);
   }
-  write_file(output, code.outline().source());
+  write_file(output, loader::with_compiled_sites(std::move(code)).outline().source());
 }
 
 void lower_command(const std::filesystem::path &input, const std::filesystem::path &output,

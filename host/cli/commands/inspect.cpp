@@ -5,6 +5,7 @@
 #include "loader/program/helper_kernels.hpp"
 #include "loader/program/parameters.hpp"
 #include "loader/rewrite/checked_heap.hpp"
+#include "loader/rewrite/sites/call_sites.hpp"
 #include "strings.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/recipe/architectures.hpp"
@@ -114,7 +115,8 @@ void print_variable(const ptx::declaration &variable, const type_ref &type) {
 } // namespace
 
 void inspect_command(const build_options &build, bool checks_heap) {
-  const auto [code, types] = build_program(build, true);
+  auto [built, types] = build_program(build, true);
+  const loader::program code = loader::with_compiled_sites(std::move(built));
   const ptx::outline &outline = code.outline();
   const resource_report resources(code, build.architecture, checks_heap);
   if (fatbin::is_container(first_bytes(build.file, fatbin::container_magic.size()))) {

@@ -67,7 +67,8 @@ enum class collective : uint8_t {
 /// A shuffle's `value` holds its lane operand in bits 32 to 36 and its bounds from bit 40 on.
 uint64_t warp_collective(thread_state *thread, collective operation, uint32_t mask, uint64_t value,
                          uint32_t line);
-uint32_t active_mask(thread_state *thread, uint32_t line);
+/// `offset` is the instruction's in the source, since a line may hold several.
+uint32_t active_mask(thread_state *thread, uint32_t line, uint32_t offset);
 
 /// `threads` is zero for the whole block. Returns the count of true predicates in the low half and
 /// of threads in the high.

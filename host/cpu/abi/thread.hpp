@@ -90,6 +90,8 @@ struct thread_state {
   std::byte *frame_shadow; ///< Of the frame of the call that is being made.
   uint64_t operand_shadow; ///< Of a warp collective.
   uint64_t result_shadow;
+
+  uint64_t instructions; ///< Of PTX, under `--stats`.
 };
 
 /// Calls `visit` with the index of each set bit, lowest first.

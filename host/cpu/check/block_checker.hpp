@@ -43,7 +43,7 @@ public:
   void start_block(uint64_t index) override;
   void end_round() override;
   void start_thread(fiber &thread) override;
-  void exit_thread() override { activity_.has_changed = true; }
+  void exit_thread(const fiber &) override { activity_.has_changed = true; }
   void invalid_access(fiber &thread, uint64_t address, access what) override {
     fail_access(thread, address, what);
   }

@@ -1,12 +1,36 @@
 #include "cpu/check/statistics.hpp"
 
 #include "cpu/abi/translation.hpp"
+#include "cpu/exec/fibers/fiber.hpp"
 
 #include <fmt/core.h>
 
 namespace ptxrt::cpu::check {
 
-std::byte *statistics::begin_access(fiber &, uint64_t address, access what, std::byte *host) {
+void statistics::start_thread(fiber &thread) {
+  thread.instructions = 0;
+  ++threads_;
+}
+
+void statistics::exit_thread(const fiber &thread) { instructions_ += thread.instructions; }
+
+/// A GPU sends as one packet what a warp's lanes store with one instruction within 128 bytes. Here
+/// the lanes run one after another, so a store ends when one of its lanes comes again.
+void statistics::count_host_store(const fiber &thread, uint64_t address, uint32_t line) {
+  constexpr size_t most_remembered = 1 << 16;
+  if (latest_stores_.size() == most_remembered) {
+    latest_stores_.clear();
+  }
+  warp_store &latest = latest_stores_[{line, address / 128}];
+  const uint32_t lane = 1U << thread.lane;
+  if (latest.block != thread.block || latest.warp != thread.warp || (latest.lanes & lane) != 0) {
+    latest = {thread.block, thread.warp};
+    ++host_stores_;
+  }
+  latest.lanes |= lane;
+}
+
+std::byte *statistics::begin_access(fiber &thread, uint64_t address, access what, std::byte *host) {
   const bool is_global = space_of(address) == ptx::space::global;
   const bool is_load = what.mode.kind == access_kind::load;
   if (what.mode.is_update()) {
@@ -14,7 +38,10 @@ std::byte *statistics::begin_access(fiber &, uint64_t address, access what, std:
   }
   strong_loads_ += is_global && is_load && what.mode.is_strong() ? 1 : 0;
   ordered_accesses_ += what.mode.order > memory_order::relaxed ? 1 : 0;
-  host_bytes_ += is_global && !is_load && memory_.is_on_host(address) ? what.size : 0;
+  if (is_global && !is_load && memory_.is_on_host(address)) {
+    host_bytes_ += what.size;
+    count_host_store(thread, address, what.line);
+  }
   return host;
 }
 
@@ -39,6 +66,10 @@ std::string statistics::text(uint64_t warps) const {
   row("fences", fences_[0] + fences_[1] + fences_[2]);
   row("  of system scope", fences_[2]);
   row("bytes written to host memory", host_bytes_);
+  row("stores to host memory", host_stores_);
+  row("instructions", instructions_,
+      fmt::format(", {:.2f} a lane",
+                  static_cast<double>(instructions_) / std::max<uint64_t>(threads_, 1)));
   return lines;
 }
 

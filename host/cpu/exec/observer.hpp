@@ -46,7 +46,7 @@ public:
   /// Each warp has had a time slice.
   virtual void end_round() {}
   virtual void start_thread(fiber &) {}
-  virtual void exit_thread() {}
+  virtual void exit_thread(const fiber &) {}
 
   /// A valid access to `host` is about to happen. Returns the memory that it should use. Under
   /// `--check` alone, most weak accesses go to `instrumentation::checker_service_for` instead.

@@ -2,8 +2,8 @@
 //
 // A device function cannot know its kernel, and the host cannot know a launch's grid id, or even
 // see a launch that the program makes itself. So each kernel that can print starts by storing its
-// grid id and its kernel id to this table in host memory (rewrite/kernel_ids.hpp). The fence that
-// commits a record covers that store too.
+// grid id and its kernel id to a table in device memory. The writer of a record copies that entry
+// to this table in host memory, before the fence that commits the record (rewrite/kernel_ids.hpp).
 #pragma once
 
 #include "mapping.hpp"

@@ -71,6 +71,14 @@ size_t row_size(const abi::record_header &header) {
   return std::popcount(header.lanes) * sizeof(uint32_t);
 }
 
+bool is_compiled(const abi::record_header &header) {
+  return (header.flags & abi::record_is_compiled) != 0;
+}
+
+bool holds_rows(const abi::record_header &header, std::string_view bytes, uint32_t rows) {
+  return arguments_offset(header) + rows * row_size(header) <= bytes.size();
+}
+
 lane_arguments first_column_of(const abi::record_header &header, std::string_view bytes) {
   return {bytes, arguments_offset(header), row_size(header)};
 }
@@ -87,7 +95,7 @@ format::grammar grammar_of(const abi::record_header &header) {
 uint32_t record::print_all(format::text_buffer &out) const {
   const uint32_t count = std::popcount(header_.lanes);
   const std::string_view text = parsed_->literals();
-  if (header_.words_per_lane != 0 || is_format_truncated() || text.size() > longest_repeated) {
+  if (parsed_->word_count() != 0 || is_format_truncated() || text.size() > longest_repeated) {
     return print_ranks(0, count, out);
   }
   // Every call prints the same, so each copy doubles the lines.
@@ -119,6 +127,12 @@ uint32_t record::print_ranks(uint32_t first, uint32_t last, format::text_buffer 
 }
 
 assertion record::read_assertion(uint32_t rank) const {
+  if (is_compiled(header_)) {
+    return {.file = site_->where.file,
+            .function = site_->function,
+            .expression = site_->text,
+            .line = site_->where.line};
+  }
   lane_arguments arguments = first_column_of(header_, bytes_).at_column(rank);
   return {.file = arguments.whole_string(),
           .function = arguments.whole_string(),
@@ -136,7 +150,7 @@ std::optional<abi::record_header> read_header(std::string_view bytes) {
   const uint32_t plane = uint32_t{header.block_dim_x} * header.block_dim_y;
   if (header.lanes == 0 || plane == 0 || plane > max_threads || header.first_thread % 32 != 0 ||
       header.first_thread >= max_threads || header.kind > abi::record_kind::assertion ||
-      arguments_offset(header) + header.words_per_lane * row_size(header) > bytes.size()) {
+      (!is_compiled(header) && !holds_rows(header, bytes, header.words_per_lane))) {
     return std::nullopt;
   }
   return header;
@@ -163,8 +177,22 @@ const format::parsed_format &record_decoder::parse(std::string_view text, format
   return *last;
 }
 
+std::optional<record> record_decoder::decode_compiled(const abi::record_header &header,
+                                                      std::string_view bytes) {
+  const registered_site *const known = sites_.find(header.site);
+  if (known == nullptr || known->site.kind == site_kind::general_print ||
+      (known->site.kind == site_kind::assertion) != (header.kind == abi::record_kind::assertion) ||
+      !holds_rows(header, bytes, known->parsed.word_count())) {
+    return std::nullopt;
+  }
+  return record(header, bytes, known->parsed, &known->site);
+}
+
 std::optional<record> record_decoder::decode(const abi::record_header &header,
                                              std::string_view bytes) {
+  if (is_compiled(header)) {
+    return decode_compiled(header, bytes);
+  }
   const format::parsed_format &parsed =
       parse(bytes.substr(sizeof header, header.format_size), grammar_of(header));
   if (parsed.word_count() != header.words_per_lane ||
@@ -172,7 +200,12 @@ std::optional<record> record_decoder::decode(const abi::record_header &header,
        (parsed.text() != abi::assertion_format || parsed.word_count() == 0))) {
     return std::nullopt;
   }
-  return record(header, bytes, parsed);
+  uint32_t number = 0;
+  if ((header.flags & abi::record_ends_with_site) != 0) {
+    std::memcpy(&number, bytes.end() - sizeof number, sizeof number);
+  }
+  const registered_site *const known = sites_.find(number);
+  return record(header, bytes, parsed, known != nullptr ? &known->site : nullptr);
 }
 
 } // namespace ptxrt::loader

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "format/parsed_format.hpp"
+#include "loader/printf/site_registry.hpp"
 
 #include <array>
 #include <memory>
@@ -17,10 +18,14 @@ namespace ptxrt::loader {
 class record {
 public:
   record(const abi::record_header &header, std::string_view bytes,
-         const format::parsed_format &parsed)
-      : header_(header), bytes_(bytes), parsed_(&parsed) {}
+         const format::parsed_format &parsed, const call_site *site)
+      : header_(header), bytes_(bytes), parsed_(&parsed), site_(site) {}
 
   const abi::record_header &header() const { return header_; }
+  /// Null if unknown. It lasts as long as the decoder.
+  const source_location *where() const {
+    return site_ != nullptr && site_->where.line != 0 ? &site_->where : nullptr;
+  }
 
   /// These return how many calls were truncated. `last` is exclusive.
   uint32_t print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const;
@@ -36,9 +41,10 @@ private:
   abi::record_header header_;
   std::string_view bytes_;
   const format::parsed_format *parsed_;
+  const call_site *site_; ///< A general record may have none.
 };
 
-/// Null if the header is damaged, or describes more than `bytes` holds.
+/// Null if the header is damaged.
 std::optional<abi::record_header> read_header(std::string_view bytes);
 
 /// Parses each distinct format once.
@@ -47,7 +53,10 @@ public:
   /// Null if the record is damaged. The result lasts until the next call.
   std::optional<record> decode(const abi::record_header &header, std::string_view bytes);
 
+  site_registry &sites() { return sites_; }
+
 private:
+  std::optional<record> decode_compiled(const abi::record_header &header, std::string_view bytes);
   const format::parsed_format &parse(std::string_view text, format::grammar rules);
 
   struct known_formats {
@@ -58,6 +67,7 @@ private:
 
   std::array<known_formats, 3> formats_; ///< Indexed by grammar.
   size_t format_bytes_ = 0;
+  site_registry sites_;
 };
 
 } // namespace ptxrt::loader

@@ -35,6 +35,7 @@ public:
   /// Writes a line of ptxrt's own to the diagnostics.
   void notify(std::string_view sentence);
 
+  site_registry &sites() { return decoder_.sites(); }
   const std::optional<assertion> &first_assertion() const { return first_assertion_; }
 
 private:

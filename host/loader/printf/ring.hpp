@@ -37,6 +37,8 @@ public:
 
   // These make no driver call, and any thread may call them.
 
+  /// Returns the number that the first site's records are to carry. The others follow it.
+  uint32_t add_sites(const std::vector<call_site> &sites) { return printer_.sites().add(sites); }
   /// Delivers all records that are committed so far. While a record that another kernel is still
   /// writing blocks them, this calls `while_waiting`, which may throw.
   void flush(const std::function<void()> &while_waiting);

@@ -70,7 +70,8 @@ runtime_use program::use_by(const std::vector<const ptx::function *> &kernels) c
     if (callee->body) {
       use.ring |= name.starts_with(abi::ring_symbol_prefix);
       use.heap |= name.starts_with(abi::heap_symbol_prefix);
-      use.assertion |= name.starts_with("ptxrt_assert_fail");
+      use.assertion |=
+          name.starts_with("ptxrt_assert_fail") || name.starts_with("ptxrt_ring_site_assert");
     } else if (name == "vprintf") {
       use.driver_printf = true;
     } else if (name == "malloc" || name == "free" || name == "__cuda_syscall_aligned_malloc") {

@@ -26,6 +26,8 @@ public:
   void replace(std::string_view span, std::string text);
   void insert_before(std::string_view span, std::string text);
   void insert_after(std::string_view span, std::string text);
+  /// Unlike the others, this renumbers the lines that follow.
+  void erase_lines(std::string_view span) { edits_.push_back({span, ""}); }
 
   /// Adds `suffix` to every use of these symbols in the source.
   void rename(const ptx::name_set &names, std::string_view suffix);

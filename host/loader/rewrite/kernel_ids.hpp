@@ -8,9 +8,16 @@
 
 namespace ptxrt::loader {
 
-/// Starts each kernel that can print with `table[grid id % entries] = grid id << 32 |
-/// id_of(kernel)`. `table` is a device address, and `entries` is a power of two.
-void store_kernel_ids(ptx_editor &editor, uint64_t table, uint32_t entries,
+/// The device's addresses of two tables of `entries` 64-bit words, which is a power of two.
+struct kernel_id_tables {
+  uint64_t on_device;
+  uint64_t on_host;
+  uint32_t entries;
+};
+
+/// Starts each kernel that can print with `on_device[grid id % entries] = grid id << 32 |
+/// id_of(kernel)`. Only a thread that commits a record copies that to `on_host`.
+void store_kernel_ids(ptx_editor &editor, const kernel_id_tables &tables,
                       const std::function<uint32_t(const ptx::function &)> &id_of);
 
 } // namespace ptxrt::loader

@@ -3,11 +3,11 @@
 // RUN: %ptxrt compile %t.ptx -o %t.bound.ptx
 // RUN: FileCheck %s --implicit-check-not ptxrt_heap --implicit-check-not ptxrt_atomic \
 // RUN:   --implicit-check-not .extern --implicit-check-not '.visible .func' < %t.bound.ptx
+// CHECK: .global {{.*}} ptxrt_state[
 // CHECK: .entry greet
-// CHECK: .weak .global {{.*}} ptxrt_state[
 
-// Only the lines that name vprintf differ.
-// RUN: head -n $(wc -l < %t.ptx) %t.bound.ptx | grep -nv vprintf > %t.kept
-// RUN: grep -nv vprintf %t.ptx | cmp - %t.kept
+// The module's lines keep their numbers.
+// RUN: head -n $(wc -l < %t.ptx) %t.bound.ptx | grep -nE 'entry greet|tid.x|ret;' > %t.kept
+// RUN: grep -nE 'entry greet|tid.x|ret;' %t.ptx | cmp - %t.kept
 
 PTXRT_KERNEL void greet() { printf("%d\n", threadIdx.x); }

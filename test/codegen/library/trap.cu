@@ -9,8 +9,8 @@ PTXRT_KERNEL void traps() { ptxrt_trap(); }
 // A failed assert is out of line, logs a record, and then traps.
 PTXRT_KERNEL void asserts(int n) { assert(n > 0); }
 // CHECK-LABEL: .entry asserts(
-// CHECK:       call.uni ptxrt_assert_fail
-// CHECK:       // -- Begin function ptxrt_assert_fail
-// CHECK:       call.uni {{.*}}ptxrt_ring_write
+// CHECK:       call.uni ptxrt_ring_site_assert
+// CHECK:       .func ptxrt_ring_site_assert
+// CHECK:       bar.warp.sync
 // CHECK:       fence.acq_rel.sys;
 // CHECK:       trap;

@@ -3,7 +3,7 @@
 PTXRT_KERNEL void prints(int n) { printf("%d\n", n); }
 
 // CHECK-LABEL: .entry prints(
-// CHECK:       call.uni {{.*}}ptxrt_ring_write
+// CHECK:       call.uni ptxrt_ring_site_numbers
 
 // A module that is not attached traps.
 // CHECK-DAG: fence.acq_rel.sys;

@@ -181,7 +181,7 @@ void block::retire(const fiber &thread) {
   if (self.live == 0) {
     live_warps_ &= ~(1U << thread.warp);
   }
-  notify<&block_observer::exit_thread>();
+  notify<&block_observer::exit_thread>(thread);
   for_each_lane(self.at_collective, [&](uint32_t lane) { try_complete(*self.lanes[lane]); });
   for_each_lane(barriers_in_use_, [&](uint32_t id) { try_release(id, thread.warp); });
   try_release_cluster();

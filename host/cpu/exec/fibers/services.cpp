@@ -109,8 +109,9 @@ uint64_t warp_collective(thread_state *thread, collective operation, uint32_t ma
   return self.result;
 }
 
-uint32_t active_mask(thread_state *thread, uint32_t line) {
+uint32_t active_mask(thread_state *thread, uint32_t line, uint32_t offset) {
   fiber &self = fiber::of(thread);
+  self.value = offset;
   self.line = line;
   self.owner->wait(self, &warp::at_active_mask);
   return self.result;

@@ -76,7 +76,8 @@ uint64_t common_result(const warp &self, uint32_t members, const fiber &first) {
   }
 }
 
-/// Orders lanes by their position in the program: the lines of their calls, and then their own.
+/// Orders lanes at an `activemask` by their position in the program: the lines of their calls,
+/// their own line, and the instruction's offset.
 std::strong_ordering compare_positions(const fiber &a, const fiber &b) {
   const auto line = [](const fiber &lane, uint32_t depth) {
     return depth < lane.call_depth ? lane.call_lines[depth] : lane.line;
@@ -86,7 +87,7 @@ std::strong_ordering compare_positions(const fiber &a, const fiber &b) {
       return line(a, depth) <=> line(b, depth);
     }
   }
-  return a.call_depth <=> b.call_depth;
+  return std::pair(a.call_depth, a.value) <=> std::pair(b.call_depth, b.value);
 }
 
 } // namespace

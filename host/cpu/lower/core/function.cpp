@@ -142,6 +142,10 @@ void function_lowering::lower_block(const ptx::block &body,
   }
   for (const auto &statement : body.statements) {
     if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
+      if (module.mode.stats && !module.is_validating) {
+        ir.store(thread, &thread_state::instructions,
+                 ir.CreateAdd(ir.load(thread, &thread_state::instructions), ir.getInt64(1)));
+      }
       defer_unsupported([&] {
         module.is_validating ? validate(*instruction, lower_instruction)
                              : lower_instruction(*this, *instruction);

@@ -78,6 +78,8 @@ public:
   }
   llvm::Type *type_of(ptx::type which);
   uint32_t line() const { return source_.line; }
+  /// In bytes, from the start of the module's text.
+  uint32_t offset() const { return source_.opcode.data() - module.outline.source().data(); }
   std::string spelling() const { return source_.spelling(); }
 
   template <class... Args>

@@ -21,7 +21,7 @@ value take_mask(instruction_lowering &op) {
 value active_lanes(instruction_lowering &op) {
   // Lanes that have skipped a volatile access must first wait for those that make it.
   op.function.mark_effect(memory_effect::plain_store);
-  return op.call_service(services::active_mask, op.line());
+  return op.call_service(services::active_mask, op.line(), op.offset());
 }
 
 /// Before sm_70, shfl and vote may have only `count` operands, and then involve the active lanes.

@@ -14,9 +14,13 @@
 // almost surely an impossible one. So corruption is detected at once, and a slow writer is not
 // mistaken for it.
 //
-//   record:  | record_header | format, padded to 4 | arguments | strings, each padded to 4 |
+//   compiled:  | record_header | padding | arguments | strings | padding |
+//   general:   | record_header | format  | arguments | strings | site    |
 //
-// One record serves all lanes of a warp that print the same format together. Arguments are 32-bit
+// A compiled record names a call site (sites.hpp), whose format the host knows. A general record
+// carries its format. The format and each string are padded to 4 bytes.
+//
+// One record serves all lanes of a warp that make the same call together. Arguments are 32-bit
 // words, low word first, interleaved so that a warp's stores coalesce: word `w` of the lane with
 // rank `r` among `n` lanes is at index `w * n + r`. A string takes two words: see
 // `string_location`.
@@ -72,17 +76,23 @@ inline constexpr uint8_t record_format_is_truncated = 2;
 /// The format has the grammar of extended_format.hpp. The arguments still follow the order of the
 /// conversions, so an argument that several conversions take is repeated.
 inline constexpr uint8_t record_format_is_extended = 4;
+inline constexpr uint8_t record_is_compiled = 32;
+/// A general record's last word is its site's number, or zero. Release 0.1 writes no such word.
+inline constexpr uint8_t record_ends_with_site = 64;
 
 struct alignas(16) record_header {
   uint32_t lanes;
-  uint32_t format_size;
-  uint32_t launch; ///< The low half of `%gridid`.
+  uint32_t format_size; ///< In a compiled record, the size of the padding in its place.
+  uint32_t launch;      ///< The low half of `%gridid`.
   uint32_t block_x;
   uint16_t block_y;
   uint16_t block_z;
   uint16_t block_dim_x;
   uint16_t block_dim_y;
-  uint32_t words_per_lane;
+  union {
+    uint32_t words_per_lane;
+    uint32_t site; ///< In a compiled record.
+  };
   uint16_t first_thread; ///< The index of lane 0 within its block, x fastest.
   record_kind kind;
   uint8_t flags;

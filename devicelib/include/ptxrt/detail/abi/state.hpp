@@ -8,7 +8,7 @@
 
 namespace ptxrt::abi {
 
-/// Changes whenever a layout in this folder does.
+/// Changes only if stored modules can no longer be attached. `module_state` may grow without that.
 inline constexpr uint32_t version = 3;
 
 inline constexpr const char *state_symbol = "ptxrt_state";
@@ -18,15 +18,22 @@ inline constexpr const char *state_symbol = "ptxrt_state";
 inline constexpr const char *ring_symbol_prefix = "ptxrt_ring_";
 inline constexpr const char *heap_symbol_prefix = "ptxrt_heap_";
 
-/// The module supplies `version`. The rest is zero until the host attaches it.
+/// The module supplies the first two members. The rest is zero until the host attaches it.
+///
+/// New members go at the end. The host fills only as much as a module has.
 struct module_state {
   uint32_t version;
-  uint32_t padding;
+  /// Where the table of sites.hpp starts, which is also the size of the state. Zero for no table.
+  uint32_t sites_offset;
   ring_state ring;
   heap_state heap;
   heap_diagnostics diagnostics;
   call_filter filter;
 };
-static_assert(sizeof(module_state) == 192, "a new layout needs a new version");
+
+/// The size in release 0.1, which is the smallest.
+inline constexpr uint32_t first_state_size = 192;
+static_assert(__builtin_offsetof(module_state, filter) + sizeof(call_filter) == first_state_size,
+              "stored modules need these members where they are");
 
 } // namespace ptxrt::abi

@@ -10,9 +10,9 @@ namespace ptxrt::devicelib {
 
 constexpr uint32_t header_words = sizeof(abi::record_header) / 4;
 
-/// The most words that may follow a record's header.
+/// The most words that may lie between a general record's header and its site.
 PTXRT_DEVICE_INLINE uint32_t max_payload_words(const abi::ring_state &ring) {
-  return ring.capacity / 2 / 4 - header_words;
+  return ring.capacity / 2 / 4 - header_words - 1;
 }
 
 struct printf_call {

@@ -88,6 +88,7 @@ struct extended_call {
   record_span arguments = {};
   record_span strings = {};
   uint32_t room; ///< The most words that may follow the header.
+  uint32_t site = 0;
   uint32_t argument_count = 0;
   format_cursor current = {};
   format_cursor search = {};
@@ -146,7 +147,7 @@ PTXRT_DEVICE_INLINE void walk_call(volatile extended_call &call) {
   for (call.current.rewind(); call.current.advance(call.format);) {
     const uint32_t argument_words = call.header.words_per_lane + call.current.word_count();
     if (abi::words_for(call.current.at) + argument_words > call.room) {
-      call.header.flags = abi::record_format_is_extended | abi::record_format_is_truncated;
+      call.header.flags = call.header.flags | abi::record_format_is_truncated;
       return;
     }
     call.header.format_size = call.current.at;
@@ -174,9 +175,10 @@ PTXRT_DEVICE_INLINE void start_record(const abi::ring_state &ring, volatile exte
   call.arguments.next = first_argument;
   call.arguments.end = first_string;
 
-  const uint32_t offset = reserve_record(ring, call.strings.end * 4);
+  const uint32_t offset = reserve_record(ring, call.strings.end * 4 + 4);
   uint32_t *const record = ring.records + offset / 4;
   call.record = record;
+  record[call.strings.end] = call.site;
   using any_word [[gnu::may_alias]] = uint32_t;
   const printf_call whole = {call.format, nullptr, call.header.format_size};
 #pragma unroll 1
@@ -187,17 +189,19 @@ PTXRT_DEVICE_INLINE void start_record(const abi::ring_state &ring, volatile exte
 }
 
 /// Returns the number of arguments. With a null `packed`, it only counts them.
-PTXRT_OUTLINE_API int ptxrt_ring_write_extended(const char *format, const void *packed) {
+PTXRT_OUTLINE_API int ptxrt_ring_write_extended(const char *format, const void *packed,
+                                                uint32_t site) {
   const abi::ring_state &ring = ptxrt_state.ring;
   const volatile lane_mask lanes = ballot(active_mask(), packed != nullptr);
   const volatile lane_mask earlier = lanes & low_bits(lane_id());
-  abi::record_header header = make_header({}, 1U << lane_id(), abi::record_kind::print);
-  header.flags = abi::record_format_is_extended;
+  abi::record_header header = header_of_callers(1U << lane_id(), abi::record_kind::print);
+  header.flags = abi::record_format_is_extended | abi::record_ends_with_site;
   volatile extended_call call = {.header = header,
                                  .format = format,
                                  .packed = packed,
                                  .strings = {0, max_payload_words(ring)},
-                                 .room = max_payload_words(ring)};
+                                 .room = max_payload_words(ring),
+                                 .site = site};
   for (;;) {
     walk_call(call);
     if (call.packed == nullptr || call.record != nullptr) {
@@ -208,7 +212,7 @@ PTXRT_OUTLINE_API int ptxrt_ring_write_extended(const char *format, const void *
   }
   if (call.record != nullptr) {
     commit_record(ring, static_cast<uint32_t>(call.record - ring.records) * 4,
-                  call.strings.end * 4);
+                  call.strings.end * 4 + 4);
     sync_once_per_group(lanes, lanes & ~earlier);
   }
   return static_cast<int>(call.argument_count);

@@ -1,5 +1,7 @@
-// The device's half of printf. A kernel calls `ptxrt_vprintf`, at the end of this file, and that
-// calls `ptxrt_ring_write`:
+// The device's half of printf, for any format. The loader's rewriter sends calls with a literal
+// format to the cheaper writers of src/call_sites/ instead.
+//
+// A kernel calls `ptxrt_vprintf`, at the end of this file, and that calls `ptxrt_ring_write`:
 //
 //   filter -> measure (call.hpp) -> group lanes by format -> one record a group (record.hpp)
 //
@@ -8,6 +10,7 @@
 // record. No lane returns before its record is committed.
 #pragma once
 
+#include <ptxrt/detail/abi/sites.hpp>
 #include <ptxrt/detail/printf/extended_call.hpp>
 #include <ptxrt/detail/printf/record.hpp>
 #include <ptxrt/detail/runtime/linkage.hpp>
@@ -35,7 +38,7 @@ PTXRT_DEVICE_INLINE bool passes_filter() {
 
 /// The lanes whose call differs from this lane's only in the values of its arguments.
 PTXRT_DEVICE_INLINE lane_mask lanes_with_same_format(lane_mask lanes, const printf_call &call,
-                                                     abi::record_kind kind) {
+                                                     abi::record_kind kind, uint32_t site) {
   // A local address means other bytes in each lane, so there the bytes decide and not the address.
   const bool by_bytes = is_local(call.format);
   const uint64_t address = by_bytes ? 0 : reinterpret_cast<uint64_t>(call.format);
@@ -44,6 +47,7 @@ PTXRT_DEVICE_INLINE lane_mask lanes_with_same_format(lane_mask lanes, const prin
       static_cast<uint64_t>(kind) << 2 | (call.is_truncated ? 2 : 0) | (call.packed ? 1 : 0);
   lane_mask group = match_any(lanes, address ^ tag << 56);
   group &= match_any(lanes, uint64_t{call.format_size} << 32 | call.argument_words);
+  group &= match_any(lanes, site);
   if (by_bytes) {
 #pragma unroll 1
     for (uint32_t word = 0; word < call.format_words(); ++word) {
@@ -65,14 +69,11 @@ ptxrt_ring_count_arguments(const char *format, const void *packed, uint32_t room
   return static_cast<int>(call.argument_count);
 }
 
-enum class call_mode : uint8_t {
-  print, ///< Must be zero, which the loader passes in the PTX that it binds.
-  assertion,
-  print_without_count, ///< A filtered-out call returns `not_counted`, without reading its format.
-};
+using abi::call_mode;
 constexpr int not_counted = -2;
 
-/// Writes one call to the ring, and returns the number of its arguments.
+/// Writes one call to the ring, and returns the number of its arguments. Compilers pass zero for
+/// `site`, and the rewriter puts the site's entry there.
 ///
 /// Its registers add to those that the calling kernel holds, even if the call is never reached. So
 /// values that are not needed for a while are `volatile`, which spills them to the stack.
@@ -80,11 +81,13 @@ constexpr int not_counted = -2;
 /// It is hidden because inline asm calls it, and LLVM would otherwise put a local alias there that
 /// the PTX does not define.
 PTXRT_OUTLINE_API __attribute__((visibility("hidden"))) int
-ptxrt_ring_write(const char *format, const void *packed, call_mode mode) {
+ptxrt_ring_write(const char *format, const void *packed, call_mode mode, uint32_t site) {
   if (format == nullptr) {
     return -1;
   }
-  const bool is_filtered_out = mode != call_mode::assertion && !passes_filter();
+  const volatile uint32_t spilled_site = site & abi::site_number_mask;
+  const bool is_filtered_out =
+      mode != call_mode::assertion && ((site & abi::site_is_silenced) != 0 || !passes_filter());
   if (is_filtered_out && mode == call_mode::print_without_count) {
     return not_counted;
   }
@@ -97,7 +100,7 @@ ptxrt_ring_write(const char *format, const void *packed, call_mode mode) {
   const format_kind found = measure_format(call, max_payload_words(ring));
   spilled_lanes = ballot(spilled_lanes, !is_filtered_out && found != format_kind::extended);
   if (found == format_kind::extended) [[unlikely]] {
-    return ptxrt_ring_write_extended(format, is_filtered_out ? nullptr : packed);
+    return ptxrt_ring_write_extended(format, is_filtered_out ? nullptr : packed, spilled_site);
   }
   if (is_filtered_out) {
     return static_cast<int>(call.argument_count);
@@ -108,7 +111,7 @@ ptxrt_ring_write(const char *format, const void *packed, call_mode mode) {
   }
 
   const lane_mask lanes = spilled_lanes;
-  lane_mask group = lanes_with_same_format(lanes, call, spilled_kind);
+  lane_mask group = lanes_with_same_format(lanes, call, spilled_kind, spilled_site);
   uint32_t end = fixed_words(call, group);
   uint32_t size = end;
   if (warp_any(lanes, call.string_words != 0)) {
@@ -127,7 +130,7 @@ ptxrt_ring_write(const char *format, const void *packed, call_mode mode) {
   const lane_mask earlier = first_lanes & low_bits(first_lane(group));
   const volatile lane_mask later = first_lanes & ~earlier;
   sync_once_per_group(lanes, earlier);
-  write_record(ring, call, group, end, spilled_kind);
+  write_record(ring, call, group, end, spilled_kind, spilled_site);
   sync_once_per_group(spilled_lanes, later);
   return static_cast<int>(result);
 }
@@ -138,13 +141,13 @@ PTXRT_INLINE_API int ptxrt_vprintf(const char *format, const void *packed) {
   using namespace ptxrt::devicelib;
   constexpr call_mode mode = call_mode::print_without_count;
 #ifdef __NVCC__
-  const int count = ptxrt_ring_write(format, packed, mode);
+  const int count = ptxrt_ring_write(format, packed, mode, 0);
 #else
   // Any lanes may call together, so the call is safe to copy. But clang takes each function that
   // reaches a collective for `convergent`, and would not unroll a loop around a plain call of it.
   int count = 0;
   [[clang::noconvergent]] {
-    asm volatile("call.uni (%0), %1, (%2, %3, %4);"
+    asm volatile("call.uni (%0), %1, (%2, %3, %4, 0);"
                  : "=r"(count)
                  : "i"(ptxrt_ring_write), "l"(format), "l"(packed), "n"(mode)
                  : "memory");

@@ -10,24 +10,33 @@
 
 namespace ptxrt::devicelib {
 
-PTXRT_DEVICE_INLINE abi::record_header make_header(const printf_call &call, lane_mask group,
-                                                   abi::record_kind kind) {
+/// A header that says only who calls.
+PTXRT_DEVICE_INLINE abi::record_header header_of_callers(lane_mask group, abi::record_kind kind) {
   uint64_t launch = 0;
   asm("mov.u64 %0, %%gridid;" : "=l"(launch));
   return {.lanes = group,
-          .format_size = call.format_size,
+          .format_size = 0,
           .launch = static_cast<uint32_t>(launch),
           .block_x = block_idx(0),
           .block_y = static_cast<uint16_t>(block_idx(1)),
           .block_z = static_cast<uint16_t>(block_idx(2)),
           .block_dim_x = static_cast<uint16_t>(block_dim(0)),
           .block_dim_y = static_cast<uint16_t>(block_dim(1)),
-          .words_per_lane = call.argument_words,
+          .words_per_lane = 0,
           .first_thread = static_cast<uint16_t>(warp_id() * lane_count),
           .kind = kind,
-          .flags =
-              static_cast<uint8_t>((call.packed == nullptr ? abi::record_has_no_arguments : 0) |
-                                   (call.is_truncated ? abi::record_format_is_truncated : 0))};
+          .flags = 0};
+}
+
+PTXRT_DEVICE_INLINE abi::record_header make_header(const printf_call &call, lane_mask group,
+                                                   abi::record_kind kind) {
+  abi::record_header header = header_of_callers(group, kind);
+  header.format_size = call.format_size;
+  header.words_per_lane = call.argument_words;
+  header.flags = abi::record_ends_with_site |
+                 (call.packed == nullptr ? abi::record_has_no_arguments : 0) |
+                 (call.is_truncated ? abi::record_format_is_truncated : 0);
+  return header;
 }
 
 /// Four characters of the format, padded with zeros past its end.
@@ -100,16 +109,17 @@ PTXRT_DEVICE_INLINE void write_arguments(const printf_call &call, lane_mask grou
 }
 
 /// `end` is the index of the word after this lane's strings. The last lane is the leader, since its
-/// `end` is the record's size.
+/// `end` is where the site goes.
 PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, printf_call call,
                                       lane_mask group, uint32_t end,
-                                      const volatile abi::record_kind &kind) {
+                                      const volatile abi::record_kind &kind,
+                                      const volatile uint32_t &site) {
   const auto is_leader = [&] { return last_lane(no_hoist(group)) == lane_id(); };
   // Waiting for room takes the most registers, so these two are spilled to the stack meanwhile.
   const void *const volatile spilled_packed = call.packed;
   const volatile uint32_t spilled_string_words = call.string_words;
   const uint32_t offset =
-      shuffle(group, is_leader() ? reserve_record(ring, end * 4) : 0, last_lane(group));
+      shuffle(group, is_leader() ? reserve_record(ring, end * 4 + 4) : 0, last_lane(group));
   // Only the leader has seen that the reader left this memory, so order the others after it.
   syncwarp(group);
   call.packed = spilled_packed;
@@ -120,13 +130,14 @@ PTXRT_DEVICE_INLINE void write_record(const abi::ring_state &ring, printf_call c
   __builtin_assume(is_in_global);
   if (is_leader()) {
     *reinterpret_cast<abi::record_header *>(record) = make_header(call, group, kind);
+    record[end] = site;
   }
   write_format(call, group, record + header_words);
   write_arguments(call, group, record, end);
 
   syncwarp(group);
   if (is_leader()) {
-    commit_record(ring, static_cast<uint32_t>(record - ring.records) * 4, no_hoist(end) * 4);
+    commit_record(ring, static_cast<uint32_t>(record - ring.records) * 4, no_hoist(end) * 4 + 4);
   }
 }
 
