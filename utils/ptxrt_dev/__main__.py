@@ -18,7 +18,7 @@ def run(arguments: list[str]) -> int:
 
 def bench(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="utils/dev bench", allow_abbrev=False)
-    parts = ("printf", "runtime", "heap", "maths", "programs", "cpu")
+    parts = ("printf", "sites", "runtime", "heap", "maths", "programs", "cpu")
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument("--small", action="store_true", help="sizes that prove only that it works")
     parser.add_argument("--json", metavar="PATH", help="also save the figures here")
@@ -39,6 +39,8 @@ def bench(arguments: list[str]) -> int:
     if options.only in (None, "printf"):
         build.make(bundle.DRAIN_BENCH.name)
         status = call("printf_speed.py", f"--drain={bundle.DRAIN_BENCH}", *given("streamed"))
+    if options.only in (None, "sites"):
+        status = call("site_costs.py") or status
     if options.only in (None, "runtime"):
         status = call("bench.py", *given("seconds")) or status
     if options.only in (None, "heap"):
