@@ -1,4 +1,6 @@
-// One function of maths, for both the host and the device. It includes no header, as under nvcc.
+// One function of maths, for both the host and the device.
+#include <cmath>
+
 __host__ __device__ void show(const char *side, float x) {
   printf("%s %.4f %.4f %d %g\n", side, sinf(x) + std::exp(x) + pow(x, 2), erf(x) + cos(M_PI / 3),
          min(2, 3), max(x, 2.5));

@@ -24,7 +24,7 @@ __device__ volatile int two = 2;
 __device__ __attribute__((noinline)) void show(const char *name, double value, float single,
                                                float overload, double extended, double of_integer) {
   const bool agrees = fabs(single - value) < 1e-5 && overload == single && extended == value;
-  printf("%s %.6f%s\n", name, value, agrees && !(of_integer > 0 || of_integer < 0) ? "" : " WRONG");
+  printf("%s %.6f%s\n", name, value, agrees && !islessgreater(of_integer, 0.0) ? "" : " WRONG");
 }
 
 PTXRT_KERNEL void names() {

@@ -54,7 +54,7 @@ inline double lgamma(double x) {
   if (!recurs) {
     return result;
   }
-  const long_product product = rising_product(x, static_cast<int>(-rint(x)), 1);
+  const long_product product = rising_product(x, static_cast<int>(-rint(x)), 1.0);
   return result - product.low / product.high - log(fabs(product.high));
 }
 
