@@ -118,7 +118,7 @@ loaded_image &context_state::load_locked(image &source) {
 
 void context_state::start_locked(loaded_image &owner) {
   const loader::program &code = owner.module->code();
-  if (const ptx::function *const startup = code.outline().find_function(loader::startup_kernel)) {
+  if (const ptx::function *const startup = code.outline().find_function(ptx::startup_kernel)) {
     attach_locked(owner, code.use_by({startup}));
     order_host_output();
     despite_lost_output([&] { runtime_.start(*owner.module); });

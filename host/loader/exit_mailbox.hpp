@@ -21,6 +21,7 @@ public:
   bool has_exited() const {
     return std::atomic_ref(report().has_exited).load(std::memory_order_acquire) != 0;
   }
+  bool has_aborted() const { return std::atomic_ref(report().has_aborted).load() != 0; }
   /// Whether an `exit` has trapped, or is about to.
   bool has_ended_context() const { return has_exited() && !expects_main(); }
   /// What `exit` was given, or else what `main` returned.

@@ -12,9 +12,9 @@
 #include "loader/module.hpp"
 #include "loader/printf/ring.hpp"
 #include "loader/printf/spool.hpp"
-#include "loader/program/helper_kernels.hpp"
 #include "loader/program/names.hpp"
 #include "loader/running_kernels.hpp"
+#include "ptx/helper_kernels.hpp"
 
 namespace ptxrt::loader {
 
@@ -127,7 +127,7 @@ private:
 
   exit_mailbox &open_exit_mailbox();
   void run_helper(cu::function helper, std::span<void *> arguments, std::string subject);
-  void run_step(cu::function startup, startup_step step, std::string_view name);
+  void run_step(cu::function startup, ptx::startup_step step, std::string_view name);
   /// Null gives the latest.
   std::optional<started_module> take_started(cu::module handle);
   void run_destructors(const started_module &started, bool is_loaded);

@@ -1,7 +1,7 @@
 // The part of `runtime` that runs a module's constructors, its destructors and its `main`, by the
 // kernels that rewrite/startup.hpp has added.
-#include "loader/program/helper_kernels.hpp"
 #include "loader/runtime.hpp"
+#include "ptx/helper_kernels.hpp"
 
 #include <algorithm>
 #include <array>
@@ -77,26 +77,27 @@ void runtime::run_helper(cu::function helper, std::span<void *> arguments, std::
   running_.set_helper("");
 }
 
-void runtime::run_step(cu::function startup, startup_step step, std::string_view name) {
+void runtime::run_step(cu::function startup, ptx::startup_step step, std::string_view name) {
   cu::address report = open_exit_mailbox().address();
   std::array<void *, 2> arguments = {&report, &step};
   run_helper(startup, arguments,
              fmt::format("a {} of {}",
-                         step == startup_step::construct ? "constructor" : "destructor", name));
+                         step == ptx::startup_step::construct ? "constructor" : "destructor",
+                         name));
 }
 
 void runtime::start(const loader::module &loaded, unloading unloads) {
-  if (loaded.code().outline().find_function(startup_kernel) != nullptr) {
+  if (loaded.code().outline().find_function(ptx::startup_kernel) != nullptr) {
     start(loaded.handle(), loaded.code().name(), unloads);
   }
 }
 
 void runtime::start(cu::module handle, const std::string &name, unloading unloads) {
   const driver &api = context_.api();
-  const cu::function startup = find_helper(api, handle, startup_kernel);
+  const cu::function startup = find_helper(api, handle, ptx::startup_kernel);
   if (startup == nullptr) {
-    if (find_helper(api, handle, llvm_init_kernel) != nullptr ||
-        find_helper(api, handle, llvm_fini_kernel) != nullptr ||
+    if (find_address(api, handle, "__init_array_start") != 0 ||
+        find_address(api, handle, "__fini_array_start") != 0 ||
         find_address(api, handle, abi::exit_handler_table_symbol) != 0) {
       throw error(PTXRT_ERROR_MODULE,
                   "cannot attach {}: it has constructors or destructors, which ptxrt must see in "
@@ -105,8 +106,8 @@ void runtime::start(cu::module handle, const std::string &name, unloading unload
     }
     return;
   }
-  run_step(startup, startup_step::construct, name);
-  if (const cu::address marker = find_address(api, handle, destructor_marker)) {
+  run_step(startup, ptx::startup_step::construct, name);
+  if (const cu::address marker = find_address(api, handle, ptx::destructor_marker)) {
     started_module started = {handle, startup, name, unloads, marker, buffer_id(api, marker)};
     const std::scoped_lock lock(mutex_);
     // It may be attached twice, or have the handle of a module that is gone.
@@ -148,7 +149,7 @@ void runtime::run_destructors(const started_module &started, bool is_loaded) {
                        started.name));
     return;
   }
-  run_step(started.startup, startup_step::destruct, started.name);
+  run_step(started.startup, ptx::startup_step::destruct, started.name);
 }
 
 void runtime::stop(cu::module handle) {
@@ -173,7 +174,7 @@ int runtime::run_main(const loader::module &loaded, std::span<const std::string>
     std::array<uint64_t, 4> values = {mailbox.address(), words.size(), argv.span().address,
                                       argv.span().address + words.size() * sizeof(cu::address)};
     std::array<void *, 4> arguments = {&values[0], &values[1], &values[2], &values[3]};
-    run_helper(find_helper(context_.api(), loaded.handle(), main_kernel), arguments, "main");
+    run_helper(find_helper(context_.api(), loaded.handle(), ptx::main_kernel), arguments, "main");
   }
   stop_all();
   flush();

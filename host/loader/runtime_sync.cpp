@@ -216,7 +216,12 @@ void runtime::fail(cu::result status) {
         kernel_failure::cause::assertion,
         fmt::format("{} failed a heap check: {}", running_.describe(), misuse->expression), misuse);
   }
-  if (const exit_mailbox *const mailbox = exit_; mailbox && mailbox->has_ended_context()) {
+  const exit_mailbox *const mailbox = exit_;
+  if (mailbox != nullptr && mailbox->has_aborted()) {
+    throw kernel_failure(kernel_failure::cause::trap,
+                         fmt::format("{} called abort", running_.describe()));
+  }
+  if (mailbox != nullptr && mailbox->has_ended_context()) {
     throw kernel_exit(fmt::format("{} called exit({})", running_.describe(), mailbox->status()),
                       mailbox->status());
   }

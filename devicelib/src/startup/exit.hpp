@@ -1,4 +1,4 @@
-// `exit` and `_Exit`. As in C, they end all threads, and not only the caller.
+// `exit`, `_Exit` and `abort`. As in C, they end all threads, and not only the caller.
 #pragma once
 
 #include <ptxrt/detail/abi/startup.hpp>
@@ -56,6 +56,15 @@ PTXRT_OUTLINE_API __attribute__((weak, noreturn)) void exit(int status) {
   ptxrt::devicelib::claim_exit();
   __ptxrt_exit_hook();
   ptxrt::devicelib::report_exit(status);
+}
+
+/// Without the report, the host could not tell it from a fault.
+PTXRT_OUTLINE_API __attribute__((weak, noreturn)) void abort() {
+  using namespace ptxrt::devicelib;
+  if (ptxrt::abi::exit_report *const report = load_relaxed(&__ptxrt_exit_report)) {
+    ptxrt::atomic_store<relaxed, system, global>(&report->has_aborted, 1);
+  }
+  ptxrt::trap();
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)

@@ -2,10 +2,10 @@
 #include "cli/commands/commands.hpp"
 #include "cli/support/standard_streams.hpp"
 #include "fatbin/fat_binary.hpp"
-#include "loader/program/helper_kernels.hpp"
 #include "loader/program/parameters.hpp"
 #include "loader/rewrite/checked_heap.hpp"
 #include "loader/rewrite/sites/call_sites.hpp"
+#include "ptx/helper_kernels.hpp"
 #include "strings.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/recipe/architectures.hpp"
@@ -132,7 +132,7 @@ void inspect_command(const build_options &build, bool checks_heap) {
     print(fmt::format("  runtime:    {}\n  registers:  {}\n", describe_use(code.use_by({kernel})),
                       resources.registers(kernel->name)));
   }
-  if (const ptx::function *const main = outline.find_function(loader::main_kernel)) {
+  if (const ptx::function *const main = outline.find_function(ptx::main_kernel)) {
     print(fmt::format("main\n  runtime:    {}\n  registers:  {}\n",
                       describe_use(code.use_by({main})), resources.registers(main->name)));
   }

@@ -38,7 +38,7 @@ void check_code(const kernel_selection &selection, const build_options &build,
     throw error("--heap-stats needs ptxrt's heap, and {} uses NVIDIA's", code.name());
   }
   std::vector<const ptx::function *> launched = selection.kernels;
-  for (const char *helper : {loader::startup_kernel, loader::main_kernel}) {
+  for (const char *helper : {ptx::startup_kernel, ptx::main_kernel}) {
     if (const ptx::function *const found = code.outline().find_function(helper)) {
       launched.push_back(found);
     }
@@ -50,7 +50,7 @@ void check_code(const kernel_selection &selection, const build_options &build,
 void supervise_step(loader::runtime &running, const loader::module &loaded,
                     const run_options &options, std::string_view noun,
                     const std::function<void()> &step) {
-  if (loaded.code().outline().find_function(loader::startup_kernel) != nullptr) {
+  if (loaded.code().outline().find_function(ptx::startup_kernel) != nullptr) {
     run_supervisor supervisor(running, options.timeout);
     supervisor.now_running(fmt::format("a {} of {}", noun, loaded.code().name()));
     step();
@@ -139,7 +139,7 @@ void run_kernels(kernel_selection selection, const run_options &options,
   }
   expect_dumps(dumps);
   launch_all(running, kernels, options, pointers);
-  if (loaded.code().outline().find_variable(loader::destructor_marker) == nullptr) {
+  if (loaded.code().outline().find_variable(ptx::destructor_marker) == nullptr) {
     finish_run(running, options, [&] { write_dumps(dumps); });
     return;
   }

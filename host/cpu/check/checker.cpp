@@ -4,6 +4,7 @@
 #include "cpu/check/block_checker.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/faults.hpp"
+#include "ptx/helper_kernels.hpp"
 #include "ptx/link.hpp"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ namespace {
 void print(const std::string &text) { write_blocking(stderr, text); }
 
 void print_report(const launch &work, std::string_view what, std::string_view details) {
-  print(fmt::format("ptxrt: check of kernel '{}': {}\n{}", name_of(work.code()), what,
+  print(fmt::format("ptxrt: check of {}: {}\n{}", subject_of(work.code()), what,
                     ptx::with_input_lines(details, work.code().owner->outline().source())));
 }
 
@@ -99,10 +100,10 @@ std::string context_checker::describe(const access_record &earlier) {
   const dim3 block = unflatten(earlier.block - owner->first_block, shape.grid_dim);
   const dim3 thread =
       unflatten(earlier.access.warp * 32 + std::countr_zero(earlier.lanes), shape.block_dim);
-  return describe_stack(code,
-                        fmt::format("the earlier access: kernel '{}', {}", name_of(code),
-                                    describe_thread(block, thread)),
-                        {&earlier.line, 1});
+  return describe_stack(
+      code,
+      fmt::format("the earlier access: {}, {}", subject_of(code), describe_thread(block, thread)),
+      {&earlier.line, 1});
 }
 
 launch_checker::launch_checker(context_checker &context, cpu::launch &launch)
@@ -126,10 +127,10 @@ launch_checker::launch_checker(context_checker &context, cpu::launch &launch)
 launch_checker::~launch_checker() {
   flush_deferred_report();
   context.host_stores.flush_all();
-  if (stats) {
+  if (stats && launch.code().source->name != ptx::startup_kernel) {
     const block_state &shape = launch.common_state();
     const uint64_t warps = shape.grid_dim.volume() * ((shape.block_dim.volume() + 31) / 32);
-    print(fmt::format("ptxrt: stats of kernel '{}', {} warps:\n{}", name_of(launch.code()), warps,
+    print(fmt::format("ptxrt: stats of {}, {} warps:\n{}", subject_of(launch.code()), warps,
                       stats->text(warps)));
   }
   const std::scoped_lock lock(context.mutex_);

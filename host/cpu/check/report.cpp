@@ -2,6 +2,7 @@
 
 #include "cpu/check/source_lines.hpp"
 #include "cpu/exec/faults.hpp"
+#include "ptx/helper_kernels.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Demangle/Demangle.h>
@@ -27,7 +28,16 @@ std::string demangled_name(std::string_view symbol) {
 
 } // namespace
 
-std::string name_of(const kernel &code) { return demangled_name(code.source->name); }
+std::string name_of(const kernel &code) {
+  return code.source->name == ptx::main_kernel ? "main" : demangled_name(code.source->name);
+}
+
+std::string subject_of(const kernel &code) {
+  const std::string_view symbol = code.source->name;
+  return symbol == ptx::main_kernel      ? "main"
+         : symbol == ptx::startup_kernel ? "a constructor or destructor"
+                                         : fmt::format("kernel '{}'", demangled_name(symbol));
+}
 
 std::string describe_shared(const launch &work, uint64_t offset) {
   const shared_layout &layout = work.code().shared;

@@ -7,6 +7,8 @@ namespace ptxrt::cpu::check {
 
 /// As the source spells it, without its parameters.
 std::string name_of(const kernel &code);
+/// Such as "kernel 'blur'", or what one of ptxrt's own kernels runs.
+std::string subject_of(const kernel &code);
 /// The shared variable that an offset lies in or near, and the offset within it.
 std::string describe_shared(const launch &work, uint64_t offset);
 

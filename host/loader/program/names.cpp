@@ -1,7 +1,7 @@
 #include "loader/program/names.hpp"
 
-#include "loader/program/helper_kernels.hpp"
 #include "loader/support/error.hpp"
+#include "ptx/helper_kernels.hpp"
 
 #include <array>
 #include <cxxabi.h>
@@ -91,7 +91,7 @@ std::string standard_demangle(std::string_view symbol) {
 }
 
 std::string symbol_names::full_name(std::string_view symbol) const {
-  std::string name = symbol == main_kernel ? "main" : demangle(symbol);
+  std::string name = symbol == ptx::main_kernel ? "main" : demangle(symbol);
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 

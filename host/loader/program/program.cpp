@@ -1,7 +1,7 @@
 #include "loader/program/program.hpp"
 
-#include "loader/program/helper_kernels.hpp"
 #include "loader/support/error.hpp"
+#include "ptx/helper_kernels.hpp"
 
 #include <algorithm>
 #include <map>
@@ -48,13 +48,13 @@ program program::with_text(std::string ptx) const {
 std::vector<const ptx::function *> program::user_kernels() const {
   std::vector<const ptx::function *> kernels = outline_.kernels();
   std::erase_if(kernels, [](const ptx::function *each) {
-    return each->name == startup_kernel || each->name == main_kernel ||
-           each->name == llvm_init_kernel || each->name == llvm_fini_kernel;
+    return each->name == ptx::startup_kernel || each->name == ptx::main_kernel ||
+           each->name == ptx::llvm_init_kernel || each->name == ptx::llvm_fini_kernel;
   });
   return kernels;
 }
 
-bool program::has_main() const { return outline_.find_function(main_kernel) != nullptr; }
+bool program::has_main() const { return outline_.find_function(ptx::main_kernel) != nullptr; }
 
 bool program::is_linked_with_ptxrt() const {
   return outline_.find_variable(abi::state_symbol) != nullptr;

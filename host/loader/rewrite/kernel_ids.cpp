@@ -1,6 +1,6 @@
 #include "loader/rewrite/kernel_ids.hpp"
 
-#include "loader/program/helper_kernels.hpp"
+#include "ptx/helper_kernels.hpp"
 
 #include <ptxrt/detail/abi/state.hpp>
 
@@ -18,7 +18,7 @@ void store_kernel_ids(ptx_editor &editor, const kernel_id_tables &tables,
                   find_place, tables.on_host - tables.on_device);
   for (const ptx::function &each : editor.outline().functions) {
     const ptx::token_span body = each.body.value_or(ptx::token_span{});
-    if (each.is_kernel && each.name != startup_kernel && !body.empty() &&
+    if (each.is_kernel && each.name != ptx::startup_kernel && !body.empty() &&
         editor.code().use_by({&each}).ring) {
       editor.insert_before(
           body[0].text, fmt::format("{{ {} shl.b64 %entry, %entry, 32; or.b64 %entry, %entry, {}; "

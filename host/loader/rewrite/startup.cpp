@@ -1,8 +1,8 @@
 #include "loader/rewrite/startup.hpp"
 
-#include "loader/program/helper_kernels.hpp"
 #include "loader/rewrite/editor.hpp"
 #include "loader/support/error.hpp"
+#include "ptx/helper_kernels.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -96,7 +96,7 @@ void add_startup_kernel(ptx_editor &editor) {
     return;
   }
 
-  for (const char *name : {llvm_init_kernel, llvm_fini_kernel}) {
+  for (const char *name : {ptx::llvm_init_kernel, ptx::llvm_fini_kernel}) {
     if (const ptx::function *const unused = outline.find_function(name)) {
       editor.replace(unused->text, "");
     }
@@ -113,9 +113,9 @@ void add_startup_kernel(ptx_editor &editor) {
     for (const ptx::function *hook : defined_with_prefix(outline, abi::exit_hook_prefix)) {
       editor.insert_before(hook->body->front().text, std::string(finalize));
     }
-    text +=
-        fmt::format(".visible .global .u8 {};\n.func ptxrt$finalize()\n{{\n{}{}\tret;\n}}\n",
-                    destructor_marker, emit_calls(handlers), emit_calls_once(destructors, false));
+    text += fmt::format(".visible .global .u8 {};\n.func ptxrt$finalize()\n{{\n{}{}\tret;\n}}\n",
+                        ptx::destructor_marker, emit_calls(handlers),
+                        emit_calls_once(destructors, false));
   }
   text += fmt::format(R"(.visible .entry {}(.param .u64 ptxrt$report, .param .u32 ptxrt$step)
 {{
@@ -131,8 +131,8 @@ ptxrt$construct:
 {}{}	ret;
 }}
 )",
-                      startup_kernel, static_cast<uint32_t>(startup_step::construct), finalize,
-                      report_stores, emit_calls_once(constructors, true));
+                      ptx::startup_kernel, static_cast<uint32_t>(ptx::startup_step::construct),
+                      finalize, report_stores, emit_calls_once(constructors, true));
   editor.append(text, {}, "");
 }
 
@@ -163,7 +163,7 @@ void add_main_kernel(ptx_editor &editor, const ptx::function &main) {
 	ret;
 }}
 )",
-                  main_kernel,
+                  ptx::main_kernel,
                   emit_call(main, "", {{"%argc"}, {"%argv"}, {"%envp"}}, {"%status"}, " "),
                   offsetof(abi::exit_report, status)),
       {}, "");
@@ -173,7 +173,7 @@ void add_main_kernel(ptx_editor &editor, const ptx::function &main) {
 
 program with_helper_kernels(program code) {
   const ptx::outline &outline = code.outline();
-  if (outline.address_size != 64 || outline.find_function(startup_kernel) != nullptr ||
+  if (outline.address_size != 64 || outline.find_function(ptx::startup_kernel) != nullptr ||
       code.has_main()) {
     return code;
   }

@@ -9,7 +9,7 @@
 //   exit ─> its empty hook ───┘
 //   ptxrt$main ─> main, whose result it reports
 //
-// program/helper_kernels.hpp has their parameters, and devicelib/src/startup/ the device's half.
+// ptx/helper_kernels.hpp has their parameters, and devicelib/src/startup/ the device's half.
 #pragma once
 
 #include "loader/program/program.hpp"

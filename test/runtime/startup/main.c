@@ -16,7 +16,7 @@
 // RUN: %exits 9 %run %kernel --argv nested 2>&1 \
 // RUN:   | FileCheck %s --match-full-lines --check-prefixes START,END
 // RUN: %exits 255 %run %kernel --argv _Exit 2>&1 | FileCheck %s --check-prefix START
-// RUN: %exits 1 %run %kernel --argv assert 2>&1 | grep 'ptxrt: main failed an assert at .*main.c'
+// RUN: %exits 1 %run %kernel --argv Abort 2>&1 | xargs | grep -x 'constructor ptxrt: main called abort'
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -63,6 +63,8 @@ int main(int argc, char **argv, char **envp) {
   case 'n':
     atexit(exit_again);
     return 0;
+  case 'A':
+    abort();
   case '_':
     _Exit(-1);
   default:

@@ -1,4 +1,4 @@
-/* <stdlib.h> and <inttypes.h>: the integer functions, rand and abort. */
+/* <stdlib.h> and <inttypes.h>: the integer functions and rand. */
 #include "conversions.h"
 
 #include <errno.h>
@@ -63,5 +63,3 @@ int rand(void) {
   bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
   return (int)(bits >> 33);
 }
-
-void abort(void) { ptxrt_trap(); }

@@ -10,6 +10,7 @@ namespace ptxrt::abi {
 struct exit_report {
   int32_t status;
   uint32_t has_exited;
+  uint32_t has_aborted;
   /// Set by the host while one thread runs `main`. Then `exit` needs no trap to end the launch.
   uint32_t is_running_main;
 };

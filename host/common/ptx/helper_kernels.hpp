@@ -1,10 +1,10 @@
 // The kernels that ptxrt adds to a module, to run its constructors, destructors and `main`.
-// rewrite/startup.hpp writes them, and runtime_startup.cpp launches them, each with one thread.
+// The loader writes them in rewrite/startup.hpp, and launches each with one thread.
 #pragma once
 
 #include <cstdint>
 
-namespace ptxrt::loader {
+namespace ptxrt::ptx {
 
 /// Takes the address of an `abi::exit_report`, and a `startup_step`. Both steps are one kernel, so
 /// that nothing is left to compile when the destructors run in an exit handler of the host.
@@ -21,4 +21,4 @@ inline constexpr const char *destructor_marker = "ptxrt$has_destructors";
 inline constexpr const char *llvm_init_kernel = "nvptx$device$init";
 inline constexpr const char *llvm_fini_kernel = "nvptx$device$fini";
 
-} // namespace ptxrt::loader
+} // namespace ptxrt::ptx
