@@ -87,10 +87,15 @@ function(_ptxrt_add_step step arch inputs output comment)
     list(APPEND options -MD -MF ${output}.d)
     set(depfile DEPFILE ${output}.d)
   endif()
+  set(finish "")
+  if(step STREQUAL "link")
+    set(finish COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${library_dir}/ptxrt-clang finish ${output})
+  endif()
   add_custom_command(
     OUTPUT ${output}
     COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${library_dir}/ptxrt-clang ${step} ${PTXRT_CLANG} ${arch}
             ${arg_RUNTIME} ${toolkit} ${output} ${inputs} -- ${folders} ${definitions} ${options}
+    ${finish}
     DEPENDS ${library_dir}/ptxrt-clang ${inputs} ${ARGN}
     ${depfile}
     COMMENT ${comment}

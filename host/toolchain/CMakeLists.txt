@@ -5,7 +5,7 @@ add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp 
 target_include_directories(ptxrt_recipe PUBLIC .. ../common ../include)
 target_link_libraries(ptxrt_recipe PUBLIC ptxrt_headers fmt::fmt)
 add_executable(ptxrt_clang recipe/ptxrt_clang.cpp)
-target_link_libraries(ptxrt_clang PRIVATE ptxrt_recipe)
+target_link_libraries(ptxrt_clang PRIVATE ptxrt_recipe ptxrt_loader)
 set_target_properties(ptxrt_clang PROPERTIES OUTPUT_NAME ptxrt-clang
                                              RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt)
 add_executable(ptxrt_prepare_library recipe/prepare_library.cpp)

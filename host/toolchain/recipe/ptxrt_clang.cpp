@@ -2,9 +2,12 @@
 // only caller, and has checked the arguments:
 //
 //   ptxrt-clang compile|merge|link CLANG sm_NN ptxrt|driver TOOLKIT|none OUTPUT INPUT... -- FLAG...
+//   ptxrt-clang finish PTX
 //
 // `compile` makes bitcode of a source, and `merge` one text of all the bitcode. `link` lowers that
-// text into a file beside it, and makes PTX of this.
+// text into a file beside it, and makes PTX of this. `finish` adds the kernel that runs its
+// constructors, because ptxrt_attach never sees the text.
+#include "loader/rewrite/startup.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/recipe/rewrite_file.hpp"
 
@@ -16,6 +19,13 @@
 int main(int argc, char **argv) try {
   using namespace ptxrt::toolchain;
   const flag_list words(argv + 1, argv + argc);
+  if (words.size() == 2 && words[0] == "finish") {
+    rewrite_file(words[1], words[1], [&](std::string_view text) {
+      return std::string(
+          ptxrt::loader::with_helper_kernels({words[1], std::string(text)}).outline().source());
+    });
+    return 0;
+  }
   const auto separator = std::ranges::find(words, "--");
   constexpr int first_input = 6;
   if (separator == words.end() || separator - words.begin() <= first_input) {

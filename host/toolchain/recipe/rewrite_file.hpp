@@ -14,7 +14,8 @@ void rewrite_file(const std::filesystem::path &from, const std::filesystem::path
   if (!(text << std::ifstream(from).rdbuf())) {
     throw std::runtime_error("cannot read " + from.string());
   }
-  if (!(std::ofstream(to) << rewrite(text.view()) << std::flush)) {
+  const std::string result = rewrite(text.view());
+  if (!(std::ofstream(to) << result << std::flush)) {
     throw std::runtime_error("cannot write " + to.string());
   }
 }
