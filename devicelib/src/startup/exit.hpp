@@ -5,13 +5,13 @@
 #include <ptxrt/detail/runtime/linkage.hpp>
 #include <ptxrt/detail/runtime/synchronisation.hpp>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" {
-PTXRT_DEVICE ptxrt::abi::exit_report *__ptxrt_exit_report;
+// These are static because clang would keep any other variable in every module, used or not. The
+// labels are the names in PTX.
+static PTXRT_DEVICE ptxrt::abi::exit_report *host_exit_report asm("__ptxrt_exit_report");
 /// The `launch_wide_id` of the first thread to call `exit`, or zero.
-PTXRT_DEVICE uint64_t __ptxrt_exiting_thread;
-}
+static PTXRT_DEVICE uint64_t exiting_thread asm("__ptxrt_exiting_thread");
 
+// NOLINTBEGIN(bugprone-reserved-identifier)
 // A direct call, where a pointer would give every kernel that can exit a dynamic stack. `weak` and
 // the asm keep the optimiser from concluding anything from the empty body.
 PTXRT_OUTLINE_API __attribute__((weak)) void __ptxrt_exit_hook() { asm volatile("" ::: "memory"); }
@@ -33,14 +33,14 @@ PTXRT_DEVICE_INLINE uint64_t launch_wide_id() {
 /// for its trap: if they ended, their blocks would go on past barriers without them.
 PTXRT_DEVICE_INLINE void claim_exit() {
   const uint64_t self = launch_wide_id();
-  atomic_cas<relaxed, device, global>(&__ptxrt_exiting_thread, 0, self);
-  for (back_off pause; load_relaxed(&__ptxrt_exiting_thread) != self;) {
+  atomic_cas<relaxed, device, global>(&exiting_thread, 0, self);
+  for (back_off pause; load_relaxed(&exiting_thread) != self;) {
     pause.wait();
   }
 }
 
 [[noreturn]] PTXRT_DEVICE_INLINE void report_exit(int status) {
-  if (abi::exit_report *const report = load_relaxed(&__ptxrt_exit_report)) {
+  if (abi::exit_report *const report = load_relaxed(&host_exit_report)) {
     atomic_store<relaxed, system, global>(&report->status, status);
     atomic_store<release, system, global>(&report->has_exited, 1);
     if (atomic_load<relaxed, system, global>(&report->is_running_main) != 0) {
@@ -61,7 +61,7 @@ PTXRT_OUTLINE_API __attribute__((weak, noreturn)) void exit(int status) {
 /// Without the report, the host could not tell it from a fault.
 PTXRT_OUTLINE_API __attribute__((weak, noreturn)) void abort() {
   using namespace ptxrt::devicelib;
-  if (ptxrt::abi::exit_report *const report = load_relaxed(&__ptxrt_exit_report)) {
+  if (ptxrt::abi::exit_report *const report = load_relaxed(&host_exit_report)) {
     ptxrt::atomic_store<relaxed, system, global>(&report->has_aborted, 1);
   }
   ptxrt::trap();

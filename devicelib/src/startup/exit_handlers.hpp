@@ -24,9 +24,11 @@ struct exit_handler_table {
 
 } // namespace ptxrt::devicelib
 
+// Static, so that a module that never calls `atexit` drops it.
+static PTXRT_DEVICE ptxrt::devicelib::exit_handler_table exit_handlers asm("__ptxrt_exit_handlers");
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
-PTXRT_DEVICE ptxrt::devicelib::exit_handler_table __ptxrt_exit_handlers;
 /// C++ passes its address to `__cxa_atexit`, to tell shared libraries apart.
 PTXRT_DEVICE __attribute__((weak)) char __dso_handle;
 }
@@ -34,7 +36,7 @@ PTXRT_DEVICE __attribute__((weak)) char __dso_handle;
 /// Calls each handler once, the latest first. That holds for those that a handler registers too.
 PTXRT_OUTLINE_API void __ptxrt_run_exit_handlers() {
   using namespace ptxrt::devicelib;
-  exit_handler_table &table = __ptxrt_exit_handlers;
+  exit_handler_table &table = exit_handlers;
   uint64_t seen = 0;
   for (uint64_t left = 0;;) {
     const uint64_t requests = load_relaxed(&table.requests);
@@ -65,7 +67,7 @@ namespace ptxrt::devicelib {
 PTXRT_DEVICE_INLINE bool add_exit_handler(const exit_handler &handler) {
   // Only the loader adds calls of that function, so this keeps it in the module until then.
   asm volatile("" ::"l"(&__ptxrt_run_exit_handlers));
-  exit_handler_table &table = __ptxrt_exit_handlers;
+  exit_handler_table &table = exit_handlers;
   const uint64_t index = atomic_add<relaxed, device, global>(&table.requests, 1);
   if (index >= table.capacity) {
     return false;
