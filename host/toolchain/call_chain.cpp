@@ -2,10 +2,10 @@
 
 #include "loader/program/call_location.hpp"
 #include "toolchain/ir/module.hpp"
-#include "toolchain/support/input_file.hpp"
 #include "toolchain/support/symbols.hpp"
 #include "toolchain/types/ir_text.hpp"
 
+#include <filesystem>
 #include <fmt/core.h>
 
 namespace ptxrt::toolchain {
@@ -48,12 +48,16 @@ std::optional<loader::source_location> debug_location(const ir_text &index, std:
   std::string_view number = after(node, "line: ");
   const std::string_view scope =
       node.starts_with("!DILocation(") ? node_after(node, "scope: !") : node;
-  const std::string_view name = after(node_after(scope, "file: !"), "filename: \"");
-  if (name.empty()) {
+  const auto field = [file = node_after(scope, "file: !")](std::string_view mark) {
+    const std::string_view rest = after(file, mark);
+    return std::filesystem::path(ir::unescaped(rest.substr(0, rest.find('"'))));
+  };
+  if (field("filename: \"").empty()) {
     return std::nullopt;
   }
-  return loader::source_location{ir::unescaped(name.substr(0, name.find('"'))),
-                                 static_cast<uint32_t>(consume_number(number))};
+  return loader::source_location{
+      (field("directory: \"") / field("filename: \"")).lexically_normal(),
+      static_cast<uint32_t>(consume_number(number))};
 }
 
 } // namespace
@@ -97,13 +101,14 @@ call_chain find_in_ir(std::string_view text, const std::string &text_file,
   return {};
 }
 
-call_chain find_in_ptx(const loader::program &code,
-                       const std::vector<const ptx::function *> &kernels, std::string_view name) {
-  const ptx::outline &outline = code.outline();
+call_chain find_in_ptx(const ptx::outline &outline, const std::string &text_file,
+                       const std::vector<std::string> &roots, std::string_view name) {
   const ptx::line_table lines(outline.source(), outline.tokens());
   use_search search;
-  for (const ptx::function *each : kernels) {
-    search.add(each->name, {});
+  for (const std::string &root : roots) {
+    if (outline.find_function(root) != nullptr) {
+      search.add(root, {});
+    }
   }
   while (!search.is_done()) {
     const auto [user, callers] = search.next();
@@ -115,9 +120,8 @@ call_chain find_in_ptx(const loader::program &code,
         continue;
       }
       loader::source_location where = loader::location_of_call(lines, word.line);
-      // Binding, which adds the runtime, moves the lines.
-      if (where.line == 0 && !code.is_linked_with_ptxrt() && extension_of(code.name()) == ".ptx") {
-        where = {code.name(), word.line};
+      if (where.line == 0 && !text_file.empty()) {
+        where = {text_file, word.line};
       }
       call_chain chain = with_frame({user, where}, callers);
       if (word.text == name) {

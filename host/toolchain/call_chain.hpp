@@ -22,9 +22,9 @@ call_chain find_in_ir(std::string_view text, const std::string &text_file,
                       const std::vector<std::string> &roots,
                       const std::function<bool(std::string_view line)> &is_wanted);
 
-/// To the nearest use of `name`. It lacks the functions that were inlined.
-call_chain find_in_ptx(const loader::program &code,
-                       const std::vector<const ptx::function *> &kernels, std::string_view name);
+/// Likewise, to the nearest use of `name` in PTX. It lacks the functions that were inlined.
+call_chain find_in_ptx(const ptx::outline &outline, const std::string &text_file,
+                       const std::vector<std::string> &roots, std::string_view name);
 
 /// Each frame on a new, indented line.
 std::string to_text(const call_chain &chain);

@@ -1,5 +1,6 @@
 #include "toolchain/link_errors.hpp"
 
+#include "loader/program/image.hpp"
 #include "toolchain/call_chain.hpp"
 #include "toolchain/clang.hpp"
 #include "toolchain/ir/syntax.hpp"
@@ -110,8 +111,13 @@ std::string describe_undefined(const loader::program &code,
   }
   call_chain chain =
       find_in_ir(source(), name_if_ir(code.name()), roots, mentions(std::string(*name)));
+  // Binding has moved the lines of a PTX file, so it is read again.
+  if (extension_of(code.name()) == ".ptx" && std::filesystem::is_regular_file(code.name())) {
+    const loader::program original = loader::read_image(code.name(), read_file(code.name()), 0);
+    chain = find_in_ptx(original.outline(), code.name(), roots, *name);
+  }
   if (chain.empty()) {
-    chain = find_in_ptx(code, kernels, *name);
+    chain = find_in_ptx(code.outline(), "", roots, *name);
   }
   return fmt::format("{} {} '{}', which nothing defines{}{}", code.name(),
                      functions.empty() ? "uses" : "calls", symbols.full_name(*name),

@@ -11,6 +11,8 @@
 namespace ptxrt::loader {
 namespace {
 
+constexpr uint32_t runtime_ptx_version = 63;
+
 /// The first architecture with independent thread scheduling, which the ring and the heap need.
 constexpr uint32_t oldest_architecture = 70;
 
@@ -212,6 +214,12 @@ program with_heap_wrappers(program code, const ptx::outline &library) {
 } // namespace
 
 program bind_system_calls(program code, const notice_sink &notify) {
+  // For sm_70, llc writes PTX 6.0 by default, even if the runtime that was linked in needs more.
+  if (code.outline().version < runtime_ptx_version && code.is_linked_with_ptxrt()) {
+    ptx_editor editor(code);
+    editor.require_version(runtime_ptx_version);
+    code = editor.result();
+  }
   // Most modules declare nothing, and for those the library need not be parsed.
   if (code.is_bound() ||
       std::ranges::all_of(code.outline().functions,

@@ -28,16 +28,13 @@ entity *whole_target(module &code, std::string_view target) {
 
 /// A comdat has the name of its global, which is about to change.
 void leave_comdat(entity &global) {
-  global.head = replace_words(global.head, [](std::string_view word) {
-    return word == "comdat" || word.starts_with("comdat(") ? std::optional<std::string>("")
-                                                           : std::nullopt;
-  });
-  if (const size_t at = global.head.rfind(",,"); global.is == entity::kind::variable &&
-                                                 at != std::string::npos &&
-                                                 global.head.find('"', at) == std::string::npos) {
-    global.head.erase(at, 1);
+  if (global.is == entity::kind::function) {
+    global.head = without_keyword(global.head, "comdat");
+    return;
   }
-  global.head.resize(global.head.find_last_not_of(',') + 1);
+  std::vector<std::string_view> parts = split_operands(global.head);
+  std::erase_if(parts, [](std::string_view part) { return part.starts_with("comdat"); });
+  global.head = join(parts, ", ");
 }
 
 /// Two functions may not share their debug information.

@@ -3,17 +3,43 @@
 #include "toolchain/ir/aliases.hpp"
 #include "toolchain/ir/arithmetic.hpp"
 #include "toolchain/ir/constructors.hpp"
+#include "toolchain/ir/cycles.hpp"
 #include "toolchain/ir/maths.hpp"
+#include "toolchain/ir/variadics.hpp"
+
+#include <algorithm>
 
 namespace ptxrt::toolchain::ir {
+namespace {
+
+/// `ptx_device` is the default convention under another name. But the optimiser deletes a call
+/// whose convention is not its callee's, and the library has the default.
+void use_default_convention(module &code) {
+  const auto edit = [](std::string &line) {
+    if (line.find(" ptx_device ") != std::string::npos) {
+      line = without_keyword(line, "ptx_device");
+    }
+  };
+  for (entity &each : code.entities()) {
+    edit(each.head);
+    std::ranges::for_each(each.body, edit);
+  }
+}
+
+} // namespace
 
 std::string lower(std::string_view text, const lowering_options &options) {
   module code(text);
   if (!options.is_partial) {
     lower_aliases(code);
+    break_initializer_cycles(code);
   }
   if (options.uses_libdevice) {
     redirect_to_libdevice(code);
+  }
+  use_default_convention(code);
+  if (!options.is_partial && options.llvm < llvm_with_variadics) {
+    expand_variadics(code);
   }
   lower_arithmetic(code, options);
   // This comes last, as the steps above may add a constructor.

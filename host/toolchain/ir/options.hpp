@@ -13,7 +13,7 @@ struct lowering_options {
   /// The release of the back end. What it gets right by itself is left to it, for better code.
   uint32_t llvm = oldest_llvm;
   bool uses_libdevice = false;
-  /// More units may be linked in, which may use or override this one's aliases.
+  /// More units may be linked in, so its symbols must keep their names and types.
   bool is_partial = false;
 };
 

@@ -133,4 +133,10 @@ std::string replace_words(std::string_view line, const word_replacement &replace
   return result;
 }
 
+std::string without_keyword(std::string_view line, std::string_view keyword) {
+  return replace_words(line, [&](std::string_view word) {
+    return word.substr(0, word.find('(')) == keyword ? std::optional("") : std::nullopt;
+  });
+}
+
 } // namespace ptxrt::toolchain::ir

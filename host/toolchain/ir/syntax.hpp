@@ -38,5 +38,7 @@ std::string unescaped(std::string_view text);
 /// strings. Here a word is a keyword, with the parentheses that directly follow it.
 using word_replacement = std::function<std::optional<std::string>(std::string_view word)>;
 std::string replace_words(std::string_view line, const word_replacement &replacement);
+/// Also without the parentheses that follow the keyword.
+std::string without_keyword(std::string_view line, std::string_view keyword);
 
 } // namespace ptxrt::toolchain::ir

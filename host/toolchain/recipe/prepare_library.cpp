@@ -13,7 +13,8 @@ int main(int argc, char **argv) try {
   }
   const bool lowers = argv[1] == std::string_view("lower");
   rewrite_file(argv[2], argv[3], [&](std::string_view text) {
-    return lowers ? ir::lower(text, {.llvm = ir::oldest_llvm}) : ir::downgrade(text);
+    return lowers ? ir::lower(text, {.llvm = ir::oldest_llvm, .is_partial = true})
+                  : ir::downgrade(text);
   });
   return 0;
 } catch (const std::exception &problem) {
