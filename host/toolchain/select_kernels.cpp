@@ -79,6 +79,10 @@ const ptx::function &only_kernel(const loader::program &code) {
     const std::string name = symbols.short_name(each->name);
     return name.starts_with("cub::") && name.ends_with("::EmptyKernel<void>");
   });
+  if (kernels.empty() && extension_of(code.name()) != ".cu") {
+    throw error("{} has no kernel and no main; mark a kernel PTXRT_KERNEL, or ptx_kernel in IR",
+                code.name());
+  }
   if (kernels.empty()) {
     throw error("{} has no kernel; mark one __global__ or PTXRT_KERNEL, or "
                 "instantiate a template with --kernel 'name<int>'",
