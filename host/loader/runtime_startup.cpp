@@ -173,7 +173,8 @@ int runtime::run_main(const loader::module &loaded, std::span<const std::string>
   if (!mailbox.has_exited()) {
     std::array<uint64_t, 4> values = {mailbox.address(), words.size(), argv.span().address,
                                       argv.span().address + words.size() * sizeof(cu::address)};
-    std::array<void *, 4> arguments = {&values[0], &values[1], &values[2], &values[3]};
+    std::array<void *, 4> arguments = {};
+    std::ranges::transform(values, arguments.begin(), [](uint64_t &each) { return &each; });
     run_helper(find_helper(context_.api(), loaded.handle(), ptx::main_kernel), arguments, "main");
   }
   stop_all();

@@ -7,7 +7,7 @@
 
 // These are static because clang would keep any other variable in every module, used or not. The
 // labels are the names in PTX.
-static PTXRT_DEVICE ptxrt::abi::exit_report *host_exit_report asm("__ptxrt_exit_report");
+static PTXRT_DEVICE uint64_t exit_report_address asm("__ptxrt_exit_report");
 /// The `launch_wide_id` of the first thread to call `exit`, or zero.
 static PTXRT_DEVICE uint64_t exiting_thread asm("__ptxrt_exiting_thread");
 
@@ -18,6 +18,11 @@ PTXRT_OUTLINE_API __attribute__((weak)) void __ptxrt_exit_hook() { asm volatile(
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace ptxrt::devicelib {
+
+/// Null if the host has not started the module.
+PTXRT_DEVICE_INLINE abi::exit_report *host_report() {
+  return reinterpret_cast<abi::exit_report *>(load_relaxed(&exit_report_address));
+}
 
 /// Differs for each thread of a launch, and is not zero.
 PTXRT_DEVICE_INLINE uint64_t launch_wide_id() {
@@ -40,7 +45,7 @@ PTXRT_DEVICE_INLINE void claim_exit() {
 }
 
 [[noreturn]] PTXRT_DEVICE_INLINE void report_exit(int status) {
-  if (abi::exit_report *const report = load_relaxed(&host_exit_report)) {
+  if (abi::exit_report *const report = host_report()) {
     atomic_store<relaxed, system, global>(&report->status, status);
     atomic_store<release, system, global>(&report->has_exited, 1);
     if (atomic_load<relaxed, system, global>(&report->is_running_main) != 0) {
@@ -61,7 +66,7 @@ PTXRT_OUTLINE_API __attribute__((weak, noreturn)) void exit(int status) {
 /// Without the report, the host could not tell it from a fault.
 PTXRT_OUTLINE_API __attribute__((weak, noreturn)) void abort() {
   using namespace ptxrt::devicelib;
-  if (ptxrt::abi::exit_report *const report = load_relaxed(&host_exit_report)) {
+  if (ptxrt::abi::exit_report *const report = host_report()) {
     ptxrt::atomic_store<relaxed, system, global>(&report->has_aborted, 1);
   }
   ptxrt::trap();

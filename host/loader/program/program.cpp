@@ -104,11 +104,15 @@ bool program::has_dynamic_stack() const {
       continue;
     }
     size_t &calls = calls_left[caller];
-    for (const ptx::token &word : caller->body.value_or(ptx::token_span{})) {
+    const ptx::token_span body = caller->body.value_or(ptx::token_span{});
+    for (size_t at = 0; at < body.size(); ++at) {
+      const ptx::token &word = body[at];
       if (word.text == ".callprototype" || word.text == "alloca") {
         return true;
       }
-      if (const ptx::function *callee = outline_.find_function(word.text)) {
+      // A function may have an instruction's name, as `exit` has.
+      if (const ptx::function *callee = outline_.find_function(word.text);
+          callee != nullptr && !ptx::is_opcode(body, at)) {
         callers[callee].push_back(caller);
         ++calls;
       }
