@@ -21,8 +21,8 @@ sink to_callback(ptxrt_sink callback, void *user) {
 }
 
 line_options lines_of(const ptxrt_options &given) {
-  constexpr uint64_t known_flags =
-      PTXRT_LINES_PREFIX | PTXRT_LINES_SORT | PTXRT_LINES_COLLAPSE | PTXRT_LINES_JSON;
+  constexpr uint64_t known_flags = PTXRT_LINES_PREFIX | PTXRT_LINES_SORT | PTXRT_LINES_COLLAPSE |
+                                   PTXRT_LINES_JSON | PTXRT_LINES_WHERE;
   if ((given.lines & ~known_flags) != 0) {
     throw loader::error("a flag is set in the options' lines that ptxrt {} does not know",
                         PTXRT_VERSION);
@@ -34,7 +34,9 @@ line_options lines_of(const ptxrt_options &given) {
           .only_block = given.only_block != nullptr ? given.only_block : "",
           .only_thread = given.only_thread != nullptr ? given.only_thread : "",
           .tail = given.tail != 0 ? std::optional(given.tail) : std::nullopt,
-          .hold_limit = given.hold_limit != 0 ? given.hold_limit : line_options().hold_limit};
+          .hold_limit = given.hold_limit != 0 ? given.hold_limit : line_options().hold_limit,
+          .where = (given.lines & PTXRT_LINES_WHERE) != 0,
+          .only_line = given.only_line != nullptr ? given.only_line : ""};
 }
 
 /// Copies the caller's options, whose struct may be shorter or longer than ours.

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/support/option_values.hpp"
 #include "cli/support/standard_streams.hpp"
+#include "loader/printf/line_filter.hpp"
 #include "strings.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 
@@ -188,6 +189,7 @@ void add_device_options(CLI::App &command, run_options &options) {
 
 void add_line_options(CLI::App &command, line_options &lines) {
   CLI::App &group = *command.add_option_group("Options for printf's lines");
+  group.add_flag("--where", lines.where, "Start each line with the file:line of its printf");
   group.add_flag("--prefix", lines.prefix, "Start each line with its block and thread");
   group.add_flag("--sort", lines.sort, "Order lines by launch, block and thread");
   group.add_flag("--collapse", lines.collapse,
@@ -201,6 +203,20 @@ void add_line_options(CLI::App &command, line_options &lines) {
       ->type_name("RANGES");
   group.add_option("--only-thread", lines.only_thread, "Silence a block's other threads, likewise")
       ->type_name("RANGES");
+  group
+      .add_option_function<std::vector<std::string>>(
+          "--only-line",
+          [&lines](const std::vector<std::string> &places) {
+            // Each is checked alone, because a comma may also be part of a file's name.
+            for (const std::string &each : places) {
+              const loader::line_filter checked(each);
+            }
+            lines.only_line = join(places, ",");
+          },
+          "Silence the printf calls on other lines: sum.cu:12 or sum.cu:12-20. Repeat it for more")
+      ->allow_extra_args(false)
+      ->take_all()
+      ->type_name("FILE:LINE");
   add_parsed(group, "--tail", "N", lines.tail, parse_count,
              "Show only each kernel's last N calls, when it ends, fails or times out");
   add_parsed(group, "--hold-limit", "SIZE", lines.hold_limit, parse_size,

@@ -23,6 +23,7 @@ template <class Visitor> void visit_options(exec_options &settings, Visitor visi
   visit("PTXRT_EXEC_HEAP_CHECK", settings.checks_heap);
   visit("PTXRT_EXEC_RED_ZONES", settings.needs_red_zones);
   visit("PTXRT_EXEC_HEAP_STATS", settings.shows_heap);
+  visit("PTXRT_EXEC_WHERE", settings.lines.where);
   visit("PTXRT_EXEC_PREFIX", settings.lines.prefix);
   visit("PTXRT_EXEC_SORT", settings.lines.sort);
   visit("PTXRT_EXEC_COLLAPSE", settings.lines.collapse);
@@ -30,6 +31,7 @@ template <class Visitor> void visit_options(exec_options &settings, Visitor visi
   visit("PTXRT_EXEC_COLOUR", settings.lines.colour);
   visit("PTXRT_EXEC_ONLY_BLOCK", settings.lines.only_block);
   visit("PTXRT_EXEC_ONLY_THREAD", settings.lines.only_thread);
+  visit("PTXRT_EXEC_ONLY_LINE", settings.lines.only_line);
   visit("PTXRT_EXEC_TAIL", settings.lines.tail);
   visit("PTXRT_EXEC_HOLD_LIMIT", settings.lines.hold_limit);
 }

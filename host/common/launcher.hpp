@@ -36,6 +36,8 @@ enum class event : char {
   attached = 'A',      ///< Our CUDA runtime library has taken the options.
   driver_loaded = 'D', ///< The CPU device's library is in the process. The text is its executable.
   kernel_failed = 'F', ///< With a text if the user has not been told.
+  /// The index of a place in `only_line`, a space, and why it holds no printf, unless it holds one.
+  line_match = 'L',
   output_lost = 'O'
 };
 

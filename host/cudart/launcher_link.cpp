@@ -63,6 +63,14 @@ imported_settings import_settings() {
                                   .hold_limit = "--hold-limit",
                                   .cooperative = "cudaLaunchCooperativeKernel"},
                         .needs_red_zones = given.needs_red_zones};
+  // Only the launcher knows whether another device or process has the line.
+  if (launcher::is_present()) {
+    settings.front_end.on_line_problems = [](const std::vector<std::string> &problems) {
+      for (size_t index = 0; index < problems.size(); ++index) {
+        launcher::send(launcher::event::line_match, fmt::format("{} {}", index, problems[index]));
+      }
+    };
+  }
   settings.fixes_heap_size = given.heap_size.has_value();
   settings.fixes_buffer_size = given.buffer_size.has_value();
   settings.fixes_stack_size = given.stack_size.has_value();

@@ -47,6 +47,7 @@ void check_options(const options &settings) {
   }
   check_buffer_size(settings, settings.binds_system_calls ? max_ring_size : max_driver_buffer_size);
   parse_filter(settings.lines.only_block, settings.lines.only_thread);
+  const line_filter places(settings.lines.only_line);
   if (const size_t limit = settings.lines.hold_limit;
       limit < min_ring_size || limit > size_t{1} << call_sorter::offset_bits) {
     throw error("the limit on text that is held back must be from 64 KiB to 32 GiB, not {} bytes",
@@ -202,15 +203,12 @@ void runtime::attach(const device_span &variable, std::string_view name) {
   fill_state(variable, name, {.ring = true, .heap = true});
 }
 
-std::vector<bool> runtime::silenced_sites(std::string_view /*name*/,
-                                          std::span<const call_site> sites) {
-  return std::vector<bool>(sites.size());
-}
-
 void runtime::fill_state(const device_span &variable, std::string_view name,
                          const runtime_use &use) {
   state_variable target(variable, name);
-  const std::vector<bool> silenced = silenced_sites(name, target.sites());
+  // A module that only allocates has nothing to say of `only_line`.
+  const auto [sites, silenced] =
+      use.ring || !target.sites().empty() ? choose_sites(name, target.sites()) : site_choice();
   abi::module_state state = {};
   std::unique_lock lock(mutex_);
   if (use.ring && !ring_storage_) {
@@ -222,7 +220,7 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
   }
   if (ring_storage_) {
     state.ring = ring_storage_->state();
-    target.number_sites(ring_storage_->add_sites(target.sites()), silenced,
+    target.number_sites(ring_storage_->add_sites(sites), silenced,
                         !settings_.lines.only_block.empty() ||
                             !settings_.lines.only_thread.empty());
   }
@@ -231,6 +229,9 @@ void runtime::fill_state(const device_span &variable, std::string_view name,
     state.diagnostics = heap_storage_->diagnostics();
   }
   state.filter = parse_filter(settings_.lines.only_block, settings_.lines.only_thread);
+  if (sites.empty() && !settings_.lines.only_line.empty()) {
+    state.filter.thread[0] = {.first = UINT32_MAX, .count = 1};
+  }
   lock.unlock();
   target.write(state);
   context_.api().check(context_.api().cuCtxSynchronize(), "attach {}", name);

@@ -10,6 +10,7 @@
 #include "loader/exit_mailbox.hpp"
 #include "loader/heap/heap.hpp"
 #include "loader/module.hpp"
+#include "loader/printf/line_filter.hpp"
 #include "loader/printf/ring.hpp"
 #include "loader/printf/spool.hpp"
 #include "loader/program/names.hpp"
@@ -26,6 +27,9 @@ struct front_end {
   setting_names names;
   symbol_names symbols;
   bool needs_red_zones = false; ///< Around heap blocks, even if the options ask for no checks.
+  /// If set, it gets `line_filter::problems` for each module that can print, and the runtime does
+  /// not report them.
+  std::function<void(const std::vector<std::string> &)> on_line_problems = nullptr;
 };
 
 /// When a module gets the ring and the heap. Until one does, their sizes can change.
@@ -49,6 +53,10 @@ public:
   /// These change a size, unless the ring or the heap exists already.
   bool resize_ring(size_t bytes);
   bool resize_heap(size_t bytes);
+
+  /// A sentence for each place of `only_line` where no module so far has a printf. Only the first
+  /// call gives them, and `finish` reports them if it makes that call.
+  std::vector<std::string> take_line_problems();
 
   /// For a caller that launches kernels and waits for them with driver calls of its own.
   running_kernels &running() { return running_; }
@@ -113,6 +121,11 @@ public:
   bool is_delivering() const { return delivering_ != 0; }
 
 private:
+  struct site_choice {
+    std::vector<call_site> sites; ///< With their places as the output shows them.
+    std::vector<bool> silenced;
+  };
+
   /// A module whose destructors are still to run.
   struct started_module {
     cu::module handle;
@@ -137,9 +150,9 @@ private:
   void size_driver_runtime(const runtime_use &use);
   void check_use(const program &code, const runtime_use &use) const;
   std::string instrument(const program &bound, const runtime_use &use);
-  std::vector<bool> silenced_sites(std::string_view name, std::span<const call_site> sites);
+  site_choice choose_sites(std::string_view name, std::vector<call_site> sites);
   void fill_state(const device_span &variable, std::string_view name, const runtime_use &use);
-  void report_heap_notices() noexcept;
+  void report_notices() noexcept;
   std::optional<assertion> heap_fault() const;
   void deliver();
   [[noreturn]] void fail(cu::result status);
@@ -153,8 +166,11 @@ private:
   const std::shared_ptr<launch_table> launch_table_ = std::make_shared<launch_table>();
   owned<void *> launch_table_pin_;   ///< Only for JSON, which alone names a line's kernel.
   std::optional<buffer> kernel_ids_; ///< The device's copy of that table.
-  std::mutex mutex_;                 ///< Guards the next five members.
-  runtime_use sized_;                ///< The parts of NVIDIA's runtime whose limits are set.
+  std::mutex lines_mutex_;           ///< Guards the next two members.
+  line_filter line_filter_{settings_.lines.only_line};
+  bool has_told_line_problems_ = false;
+  std::mutex mutex_;  ///< Guards the next five members.
+  runtime_use sized_; ///< The parts of NVIDIA's runtime whose limits are set.
   std::vector<started_module> started_;
   std::optional<exit_mailbox> exit_storage_;
   std::optional<heap> heap_storage_;

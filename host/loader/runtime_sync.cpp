@@ -169,7 +169,7 @@ void runtime::finish() noexcept {
       }
     }
   });
-  report_heap_notices();
+  report_notices();
 }
 
 void runtime::abandon() {
@@ -179,11 +179,14 @@ void runtime::abandon() {
   if (spool_) {
     spool_->flush();
   }
-  report_heap_notices();
+  report_notices();
 }
 
-void runtime::report_heap_notices() noexcept {
+void runtime::report_notices() noexcept {
   try {
+    for (const std::string &sentence : take_line_problems()) {
+      notify(sentence);
+    }
     if (heap *const device_heap = heap_) {
       for (const std::string &sentence : device_heap->take_notices(caller_.names)) {
         notify(sentence);

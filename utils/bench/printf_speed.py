@@ -98,11 +98,16 @@ class Bench:
             _, measure, nanoseconds = line.split("\t")
             rows.setdefault(measure, []).append(float(nanoseconds))
         table: Table = {}
-        for lanes, target in (("", " (>= 4)"), ("one lane, ", "")):
+        over_snprintf = {
+            f"{option}/snprintf (<= {most})": ratios(rows[option], rows["snprintf"])
+            for option, most in (("--json", 0.5), ("--collapse", 1))
+        }
+        for lanes, target in (("", " (>= 11, 5, 12)"), ("one lane, ", " (>= 8, 3, 2)")):
             ours, baseline = (rows.pop(lanes + name) for name in ("drain", "snprintf"))
             table |= {f"{lanes}drain": ours, f"{lanes}snprintf": baseline}
             table[f"{lanes}snprintf/drain{target}"] = ratios(baseline, ours)
-        return table | {f"drain {measure}": times for measure, times in rows.items()}
+        table |= {f"drain {measure}": times for measure, times in rows.items()}
+        return table | over_snprintf
 
     def peak(self, name: str, lines: int, *options: str, to_file: bool = False) -> float:
         lines = in_blocks(lines)

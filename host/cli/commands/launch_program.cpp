@@ -5,6 +5,7 @@
 #include "cli/support/standard_streams.hpp"
 #include "cli/support/terminal.hpp"
 #include "launcher.hpp"
+#include "loader/printf/line_filter.hpp"
 #include "loader/printf/lines/pipeline.hpp"
 #include "strings.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
@@ -129,6 +130,24 @@ bool report_unserved(const std::vector<launcher::report> &reports) {
   return has_any;
 }
 
+/// Reports the places of `--only-line` where no process has found a printf. Returns whether there
+/// are any.
+bool report_missed_lines(const std::vector<launcher::report> &reports, std::string_view places) {
+  std::vector<std::string> problems = loader::line_filter(places).problems();
+  for (const launcher::report &each : reports) {
+    const size_t space = each.text.find(' ');
+    const size_t index =
+        to_number<size_t>(std::string_view(each.text).substr(0, space)).value_or(problems.size());
+    if (each.what == launcher::event::line_match && index < problems.size() &&
+        !problems[index].empty()) {
+      problems[index] = each.text.substr(space + 1);
+    }
+  }
+  std::erase(problems, "");
+  std::ranges::for_each(problems, report_failure);
+  return !problems.empty();
+}
+
 /// For a program that has exited with 0.
 int exit_code_for_reports(const std::vector<launcher::report> &reports, std::string_view name) {
   // The CPU device reports a failure before our library does, if the program uses that.
@@ -163,6 +182,10 @@ int launch_program(const program_call &call, const program_device &device,
   const std::optional<process_end> end = program.wait(options.timeout);
   if (!end) {
     stop_program(report_file);
+  }
+  const std::vector<launcher::report> reports = launcher::read_reports(report_file);
+  const bool has_missed = report_missed_lines(reports, settings.lines.only_line);
+  if (!end) {
     report_failure(fmt::format("{} timed out after {} s", name, *options.timeout));
     return timed_out;
   }
@@ -173,7 +196,6 @@ int launch_program(const program_call &call, const program_device &device,
   if (end->signal != 0) {
     return exit_code_for_signal(end->signal, name);
   }
-  const std::vector<launcher::report> reports = launcher::read_reports(report_file);
   if (!has_event(reports, launcher::event::attached) &&
       (loader::has_line_options(settings.lines) || settings.checks_heap || settings.shows_heap)) {
     report(fmt::format("{} used no device through the CUDA runtime API, so the options for lines "
@@ -182,7 +204,7 @@ int launch_program(const program_call &call, const program_device &device,
   }
   const bool has_unserved = report_unserved(reports);
   const int code = end->code != 0 ? end->code : exit_code_for_reports(reports, name);
-  return code == success && has_unserved ? bad_input : code;
+  return code == success && (has_unserved || has_missed) ? bad_input : code;
 }
 
 } // namespace ptxrt::cli

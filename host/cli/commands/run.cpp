@@ -8,6 +8,7 @@
 #include "cli/support/standard_streams.hpp"
 #include "loader/heap/stats.hpp"
 #include "loader/printf/call_filter.hpp"
+#include "strings.hpp"
 #include "toolchain/host_code.hpp"
 #include "toolchain/programs/executable.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
@@ -55,6 +56,15 @@ void supervise_step(loader::runtime &running, const loader::module &loaded,
     supervisor.now_running(fmt::format("a {} of {}", noun, loaded.code().name()));
     step();
   }
+}
+
+/// Loads the run's only module, and so knows whether `--only-line` can be met.
+loader::module load_alone(loader::runtime &running, loader::program code) {
+  loader::module loaded = running.load(std::move(code));
+  if (const std::vector<std::string> problems = running.take_line_problems(); !problems.empty()) {
+    throw error("{}", join(problems, "\nptxrt: "));
+  }
+  return loaded;
 }
 
 /// Gives the reports that follow the last kernel. `before_statistics` may print too.
@@ -112,7 +122,7 @@ void run_kernels(kernel_selection selection, const run_options &options,
     pointers.push_back(values.emplace_back(each.upload(owner)).data());
   }
 
-  const loader::module loaded = running.load(std::move(selection.code));
+  const loader::module loaded = load_alone(running, std::move(selection.code));
   std::vector<loader::kernel> kernels;
   for (const ptx::function *signature : selection.kernels) {
     const loader::kernel found =
@@ -159,7 +169,7 @@ int run_main_on_device(loader::program code, const std::vector<std::string> &wor
   }
   loader::runtime running(target, setup, {flag_names, symbols, options.modes.check});
   const auto current = running.context().enter();
-  const loader::module loaded = running.load(std::move(code));
+  const loader::module loaded = load_alone(running, std::move(code));
   if (!target.notice.empty()) {
     report(target.notice);
   }

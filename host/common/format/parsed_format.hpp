@@ -45,6 +45,8 @@ public:
   uint32_t word_count() const { return word_count_; }
   /// The text without its conversions. With no words, that is what every call prints.
   std::string_view literals() const { return {literals_.data(), literals_.size() - block}; }
+  /// Writes `literals()`, and may overwrite up to `number_room` bytes after them.
+  char *write_literals(char *at) const { return write_text(at, literals(), true); }
   /// About how many bytes it holds.
   size_t footprint() const;
 

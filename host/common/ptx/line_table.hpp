@@ -19,6 +19,8 @@ public:
   /// `tokens` are all those of `source`, which must outlive the table.
   line_table(std::string_view source, token_span tokens);
 
+  bool is_empty() const { return files_.empty(); }
+
   /// Where a line of PTX came from, followed by each place that it was inlined into. Empty without
   /// line information. Line zero, which marks code that belongs to no one line, is left out.
   std::vector<source_position> positions_at(uint32_t ptx_line) const;

@@ -44,7 +44,8 @@ enum ptxrt_lines {
   PTXRT_LINES_PREFIX = 1,   /* Starts each line with its block and thread. */
   PTXRT_LINES_SORT = 2,     /* Orders lines by launch, block and thread. */
   PTXRT_LINES_COLLAPSE = 4, /* Shows identical lines once, with their count and threads. */
-  PTXRT_LINES_JSON = 8      /* Writes one object a line. */
+  PTXRT_LINES_JSON = 8,     /* Writes one object a line. */
+  PTXRT_LINES_WHERE = 16    /* Starts each line with the file:line of its printf. */
 };
 
 /* A member that is zero has its default: `ptxrt_options options = {sizeof options};` */
@@ -67,6 +68,9 @@ typedef struct ptxrt_options {
   const char *only_thread;
   uint64_t tail;     /* Shows only this many calls, the last before each flush. */
   size_t hold_limit; /* For each of sorting, joining, collapsing and the tail: 1 GiB. */
+  /* Places in the source, such as "sum.cu:12" or "sum.cu:12-20,30,util.h:7". The calls elsewhere
+     are dropped on the device. */
+  const char *only_line;
 } ptxrt_options;
 
 typedef struct ptxrt_assertion {

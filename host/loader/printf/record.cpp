@@ -63,26 +63,6 @@ private:
   size_t unread_;
 };
 
-size_t arguments_offset(const abi::record_header &header) {
-  return sizeof header + (size_t{header.format_size} + 3) / 4 * 4;
-}
-
-size_t row_size(const abi::record_header &header) {
-  return std::popcount(header.lanes) * sizeof(uint32_t);
-}
-
-bool is_compiled(const abi::record_header &header) {
-  return (header.flags & abi::record_is_compiled) != 0;
-}
-
-bool holds_rows(const abi::record_header &header, std::string_view bytes, uint32_t rows) {
-  return arguments_offset(header) + rows * row_size(header) <= bytes.size();
-}
-
-lane_arguments first_column_of(const abi::record_header &header, std::string_view bytes) {
-  return {bytes, arguments_offset(header), row_size(header)};
-}
-
 format::grammar grammar_of(const abi::record_header &header) {
   using enum format::grammar;
   return (header.flags & abi::record_has_no_arguments) != 0     ? no_arguments
@@ -93,15 +73,14 @@ format::grammar grammar_of(const abi::record_header &header) {
 } // namespace
 
 uint32_t record::print_all(format::text_buffer &out) const {
-  const uint32_t count = std::popcount(header_.lanes);
   const std::string_view text = parsed_->literals();
   if (parsed_->word_count() != 0 || is_format_truncated() || text.size() > longest_repeated) {
-    return print_ranks(0, count, out);
+    return print_ranks(0, count_, out);
   }
   // Every call prints the same, so each copy doubles the lines.
-  const size_t size = count * text.size();
-  char *const start = out.room_for(size);
-  for (size_t done = text.copy(start, size); done < size; done *= 2) {
+  const size_t size = count_ * text.size();
+  char *const start = out.room_for(size + format::number_room);
+  for (size_t done = parsed_->write_literals(start) - start; done < size; done *= 2) {
     std::memcpy(start + done, start, std::min(done, size - done));
   }
   out.keep_up_to(start + size);
@@ -111,7 +90,7 @@ uint32_t record::print_all(format::text_buffer &out) const {
 
 uint32_t record::print_ranks(uint32_t first, uint32_t last, format::text_buffer &out) const {
   const format::parsed_format &parsed = *parsed_;
-  const lane_arguments first_column = first_column_of(header_, bytes_);
+  const lane_arguments first_column(bytes_, arguments_offset(*header_), row_size());
   const bool is_truncated = is_format_truncated();
   uint32_t truncated = 0;
   for (uint32_t rank = first; rank < last; ++rank) {
@@ -127,33 +106,18 @@ uint32_t record::print_ranks(uint32_t first, uint32_t last, format::text_buffer 
 }
 
 assertion record::read_assertion(uint32_t rank) const {
-  if (is_compiled(header_)) {
+  if (site_ != nullptr) {
     return {.file = site_->where.file,
             .function = site_->function,
             .expression = site_->text,
             .line = site_->where.line};
   }
-  lane_arguments arguments = first_column_of(header_, bytes_).at_column(rank);
+  lane_arguments arguments =
+      lane_arguments(bytes_, arguments_offset(*header_), row_size()).at_column(rank);
   return {.file = arguments.whole_string(),
           .function = arguments.whole_string(),
           .expression = arguments.whole_string(),
           .line = arguments.word()};
-}
-
-std::optional<abi::record_header> read_header(std::string_view bytes) {
-  constexpr uint32_t max_threads = 1024;
-  abi::record_header header = {};
-  if (bytes.size() < sizeof header) {
-    return std::nullopt;
-  }
-  std::memcpy(&header, bytes.data(), sizeof header);
-  const uint32_t plane = uint32_t{header.block_dim_x} * header.block_dim_y;
-  if (header.lanes == 0 || plane == 0 || plane > max_threads || header.first_thread % 32 != 0 ||
-      header.first_thread >= max_threads || header.kind > abi::record_kind::assertion ||
-      (!is_compiled(header) && !holds_rows(header, bytes, header.words_per_lane))) {
-    return std::nullopt;
-  }
-  return header;
 }
 
 const format::parsed_format &record_decoder::parse(std::string_view text, format::grammar rules) {
@@ -177,35 +141,84 @@ const format::parsed_format &record_decoder::parse(std::string_view text, format
   return *last;
 }
 
-std::optional<record> record_decoder::decode_compiled(const abi::record_header &header,
-                                                      std::string_view bytes) {
+const format::parsed_format *record_decoder::own_format(const abi::record_header &header,
+                                                        std::string_view bytes) {
+  const format::parsed_format &parsed =
+      parse(bytes.substr(sizeof header, header.format_size), grammar_of(header));
+  const bool is_damaged = parsed.word_count() != header.words_per_lane ||
+                          (header.kind == abi::record_kind::assertion &&
+                           (parsed.text() != abi::assertion_format || parsed.word_count() == 0));
+  return is_damaged ? nullptr : &parsed;
+}
+
+const format::parsed_format *record_decoder::compiled_format(const abi::record_header &header) {
   const registered_site *const known = sites_.find(header.site);
-  if (known == nullptr || known->site.kind == site_kind::general_print ||
-      (known->site.kind == site_kind::assertion) != (header.kind == abi::record_kind::assertion) ||
-      !holds_rows(header, bytes, known->parsed.word_count())) {
-    return std::nullopt;
-  }
-  return record(header, bytes, known->parsed, &known->site);
+  const bool is_damaged =
+      known == nullptr || known->site.kind == site_kind::general_print ||
+      (known->site.kind == site_kind::assertion) != (header.kind == abi::record_kind::assertion);
+  return is_damaged ? nullptr : &known->parsed;
 }
 
 std::optional<record> record_decoder::decode(const abi::record_header &header,
                                              std::string_view bytes) {
-  if (is_compiled(header)) {
-    return decode_compiled(header, bytes);
-  }
-  const format::parsed_format &parsed =
-      parse(bytes.substr(sizeof header, header.format_size), grammar_of(header));
-  if (parsed.word_count() != header.words_per_lane ||
-      (header.kind == abi::record_kind::assertion &&
-       (parsed.text() != abi::assertion_format || parsed.word_count() == 0))) {
+  const bool is_compiled = (header.flags & abi::record_is_compiled) != 0;
+  const format::parsed_format *const parsed =
+      is_compiled ? compiled_format(header) : own_format(header, bytes);
+  if (parsed == nullptr) {
     return std::nullopt;
   }
-  uint32_t number = 0;
+  const record calls(header, bytes, *parsed,
+                     is_compiled ? &sites_.find(header.site)->site : nullptr);
+  return calls.is_whole() ? std::optional(calls) : std::nullopt;
+}
+
+size_t record_decoder::print_compiled(std::span<const std::string_view> records,
+                                      format::text_buffer &out, uint64_t &truncated) {
+  // Neighbours mostly share a site. A comparison is predicted, where a lookup must be waited for.
+  uint32_t site = 0;
+  const format::parsed_format *parsed = nullptr;
+  size_t done = 0;
+  for (; done < records.size(); ++done) {
+    const std::string_view bytes = records[done];
+    abi::record_header header;
+    if (!read_header(bytes, header) || header.flags != abi::record_is_compiled ||
+        header.kind != abi::record_kind::print) {
+      break;
+    }
+    if (parsed == nullptr || header.site != site) [[unlikely]] {
+      parsed = compiled_format(header);
+      site = header.site;
+      if (parsed == nullptr) {
+        break;
+      }
+    }
+    if (std::has_single_bit(header.lanes)) {
+      if (arguments_offset(header) + size_t{parsed->word_count()} * sizeof(uint32_t) >
+          bytes.size()) {
+        break;
+      }
+      lane_arguments arguments(bytes, arguments_offset(header), sizeof(uint32_t));
+      if (!parsed->print(out, arguments)) [[unlikely]] {
+        ++truncated;
+      }
+      out.flush_if_full();
+    } else if (const record calls(header, bytes, *parsed, nullptr); calls.is_whole()) {
+      truncated += calls.print_all(out);
+    } else {
+      break;
+    }
+  }
+  return done;
+}
+
+const source_location *record_decoder::place_of(const abi::record_header &header,
+                                                std::string_view bytes) {
+  uint32_t number = (header.flags & abi::record_is_compiled) != 0 ? header.site : 0;
   if ((header.flags & abi::record_ends_with_site) != 0) {
     std::memcpy(&number, bytes.end() - sizeof number, sizeof number);
   }
   const registered_site *const known = sites_.find(number);
-  return record(header, bytes, parsed, known != nullptr ? &known->site : nullptr);
+  return known != nullptr ? known->place : nullptr;
 }
 
 } // namespace ptxrt::loader

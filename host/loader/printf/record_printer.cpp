@@ -30,18 +30,33 @@ record_printer::record_printer(output_sinks sinks, const line_options &settings,
   }
 }
 
+void record_printer::print_batch(std::span<const std::string_view> records) {
+  const bool is_plain = !lines_ && !tail_ && settings_.only_line.empty();
+  for (size_t done = 0; done < records.size();) {
+    done += is_plain ? decoder_.print_compiled(records.subspan(done), text_, truncated_) : 0;
+    if (done < records.size()) {
+      print(std::as_bytes(std::span(records[done++])));
+    }
+  }
+}
+
 void record_printer::print(std::span<const std::byte> record) {
   const std::string_view bytes(reinterpret_cast<const char *>(record.data()), record.size());
-  const std::optional<abi::record_header> header = read_header(bytes);
-  if (!header) {
+  abi::record_header header;
+  if (!read_header(bytes, header)) {
     count_damaged_record();
     return;
   }
-  const std::string *const kernel = settings_.json ? launches_->kernel_of(header->launch) : nullptr;
-  if (tail_ && header->kind == abi::record_kind::print) {
-    tail_->add(*header, kernel, bytes);
+  // The device silences sites, but a call through a pointer, for one, has no site.
+  if (!settings_.only_line.empty() && header.kind != abi::record_kind::assertion &&
+      decoder_.place_of(header, bytes) == nullptr) {
+    return;
+  }
+  const std::string *const kernel = settings_.json ? launches_->kernel_of(header.launch) : nullptr;
+  if (tail_ && header.kind == abi::record_kind::print) {
+    tail_->add(header, kernel, bytes);
   } else {
-    print_calls(*header, kernel, bytes, 0);
+    print_calls(header, kernel, bytes, 0);
   }
 }
 
@@ -58,6 +73,7 @@ void record_printer::print_calls(const abi::record_header &header, const std::st
     return;
   }
   caller_ = origin::of(header, kernel);
+  caller_.where = settings_.where || settings_.json ? decoder_.place_of(header, bytes) : nullptr;
   for (uint32_t lanes = header.lanes, rank = 0; lanes != 0; lanes &= lanes - 1, ++rank) {
     caller_.thread = header.first_thread + std::countr_zero(lanes);
     if (is_assertion) {

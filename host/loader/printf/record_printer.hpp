@@ -27,6 +27,7 @@ public:
   record_printer &operator=(const record_printer &) = delete;
 
   void print(std::span<const std::byte> record);
+  void print_batch(std::span<const std::string_view> records);
   void count_damaged_record() { ++damaged_; }
   /// Delivers the text that no option holds back.
   void deliver_ready() { text_.flush(); }

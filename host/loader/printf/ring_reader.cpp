@@ -37,11 +37,19 @@ uint32_t &ring_reader::commit_word(uint64_t position) const {
   return view_.commits[(position & (capacity_ - 1)) / abi::ring_granule];
 }
 
+bool ring_reader::is_record_size(uint32_t size) const {
+  return size >= sizeof(abi::record_header) && size <= capacity_ / 2 && size % 4 == 0;
+}
+
+std::string_view ring_reader::record_at(uint64_t position, uint32_t size) const {
+  return {reinterpret_cast<const char *>(view_.records) + (position & (capacity_ - 1)), size};
+}
+
 uint32_t ring_reader::committed_size(record_printer &printer, uint64_t position) {
   const std::atomic_ref word(commit_word(position));
   uint32_t seen = word.load(std::memory_order_acquire);
   const uint32_t size = seen ^ abi::commit_key;
-  if (size == 0 || (size >= sizeof(abi::record_header) && size <= capacity_ / 2 && size % 4 == 0)) {
+  if (size == 0 || is_record_size(size)) {
     return size;
   }
   desynchronise(printer);
@@ -74,8 +82,7 @@ uint64_t ring_reader::last_set_before(uint64_t end) const {
 }
 
 void ring_reader::print_record(record_printer &printer, uint64_t position, uint32_t size) {
-  printer.print(
-      {reinterpret_cast<const std::byte *>(view_.records) + (position & (capacity_ - 1)), size});
+  printer.print(std::as_bytes(std::span(record_at(position, size))));
   std::atomic_ref(commit_word(position)).store(abi::commit_key, std::memory_order_relaxed);
   ++records_printed_;
 }
@@ -89,18 +96,43 @@ void ring_reader::move_to(record_printer &printer, uint64_t position) {
   consumed.store(position_, std::memory_order_release);
 }
 
+bool ring_reader::read_batch(record_printer &printer, uint64_t limit) {
+  constexpr uint32_t batch_bytes = 4096;
+  std::array<std::string_view, batch_bytes / abi::ring_granule> records;
+  size_t count = 0;
+  uint64_t end = position_;
+  for (limit = std::min(limit, end + batch_bytes); end < limit;) {
+    const uint32_t size =
+        std::atomic_ref(commit_word(end)).load(std::memory_order_acquire) ^ abi::commit_key;
+    if (!is_record_size(size)) {
+      break;
+    }
+    records[count++] = record_at(end, size);
+    end += abi::record_stride(size);
+  }
+  if (count != 0) {
+    printer.print_batch({records.data(), count});
+    for (uint64_t position = position_;
+         const std::string_view each : std::span(records).first(count)) {
+      std::atomic_ref(commit_word(position)).store(abi::commit_key, std::memory_order_relaxed);
+      position += abi::record_stride(each.size());
+    }
+    records_printed_ += count;
+    move_to(printer, end);
+  }
+  return count != 0;
+}
+
 bool ring_reader::read_committed(record_printer &printer, const std::atomic<int> &waiting) {
   const uint64_t before = records_printed_;
   // A stray store may have changed the word that writers wait on.
   move_to(printer, position_);
   for (const uint64_t lap = position_ + capacity_;
        state_ == state::synchronised && position_ < lap && waiting == 0;) {
-    const uint32_t size = committed_size(printer, position_);
-    if (size == 0) {
+    // A word that ends a batch at once may be invalid, or may have been committed just now.
+    if (!read_batch(printer, lap) && committed_size(printer, position_) == 0) {
       break;
     }
-    print_record(printer, position_, size);
-    move_to(printer, position_ + abi::record_stride(size));
   }
   if (state_ == state::desynchronised) {
     scan(printer);

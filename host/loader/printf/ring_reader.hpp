@@ -56,6 +56,11 @@ private:
   enum class state : uint8_t { synchronised, desynchronised, closed };
 
   uint32_t &commit_word(uint64_t position) const;
+  bool is_record_size(uint32_t size) const;
+  std::string_view record_at(uint64_t position, uint32_t size) const;
+  /// Prints the next few records that start before `limit`, and frees their space together. Returns
+  /// whether there were any.
+  bool read_batch(record_printer &printer, uint64_t limit);
   /// Zero if no record is committed there. An invalid word is reset, and gives zero too.
   uint32_t committed_size(record_printer &printer, uint64_t position);
   /// The end of the last granule before `end` whose commit word is set, or else the position.

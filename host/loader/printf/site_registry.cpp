@@ -12,7 +12,8 @@ uint32_t site_registry::add(const std::vector<call_site> &sites) {
     sites_.push_back({site,
                       {site.kind == site_kind::assertion ? "" : site.text,
                        site.kind == site_kind::print ? format::grammar::extended
-                                                     : format::grammar::no_arguments}});
+                                                     : format::grammar::no_arguments},
+                      site.where.line != 0 ? &*places_.insert(site.where).first : nullptr});
   }
   first_numbers_.emplace(sites, first);
   return first;

@@ -10,12 +10,14 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace ptxrt::loader {
 
 struct registered_site {
   call_site site;
   format::parsed_format parsed; ///< Empty, unless the records rely on it.
+  const source_location *place; ///< One object for all sites that share it. Null if unknown.
 };
 
 class site_registry {
@@ -31,8 +33,9 @@ public:
 private:
   const registered_site *find_new(uint32_t number);
 
-  std::mutex mutex_; ///< Guards the next two members.
+  std::mutex mutex_; ///< Guards the next three members.
   std::deque<registered_site> sites_;
+  std::set<source_location> places_;
   std::map<std::vector<call_site>, uint32_t> first_numbers_;
   /// By number, which starts at 1. With this copy, a record needs no lock.
   std::vector<const registered_site *> seen_by_reader_ = {nullptr};

@@ -138,6 +138,8 @@ static void run_step(const char *step, char *value) {
     options.known.lines = number;
   } else if (STEP("only-thread")) {
     options.known.only_thread = value;
+  } else if (STEP("only-line")) {
+    options.known.only_line = value;
   } else if (STEP("only-block")) {
     options.known.only_block = value;
   } else if (STEP("tail")) {

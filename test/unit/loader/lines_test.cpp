@@ -134,6 +134,26 @@ TEST(lines, are_all_counted_when_collapsed) {
   }
 }
 
+/// The writer tests text sixteen bytes at a time for what needs an escape.
+TEST(lines, in_json_are_escaped_at_any_position) {
+  const std::map<char, std::string> escapes = {
+      {'"', R"(\")"}, {'\\', R"(\\)"}, {'\x1f', R"(\u001f)"}, {'\x80', "\uFFFD"}, {'\x7f', "\x7f"}};
+  random_calls run({.json = true}, 0, 0);
+  for (size_t size = 1; size < 50; ++size) {
+    for (size_t at = 0; at < size; ++at) {
+      for (const auto &[letter, escaped] : escapes) {
+        const std::string before(at, ' ');
+        const std::string after(size - at - 1, '~');
+        run.text.clear();
+        run.add({.lanes = 1}, fmt::format("{}{}{}\n", before, letter, after));
+        ASSERT_NE(run.text.find(fmt::format(R"("text":"{}{}{}")", before, escaped, after)),
+                  std::string::npos)
+            << run.text;
+      }
+    }
+  }
+}
+
 TEST(lines, of_the_tail_are_the_last_calls) {
   for (const uint64_t count : {0, 1, 31, 100, 1'000'000}) {
     const random_calls run({.tail = count}, count);
@@ -211,7 +231,7 @@ TEST(launch_table, leaves_ptx_that_ptxas_accepts) {
   source << std::ifstream(PTXRT_LOADER_KERNELS).rdbuf();
   const program code("kernels", source.str());
   ptx_editor editor(code);
-  store_kernel_ids(editor, 0x7F12'3456'7000, launch_table::entries,
+  store_kernel_ids(editor, {0x7F12'3456'7000, 0x7F12'3466'7000, launch_table::entries},
                    [](const ptx::function &) { return 1; });
   const std::string ptx = editor.text();
   ASSERT_GT(ptx.size(), source.view().size());
