@@ -3,7 +3,7 @@
     python3 utils/weaken_orders.py [TEXT]
 
 This is mutation testing. With TEXT, it tries only the mutants whose names contain TEXT. It edits
-the headers in place and restores them, and needs a finished `utils/dev build`. If a mutant
+the sources in place and restores them, and needs a finished `utils/dev build`. If a mutant
 survives, that memory order is either needless or untested.
 """
 
@@ -15,15 +15,22 @@ from collections.abc import Iterator
 from ptxrt_dev.paths import BUILD, ROOT, llvm_tool
 
 DETAIL = ROOT / "devicelib/include/ptxrt/detail"
-FOLDERS = [DETAIL / "printf", DETAIL / "heap", ROOT / "devicelib/src/checked_heap"]
+SOURCES = ROOT / "devicelib/src"
+Tests = dict[str, list[str]]
 # The first group runs the code. The second only pins its PTX, and so catches nearly any change.
-TESTS = {
+RING_TESTS = {
+    "caught when run": ["check/ring_orders.cu"],
+    "caught in the PTX": ["codegen/memory_order/ring.cu"],
+}
+HEAP_TESTS = {
     "caught when run": ["check/runtime_orders.cu", "check/checked_heap.cu"],
-    "caught in the PTX": [
-        "codegen/memory_order/checked_heap.test",
-        "codegen/memory_order/heap.cu",
-        "codegen/memory_order/ring.cu",
-    ],
+    "caught in the PTX": ["codegen/memory_order/checked_heap.test", "codegen/memory_order/heap.cu"],
+}
+FOLDERS = {
+    DETAIL / "printf": RING_TESTS,
+    SOURCES / "call_sites": RING_TESTS,
+    DETAIL / "heap": HEAP_TESTS,
+    SOURCES / "checked_heap": HEAP_TESTS,
 }
 WEAKENINGS = [
     (r"(?<=<)(acquire|release|acq_rel)(?=, \w+, global>)", "relaxed"),
@@ -42,13 +49,14 @@ def mutants(text: str) -> Iterator[tuple[str, str]]:
 
 
 def rebuild() -> None:
-    command = ["cmake", "--build", str(BUILD), "--target", "ptxrt_devicelib"]
+    """The program has the writers of call sites and the checked heap inside it."""
+    command = ["cmake", "--build", str(BUILD), "--target", "ptxrt_devicelib", "ptxrt"]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
 
-def run_tests() -> str:
+def run_tests(groups: Tests) -> str:
     rebuild()
-    for name, tests in TESTS.items():
+    for name, tests in groups.items():
         command = [llvm_tool("lit"), *(BUILD / "test" / test for test in tests)]
         if subprocess.run(command, stdout=subprocess.DEVNULL).returncode != 0:
             return name
@@ -56,17 +64,22 @@ def run_tests() -> str:
 
 
 def main(wanted: str = "") -> None:
-    if run_tests() != "SURVIVED":
-        sys.exit("the tests fail with nothing weakened")
-    for header in sorted(header for folder in FOLDERS for header in folder.glob("*.hpp")):
-        original = header.read_text()
-        try:
-            for change, text in mutants(original):
-                if wanted in (name := f"{header.parent.name}/{header.name}:{change}"):
-                    header.write_text(text)
-                    print(f"{name}: {run_tests()}", flush=True)
-        finally:
-            header.write_text(original)
+    known_to_pass: list[Tests] = []
+    for folder, tests in FOLDERS.items():
+        for source in sorted([*folder.glob("*.hpp"), *folder.glob("*.cu")]):
+            original = source.read_text()
+            prefix = f"{folder.name}/{source.name}:"
+            chosen = [each for each in mutants(original) if wanted in prefix + each[0]]
+            if chosen and tests not in known_to_pass:
+                if run_tests(tests) != "SURVIVED":
+                    sys.exit("the tests fail with nothing weakened")
+                known_to_pass.append(tests)
+            for change, text in chosen:
+                try:
+                    source.write_text(text)
+                    print(f"{prefix}{change}: {run_tests(tests)}", flush=True)
+                finally:
+                    source.write_text(original)
     rebuild()
 
 

@@ -1,4 +1,4 @@
-// The memory orders of the ring and the heap alone keep them free of races: these kernels have no
+// The memory orders of the heap alone keep it free of races: these kernels have no
 // fence of their own. utils/weaken_orders.py shows that this test fails if any order is weakened.
 // RUN: %build
 // The option --check would add a quarantine, whose own atomics could hide a missing order.
@@ -34,27 +34,5 @@ extern "C" __global__ void trade() {
     free(mine);
     mine = malloc(64);
     assert(mine != nullptr);
-  }
-}
-
-// Twelve laps of the ring. The host sees a payload only once a fence has sent it.
-// RUN: for seed in 1 2; do %{check} --seed $seed --kernel laps --grid 8 --block 64 --buffer 64K > %t && \
-// RUN:   %expect-lines by-first-word %t \
-// RUN:   "(f'{t} {n} ' + 'x' * 120 for t, n in product(range(512), range(12)))" || exit; done
-extern "C" __global__ void laps() {
-  char filler[121] = {};
-  __builtin_memset(filler, 'x', 120);
-  for (int round = 0; round < 12; ++round) {
-    printf("%u %d %s\n", blockIdx.x * blockDim.x + threadIdx.x, round, filler);
-  }
-}
-
-// No lane returns from printf before its record is whole.
-// RUN: for seed in 1 2 3; do %exits 1 %run %t.ptx --seed $seed --kernel last_words --block 32 > %t && \
-// RUN:   grep -qx 'lane 31' %t || exit; done
-extern "C" __global__ void last_words() {
-  printf("lane %u\n", threadIdx.x);
-  if (threadIdx.x == 31) {
-    asm volatile("trap;");
   }
 }

@@ -169,14 +169,14 @@ def by_runtime(measure: Callable[[str, str], float]) -> Table:
 def measure(bench: Bench, drain_program: Path) -> Iterator[tuple[str, Table]]:
     """The figures that need a GPU come first, in case the time runs out."""
     for key, lines, lanes, who, target in (
-        ("to_file", bench.sizes.filed, 32, "", " (>= 5 on a GPU)"),
+        ("to_file", bench.sizes.filed, 32, "", " (>= 10 on a GPU)"),
         ("one_lane_to_file", bench.sizes.filed_by_one_lane, 1, ", one lane", ""),
     ):
         rows = by_runtime(partial(bench.to_file, lines, lanes))
         rows[f"driver/ptxrt{target}"] = ratios(rows["driver"], rows["ptxrt"])
         yield key, show(f"ms to file {lines:,} lines{who}", FORMATS, rows)
     rows = by_runtime(bench.unreached)
-    rows["% more than driver (<= 2 on a GPU)"] = [
+    rows["% more than driver (<= 1 on a GPU)"] = [
         100 * (ratio - 1) for ratio in ratios(rows["ptxrt"], rows["driver"])
     ]
     yield "unreached", show("ms with a printf never reached", FORMATS, rows)

@@ -57,7 +57,7 @@ def each_warp(ptxrt: Path, ptx: Path, lanes: int, *options: str) -> Table:
     command += [f"--arg=u32:{lanes}", *options, *(f"--kernel=once_{name}" for name in PRINTS)]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     return {
-        label: [int(count) / WARPS for count in re.findall(rf"{label} +(\d+)", log)]
+        label: [int(count) / WARPS for count in re.findall(rf"'once_.*?{label} +(\d+)", log, re.S)]
         for label in ("instructions", "stores to host memory")
     }
 

@@ -59,18 +59,6 @@ PTXRT_DEVICE_INLINE void store_header(uint32_t offset, abi::record_header header
   place[1] = second;
 }
 
-/// Writes a record that is only a header.
-PTXRT_DEVICE_INLINE void write_bare_record(uint32_t site, lane_mask group, abi::record_kind kind) {
-  if (leads(group)) {
-    const abi::ring_state &ring = attached_ring();
-    const uint32_t offset = reserve_record(ring, sizeof(abi::record_header));
-    store_header(offset, header_of_callers(group, kind), site, 0);
-    commit_record(ring, offset, sizeof(abi::record_header));
-  }
-  // No lane returns before its record is committed.
-  syncwarp(group);
-}
-
 /// The bytes before the strings in a record of `rows` words for each lane.
 PTXRT_DEVICE_INLINE uint32_t size_of_rows(lane_mask group, uint32_t rows) {
   return rows * count_bits(group) * 4 + (group == ~0U ? full_row : sizeof(abi::record_header));
@@ -87,6 +75,7 @@ PTXRT_DEVICE_INLINE uint32_t open_record(uint32_t site, lane_mask group, uint32_
   if (leads(group)) {
     const abi::ring_state &ring = attached_ring();
     offset = reserve_record(ring, size);
+    group = no_hoist(group);
     store_header(offset, header_of_callers(group, abi::record_kind::print), site,
                  start_of_rows(group, offset) - offset - sizeof(abi::record_header));
   }

@@ -19,7 +19,10 @@ llvm::StringRef line_of(llvm::StringRef text, uint32_t line) {
 std::string instruction_at(std::string_view ptx, uint32_t line) {
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(line_of(ptx, line).split("//").first, words);
-  return llvm::join(words, " ");
+  // A rewrite may have put a whole function's body on the line.
+  constexpr size_t longest = 200;
+  const std::string text = llvm::join(words, " ");
+  return text.size() <= longest ? text : text.substr(0, longest) + "...";
 }
 
 std::vector<std::string> source_of(std::string_view ptx, uint32_t line) {

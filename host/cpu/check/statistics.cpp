@@ -15,19 +15,20 @@ void statistics::start_thread(fiber &thread) {
 void statistics::exit_thread(const fiber &thread) { instructions_ += thread.instructions; }
 
 /// A GPU sends as one packet what a warp's lanes store with one instruction within 128 bytes. Here
-/// the lanes run one after another, so a store ends when one of its lanes comes again.
+/// the lanes run one after another, so the lane that stores there most often gives the count.
 void statistics::count_host_store(const fiber &thread, uint64_t address, uint32_t line) {
   constexpr size_t most_remembered = 1 << 16;
   if (latest_stores_.size() == most_remembered) {
     latest_stores_.clear();
   }
   warp_store &latest = latest_stores_[{line, address / 128}];
-  const uint32_t lane = 1U << thread.lane;
-  if (latest.block != thread.block || latest.warp != thread.warp || (latest.lanes & lane) != 0) {
+  if (latest.block != thread.block || latest.warp != thread.warp) {
     latest = {thread.block, thread.warp};
+  }
+  if (++latest.by_lane[thread.lane] > latest.most) {
+    ++latest.most;
     ++host_stores_;
   }
-  latest.lanes |= lane;
 }
 
 std::byte *statistics::begin_access(fiber &thread, uint64_t address, access what, std::byte *host) {

@@ -25,11 +25,12 @@ public:
 private:
   void count_host_store(const fiber &thread, uint64_t address, uint32_t line);
 
-  /// The lanes that share one store.
+  /// What one instruction of a warp has stored within 128 bytes.
   struct warp_store {
     const block_state *block = nullptr;
     uint32_t warp = 0;
-    uint32_t lanes = 0;
+    std::array<uint32_t, 32> by_lane = {};
+    uint32_t most = 0;
   };
 
   const address_space &memory_;

@@ -65,6 +65,9 @@ runtime_use program::use_by(const std::vector<const ptx::function *> &kernels) c
   for (const std::string_view name : outline_.reachable_from(kernels)) {
     const ptx::function *callee = outline_.find_function(name);
     if (callee == nullptr) {
+      // An inline writer mentions a variable with such a name.
+      use.ring |= name.starts_with(abi::ring_symbol_prefix);
+      use.assertion |= name.starts_with("ptxrt_ring_site_assert");
       continue;
     }
     if (callee->body) {

@@ -24,12 +24,13 @@ void store_kernel_ids(ptx_editor &editor, const kernel_id_tables &tables,
           body[0].text, fmt::format("{{ {} shl.b64 %entry, %entry, 32; or.b64 %entry, %entry, {}; "
                                     "st.volatile.global.u64 [%place], %entry; }} ",
                                     find_place, id_of(each)));
-    } else if (each.name.starts_with(abi::ring_symbol_prefix)) {
-      // The ring's writers have a fence only before a commit word or a trap.
-      for (const ptx::token &word : body) {
-        if (word.text == "fence") {
-          editor.insert_before(word.text, copy_to_host);
-        }
+    }
+    // The ring's writers have a fence only before a commit word or a trap. An inline one labels it.
+    const bool is_writer = each.name.starts_with(abi::ring_symbol_prefix);
+    for (size_t at = 2; at < body.size(); ++at) {
+      if (body[at].text == "fence" &&
+          (is_writer || body[at - 2].text.starts_with(abi::ring_symbol_prefix))) {
+        editor.insert_before(body[at].text, copy_to_host);
       }
     }
   }

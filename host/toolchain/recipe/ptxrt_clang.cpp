@@ -6,7 +6,8 @@
 //
 // `compile` makes bitcode of a source, and `merge` one text of all the bitcode. `link` lowers that
 // text into a file beside it, and makes PTX of this. `finish` adds the kernel that runs its
-// constructors, because ptxrt_attach never sees the text.
+// constructors and compiles its call sites, because ptxrt_attach never sees the text.
+#include "loader/rewrite/sites/call_sites.hpp"
 #include "loader/rewrite/startup.hpp"
 #include "toolchain/recipe/clang_flags.hpp"
 #include "toolchain/recipe/rewrite_file.hpp"
@@ -20,9 +21,11 @@ int main(int argc, char **argv) try {
   using namespace ptxrt::toolchain;
   const flag_list words(argv + 1, argv + argc);
   if (words.size() == 2 && words[0] == "finish") {
+    using namespace ptxrt::loader;
     rewrite_file(words[1], words[1], [&](std::string_view text) {
-      return std::string(
-          ptxrt::loader::with_helper_kernels({words[1], std::string(text)}).outline().source());
+      return with_compiled_sites(with_helper_kernels({words[1], std::string(text)}))
+          .outline()
+          .source();
     });
     return 0;
   }

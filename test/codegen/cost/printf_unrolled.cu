@@ -4,7 +4,7 @@
 // RUN: %compile | FileCheck %s
 
 // CHECK-LABEL:   .entry iterate(
-// CHECK-COUNT-3: call.uni
+// CHECK-COUNT-3: {{call.uni|activemask}}
 // CHECK:         // -- End function
 PTXRT_KERNEL void iterate(float *values, unsigned steps) {
   float x = values[threadIdx.x];

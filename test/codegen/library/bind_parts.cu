@@ -7,7 +7,7 @@
 // CHECK: .entry greet
 
 // The module's lines keep their numbers.
-// RUN: head -n $(wc -l < %t.ptx) %t.bound.ptx | grep -nE 'entry greet|tid.x|ret;' > %t.kept
-// RUN: grep -nE 'entry greet|tid.x|ret;' %t.ptx | cmp - %t.kept
+// RUN: head -n $(wc -l < %t.ptx) %t.bound.ptx | grep -nE 'entry greet|^.ret;' > %t.kept
+// RUN: grep -nE 'entry greet|^.ret;' %t.ptx | cmp - %t.kept
 
 PTXRT_KERNEL void greet() { printf("%d\n", threadIdx.x); }

@@ -6,8 +6,11 @@ PTXRT_KERNEL void traps() { ptxrt_trap(); }
 // CHECK-NOT:   ret
 // CHECK:       trap;
 
-// A failed assert is out of line, logs a record, and then traps.
-PTXRT_KERNEL void asserts(int n) { assert(n > 0); }
+// A failed assert logs a record, and then traps. Several share one writer.
+PTXRT_KERNEL void asserts(int n, int m) {
+  assert(n > 0);
+  assert(m > 0);
+}
 // CHECK-LABEL: .entry asserts(
 // CHECK:       call.uni ptxrt_ring_site_assert
 // CHECK:       .func ptxrt_ring_site_assert

@@ -3,7 +3,8 @@
 PTXRT_KERNEL void prints(int n) { printf("%d\n", n); }
 
 // CHECK-LABEL: .entry prints(
-// CHECK:       call.uni ptxrt_ring_site_numbers
+// CHECK-NOT:   call.uni
+// CHECK:       activemask
 
 // A module that is not attached traps.
 // CHECK-DAG: fence.acq_rel.sys;
@@ -17,7 +18,7 @@ PTXRT_KERNEL void prints(int n) { printf("%d\n", n); }
 // CHECK-DAG: nanosleep.u32
 // CHECK-DAG: fence.acq_rel.sys;
 
-// The payload, a warp sync, the leader's fence, the commit word.
+// In the general writer: the payload, a warp sync, the leader's fence, the commit word.
 // RUN: %compile --emit-llvm | FileCheck %s --check-prefix COMMIT
 // COMMIT:      atom.relaxed.gpu.global.add.u64
 // COMMIT:      bar.warp.sync

@@ -32,7 +32,7 @@ std::optional<uint32_t> argument_plan::word_mask() const {
   uint32_t first_free = 0;
   for (const abi::site_step &step : steps) {
     const uint32_t word = step.offset / 4;
-    if (step.kind != abi::step_kind::word || word < first_free || word >= 32) {
+    if (strings != 0 || word < first_free || word >= 32) {
       return std::nullopt;
     }
     mask |= 0x8000'0000U >> word;
@@ -44,13 +44,14 @@ std::optional<uint32_t> argument_plan::word_mask() const {
 std::optional<argument_plan> plan_arguments(const std::string &format) {
   const std::vector<numbered_conversion> all = conversions_of(format);
   argument_plan plan;
+  uint32_t rows = 0;
   uint32_t strings = 0;
   for (const auto &[spec, numbering] : all) {
-    plan.rows += spec.word_count();
+    rows += spec.word_count();
     plan.argument_count = std::max(plan.argument_count, std::ranges::max(numbering.positions));
     strings += spec.value == abi::operand::string ? 1 : 0;
     if (spec.value == abi::operand::wide_string || strings > abi::max_site_strings ||
-        std::max(plan.rows, plan.argument_count) > abi::max_site_words) {
+        std::max(rows, plan.argument_count) > abi::max_site_words) {
       return std::nullopt;
     }
   }
@@ -62,9 +63,8 @@ std::optional<argument_plan> plan_arguments(const std::string &format) {
       }
     }));
   };
-  const auto add_word = [&](uint16_t offset) {
-    plan.steps.push_back({offset, abi::step_kind::word, 0});
-  };
+  uint8_t row = 0;
+  const auto add_word = [&](uint16_t offset) { plan.steps.push_back({offset, row++}); };
   for (const auto &[spec, numbering] : all) {
     const auto [width, precision, value] = numbering.positions;
     for (const uint32_t star : {width, precision}) {
@@ -72,12 +72,12 @@ std::optional<argument_plan> plan_arguments(const std::string &format) {
         add_word(offset_of(star));
       }
     }
-    if (spec.value == abi::operand::string && precision != 0) {
-      plan.steps.push_back(
-          {offset_of(value), abi::step_kind::string_with_star, offset_of(precision)});
-    } else if (spec.value == abi::operand::string) {
-      plan.steps.push_back(
-          {offset_of(value), abi::step_kind::string, static_cast<uint32_t>(spec.precision)});
+    if (spec.value == abi::operand::string) {
+      plan.steps.insert(
+          plan.steps.begin() + plan.strings++,
+          {offset_of(value), row, precision != 0,
+           precision != 0 ? offset_of(precision) : static_cast<uint32_t>(spec.precision)});
+      row += 2;
     } else if (spec.value != abi::operand::none) {
       add_word(offset_of(value));
       if (spec.value == abi::operand::double_word) {

@@ -9,9 +9,9 @@
 namespace ptxrt::loader {
 
 struct argument_plan {
-  std::vector<abi::site_step> steps; ///< In the record's order, without the step that ends them.
-  uint32_t rows = 0;                 ///< Words for each lane.
-  uint32_t argument_count = 0;       ///< What printf returns.
+  std::vector<abi::site_step> steps;
+  uint32_t strings = 0;        ///< How many of the steps, from the first, take one.
+  uint32_t argument_count = 0; ///< What printf returns.
 
   /// A bit for each packed word that the steps copy, from the highest bit down. Null if they do
   /// more than copy some of the first 32 words in order.

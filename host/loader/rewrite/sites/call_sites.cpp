@@ -19,6 +19,11 @@ namespace {
 /// A call that chooses among more literals than this keeps the general record.
 constexpr size_t max_formats = 16;
 
+/// A function with at most this many printf calls gets its writers inline. A call's registers add
+/// to all that its caller holds, whereas ptxas fits inline code in among them. But each copy takes
+/// ptxas and the CPU device's JIT some time.
+constexpr ptrdiff_t max_inlined_calls = 16;
+
 /// The initial bytes of a state that has no table yet, and that the writers understand.
 std::optional<std::string> plain_state(const ptx::outline &module) {
   const ptx::declaration *const variable = module.find_variable(abi::state_symbol);
@@ -55,6 +60,11 @@ private:
   std::string writer(std::string_view name);
   void replace_call(const direct_call &call, const std::string &statements, bool uses_arguments);
   std::string state_with_table();
+  std::string steps_symbol() const {
+    return fmt::format("{}steps{}", abi::ring_symbol_prefix, suffix_);
+  }
+  /// A variable that shows `program::use_by` where an inline writer is an assert's.
+  std::string assertion_marker() const { return "ptxrt_ring_site_assertion" + suffix_; }
   std::string new_label() { return fmt::format("$L{}{}", labels_++, suffix_); }
 
   /// Fills in `{0}`, which ends the name of each temporary, and then the other fields.
@@ -73,6 +83,10 @@ private:
   std::vector<const ptx::function *> writers_;
   std::set<const ptx::token *> replaced_;
   uint32_t labels_ = 0;
+  bool has_inline_assertion_ = false;
+  // These are for the function that is being compiled.
+  bool inlines_assertion_ = false;
+  ptrdiff_t inlines_left_ = 0;
   uint32_t ptx_line_ = 0; ///< Of the call that is being compiled.
 };
 
@@ -109,31 +123,44 @@ std::optional<std::string> site_compiler::emit_assertion(const function_body &bo
   if (!expression || !file || !line || !function) {
     return std::nullopt;
   }
+  std::string text =
+      add_site(
+          {site_kind::assertion, *expression, {*file, static_cast<uint32_t>(*line)}, *function}) +
+      emit("activemask.b32 %lanes{0}; ");
+  constexpr std::string_view name = "ptxrt_ring_site_assert";
+  if (inlines_assertion_) {
+    has_inline_assertion_ = true;
+    return text + emit("mov.u64 %address{0}, {1}; ", assertion_marker()) +
+           inlined_writer(*embedded_site_writers().find_function(name),
+                          {emit("%entry{0}"), emit("%lanes{0}")}, new_label());
+  }
   // The trap is never reached. It tells ptxas that no register need survive the call.
-  return add_site({site_kind::assertion,
-                   *expression,
-                   {*file, static_cast<uint32_t>(*line)},
-                   *function}) +
-         emit("activemask.b32 %lanes{0}; call.uni {1}, (%entry{0}, %lanes{0}); trap; ",
-              writer("ptxrt_ring_site_assert"));
+  return text + emit("call.uni {1}, (%entry{0}, %lanes{0}); trap; ", writer(name));
 }
 
 std::string site_compiler::emit_literal(call_site site, const argument_plan &plan) {
   std::string text = add_site(std::move(site)) + emit("activemask.b32 %lanes{0}; ");
-  if (plan.rows == 0) {
-    text += emit("call.uni {1}, (%entry{0}, %lanes{0}); ", writer("ptxrt_ring_site_text"));
-  } else if (const std::optional<uint32_t> mask = plan.word_mask()) {
-    text += emit("cvta.to.local.u64 %local{0}, %packed{0}; "
-                 "call.uni {1}, (%entry{0}, %lanes{0}, %local{0}, {2:#x}); ",
-                 writer("ptxrt_ring_site_numbers"), *mask);
-  } else {
-    text +=
-        emit("cvta.to.local.u64 %local{0}, %packed{0}; mov.u64 %address{0}, steps{0}+{2}; "
-             "call.uni {1}, (%entry{0}, %lanes{0}, %local{0}, %address{0}, {3}); ",
-             writer("ptxrt_ring_site_steps"), steps_.size() * sizeof(abi::site_step), plan.rows);
-    steps_.insert(steps_.end(), plan.steps.begin(), plan.steps.end());
-    steps_.push_back({});
+  // This mention also shows that a function with inline writers needs the ring.
+  text += emit("mov.u64 %address{0}, {1}+{2}; ", steps_symbol(),
+               steps_.size() * sizeof(abi::site_step));
+  std::string_view name = "ptxrt_ring_site_text";
+  std::vector arguments = {emit("%entry{0}"), emit("%lanes{0}")};
+  if (!plan.steps.empty()) {
+    text += emit("cvta.to.local.u64 %local{0}, %packed{0}; ");
+    arguments.push_back(emit("%local{0}"));
+    if (const std::optional<uint32_t> mask = plan.word_mask()) {
+      name = "ptxrt_ring_site_numbers";
+      arguments.push_back(fmt::format("{:#x}", *mask));
+    } else {
+      name = "ptxrt_ring_site_steps";
+      arguments.insert(arguments.end(), {emit("%address{0}"), std::to_string(plan.strings),
+                                         std::to_string(plan.steps.size())});
+      steps_.insert(steps_.end(), plan.steps.begin(), plan.steps.end());
+    }
   }
+  text += inlines_left_-- > 0
+              ? inlined_writer(*embedded_site_writers().find_function(name), arguments, new_label())
+              : fmt::format("call.uni {}, ({}); ", writer(name), join(arguments, ", "));
   return text + emit("mov.b32 %result{0}, {1}; ", plan.argument_count);
 }
 
@@ -251,6 +278,17 @@ void site_compiler::compile_function(const ptx::function &function) {
   const function_body body(function);
   const size_t earlier_sites = sites_.size();
   const std::vector<direct_call> calls = body.direct_calls();
+  const auto count_calls = [&](runtime_role wanted) {
+    return std::ranges::count_if(calls, [&](const direct_call &call) {
+      const auto role = roles_.find(call.callee->text);
+      return role != roles_.end() && role->second == wanted;
+    });
+  };
+  // An assert's writer never returns, so a call costs no registers, and several asserts share one.
+  // But ptxas copies it into each kernel anyway, and is quicker with no call.
+  inlines_assertion_ = function.is_kernel && count_calls(runtime_role::assertion) == 1;
+  const ptrdiff_t prints = count_calls(runtime_role::print) + count_calls(runtime_role::ring_write);
+  inlines_left_ = prints <= max_inlined_calls ? max_inlined_calls : 0;
   for (const direct_call &call : calls) {
     const auto role = roles_.find(call.callee->text);
     if (role == roles_.end() || role->second == runtime_role::internal ||
@@ -310,11 +348,13 @@ std::optional<program> site_compiler::compile() {
   remove_unused(editor_, roles_, replaced_);
 
   // All that the calls mention must be declared before them.
-  std::string declarations = state_with_table();
-  if (!steps_.empty()) {
-    declarations +=
-        " " + declare_bytes("steps" + suffix_, {reinterpret_cast<const char *>(steps_.data()),
-                                                std::span(steps_).size_bytes()});
+  steps_.emplace_back(); // An array cannot be empty.
+  std::string declarations =
+      state_with_table() + " " +
+      declare_bytes(steps_symbol(), {reinterpret_cast<const char *>(steps_.data()),
+                                     std::span(steps_).size_bytes()});
+  if (has_inline_assertion_) {
+    declarations += fmt::format(" .global .b8 {};", assertion_marker());
   }
   for (const ptx::function *each : writers_) {
     declarations += emit_prototype(*each, suffix_);

@@ -6,7 +6,8 @@
 //   literals.hpp            reads the formats that are constant
 //   argument_plan.hpp       says what to copy for such a format
 //
-// A call with a literal format then goes to one of the small writers of devicelib/src/call_sites/.
+// A call with a literal format then gets one of the small writers of devicelib/src/call_sites/,
+// usually inline (writers.hpp).
 // Any other printf keeps the general record, and gains a site for its file and line. The table of
 // sites (program/site_table.hpp) is appended to the variable `ptxrt_state`.
 #pragma once

@@ -6,7 +6,7 @@ python=$1 ptxas=$2 ptx=$3
 
 # NVIDIA's system calls would be external functions.
 FileCheck "$0" --implicit-check-not .extern < "$ptx"
-# CHECK-DAG: .func {{.*}}ptxrt_ring_{{write|site_}}
+# CHECK-DAG: ptxrt_ring_{{write|steps}}
 # CHECK-DAG: .func {{.*}}ptxrt_heap_allocate(
 # CHECK-DAG: .func {{.*}}ptxrt_heap_release(
 

@@ -29,18 +29,11 @@ enum class call_mode : uint8_t {
   print_without_count, ///< A filtered-out call returns `not_counted`, without reading its format.
 };
 
-enum class step_kind : uint16_t {
-  end,
-  word,
-  string,
-  string_with_star ///< Its precision is an argument.
-};
-
-/// Takes one word or one string from a call's packed arguments.
+/// Takes one word or one string from a call's packed arguments. A site's strings come first.
 struct alignas(8) site_step {
   uint16_t offset; ///< In bytes, among the packed arguments.
-  step_kind kind;
-  /// A string's precision, or the offset of the argument that gives it.
+  uint8_t row;     ///< In the record.
+  bool has_star;   ///< `precision` is the offset of the argument that gives it.
   uint32_t precision;
 };
 

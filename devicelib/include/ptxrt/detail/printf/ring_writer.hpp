@@ -2,18 +2,24 @@
 #pragma once
 
 #include <ptxrt/detail/abi/ring.hpp>
+#include <ptxrt/detail/runtime/no_hoist.hpp>
 #include <ptxrt/detail/runtime/synchronisation.hpp>
 
 namespace ptxrt::devicelib {
 
+/// Whether no two positions can lie so far apart, in either direction.
+PTXRT_DEVICE_INLINE bool is_impossible(uint64_t distance) {
+  // More than all resident threads can reserve.
+  constexpr uint64_t limit = uint64_t{1} << 50;
+  return ((distance + limit) & ~(2 * limit - abi::ring_granule)) != 0;
+}
+
 /// How far `start` lies past the reader's last known position. It traps if the counters are
 /// corrupt, because the reader makes no driver call and so cannot repair device memory.
 PTXRT_DEVICE_INLINE int64_t distance_from_reader(const abi::ring_state &ring, uint64_t start) {
-  // More than all resident threads can reserve.
-  constexpr uint64_t impossible = uint64_t{1} << 50;
   const uint64_t distance =
       start - abi::decode_position(~atomic_load<acquire, device, global>(&ring.counters->consumed));
-  if (((distance + impossible) & ~(2 * impossible - abi::ring_granule)) != 0) {
+  if (is_impossible(distance)) {
     atomic_store<relaxed, system, global>(&ring.mailbox->counters_are_corrupt, 1);
     trap();
   }
@@ -43,13 +49,14 @@ PTXRT_DEVICE_INLINE uint32_t reserve_record(const abi::ring_state &ring, uint32_
   for (back_off pause;;) {
     const int64_t distance = distance_from_reader(ring, start);
     if (distance <= ring.capacity - stride) {
-      return static_cast<uint32_t>(start) & (ring.capacity - 1);
+      break;
     }
     // Exactly one record straddles the known limit, and only its writer polls the host.
     if (distance > ring.capacity || !poll_reader(ring, start, static_cast<uint32_t>(distance))) {
       pause.wait();
     }
   }
+  return no_hoist(static_cast<uint32_t>(start)) & (ring.capacity - 1);
 }
 
 PTXRT_DEVICE_INLINE void commit_record(const abi::ring_state &ring, uint32_t offset,
