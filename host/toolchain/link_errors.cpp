@@ -87,6 +87,8 @@ std::vector<suspect> suspects_for(const std::string &reason) {
       {"a floating-point type wider than double, which the GPU does not have",
        matches(
            R"(= (f[a-z]+|[su]itofp|(tail )?call [^@]*@llvm\.)\b.*\b(fp128|x86_fp80|ppc_fp128)\b)")});
+  suspects.push_back(
+      {"matrix intrinsics, which need -- -fenable-matrix", matches(R"(@llvm\.matrix\.)")});
   suspects.push_back({"a scalable vector, which the GPU does not have", matches("<vscale x ")});
   suspects.push_back({"rounding to nearest with ties away, which the GPU does not have",
                       matches(R"(!"round\.tonearestaway")")});

@@ -51,6 +51,7 @@ const rule *find_rule(std::string_view name) {
         {"udiv", {write_udiv, 22, true}},
         {"sdiv", {write_sdiv, 22, true}},
         {"urem srem", {write_remainder, 22, true}},
+        {"sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat", {write_fixed_point_division}},
         {"smul.with.overflow", {write_smul_with_overflow, 22, true}}};
     std::map<std::string_view, rule> all;
     for (auto [names, row] : rows) {

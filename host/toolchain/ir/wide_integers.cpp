@@ -1,5 +1,6 @@
 #include "toolchain/ir/wide_integers.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace ptxrt::toolchain::ir {
@@ -82,6 +83,26 @@ helper::values write_smul_with_overflow(helper &out) {
   const value exact = out.binary("mul", left, out.resize(out.parameter(1), 2 * bits, true));
   const value product = out.resize(exact, bits, true);
   return {product, out.compare("icmp ne", out.resize(product, 2 * bits, true), exact)};
+}
+
+helper::values write_fixed_point_division(helper &out) {
+  const bool is_signed = out.does().name.starts_with('s');
+  const uint32_t bits = out.result_type().bits();
+  const uint32_t wide_bits = std::max(2 * bits, 128U);
+  const auto widen = [&](const value &x) { return out.resize(x, wide_bits, is_signed); };
+  const value dividend = widen(out.parameter(0));
+  const value scaled = out.binary("shl", dividend, widen(out.parameter(2)));
+  value quotient =
+      out.apply(is_signed ? "sdiv" : "udiv", scaled.type, {scaled, widen(out.parameter(1))});
+  if (out.does().name.ends_with(".sat")) {
+    const value largest = out.binary("lshr", quotient.integer(-1),
+                                     quotient.integer(wide_bits - bits + (is_signed ? 1 : 0)));
+    quotient = out.intrinsic(is_signed ? "smin" : "umin", {quotient, largest});
+    if (is_signed) {
+      quotient = out.intrinsic("smax", {quotient, out.binary("xor", largest, largest.integer(-1))});
+    }
+  }
+  return {out.resize(quotient, bits, is_signed)};
 }
 
 } // namespace ptxrt::toolchain::ir

@@ -130,22 +130,12 @@ flag_list target_flags(const clang_job &job) {
 bool concerns_back_end(std::string_view flag) {
   const auto starts_it = [&](std::string_view prefix) { return flag.starts_with(prefix); };
   static constexpr std::array options = {"-O", "-R", "--cuda-feature", "-march=sm_", "-mllvm="};
-  static constexpr std::array features = {"approx-func",
-                                          "color-diagnostics",
-                                          "denormal-fp-math",
-                                          "fast-math",
-                                          "finite-math-only",
-                                          "fp-contract",
-                                          "inline",
-                                          "optimization-record",
-                                          "pass-plugin",
-                                          "plugin",
-                                          "save-optimization-record",
-                                          "slp-vectorize",
-                                          "time-report",
-                                          "unroll-loops",
-                                          "unsafe-math-optimizations",
-                                          "vectorize"};
+  static constexpr std::array features = {
+      "approx-func",         "color-diagnostics", "denormal-fp-math", "enable-matrix",
+      "fast-math",           "finite-math-only",  "fp-contract",      "inline",
+      "optimization-record", "pass-plugin",       "plugin",           "save-optimization-record",
+      "slp-vectorize",       "time-report",       "unroll-loops",     "unsafe-math-optimizations",
+      "vectorize",           "verbose-asm"};
   if (ir::consume(flag, "-fno-") || ir::consume(flag, "-f")) {
     return std::ranges::any_of(features, starts_it);
   }

@@ -202,7 +202,19 @@ def named_cases():
             yield Case(f"__fix{name and 'uns'}{code}ti", [kind], [real], to_integer(kind))
 
 
+def fixed_point_cases():
+    for letter, kind in {"s": I64, "u": Integer(64, is_signed=False)}.items():
+
+        def divide(x, y, kind=kind):
+            # LLVM lets it round either way, and ours truncates.
+            return max(kind.lowest, min(math.trunc(Fraction(x << 20, y)), kind.highest))
+
+        name = f"llvm.{letter}div.fix.sat.{{0}}"
+        yield Case(name, [kind], [kind] * 2, divide, more_arguments=", i32 20")
+
+
 def all_cases():
+    yield from fixed_point_cases()
     for kind in FLOATS:
         yield from maths_cases(kind, 0)
         yield from maths_cases(kind, 2)
@@ -263,9 +275,10 @@ def emit(case, first_input, first_output, declarations):
     if case.name.startswith(("llvm.", "__")):
         prefix = f"v{case.lanes}" if case.lanes else ""
         name = case.name.format(*(prefix + kind.mangled for kind in case.results + case.parameters))
-        types = [*map(typed, case.parameters), *["metadata"] * case.more_arguments.count(",")]
+        types = [each.split()[0] for each in case.more_arguments.split(",")[1:]]
+        types = [*map(typed, case.parameters), *types]
         declarations[f"declare {result} @{name}({', '.join(types)})"] = None
-        strict = " strictfp" if case.more_arguments else ""
+        strict = " strictfp" if "constrained" in case.name else ""
         yield f"%y = call {result} @{name}({arguments}{case.more_arguments}){strict}"
     elif len(case.parameters) == 1:
         yield f"%y = {case.name} {arguments} to {result}"
@@ -288,7 +301,7 @@ def write(cases, inputs):
     data, first_output = b"", 0
     for number, (case, columns) in enumerate(zip(cases, inputs, strict=True)):
         call = f"void @case{number}(ptr %in, ptr %out, i32 %row, i32 %pair, i32 %lane)"
-        strict = " strictfp" if case.more_arguments else ""
+        strict = " strictfp" if "constrained" in case.name else ""
         body = emit(case, len(data) // COLUMN, first_output, declarations)
         lines += [f"define internal {call} noinline{strict} {{", *body, "ret void", "}"]
         calls.append(f"call {call}")
