@@ -83,9 +83,10 @@ void expand_call(std::string &line, module &code, const std::set<std::string> &e
   }
   const std::vector<std::string_view> arguments = split_operands(in_parentheses(rest));
   const size_t fixed_count = split_operands(in_parentheses(word)).size() - 1;
-  line = fmt::format("{}@{}(ptr {}{}{}", std::string_view(line.data(), word.data()),
-                     define_packer(code, result, fixed_count, arguments), callee,
-                     arguments.empty() ? "" : ", ", rest.substr(open + 1));
+  line =
+      fmt::format("{}@{}(ptr {}{}{}", line.substr(0, line.size() - rest.size() - word.size() - 1),
+                  define_packer(code, result, fixed_count, arguments), callee,
+                  arguments.empty() ? "" : ", ", rest.substr(open + 1));
 }
 
 void expand_va_start(std::string &line) {
