@@ -26,6 +26,22 @@ void use_default_convention(module &code) {
   }
 }
 
+/// The back end writes a lone 16-bit float's initial value as a double, which is other bits.
+void initialize_narrow_floats_as_integers(module &code) {
+  for (entity &each : code.entities()) {
+    for (const std::string_view value :
+         {" global half 0xH", " constant half 0xH", " global bfloat 0xR", " constant bfloat 0xR"}) {
+      const size_t at =
+          each.is == entity::kind::variable ? each.head.find(value) : std::string::npos;
+      // Not if it is within a string.
+      if (at < each.head.find('"', each.name.size() + 1)) {
+        const size_t keyword = value.find(' ', 1);
+        each.head.replace(at + keyword, value.size() - keyword, " i16 u0x");
+      }
+    }
+  }
+}
+
 } // namespace
 
 std::string lower(std::string_view text, const lowering_options &options) {
@@ -38,6 +54,7 @@ std::string lower(std::string_view text, const lowering_options &options) {
     redirect_to_libdevice(code);
   }
   use_default_convention(code);
+  initialize_narrow_floats_as_integers(code);
   if (!options.is_partial && options.llvm < llvm_with_variadics) {
     expand_variadics(code);
   }

@@ -17,10 +17,12 @@
 // RUN:   | FileCheck %s --match-full-lines --check-prefixes START,END
 // RUN: %exits 255 %run %kernel --argv _Exit 2>&1 | FileCheck %s --check-prefix START
 // RUN: %exits 1 %run %kernel --argv Abort 2>&1 | xargs | grep -x 'constructor ptxrt: main called abort'
+#include <alloca.h>
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/types.h>
 
 static int *local_of_main;
 
@@ -34,7 +36,7 @@ __attribute__((constructor)) static void constructor(void) { printf("constructor
 __attribute__((destructor)) static void destructor(void) { printf("destructor\n"); }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static long sum_to(int last) {
+static ssize_t sum_to(int last) {
   const volatile int kept = last;
   return last == 0 ? 0 : sum_to(last - 1) + kept;
 }
@@ -51,13 +53,13 @@ static double add(int count, ...) {
 }
 
 int main(int argc, char **argv, char **envp) {
-  int local = 5;
   assert(argv[argc] == NULL && envp[0] == NULL);
   atexit(handler_1);
   atexit(handler_2);
   switch (argv[1][0]) {
   case 'e':
-    local_of_main = &local;
+    local_of_main = alloca(sizeof *local_of_main);
+    *local_of_main = 5;
     atexit(handler_3);
     exit(3);
   case 'n':
