@@ -183,6 +183,11 @@ void add_device_options(CLI::App &command, run_options &options) {
       "Find bad accesses, uninitialised values, races and deadlocks, on the CPU device");
   add_parsed(command, "--seed", "N", options.modes.seed, parse_count,
              "Run a random schedule that the seed reproduces, on the CPU device");
+  command
+      .add_option("--resident", options.modes.resident,
+                  "With full, interleave as many warps as an H100 holds, on the CPU device")
+      ->check(CLI::IsMember({"default", "full"}).description(""))
+      ->type_name("default|full");
   command.add_flag("--stats", options.modes.stats,
                    "Count atomics, fences and bytes sent to the host, on the CPU device");
 }

@@ -15,6 +15,7 @@ struct cpu_modes {
   bool check = false;
   bool stats = false;
   std::optional<uint64_t> seed;
+  std::string resident; ///< Empty, "default" or "full".
 };
 
 struct run_options {

@@ -9,15 +9,19 @@
 namespace ptxrt::cli {
 
 std::string apply_modes(const run_options &options) {
-  const auto &[check, stats, seed] = options.modes;
-  if (!check && !stats && !seed) {
+  const auto &[check, stats, seed, resident] = options.modes;
+  if (!resident.empty()) {
+    setenv("PTXRT_CPU_RESIDENT", resident.c_str(), 1);
+  }
+  if (!check && !stats && !seed && resident != "full") {
     return options.device;
   }
   if (options.device.starts_with("gpu")) {
     throw error("--{} needs the CPU device, and the device is '{}'; add --device cpu",
                 check   ? "check"
                 : stats ? "stats"
-                        : "seed",
+                : seed  ? "seed"
+                        : "resident full",
                 options.device);
   }
   if (check) {

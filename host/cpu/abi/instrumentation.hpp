@@ -1,5 +1,5 @@
-// The calls that generated code makes only under `--check`, `--seed` or `--stats`. The executor
-// defines them: it applies the seeded schedule and passes each event to its observers.
+// The calls that generated code makes only when `modes::is_instrumented`. The executor defines
+// them: it applies the schedule and passes each event to its observers.
 #pragma once
 
 #include "cpu/abi/access.hpp"

@@ -11,6 +11,7 @@ inline constexpr uint32_t ptx_version = 90;
 inline constexpr int cuda_version = 13000;
 inline constexpr uint32_t multiprocessors = 132;
 inline constexpr uint32_t multiprocessor_threads = 2048;
+inline constexpr uint32_t multiprocessor_blocks = 32;
 inline constexpr uint32_t resident_threads = multiprocessors * multiprocessor_threads;
 inline constexpr uint32_t registers = 65536;
 

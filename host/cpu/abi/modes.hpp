@@ -18,14 +18,15 @@ struct modes {
   bool check = false;
   bool stats = false;
   std::optional<uint64_t> seed;
+  bool is_fully_resident = false; ///< `--resident full`
   std::optional<engine> forced_engine;
   bool trace = false; ///< Print the engine of each launch.
 
   /// Whether generated code reports accesses and fences through instrumentation.hpp.
-  bool is_instrumented() const { return check || stats || seed.has_value(); }
-  /// `--seed` and `--stats` must be repeatable, so they run on one host thread, with a clock that
-  /// counts scheduling rounds.
-  bool is_deterministic() const { return stats || seed.has_value(); }
+  bool is_instrumented() const { return check || is_deterministic(); }
+  /// `--seed`, `--stats` and `--resident full` must be repeatable, so they run on one host thread,
+  /// with a clock that counts scheduling rounds.
+  bool is_deterministic() const { return stats || seed.has_value() || is_fully_resident; }
 };
 
 } // namespace ptxrt::cpu

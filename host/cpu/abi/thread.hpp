@@ -66,6 +66,7 @@ struct block_state {
   uint32_t parameter_size;
   uint32_t local_limit;
   uint32_t is_explicit_cluster;
+  uint32_t first_warp_slot; ///< The `%warpid` of its first warp.
 };
 
 /// The fuel that an access costs if it may be polling. An iteration of a loop costs 1.

@@ -111,7 +111,7 @@ launch_checker::launch_checker(context_checker &context, cpu::launch &launch)
       has_block_scope(launch.code().owner->compiled().has_block_scope),
       block_count_(std::min<uint64_t>(launch.common_state().grid_dim.volume(), INT32_MAX)) {
   if (launch.mode().stats) {
-    stats = std::make_shared<statistics>(launch.memory);
+    stats = std::make_shared<statistics>(launch.memory, launch.mode().is_fully_resident);
   }
   const std::scoped_lock lock(context.mutex_);
   if (context.running_.empty()) {

@@ -10,6 +10,7 @@ namespace ptxrt::cpu::check {
 void statistics::start_thread(fiber &thread) {
   thread.instructions = 0;
   ++threads_;
+  thread_loads_.erase(&thread);
 }
 
 void statistics::exit_thread(const fiber &thread) { instructions_ += thread.instructions; }
@@ -37,7 +38,12 @@ std::byte *statistics::begin_access(fiber &thread, uint64_t address, access what
   if (what.mode.is_update()) {
     ++(is_global ? global_atomics_[address] : shared_atomics_);
   }
-  strong_loads_ += is_global && is_load && what.mode.is_strong() ? 1 : 0;
+  if (is_global && is_load && what.mode.is_strong()) {
+    ++strong_loads_;
+    if (counts_by_thread_) {
+      most_thread_loads_ = std::max(most_thread_loads_, ++thread_loads_[&thread]);
+    }
+  }
   ordered_accesses_ += what.mode.order > memory_order::relaxed ? 1 : 0;
   if (is_global && !is_load && memory_.is_on_host(address)) {
     host_bytes_ += what.size;
@@ -63,6 +69,9 @@ std::string statistics::text(uint64_t warps) const {
       fmt::format(", {:.2f}% of all", 100.0 * hottest / std::max<uint64_t>(atomics, 1)));
   row("shared atomics", shared_atomics_);
   row("strong global loads", strong_loads_);
+  if (counts_by_thread_) {
+    lines += fmt::format("  {:<30}{:>12}\n", "  most by one thread", most_thread_loads_);
+  }
   row("acquires and releases", ordered_accesses_);
   row("fences", fences_[0] + fences_[1] + fences_[2]);
   row("  of system scope", fences_[2]);

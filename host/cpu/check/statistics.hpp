@@ -11,7 +11,8 @@ namespace ptxrt::cpu::check {
 
 class statistics final : public block_observer {
 public:
-  explicit statistics(const address_space &memory) : memory_(memory) {}
+  statistics(const address_space &memory, bool counts_by_thread)
+      : memory_(memory), counts_by_thread_(counts_by_thread) {}
 
   void start_thread(fiber &thread) override;
   void exit_thread(const fiber &thread) override;
@@ -34,6 +35,9 @@ private:
   };
 
   const address_space &memory_;
+  const bool counts_by_thread_;
+  std::unordered_map<const fiber *, uint64_t> thread_loads_;
+  uint64_t most_thread_loads_ = 0;
   std::unordered_map<uint64_t, uint64_t> global_atomics_; ///< By address.
   uint64_t shared_atomics_ = 0;
   uint64_t strong_loads_ = 0;

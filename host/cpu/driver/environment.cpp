@@ -37,12 +37,22 @@ std::optional<engine> forced_engine() {
   return static_cast<engine>(found - engine_names.begin());
 }
 
+bool is_fully_resident() {
+  const std::string_view name = environment_variable("PTXRT_CPU_RESIDENT");
+  if (!name.empty() && name != "default" && name != "full") {
+    throw failure{cu::result::invalid_value,
+                  fmt::format("PTXRT_CPU_RESIDENT is '{}', and must be default or full", name)};
+  }
+  return name == "full";
+}
+
 } // namespace
 
 modes modes_from_environment() {
   return {.check = number_of_variable("PTXRT_CPU_CHECK", 1) == 1,
           .stats = number_of_variable("PTXRT_CPU_STATS", 1) == 1,
           .seed = number_of_variable("PTXRT_CPU_SEED", UINT64_MAX),
+          .is_fully_resident = is_fully_resident(),
           .forced_engine = forced_engine(),
           .trace = number_of_variable("PTXRT_CPU_TRACE", 1) == 1};
 }

@@ -25,7 +25,8 @@ launch::launch(config given, address_space &memory, builtin_printf_and_heap &run
               .parameter_size = static_cast<uint32_t>(config_.parameters.size()),
               .local_limit = static_cast<uint32_t>(code().stack.local_bytes(config_.stack_limit)),
               .is_explicit_cluster =
-                  config_.has_cluster_shape || ptx::has_explicit_cluster(*code().source)},
+                  config_.has_cluster_shape || ptx::has_explicit_cluster(*code().source),
+              .first_warp_slot = 0},
       compiled_(code().engines->choose(shape())), is_cancelled_(is_cancelled) {
   if (config_.is_cooperative) {
     // Cooperative groups count the grid's arrivals in the second word.

@@ -24,6 +24,12 @@ struct residency {
     return std::max(usual_blocks(block), (total + host_threads - 1) / host_threads);
   }
 
+  /// The blocks that one SM of an H100 holds, if registers and shared memory set no limit.
+  static constexpr uint64_t blocks_per_multiprocessor(dim3 block) {
+    return std::min<uint64_t>(limits::multiprocessor_blocks,
+                              limits::multiprocessor_threads / ((block.volume() + 31) / 32 * 32));
+  }
+
   /// A block is timed from the first clock read after its start. So its setup does not count as a
   /// stall, and most short blocks never cause a read.
   uint64_t rounds_between_clock_reads = 1;

@@ -8,7 +8,6 @@ namespace ptxrt::cpu {
 /// One past the last attribute of `limits::cuda_version`.
 inline constexpr int device_attribute_end = 148;
 
-inline constexpr size_t multiprocessor_blocks = 32;
 inline constexpr size_t max_pitch = INT32_MAX;
 inline constexpr size_t row_alignment = 512;
 
@@ -49,7 +48,7 @@ inline constexpr size_t row_alignment = 512;
   X(COOPERATIVE_LAUNCH, 95, 1)                                                                     \
   X(MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97, limits::shared)                                         \
   X(HOST_REGISTER_SUPPORTED, 99, 1)                                                                \
-  X(MAX_BLOCKS_PER_MULTIPROCESSOR, 106, multiprocessor_blocks)                                     \
+  X(MAX_BLOCKS_PER_MULTIPROCESSOR, 106, limits::multiprocessor_blocks)                             \
   X(RESERVED_SHARED_MEMORY_PER_BLOCK, 111, limits::reserved_shared)                                \
   X(MEMORY_POOLS_SUPPORTED, 115, 1)
 

@@ -42,7 +42,7 @@ struct footprint {
     const size_t each =
         ptx::align_up(static_shared + dynamic_shared + limits::reserved_shared, shared_granule);
     const size_t preferred = (limits::shared + limits::reserved_shared) * percent_shared / 100;
-    return std::min({multiprocessor_blocks,
+    return std::min({size_t{limits::multiprocessor_blocks},
                      limits::multiprocessor_threads / ptx::align_up(threads, warp_size),
                      carveout_for(std::max(preferred, each)) / each});
   }

@@ -3,6 +3,7 @@
 #include "cpu/abi/translation.hpp"
 #include "cpu/exec/device_clock.hpp"
 #include "cpu/exec/faults.hpp"
+#include "cpu/exec/resident_blocks.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -29,6 +30,11 @@ block::block(worker &host)
 
 void block::start(uint64_t index) {
   start_block(state_, index);
+  if (worker_.interleaves_warps) {
+    // Code that spreads its contention by `%smid` and `%warpid` needs those to differ.
+    state_.first_warp_slot = index / limits::multiprocessors %
+                             residency::blocks_per_multiprocessor(state_.block_dim) * warps_.size();
+  }
   if (std::exchange(has_parked_, false)) {
     std::ranges::fill(warps_, warp{});
   }
@@ -262,6 +268,12 @@ void block::maybe_preempt(fiber &thread) {
   if (worker_.rng && worker_.rng->should_preempt()) {
     thread.wake_time = device_clock::now() + (worker_.rng->sleep_rounds() - 1) * simulated_round;
     wait(thread, &warp::asleep);
+  }
+}
+
+void block::wait_for_memory(fiber &thread) {
+  if (worker_.interleaves_warps) {
+    wait(thread, &warp::yielded);
   }
 }
 

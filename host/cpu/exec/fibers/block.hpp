@@ -23,6 +23,7 @@ struct worker {
   bool reports_switches = false;             ///< See `worker_observer::end_round`.
   bool has_read_host_memory = false;         ///< In this round, in an instrumented access.
   suspension scheduler = nullptr;
+  bool interleaves_warps = launch.mode().is_fully_resident;
   stall_detector stall{launch.stalls};
 };
 
@@ -61,6 +62,9 @@ public:
   void converge(fiber &thread, uint32_t point);
   /// Under `--seed`, may put the thread to sleep for some rounds.
   void maybe_preempt(fiber &thread);
+  /// Under `--resident full`, ends the time slice. So all other warps make an access between two of
+  /// this one's, as they do on a GPU while it waits for memory.
+  void wait_for_memory(fiber &thread);
   void join_collective(fiber &thread);
   /// Waits for all 32 lanes. The last to arrive calls `work`, before any of them continues.
   void join_whole_warp(fiber &thread, void (*work)(fiber &last));

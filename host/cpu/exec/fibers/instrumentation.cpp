@@ -13,6 +13,7 @@ std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what,
   }
   if (wanted.mode.is_strong()) {
     self.line = wanted.line;
+    self.owner->wait_for_memory(self);
     self.owner->maybe_preempt(self);
   }
   return self.owner->begin_access(self, address, wanted);

@@ -22,7 +22,8 @@ constexpr std::chrono::nanoseconds idle_pause = 50us;
 class fiber_scheduler {
 public:
   fiber_scheduler(launch &work, launch_observer *observer)
-      : is_deterministic_(work.mode().is_deterministic()), shape_(work.common_state()),
+      : is_deterministic_(work.mode().is_deterministic()), is_full_(work.mode().is_fully_resident),
+        shape_(work.common_state()),
         worker_{work,
                 fiber_pool(work.code().stack.native_bytes(work.lowered, shape_.local_limit),
                            shape_.local_limit),
@@ -58,7 +59,7 @@ private:
     const bool is_stalled = is_deterministic_
                                 ? rounds_since_end_ > long_stall_rounds
                                 : std::chrono::steady_clock::now() - last_end_ > long_stall;
-    return is_stalled ? max_resident_ : residency::usual_blocks(shape_.block_dim);
+    return is_stalled || is_full_ ? max_resident_ : residency::usual_blocks(shape_.block_dim);
   }
 
   /// Returns whether all threads that can continue are asleep.
@@ -79,9 +80,11 @@ private:
   }
 
   const bool is_deterministic_;
+  const bool is_full_;
   const block_state &shape_;
   const uint64_t max_resident_ =
-      residency::max_blocks(shape_.block_dim, is_deterministic_ ? 1 : host_cores());
+      is_full_ ? limits::multiprocessors * residency::blocks_per_multiprocessor(shape_.block_dim)
+               : residency::max_blocks(shape_.block_dim, is_deterministic_ ? 1 : host_cores());
   worker worker_;
   resident_blocks<block> resident_;
   std::chrono::steady_clock::time_point last_end_ = std::chrono::steady_clock::now();

@@ -20,6 +20,11 @@ template <uint32_t Bits, bool Inverted> value lane_mask(instruction_lowering &op
   return Inverted ? op.ir.CreateNot(mask) : mask;
 }
 
+value warp_slot(instruction_lowering &op) {
+  const value first = of_block<&block_state::first_warp_slot>(op);
+  return op.ir.CreateAdd(first, of_thread(op, &thread_state::warp));
+}
+
 /// The clocks tick once a nanosecond.
 value read_clock(instruction_lowering &op) { return op.ir.call(services::read_clock); }
 value read_clock_high(instruction_lowering &op) { return op.ir.CreateLShr(read_clock(op), 32); }
@@ -66,7 +71,7 @@ struct special_register {
 // Each block is a cluster of its own, as in a launch without clusters.
 constexpr auto scalars = std::to_array<special_register>({
     {"%laneid", [](auto &op) { return of_thread(op, &thread_state::lane); }},
-    {"%warpid", [](auto &op) { return of_thread(op, &thread_state::warp); }},
+    {"%warpid", warp_slot},
     {"%nwarpid", constant_register<limits::multiprocessor_threads / 32>},
     {"%smid", of_block<&block_state::multiprocessor>},
     {"%nsmid", constant_register<limits::multiprocessors>},
