@@ -136,6 +136,8 @@ std::string runtime::instrument(const program &bound, const runtime_use &use) {
   ptx_editor editor(code);
   if (use.heap && checks_ != heap_checks::none && code.is_linked_with_ptxrt()) {
     enable_heap_checks(editor);
+  } else if (use.heap && code.is_linked_with_ptxrt()) {
+    replace_old_allocator(editor);
   }
   if (!use.ring || !kernel_ids_) {
     return editor.text();
@@ -200,7 +202,18 @@ void runtime::attach(const device_span &variable, std::string_view name) {
                 "is already loaded; use ptxrt_module_load",
                 name);
   }
+  if (!has_old_allocator(variable)) {
+    fill_state(variable, name, {.ring = true, .heap = true});
+    return;
+  }
+  // A heap that is in use may refuse the module, which must then stay unattached.
+  if (heap *existing = heap_) {
+    existing->admit_old_allocator(name);
+  }
   fill_state(variable, name, {.ring = true, .heap = true});
+  heap_.load()->admit_old_allocator(name);
+  // Filling the state overwrote the version, which a later attachment needs.
+  allocator_version_in(variable).zero();
 }
 
 void runtime::fill_state(const device_span &variable, std::string_view name,

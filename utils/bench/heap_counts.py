@@ -13,6 +13,9 @@ from launcher import BLOCK, HERE, ptx_of, registers
 from report import Table, common_options, save, show
 
 KIB, MIB = 1 << 10, 1 << 20
+FULL = "--resident=full"
+RESIDENT_THREADS = 8448 * 32
+CHURN_ROUNDS = 3
 
 
 @dataclass
@@ -22,10 +25,25 @@ class Counts:
     atomics: float
     loads: float
     hottest_percent: float
+    longest: int
+    """The most loads by one thread. Only full residency counts it."""
 
     @property
     def cost(self) -> float:
         return self.atomics + self.loads
+
+
+def counts_in(report: str, threads: int) -> list[Counts]:
+    # The loader's own kernels have a $ in their names.
+    pattern = (
+        r"stats of kernel '\w+'.*?global atomics +(\d+).*?([\d.]+)% .*?global loads +(\d+)[^\n]*\s+"
+    )
+    rows = re.findall(pattern + r"(?:most by one thread +(\d+))?", report, re.S)
+    warps = threads / 32
+    return [
+        Counts(int(atomics) / warps, int(loads) / warps, float(hottest), int(longest or 0))
+        for atomics, hottest, loads, longest in rows
+    ]
 
 
 @dataclass
@@ -48,12 +66,10 @@ class Bench:
         return result
 
     def count(
-        self, kernels: str, heap: int, threads: int, size: int, other: int = 0
+        self, kernels: str, heap: int, threads: int, size: int, other: int = 0, *options: str
     ) -> list[Counts]:
-        report = self.launch(kernels, heap, threads, size, other, "--stats").stderr
-        rows = re.findall(r"global atomics +(\d+).*?([\d.]+)% .*?global loads +(\d+)", report, re.S)
-        warps = threads / 32
-        return [Counts(int(a) / warps, int(n) / warps, float(hot)) for a, hot, n in rows]
+        report = self.launch(kernels, heap, threads, size, other, "--stats", *options).stderr
+        return counts_in(report, threads)
 
     def totals(self, kernels: str, heap: int, size: int, other: int = 0) -> list[int]:
         """The bytes and blocks that were handed out, and the blocks that `thin` freed."""
@@ -100,6 +116,61 @@ class Bench:
             rows[f"{size} B"] = [null.atomics, null.loads]
         return rows
 
+    def contention(self, sizes: list[int], threads: int) -> Table:
+        rows = {}
+        for size in sizes:
+            heap = max(64 * MIB, 3 * threads * size)
+            cold, give, churn = self.count(
+                "take give churn", heap, threads, size, CHURN_ROUNDS, FULL
+            )
+            kernels = "take_two give_marked take count_marked"
+            run = self.launch(kernels, heap, threads, size, 0, FULL, "--stats", "--dump=totals:u64")
+            rows[f"{size} B"] = [
+                cold.atomics,
+                give.atomics,
+                counts_in(run.stderr, threads)[2].atomics,
+                100 * int(run.stdout.split()[1]) / threads,
+                churn.atomics / CHURN_ROUNDS,
+            ]
+        return rows
+
+    def scratch(self, crowds: list[int]) -> Table:
+        """100 kB takes a run of two pages, and 70 kB a slot of a span."""
+        return {
+            f"{threads} threads": [
+                self.count("scratch", 64 * MIB, threads, size, 0, schedule)[0].cost / 32
+                for size, schedule in ((100_000, FULL), (100_000, "--seed=1"), (70_000, FULL))
+            ]
+            for threads in crowds
+        }
+
+    def first_null(self, heap: int) -> Table:
+        """A heap of one-page runs is the worst case, as every descriptor matters."""
+        page = min(64 * KIB, heap // 1024)
+        return {
+            f"{size} B": [
+                self.count(f"occupy_all {kernel}", heap, BLOCK, size, page, FULL)[-1].longest
+                * page
+                / heap
+                * 1024
+                for kernel in ("warp_refused", "lane_refused")
+            ]
+            for size in (256, page * 5 // 8, page, 2 * page, 16 * page)
+        }
+
+    def growth(self, steps: list[int]) -> Table:
+        rows = {}
+        for step in steps:
+            reached, moves, _ = self.totals("grow", 64 * MIB, step)
+            rows[f"by {step} B"] = [100 * reached / (64 * MIB), moves]
+        return rows
+
+    def worst_sizes(self, sizes: list[int]) -> Table:
+        return {
+            f"{size} B": [100 * self.totals("fill", 64 * MIB, size)[0] / (64 * MIB)]
+            for size in sizes
+        }
+
     def space(self, sizes: list[int]) -> Table:
         heap = 64 * MIB
         rows = {}
@@ -129,11 +200,53 @@ class Bench:
 def measure(bench: Bench, is_small: bool, only: list[str] | None) -> dict[str, Table]:
     powers = [4 * KIB, MIB] if is_small else [1 << shift for shift in range(4, 21)]
     costs = ["malloc", "tenfold", "90% full", "free", "tenfold", "90% full"]
+    # One byte past a class or a page, and the smallest sizes that no span takes.
+    awkward = [
+        129,
+        257,
+        4097,
+        4162,
+        8193,
+        20481,
+        32769,
+        49933,
+        65537,
+        99865,
+        131073,
+        196609,
+        262145,
+    ]
+    crowd = bench.threads if is_small else RESIDENT_THREADS
     parts = {
         "atomics": ("Atomics for each warp", ["malloc", "free", "warm"], bench.atomics),
         "hottest": ("% of atomics on one address", ["malloc", "free"], bench.hottest),
         "scaling": ("Atomics and loads, and ratios", costs, bench.scaling),
         "nulls": ("A null, for each warp", ["atomics", "loads"], bench.nulls),
+        "contention": (
+            "Atomics for each warp, all resident",
+            ["cold", "free", "reuse", "% reused", "churn"],
+            lambda: bench.contention([64] if is_small else [16, 64, 256], crowd),
+        ),
+        "scratch": (
+            "Atomics and loads for each thread",
+            ["100 kB", "seeded", "70 kB"],
+            lambda: bench.scratch([1024] if is_small else [1024, 16384, 262144]),
+        ),
+        "first_null": (
+            "Loads by one thread for 1,024 pages",
+            ["in a warp", "alone"],
+            lambda: bench.first_null(16 * MIB if is_small else 1024 * MIB),
+        ),
+        "growth": (
+            "A block that realloc grows",
+            ["% of 64 MiB", "moves"],
+            lambda: bench.growth([MIB] if is_small else [4 * KIB, 100_000, MIB]),
+        ),
+        "worst_sizes": (
+            "% of 64 MiB requested and granted",
+            ["one size"],
+            lambda: bench.worst_sizes([32769] if is_small else awkward),
+        ),
         "space": (
             "% of 64 MiB handed out",
             ["at first", "other size", "one block"],

@@ -1,11 +1,14 @@
 #include "loader/heap/heap.hpp"
 
 #include "loader/heap/stats.hpp"
+#include "loader/support/error.hpp"
 #include "ptx/declaration.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <ptxrt/detail/abi/page_descriptor.hpp>
+#include <ptxrt/detail/abi/state.hpp>
 
 namespace ptxrt::loader {
 namespace {
@@ -21,8 +24,9 @@ cu::address lay_out(abi::heap_state &state, cu::address start) {
     start += count * sizeof(T);
   };
   place(state.descriptors, state.page_count);
-  place(state.hints, uint64_t{abi::class_count} * state.hints_per_class());
+  place(state.hints, uint64_t{abi::page_class_count} * std::min(state.page_count / 64 + 1, 1024U));
   place(state.search, 1);
+  start += uint64_t{abi::class_count} * state.tickets().words() * sizeof(uint64_t);
   place(state.used_pages, state.page_words());
   place(state.recycled, uint64_t{abi::class_count} * state.page_words());
   place(state.freed_slots, uint64_t{state.page_count} * state.slot_words());
@@ -48,6 +52,17 @@ size_t live_bitmap_size(const abi::heap_state &state) {
 
 } // namespace
 
+device_span allocator_version_in(const device_span &state) {
+  return {state.api, state.address + offsetof(abi::module_state, diagnostics.allocator_version),
+          sizeof(uint32_t)};
+}
+
+bool has_old_allocator(const device_span &state) {
+  const device_span version = allocator_version_in(state);
+  return version.address + version.size <= state.address + state.size &&
+         version.read() == std::vector<std::byte>(version.size);
+}
+
 heap::heap(const context &owner, size_t size, heap_checks checks)
     : memory_(owner, size, "the heap"), state_(choose_layout(memory_.span())),
       mailbox_(sizeof(abi::heap_mailbox)), mailbox_pin_(pin(owner, mailbox_, "the heap")),
@@ -62,12 +77,36 @@ heap::heap(const context &owner, size_t size, heap_checks checks)
       tables.pointer<abi::heap_counters>(),
       reinterpret_cast<abi::heap_mailbox *>(device_address(owner, mailbox_pin_)),
       checks == heap_checks::none ? nullptr : tables.pointer<uint32_t>(sizeof(abi::heap_counters)),
-      checks == heap_checks::all};
+      checks == heap_checks::all, abi::allocator_version};
 }
 
 device_span heap::metadata() const {
   return span_at(state_.descriptors, reinterpret_cast<cu::address>(state_.pages) -
                                          reinterpret_cast<cu::address>(state_.descriptors));
+}
+
+void heap::admit_old_allocator(std::string_view module_name) {
+  if (has_old_allocator_) {
+    return;
+  }
+  const driver &api = *memory_.span().api;
+  api.check(api.cuCtxSynchronize(), "attach {}", module_name);
+  std::vector<devicelib::heap::descriptor> descriptors(state_.page_count);
+  span_at(state_.descriptors, state_.page_count * sizeof(uint64_t))
+      .read(std::as_writable_bytes(std::span(descriptors)));
+  if (std::ranges::count(descriptors, devicelib::heap::descriptor::span_tail,
+                         &devicelib::heap::descriptor::kind) != 0) {
+    throw error(
+        PTXRT_ERROR_MODULE,
+        "cannot attach {}: its allocator is release 0.1's, which could not free some blocks "
+        "that are live; attach it before any kernel allocates, load it with "
+        "ptxrt_module_load, or rebuild it",
+        module_name);
+  }
+  const uint32_t is_set = 1;
+  span_at(&state_.search->has_old_allocator, sizeof is_set)
+      .write(std::as_bytes(std::span(&is_set, 1)));
+  has_old_allocator_ = true;
 }
 
 std::vector<std::string> heap::take_notices(const setting_names &names) {

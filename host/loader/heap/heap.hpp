@@ -17,6 +17,11 @@ enum class heap_checks : uint8_t {
   all        ///< Also poisoning of freed blocks, and a list of leaks.
 };
 
+/// The `allocator_version` within a module's `ptxrt_state`.
+device_span allocator_version_in(const device_span &state);
+/// Whether the module with this `ptxrt_state` was linked by release 0.1.
+bool has_old_allocator(const device_span &state);
+
 class heap {
 public:
   /// `size` includes the metadata.
@@ -24,6 +29,10 @@ public:
 
   const abi::heap_state &state() const { return state_; }
   const abi::heap_diagnostics &diagnostics() const { return diagnostics_; }
+
+  /// Makes every allocator keep to what release 0.1's understands, because a module that holds that
+  /// one is being attached. It waits for running kernels, and none may start meanwhile.
+  void admit_old_allocator(std::string_view module_name);
 
   // These make no driver call, so they work after a kernel has failed.
 
@@ -57,6 +66,7 @@ private:
   /// still write to the mailbox, so it must be destroyed first.
   buffer tables_;
   abi::heap_diagnostics diagnostics_ = {};
+  std::atomic<bool> has_old_allocator_ = false;
   std::atomic<bool> has_given_notices_ = false;
   std::atomic<bool> has_reported_leaks_ = false;
   std::atomic<bool> has_damaged_leak_ = false;

@@ -1,17 +1,17 @@
 #include "loader/heap/stats.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <fmt/format.h>
+#include <map>
 #include <ptxrt/detail/abi/page_descriptor.hpp>
-#include <ptxrt/detail/abi/slab_hint.hpp>
 #include <ptxrt/host/error.hpp>
 
 namespace ptxrt::loader {
 namespace {
 
 using devicelib::heap::descriptor;
+using devicelib::heap::no_page;
 
 class heap_walker {
 public:
@@ -25,9 +25,12 @@ public:
     if (tail_pages_left_ != 0) {
       report(heap_.page_count - 1, "its run passes the end of the heap");
     }
-    check_hints();
-    std::ranges::copy_if(classes_, std::back_inserter(stats_.classes),
-                         [](const ptxrt_heap_class &use) { return use.slabs != 0; });
+    if (std::ranges::any_of(search_.demand, [](uint64_t bytes) { return bytes != 0; })) {
+      stats_.damage.emplace_back("a request is still counted as in progress");
+    }
+    for (const auto &[slot_size, use] : classes_) {
+      stats_.classes.push_back(use);
+    }
     return std::move(stats_);
   }
 
@@ -60,7 +63,12 @@ private:
     check_cached_failures(page, owner);
     uint64_t live = 0;
     if (owner.is_slab()) {
-      live = visit_slab(page, owner);
+      live = slab_live_ = visit_slab(page, owner);
+    } else if (owner.kind() == descriptor::span_tail) {
+      check_freed_slots(page, 0, 0);
+      free_run_ = slab_live_ == 0 ? free_run_ + heap_.page_size() : 0;
+      stats_.largest_free_run = std::max(stats_.largest_free_run, free_run_);
+      return;
     } else {
       check_freed_slots(page, 0, 0);
       live = is_owned ? heap_.page_size() : 0;
@@ -73,9 +81,14 @@ private:
   }
 
   void check_run(uint32_t page, descriptor owner) {
-    const bool is_tail = owner.kind() == descriptor::run_tail;
+    const bool is_tail =
+        owner.kind() == descriptor::run_tail || owner.kind() == descriptor::span_tail;
     if (is_tail != (tail_pages_left_ != 0)) {
       report(page, is_tail ? "it continues no run" : "it lies within a run, but is no part of it");
+    }
+    if (is_tail && tail_pages_left_ != 0 &&
+        (owner.kind() == descriptor::span_tail ? page - owner.pages() : no_page) != span_start_) {
+      report(page, "it belongs to another run than the page before it");
     }
     tail_pages_left_ = is_tail && tail_pages_left_ != 0 ? tail_pages_left_ - 1 : 0;
     if (owner.kind() == descriptor::run_head) {
@@ -84,23 +97,28 @@ private:
         report(page, "its run has no pages");
       }
       tail_pages_left_ = std::max(owner.pages(), 1U) - 1;
+      span_start_ = no_page;
+    } else if (owner.is_slab()) {
+      tail_pages_left_ = abi::slab_pages(owner.kind()) - 1;
+      span_start_ = page;
     }
   }
 
   /// While a cached allocation failure is current, malloc returns null without searching the pages.
   void check_cached_failures(uint32_t page, descriptor owner) {
     const bool is_free = owner.kind() == descriptor::unowned;
+    unowned_pages_ = is_free ? unowned_pages_ + 1 : 0;
     for (uint32_t size_class = 1; size_class < abi::class_count; ++size_class) {
       const abi::class_search_state &own = search_.classes[size_class];
       const bool is_current =
           own.failed_epochs != 0 &&
           own.failed_epochs == devicelib::join_words(search_.page_epoch, own.slot_epoch);
-      if (is_current && (is_free || owner.has_room(heap_, size_class))) {
+      if (is_current &&
+          (unowned_pages_ >= abi::slab_pages(size_class) || owner.has_room(heap_, size_class))) {
         report(page, fmt::format("it has room, but slots of {} bytes are recorded as exhausted",
-                                 abi::slot_size(size_class)));
+                                 heap_.slot_size(size_class)));
       }
     }
-    unowned_pages_ = is_free ? unowned_pages_ + 1 : 0;
     if (is_free &&
         search_.failed_run == devicelib::join_words(search_.page_epoch, unowned_pages_)) {
       report(page, fmt::format("it ends {} free pages, but such runs are recorded as exhausted",
@@ -108,32 +126,25 @@ private:
     }
   }
 
-  void check_hints() {
-    for (uint32_t index = 0; index < abi::class_count * heap_.hints_per_class(); ++index) {
-      const devicelib::heap::slab_hint seen = {read(heap_.hints + index)};
-      if (seen.is_opening() || seen.page() >= heap_.page_count) {
-        report(seen.page(), seen.is_opening() ? "a hint to it is still locked"
-                                              : "a hint names it, but there is no such page");
-      }
-    }
-  }
-
   /// Returns the live bytes.
   uint64_t visit_slab(uint32_t page, descriptor slab) {
-    if (slab.kind() > abi::size_class(heap_.page_size() / 2)) {
+    if (slab.kind() > abi::size_class(heap_.page_size() / 2) && !abi::is_span(slab.kind())) {
       report(page, fmt::format("there is no size class {}", slab.kind()));
       return heap_.page_size();
+    }
+    if (slab.pending(heap_) != 0 && search_.has_old_allocator == 0) {
+      report(page, "a claim on its slots was never settled");
     }
     const uint32_t handed_out = slab.handed_out(heap_);
     check_freed_slots(page, slab.count(), handed_out);
     const uint64_t live = handed_out - std::min(slab.count(), handed_out);
-    ptxrt_heap_class &use = classes_[slab.kind()];
-    use.slot_size = abi::slot_size(slab.kind());
+    ptxrt_heap_class &use = classes_[heap_.slot_size(slab.kind())];
+    use.slot_size = heap_.slot_size(slab.kind());
     ++use.slabs;
     use.live_blocks += live;
-    // An empty slab counts as a whole free page, including the remainder after its last slot.
-    stats_.free_bytes +=
-        live == 0 ? heap_.page_size() : (slab.capacity(heap_) - live) * use.slot_size;
+    // An empty slab counts as whole free pages, including the remainder after its last slot.
+    stats_.free_bytes += live == 0 ? uint64_t{heap_.page_size()} * abi::slab_pages(slab.kind())
+                                   : (slab.capacity(heap_) - live) * use.slot_size;
     return live * use.slot_size;
   }
 
@@ -157,7 +168,10 @@ private:
   std::span<const std::byte> metadata_;
   abi::heap_search_state search_;
   heap_stats stats_;
-  std::array<ptxrt_heap_class, abi::class_count> classes_ = {};
+  std::map<uint32_t, ptxrt_heap_class>
+      classes_;                   ///< By slot size, which a span may share with a page.
+  uint64_t slab_live_ = 0;        ///< The live bytes of the last slab.
+  uint32_t span_start_ = no_page; ///< The first page of the last slab, unless a run came after it.
   uint64_t free_run_ = 0;
   uint32_t unowned_pages_ = 0;
   uint32_t tail_pages_left_ = 0;

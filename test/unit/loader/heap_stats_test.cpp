@@ -4,7 +4,6 @@
 
 #include <gtest/gtest.h>
 #include <ptxrt/detail/abi/page_descriptor.hpp>
-#include <ptxrt/detail/abi/slab_hint.hpp>
 
 namespace ptxrt::loader {
 namespace {
@@ -21,14 +20,13 @@ struct small_heap {
                              0,
                              descriptor::run(descriptor::run_head, 2).word,
                              descriptor::run(descriptor::run_tail, 2).word};
-  uint32_t hints[abi::class_count] = {};
   abi::heap_search_state search = {};
   uint32_t used_pages = 0b1100'0011;
   uint32_t freed_slots[64] = {0b1010, 0, 0, 0, 0, 0, 0, 0, 1};
 
   heap_stats stats() {
-    const abi::heap_state state = {nullptr, descriptors, hints, &search, &used_pages,
-                                   nullptr, freed_slots, 8,     12};
+    const abi::heap_state state = {nullptr, descriptors, nullptr, &search, &used_pages,
+                                   nullptr, freed_slots, 8,       12};
     return compute_heap_stats(state, std::as_bytes(std::span(this, 1)));
   }
 };
@@ -52,6 +50,23 @@ TEST(heap_statistics, an_empty_slab_is_a_whole_free_page) {
   EXPECT_EQ(heap.stats().free_bytes, 56U * 64 + 5 * 4096);
 }
 
+TEST(heap_statistics, a_span_counts_all_its_pages) {
+  small_heap heap;
+  // Five pages hold eight slots of 2,560 bytes. Three were handed out, and one of those is freed.
+  const abi::heap_state geometry = {nullptr, nullptr, nullptr, nullptr, nullptr,
+                                    nullptr, nullptr, 8,       12};
+  heap.descriptors[1] = descriptor::slab(geometry.class_for(2049), 3).word + descriptor::one_freed;
+  for (uint32_t tail = 1; tail < 5; ++tail) {
+    heap.descriptors[1 + tail] = descriptor::run(descriptor::span_tail, tail).word;
+  }
+  heap.used_pages = 0xFF;
+  const heap_stats stats = heap.stats();
+  EXPECT_TRUE(stats.damage.empty());
+  EXPECT_EQ(stats.live_bytes, 8U * 64 + 2 * 2560 + 2 * 4096);
+  EXPECT_EQ(stats.free_bytes, 56U * 64 + 6 * 2560);
+  EXPECT_EQ(stats.largest_free_run, 0U);
+}
+
 TEST(heap_statistics, names_each_kind_of_damage) {
   const std::pair<void (*)(small_heap &), const char *> cases[] = {
       {[](small_heap &heap) { heap.used_pages ^= 1; },
@@ -70,8 +85,14 @@ TEST(heap_statistics, names_each_kind_of_damage) {
        "page 7: its run passes the end of the heap"},
       {[](small_heap &heap) { heap.descriptors[7] = descriptor::slab(1, 1).word; },
        "page 7: it lies within a run, but is no part of it"},
-      {[](small_heap &heap) { heap.hints[3] = devicelib::heap::slab_hint::opening; },
-       "page 0: a hint to it is still locked"},
+      {[](small_heap &heap) { heap.descriptors[0] += 64; },
+       "page 0: a claim on its slots was never settled"},
+      {[](small_heap &heap) { heap.search.demand[4] = 64; },
+       "a request is still counted as in progress"},
+      {[](small_heap &heap) {
+         heap.descriptors[7] = descriptor::run(descriptor::span_tail, 1).word;
+       },
+       "page 7: it belongs to another run than the page before it"},
       {[](small_heap &heap) {
          heap.search.classes[4].failed_epochs = heap.search.classes[4].slot_epoch = 1;
        },

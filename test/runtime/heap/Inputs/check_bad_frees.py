@@ -1,13 +1,13 @@
-"""check_bad_frees.py COMMAND...: runs each kernel of bad_free.cu on slots and on a run."""
+"""check_bad_frees.py COMMAND...: runs each kernel of bad_free.cu on slots, in a span and on a run."""
 
 import subprocess
 import sys
 
-SLOT, LARGE_SLOT, RUN = 48, 4096, 200000
+SLOT, LARGE_SLOT, SPAN, RUN = 48, 4096, 40000, 250000
 KERNELS = {
-    "twice": ([SLOT, LARGE_SLOT, RUN], []),
+    "twice": ([SLOT, LARGE_SLOT, SPAN, RUN], []),
     "twice_after_all": ([LARGE_SLOT], []),
-    "inner": ([SLOT, 40000, RUN], []),
+    "inner": ([SLOT, SPAN, RUN], []),
     "never_handed_out": ([SLOT], []),
     "realloc_freed": ([SLOT, RUN], []),
     "realloc_inner": ([SLOT], []),

@@ -15,16 +15,19 @@ inline constexpr uint32_t no_page = ~0U;
 ///   a run:  | kind  |         | pages |        |
 ///
 /// `cursor` is the first slot that was never handed out, and `count` the slots that were freed
-/// since. The cursor may pass the capacity, and a late add or `scanned` bit may land on a run or a
-/// free page. No add reaches the next field, because a thread adds only after it has seen room, and
+/// since. What the cursor has beyond the capacity is pending: claims that are about to be settled.
+/// A late add or `scanned` bit may land on any other page. No add reaches the next field, because
 /// far fewer than 2^26 threads are resident. Equal words mean equal states, so ABA does no harm.
+///
+/// A span's first page has its descriptor. In the others, `pages` is the distance to that page.
 struct descriptor {
   static constexpr uint32_t unowned = 0; ///< Free, or being claimed or released.
+  static constexpr uint32_t span_tail = 61;
   static constexpr uint32_t run_head = 62;
   static constexpr uint32_t run_tail = 63;
   static constexpr uint64_t one_freed = uint64_t{1} << 32;
   static constexpr uint64_t scanned = uint64_t{1} << 56; ///< A free here must end the slot epoch.
-  static_assert(abi::class_count < run_head);
+  static_assert(abi::class_count <= span_tail);
   static_assert(abi::max_page_count < scanned / one_freed);
 
   uint64_t word;
@@ -42,7 +45,7 @@ struct descriptor {
   PTXRT_HOST_DEVICE constexpr uint32_t cursor() const { return word % one_freed; }
   PTXRT_HOST_DEVICE constexpr bool is_scanned() const { return (word & scanned) != 0; }
   PTXRT_HOST_DEVICE constexpr bool is_slab() const {
-    return kind() != unowned && kind() < run_head;
+    return kind() != unowned && kind() < span_tail;
   }
 
   PTXRT_HOST_DEVICE constexpr uint32_t capacity(const abi::heap_state &heap) const {
@@ -53,6 +56,9 @@ struct descriptor {
   }
   PTXRT_HOST_DEVICE constexpr uint32_t fresh_slots(const abi::heap_state &heap) const {
     return capacity(heap) - handed_out(heap);
+  }
+  PTXRT_HOST_DEVICE constexpr uint32_t pending(const abi::heap_state &heap) const {
+    return cursor() - handed_out(heap);
   }
   PTXRT_HOST_DEVICE constexpr bool has_room(const abi::heap_state &heap,
                                             uint32_t size_class) const {

@@ -23,12 +23,16 @@ namespace ptxrt::devicelib::heap {
 /// An allocation must end, even if other threads keep freeing memory and taking it first.
 inline constexpr uint32_t max_scans = 256;
 
-/// Returns the epoch. It is odd, so a cached failure is never zero, which means that there is none.
+/// Returns the epoch, which the next free will end. It is odd, so a cached failure is never zero,
+/// which means that there is none.
+PTXRT_DEVICE_INLINE uint32_t watch_epoch(uint32_t *epoch) {
+  const uint32_t seen = load_relaxed(epoch);
+  return seen % 2 != 0 ? seen : atomic_or<relaxed, device, global>(epoch, 1U) | 1;
+}
+
+/// Call this before a scan.
 PTXRT_DEVICE_INLINE uint32_t begin_epoch(uint32_t *epoch) {
-  uint32_t seen = load_relaxed(epoch);
-  if (seen % 2 == 0) {
-    seen = atomic_or<relaxed, device, global>(epoch, 1U) | 1;
-  }
+  const uint32_t seen = watch_epoch(epoch);
   fence<seq_cst, device>();
   return seen;
 }

@@ -1,14 +1,15 @@
 // The heap's public functions, and the out-of-line entry points that hold the allocator's code.
 //
 // An entry point starts with a mark: an add of its arguments to a register that nothing reads, so
-// a GPU's assembler drops it. To check the heap, the loader replaces `ptxrt_mark_NAME` with a call
-// of `ptxrt_checked_NAME` and a return. It cannot just swap the functions, because the optimiser
-// may have changed their parameters.
+// a GPU's assembler drops it. To check the heap, the loader replaces `ptxrt_mark_NAME_v2` with a
+// call of `ptxrt_checked_NAME` and a return. It cannot just swap the functions, because the
+// optimiser may have changed their parameters. The suffix tells this allocator from release 0.1's.
 #pragma once
 
 #include <ptxrt/detail/heap/allocate.hpp>
 #include <ptxrt/detail/heap/allocation_failure.hpp>
 #include <ptxrt/detail/heap/fill_block.hpp>
+#include <ptxrt/detail/heap/grow.hpp>
 #include <ptxrt/detail/heap/release.hpp>
 #include <ptxrt/detail/runtime/linkage.hpp>
 
@@ -17,7 +18,7 @@ PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
     return nullptr;
   }
   asm volatile(
-      "{ .reg .u64 ptxrt_mark_allocate; add.u64 ptxrt_mark_allocate, %0, %1; }" ::"l"(size),
+      "{ .reg .u64 ptxrt_mark_allocate_v2; add.u64 ptxrt_mark_allocate_v2, %0, %1; }" ::"l"(size),
       "l"(alignment)
       : "memory");
   const ptxrt::abi::heap_state &heap = ptxrt::devicelib::attached_heap();
@@ -33,8 +34,9 @@ PTXRT_OUTLINE_API void *ptxrt_heap_allocate(size_t size, size_t alignment) {
 }
 
 PTXRT_OUTLINE_API void ptxrt_heap_release(void *block) {
-  asm volatile("{ .reg .u64 ptxrt_mark_release; add.u64 ptxrt_mark_release, %0, 0; }" ::"l"(block)
-               : "memory");
+  asm volatile(
+      "{ .reg .u64 ptxrt_mark_release_v2; add.u64 ptxrt_mark_release_v2, %0, 0; }" ::"l"(block)
+      : "memory");
   ptxrt::devicelib::heap::release(block);
 }
 
@@ -63,12 +65,18 @@ PTXRT_INLINE_API void ptxrt_free(void *block) {
 }
 
 PTXRT_OUTLINE_API void *ptxrt_realloc(void *block, size_t size) {
-  asm volatile("{ .reg .u64 ptxrt_mark_realloc; add.u64 ptxrt_mark_realloc, %0, %1; }" ::"l"(block),
-               "l"(size)
-               : "memory");
+  asm volatile(
+      "{ .reg .u64 ptxrt_mark_realloc_v2; add.u64 ptxrt_mark_realloc_v2, %0, %1; }" ::"l"(block),
+      "l"(size)
+      : "memory");
   const size_t usable = block == nullptr ? 0 : ptxrt_heap_usable_size(block);
   if (size <= usable && size > usable / 2) {
     return ptxrt::annotate::allocated(block, size);
+  }
+  if (block != nullptr && size > usable) {
+    if (void *grown = ptxrt::devicelib::heap::grow_run(ptxrt_state.heap, block, usable, size)) {
+      return grown;
+    }
   }
   void *moved = ptxrt_malloc(size);
   if (moved == nullptr && size != 0) {

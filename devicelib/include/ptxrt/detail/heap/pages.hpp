@@ -1,5 +1,5 @@
 // The page bitmap. Setting a page's bit makes it ours; its descriptor is written after that, and
-// cleared before the bit is. Slabs come from the low end and runs from the high end.
+// cleared before the bit is. Single pages come from the low end and runs from the high end.
 #pragma once
 
 #include <ptxrt/detail/abi/page_descriptor.hpp>
@@ -45,24 +45,44 @@ PTXRT_DEVICE_INLINE void move_watermark(uint32_t *mark, uint32_t from, uint32_t 
   }
 }
 
-/// One of the lowest free pages, at random within `window` so that threads choose different ones.
-/// It may be taken by the time this returns.
-PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_t window) {
-  uint32_t word = load_relaxed(&heap.search->low_water);
-  uint32_t free = free_pages(heap, word);
-  if (free == 0) {
-    const uint32_t watermark = word;
+/// The first word of the bitmap with a free page, from the low-water mark on and then around.
+PTXRT_DEVICE_INLINE uint32_t find_free_word(const abi::heap_state &heap, uint32_t watermark) {
+  const uint32_t vectors = (heap.page_words() + 3) / 4;
+  uint32_t vector = watermark / 4;
 #pragma unroll 1
-    for (uint32_t left = heap.page_words(); free == 0; free = free_pages(heap, word)) {
-      if (--left == 0) {
-        return no_page;
-      }
-      word = word + 1 == heap.page_words() ? 0 : word + 1;
+  for (uint32_t left = vectors; left != 0; --left) {
+    const word_vector<uint32_t> used = load_vector(&heap.used_pages[vector * 4]);
+    uint32_t word = 3;
+    uint32_t bits = used.words[3];
+#pragma unroll
+    for (uint32_t index = 3; index-- != 0;) {
+      word = used.words[index] == ~0U ? word : index;
+      bits = used.words[index] == ~0U ? bits : used.words[index];
     }
-    move_watermark(&heap.search->low_water, watermark, word);
+    if (const uint32_t page = (vector * 4 + word) * 32 + lowest_bit(~bits);
+        bits != ~0U && page < heap.page_count) {
+      move_watermark(&heap.search->low_water, watermark, page / 32);
+      return page / 32;
+    }
+    vector = vector + 1 == vectors ? 0 : vector + 1;
   }
-  const uint32_t chosen = word * 32 + lowest_bit(free) + scale_hash(retry_hash(), window);
-  if (chosen / 32 != word && chosen < heap.page_count) {
+  return no_page;
+}
+
+/// A free page about `skip` pages above the lowest, so that threads choose different ones. It may
+/// be taken by the time this returns.
+PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_t skip) {
+  uint32_t word = load_relaxed(&heap.search->low_water);
+  uint32_t free = 0;
+#pragma unroll 1
+  while ((free = free_pages(heap, word)) == 0) {
+    if (word = find_free_word(heap, word); word == no_page) {
+      return no_page;
+    }
+  }
+  const uint32_t lowest = word * 32 + lowest_bit(free);
+  const uint32_t chosen = lowest + skip % (heap.page_count - lowest);
+  if (chosen / 32 != word) {
     if (const uint32_t there = free_pages(heap, chosen / 32); there != 0) {
       word = chosen / 32;
       free = there;
@@ -71,17 +91,17 @@ PTXRT_DEVICE_INLINE uint32_t find_free_page(const abi::heap_state &heap, uint32_
   return word * 32 + next_bit(free, chosen);
 }
 
-/// Takes `page`, or else another free one. Each lost race widens the window of choice.
-PTXRT_DEVICE_INLINE uint32_t claim_page(const abi::heap_state &heap, uint32_t page) {
-  for (uint32_t window = heap.hints_per_class(); page != no_page;
-       page = find_free_page(heap, window)) {
+/// Takes a free page. After each lost race it chooses at random, in a wider window.
+PTXRT_DEVICE_INLINE uint32_t claim_page(const abi::heap_state &heap, uint32_t skip) {
+  for (uint32_t window = skip + 16;; skip = scale_hash(retry_hash(), window)) {
+    const uint32_t page = find_free_page(heap, skip);
     const uint32_t bit = 1U << page % 32;
-    if ((atomic_or<acquire, device, global>(&heap.used_pages[page / 32], bit) & bit) == 0) {
-      break;
+    if (page == no_page ||
+        (atomic_or<acquire, device, global>(&heap.used_pages[page / 32], bit) & bit) == 0) {
+      return page;
     }
-    window = min(window * 2, heap.page_count / 8);
+    window = min(window * 2, heap.page_count);
   }
-  return page;
 }
 
 /// Gives up the pages [first, last), whose descriptors are clear. Returns whether all were in use.

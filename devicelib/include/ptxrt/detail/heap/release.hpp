@@ -5,7 +5,7 @@
 #pragma once
 
 #include <ptxrt/annotate.hpp>
-#include <ptxrt/detail/heap/run.hpp>
+#include <ptxrt/detail/heap/slab.hpp>
 #include <ptxrt/detail/runtime/state.hpp>
 #include <ptxrt/warp.hpp>
 
@@ -28,20 +28,25 @@ struct located_block {
 PTXRT_DEVICE_INLINE located_block locate(const abi::heap_state &heap, void *block) {
   const uint64_t distance =
       reinterpret_cast<uint64_t>(block) - reinterpret_cast<uint64_t>(heap.pages);
-  const uint64_t page = distance >> heap.page_shift;
-  const uint32_t offset = static_cast<uint32_t>(distance) & (heap.page_size() - 1);
-  const descriptor owner =
-      page < heap.page_count ? read_descriptor(heap, static_cast<uint32_t>(page)) : descriptor{0};
+  const bool is_inside = distance < heap.page_bytes();
+  auto page = static_cast<uint32_t>(distance >> heap.page_shift);
+  uint32_t offset = static_cast<uint32_t>(distance) & (heap.page_size() - 1);
+  descriptor owner = is_inside ? read_descriptor(heap, page) : descriptor{0};
+  if (owner.kind() == descriptor::span_tail) {
+    page -= owner.pages();
+    offset += owner.pages() << heap.page_shift;
+    owner = read_descriptor(heap, page);
+  }
   uint32_t slot = 0;
   bool starts_block = owner.kind() == descriptor::run_head && offset == 0;
   if (owner.is_slab()) {
-    slot = offset / abi::slot_size(owner.kind());
-    starts_block = slot * abi::slot_size(owner.kind()) == offset && slot < owner.handed_out(heap);
+    slot = offset / heap.slot_size(owner.kind());
+    starts_block = slot * heap.slot_size(owner.kind()) == offset && slot < owner.handed_out(heap);
   }
   if (!starts_block) {
     trap_on_invalid_free(block);
   }
-  return {static_cast<uint32_t>(page), slot, owner};
+  return {page, slot, owner};
 }
 
 /// The leader's part of a free. `bits` names the group's slots, and `block` is the leader's own.
@@ -52,14 +57,18 @@ PTXRT_DEVICE_INLINE void release_slots(const abi::heap_state &heap, void *block,
       freed_twice != 0) {
     const int distance = static_cast<int>(lowest_bit(freed_twice)) - static_cast<int>(slot % 32);
     trap_on_invalid_free(static_cast<char *>(block) +
-                         ptrdiff_t{distance} * abi::slot_size(owner.kind()));
+                         ptrdiff_t{distance} * heap.slot_size(owner.kind()));
   }
   const descriptor before = count_freed(heap, page, bits);
   // An earlier free of the block has emptied the slab since `locate`, and cleared its bitmap.
   if (before.kind() != owner.kind() || slot >= before.handed_out(heap)) {
     trap_on_invalid_free(block);
   }
-  publish_freed(heap, page, before, bits);
+  // A page with fresh slots stays open, or a malloc and free in a loop would open one each time.
+  if (const descriptor after = publish_freed(heap, page, before, bits);
+      after.is_scanned() || abi::is_span(after.kind()) || after.count() == after.capacity(heap)) {
+    retire_if_empty(heap, no_hoist(page), after);
+  }
 }
 
 PTXRT_DEVICE_INLINE void release(void *block) {
@@ -100,7 +109,7 @@ PTXRT_DEVICE_INLINE size_t usable_size(void *block) {
   if ((freed >> slot % 32 & 1) != 0) {
     trap_on_invalid_free(block);
   }
-  return abi::slot_size(owner.kind());
+  return heap.slot_size(owner.kind());
 }
 
 } // namespace ptxrt::devicelib::heap

@@ -1,4 +1,4 @@
-// An optimisation barrier that keeps the runtime's register count low.
+// Optimisation barriers that keep the runtime's register count low.
 #pragma once
 
 #include <ptxrt/detail/compiler.hpp>
@@ -12,6 +12,13 @@ namespace ptxrt::devicelib {
 PTXRT_DEVICE_INLINE uint32_t no_hoist(uint32_t value) {
   asm volatile("" : "+r"(value));
   return value;
+}
+
+/// Keeps these variables in local memory, and so frees their registers between uses. It is for
+/// state that an outer loop seldom reads, while a rare path inside it needs many registers.
+template <class... Variable> PTXRT_DEVICE_INLINE void spill(Variable &...variables) {
+  const auto escape = [](void *address) { asm volatile("" ::"l"(address) : "memory"); };
+  (escape(&variables), ...);
 }
 
 } // namespace ptxrt::devicelib
