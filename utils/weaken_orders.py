@@ -33,7 +33,7 @@ FOLDERS = {
     SOURCES / "checked_heap": HEAP_TESTS,
 }
 WEAKENINGS = [
-    (r"(?<=<)(acquire|release|acq_rel)(?=, \w+, global>)", "relaxed"),
+    (r"(?<=<)(acquire|release|acq_rel)(?=, \w+, global>|>\(heap)", "relaxed"),
     (r"(?<=<acquire, )system|(?<=fence<acq_rel, )system", "device"),
     (r"\bfence<.*>\(\);", ""),
     (r"\bsyncwarp(?=\()", "static_cast<void>"),

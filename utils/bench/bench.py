@@ -3,6 +3,7 @@
 They are also timed beside a bare atomic bump. docs/reference/performance.md gives the method.
 """
 
+import re
 import sys
 import tempfile
 import time
@@ -30,6 +31,23 @@ def row_text(row: Row) -> str:
     return table_line(row.name, cells) + "".join(f"  ({who}: {what})" for who, what in remarks)
 
 
+def target_lines(rows: list[Row], threads: int) -> list[str]:
+    """The worst ratios of a warm malloc by every thread, from 16 B to 4 KiB."""
+    chosen = [
+        row.milliseconds
+        for row in rows
+        if row.threads == threads and re.fullmatch(r"malloc \d+ B, warm", row.name)
+    ]
+    lines = []
+    for (a, b), worst, target in zip(RATIOS, (min, max), (">= 200", "<= 3"), strict=True):
+        ratios = [times[a] / times[b] for times in chosen if a in times and times.get(b)]
+        if ratios:
+            name = f"worst {a}/{b} ({target} on a GPU)"
+            counted = f"  (of {len(ratios)} sizes in {len(chosen)})"
+            lines.append(table_line(name, [f"{worst(ratios):.2f}"]) + counted)
+    return lines
+
+
 def main() -> int:
     parser = common_options(__doc__)
     parser.add_argument("--seconds", type=float, default=400, help="the time allowed in all")
@@ -54,6 +72,8 @@ def main() -> int:
             print("\n".join(map(row_text, case.rows)), flush=True)
             rows += case.rows
             save(arguments.json, {"device": device, "benchmarks": [asdict(row) for row in rows]})
+    for line in target_lines(rows, threads):
+        print(line)
     return 1 if any("ptxrt" in row.problems for row in rows) else 0
 
 

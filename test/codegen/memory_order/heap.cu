@@ -12,13 +12,13 @@ PTXRT_KERNEL void allocates(void **block, size_t size) { *block = malloc(size); 
 // MALLOC:      1 atom.acq_rel.gpu.global.and.b32
 // MALLOC-NEXT: 1 atom.acquire.gpu.global.add.u64
 // MALLOC-NEXT: 1 atom.acquire.gpu.global.and.b32
-// MALLOC-NEXT: 4 atom.acquire.gpu.global.cas.b64
-// MALLOC-NEXT: 2 atom.acquire.gpu.global.or.b32
+// MALLOC-NEXT: 3 atom.acquire.gpu.global.cas.b64
+// MALLOC-NEXT: 3 atom.acquire.gpu.global.or.b32
 // MALLOC-NEXT: 1 atom.release.gpu.global.add.u64
 // MALLOC-NEXT: 4 atom.release.gpu.global.and.b32
 // MALLOC-NEXT: 1 atom.release.gpu.global.or.b32
-// MALLOC-NEXT: 2 bar.warp.sync
-// MALLOC-NEXT: 9 fence.sc.gpu
+// MALLOC-NEXT: 4 bar.warp.sync
+// MALLOC-NEXT: 6 fence.sc.gpu
 // MALLOC-NEXT: 1 st.release.gpu.global.b64
 #else
 PTXRT_KERNEL void frees(void *block) { free(block); }

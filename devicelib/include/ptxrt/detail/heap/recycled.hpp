@@ -21,10 +21,10 @@ PTXRT_DEVICE_INLINE void list_slab(const abi::heap_state &heap, uint32_t page,
   }
 }
 
+template <order Order>
 PTXRT_DEVICE_INLINE void unlist_slab(const abi::heap_state &heap, uint32_t page,
                                      uint32_t size_class) {
-  atomic_and<acq_rel, device, global>(recycled_word(heap, size_class, page / 32),
-                                      ~(1U << page % 32));
+  atomic_and<Order, device, global>(recycled_word(heap, size_class, page / 32), ~(1U << page % 32));
 }
 
 PTXRT_DEVICE_INLINE bool has_freed_slots(const abi::heap_state &heap, uint32_t page,
@@ -67,7 +67,7 @@ PTXRT_DEVICE_INLINE uint32_t find_recycled(const abi::heap_state &heap, const ui
       page = listed;
       break;
     }
-    unlist_slab(heap, listed, size_class);
+    unlist_slab<acq_rel>(heap, listed, size_class);
     // A slot that was freed just now would otherwise go unnoticed until the heap is full.
     if (has_freed_slots(heap, listed, size_class)) {
       atomic_or<relaxed, device, global>(recycled_word(heap, size_class, word), 1U << listed % 32);

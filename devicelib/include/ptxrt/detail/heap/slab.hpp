@@ -82,7 +82,7 @@ PTXRT_DEVICE_INLINE void retire_if_empty(const abi::heap_state &heap, uint32_t p
     store_relaxed(&words[no_hoist(left) - 1], 0U);
   }
   page = no_hoist(page);
-  unlist_slab(heap, page, slab.kind());
+  unlist_slab<relaxed>(heap, page, slab.kind());
   release_run(heap, page, abi::slab_pages(slab.kind()));
 }
 
