@@ -202,18 +202,15 @@ void runtime::attach(const device_span &variable, std::string_view name) {
                 "is already loaded; use ptxrt_module_load",
                 name);
   }
-  if (!has_old_allocator(variable)) {
-    fill_state(variable, name, {.ring = true, .heap = true});
-    return;
-  }
+  const bool has_old_allocator = state_variable(variable, name).is_from_release_0_1();
   // A heap that is in use may refuse the module, which must then stay unattached.
-  if (heap *existing = heap_) {
+  if (heap *existing = heap_; existing != nullptr && has_old_allocator) {
     existing->admit_old_allocator(name);
   }
   fill_state(variable, name, {.ring = true, .heap = true});
-  heap_.load()->admit_old_allocator(name);
-  // Filling the state overwrote the version, which a later attachment needs.
-  allocator_version_in(variable).zero();
+  if (has_old_allocator) {
+    heap_.load()->admit_old_allocator(name);
+  }
 }
 
 void runtime::fill_state(const device_span &variable, std::string_view name,

@@ -15,6 +15,8 @@ public:
   /// need not include the table, since a program's host code knows only `sizeof ptxrt_state`.
   state_variable(const device_span &variable, std::string_view name);
 
+  bool is_from_release_0_1() const { return variable_.size == abi::first_state_size; }
+
   /// Empty if the module's sites are not compiled.
   const std::vector<call_site> &sites() const { return sites_; }
 

@@ -8,7 +8,6 @@
 #include <array>
 #include <bit>
 #include <ptxrt/detail/abi/page_descriptor.hpp>
-#include <ptxrt/detail/abi/state.hpp>
 
 namespace ptxrt::loader {
 namespace {
@@ -52,17 +51,6 @@ size_t live_bitmap_size(const abi::heap_state &state) {
 
 } // namespace
 
-device_span allocator_version_in(const device_span &state) {
-  return {state.api, state.address + offsetof(abi::module_state, diagnostics.allocator_version),
-          sizeof(uint32_t)};
-}
-
-bool has_old_allocator(const device_span &state) {
-  const device_span version = allocator_version_in(state);
-  return version.address + version.size <= state.address + state.size &&
-         version.read() == std::vector<std::byte>(version.size);
-}
-
 heap::heap(const context &owner, size_t size, heap_checks checks)
     : memory_(owner, size, "the heap"), state_(choose_layout(memory_.span())),
       mailbox_(sizeof(abi::heap_mailbox)), mailbox_pin_(pin(owner, mailbox_, "the heap")),
@@ -77,7 +65,7 @@ heap::heap(const context &owner, size_t size, heap_checks checks)
       tables.pointer<abi::heap_counters>(),
       reinterpret_cast<abi::heap_mailbox *>(device_address(owner, mailbox_pin_)),
       checks == heap_checks::none ? nullptr : tables.pointer<uint32_t>(sizeof(abi::heap_counters)),
-      checks == heap_checks::all, abi::allocator_version};
+      checks == heap_checks::all};
 }
 
 device_span heap::metadata() const {

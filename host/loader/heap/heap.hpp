@@ -17,11 +17,6 @@ enum class heap_checks : uint8_t {
   all        ///< Also poisoning of freed blocks, and a list of leaks.
 };
 
-/// The `allocator_version` within a module's `ptxrt_state`.
-device_span allocator_version_in(const device_span &state);
-/// Whether the module with this `ptxrt_state` was linked by release 0.1.
-bool has_old_allocator(const device_span &state);
-
 class heap {
 public:
   /// `size` includes the metadata.

@@ -84,14 +84,11 @@ struct heap_counters {
   uint64_t quarantine[quarantine_length];
 };
 
-inline constexpr uint32_t allocator_version = 2;
-
 struct heap_diagnostics {
   heap_counters *counters;
   heap_mailbox *mailbox;
   uint32_t *live_blocks; ///< A bit for each granule of the pages. Null unless blocks are checked.
   uint32_t poisons_freed_blocks;
-  uint32_t allocator_version; ///< The module supplies it. Release 0.1's modules have zero.
 };
 
 } // namespace ptxrt::abi

@@ -29,6 +29,8 @@ struct module_state {
   heap_state heap;
   heap_diagnostics diagnostics;
   call_filter filter;
+  /// Unused. By the size that it adds, the host tells a module's allocator from release 0.1's.
+  uint64_t reserved = 0;
 };
 
 /// The size in release 0.1, which is the smallest.

@@ -7,23 +7,13 @@
 #ifdef PTXRT_BITCODE
 // Weak, so that linked translation units share one; used, so that it survives internalisation.
 PTXRT_DEVICE __attribute__((weak, used)) ptxrt::abi::module_state ptxrt_state = {
-    ptxrt::abi::version,
-    0,
-    {},
-    {},
-    {nullptr, nullptr, nullptr, 0, ptxrt::abi::allocator_version},
-    {}};
+    ptxrt::abi::version, 0, {}, {}, {}, {}};
 #else
 // Each translation unit has its own. With relocatable device code, the linker keeps one unit's copy
 // of each runtime function, which reads that unit's variable; all of them hold the same values. The
 // label keeps clang from mangling the name, by which the loader finds the variable in PTX.
 static PTXRT_DEVICE ptxrt::abi::module_state ptxrt_state asm("ptxrt_state") = {
-    ptxrt::abi::version,
-    0,
-    {},
-    {},
-    {nullptr, nullptr, nullptr, 0, ptxrt::abi::allocator_version},
-    {}};
+    ptxrt::abi::version, 0, {}, {}, {}, {}};
 #endif
 
 namespace ptxrt::devicelib {
