@@ -15,7 +15,7 @@ from report import Table, common_options, save, show
 KIB, MIB = 1 << 10, 1 << 20
 FULL = "--resident=full"
 RESIDENT_THREADS = 8448 * 32
-CHURN_ROUNDS = 3
+CHURN_ROUNDS = 2
 
 
 @dataclass
@@ -225,7 +225,7 @@ def measure(bench: Bench, is_small: bool, only: list[str] | None) -> dict[str, T
         "contention": (
             "Atomics for each warp, all resident",
             ["cold", "free", "reuse", "% reused", "churn"],
-            lambda: bench.contention([64] if is_small else [16, 64, 256], crowd),
+            lambda: bench.contention([64] if is_small else [16, 256], crowd),
         ),
         "scratch": (
             "Atomics and loads for each thread",
