@@ -94,6 +94,15 @@ private:
       std::memcpy(at, text.data(), block);
       return at + text.size();
     }
+    // A string at the end of a record has no block. Four words that overlap cover the usual lengths
+    // with no branch on the length either.
+    if (const size_t size = text.size(); size >= 4 && size <= 16) {
+      const size_t inner = size / 8 * 4;
+      for (const size_t offset : {size_t{0}, inner, size - 4 - inner, size - 4}) {
+        std::memcpy(at + offset, text.data() + offset, 4);
+      }
+      return at + size;
+    }
     return std::copy(text.begin(), text.end(), at);
   }
   static print_path path_for(const abi::conversion &spec);
