@@ -16,8 +16,8 @@ struct source_position {
 
 class line_table {
 public:
-  /// `tokens` are all those of `source`, which must outlive the table.
-  line_table(std::string_view source, token_span tokens);
+  /// `all` holds the tokens of `source`, which must outlive the table.
+  line_table(std::string_view source, token_span all);
 
   bool is_empty() const { return files_.empty(); }
 

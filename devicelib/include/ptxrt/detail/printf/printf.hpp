@@ -145,8 +145,9 @@ PTXRT_INLINE_API int ptxrt_vprintf(const char *format, const void *packed) {
 #else
   // Any lanes may call together, so the call is safe to copy. But clang takes each function that
   // reaches a collective for `convergent`, and would not unroll a loop around a plain call of it.
+  // Equal calls in two branches must not merge, or neither would keep its line in the source.
   int count = 0;
-  [[clang::noconvergent]] {
+  [[clang::noconvergent, clang::nomerge]] {
     asm volatile("call.uni (%0), %1, (%2, %3, %4, 0);"
                  : "=r"(count)
                  : "i"(ptxrt_ring_write), "l"(format), "l"(packed), "n"(mode)
