@@ -184,15 +184,9 @@ void lower_arithmetic(module &code, const lowering_options &options) {
     for (std::string &line : each.body) {
       lower_line(line, code, options);
     }
-    // The inliner would make the helpers' instructions constrained again.
-    if (each.head.starts_with("attributes #")) {
-      each.head = replace_words(each.head, [](std::string_view word) {
-        // A group may not be empty, and the back end ignores this attribute.
-        return word == "strictfp" ? std::optional<std::string>(R"("ptxrt-strictfp")")
-                                  : std::nullopt;
-      });
-    }
   }
+  // The inliner would make the helpers' instructions constrained again.
+  code.drop_attribute("strictfp");
 }
 
 } // namespace ptxrt::toolchain::ir

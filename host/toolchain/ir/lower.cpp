@@ -58,6 +58,11 @@ std::string lower(std::string_view text, const lowering_options &options) {
   if (!options.is_partial && options.llvm < llvm_with_variadics) {
     expand_variadics(code);
   }
+  // In a function that is optimised for size, LLVM 16 calls memset and memcpy, and then crashes.
+  if (options.llvm < 19) {
+    code.drop_attribute("minsize");
+    code.drop_attribute("optsize");
+  }
   lower_arithmetic(code, options);
   // This comes last, as the steps above may add a constructor.
   if (options.llvm < own_llvm && !options.is_partial) {

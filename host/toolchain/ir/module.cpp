@@ -136,6 +136,18 @@ void module::replace(const replacement_map &replacements) {
   }
 }
 
+void module::drop_attribute(std::string_view name) {
+  // A group may not be empty, and LLVM ignores a string that it does not know.
+  const std::string ignored = "\"ptxrt-dropped-" + std::string(name) + '"';
+  for (entity &each : entities_) {
+    if (each.head.starts_with("attributes #")) {
+      each.head = replace_words(each.head, [&](std::string_view word) {
+        return word == name ? std::optional(ignored) : std::nullopt;
+      });
+    }
+  }
+}
+
 std::string module::text() const {
   std::string result;
   for (const entity &each : entities_) {

@@ -51,6 +51,8 @@ public:
   void remove(entity &global);
   /// Replaces each mention, in the global's own head too. So `@new` renames a global.
   void replace(const replacement_map &replacements);
+  /// From every attribute group.
+  void drop_attribute(std::string_view name);
 
   std::string text() const;
 
