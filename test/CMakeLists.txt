@@ -11,6 +11,6 @@ add_subdirectory(unit)
 add_subdirectory(sanitize)
 
 foreach(suite IN ITEMS api bundle check cli codegen cpu cudart examples headers infrastructure
-                       install ir layout runtime ${seeds} stored unit)
+                       install ir layout libc runtime ${seeds} stored unit)
   add_test(NAME ${suite} COMMAND ${PTXRT_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/${suite})
 endforeach()

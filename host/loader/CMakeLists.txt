@@ -12,4 +12,7 @@ set_source_files_properties(rewrite/embedded_library.cpp PROPERTIES SKIP_PRECOMP
 set(writers_ptx ${PROJECT_BINARY_DIR}/lib/ptxrt/ptxrt-sites.ptx)
 set_source_files_properties(rewrite/sites/writers.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${writers_ptx}
                             COMPILE_DEFINITIONS PTXRT_WRITERS_PTX="${writers_ptx}")
+set(libc_ptx ${PROJECT_BINARY_DIR}/lib/ptxrt/ptxrt-libc.ptx)
+set_source_files_properties(rewrite/embedded_libc.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON OBJECT_DEPENDS ${libc_ptx}
+                            COMPILE_DEFINITIONS PTXRT_LIBC_PTX="${libc_ptx}")
 add_dependencies(ptxrt_loader ptxrt_devicelib)

@@ -4,6 +4,7 @@
 #include "loader/printf/call_filter.hpp"
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/checked_heap.hpp"
+#include "loader/rewrite/initial_errno.hpp"
 #include "loader/rewrite/kernel_ids.hpp"
 #include "loader/rewrite/sites/call_sites.hpp"
 #include "loader/rewrite/startup.hpp"
@@ -166,7 +167,8 @@ loader::module runtime::load(program code, attachment when) {
   if (!context_.is_borrowed()) {
     size_driver_runtime(use);
   }
-  const std::string ptx = instrument(code, use);
+  const std::optional<program> zeroed = with_errno_zeroed(code);
+  const std::string ptx = instrument(zeroed ? *zeroed : code, use);
   loader::module loaded(context_, std::move(code), ptx);
   if (when == attachment::at_load) {
     attach(loaded, use);

@@ -1,7 +1,7 @@
 # ptxrt_add_kernels needs the recipe and the lowering in every build. Only the ptxrt program needs
 # the rest.
 file(GLOB ir_sources CONFIGURE_DEPENDS ir/*.cpp)
-add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp ${ir_sources})
+add_library(ptxrt_recipe STATIC recipe/architectures.cpp recipe/clang_flags.cpp recipe/libstdcxx.cpp ${ir_sources})
 target_include_directories(ptxrt_recipe PUBLIC .. ../common ../include)
 target_link_libraries(ptxrt_recipe PUBLIC ptxrt_headers fmt::fmt)
 add_executable(ptxrt_clang recipe/ptxrt_clang.cpp)

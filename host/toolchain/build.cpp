@@ -3,6 +3,7 @@
 #include "loader/program/image.hpp"
 #include "loader/rewrite/bind.hpp"
 #include "loader/rewrite/fixups.hpp"
+#include "loader/rewrite/initial_errno.hpp"
 #include "loader/rewrite/startup.hpp"
 #include "toolchain/libdevice.hpp"
 #include "toolchain/link_errors.hpp"
@@ -48,7 +49,8 @@ loader::program bound(loader::program code, const build_options &build) {
 }
 
 loader::program with_runtime(loader::program code, const build_options &build) {
-  return loader::with_helper_kernels(bound(std::move(code), build));
+  code = loader::with_helper_kernels(bound(std::move(code), build));
+  return loader::with_errno_zeroed(code).value_or(std::move(code));
 }
 
 } // namespace

@@ -46,7 +46,8 @@ flag_list nvcc_flags(const build_options &build) {
   flag_list flags = {"-arch=compute_" + build.architecture.substr(3)};
   append(flags, {"-std=c++20", "-isystem", include_dir(library_dir())});
   // These replace the prelude, which only clang can read.
-  append(flags, {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h"});
+  append(flags,
+         {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h,ptxrt/detail/prelude/libc_for_nvcc.h"});
   // nvcc's own -O is for host code. Its -G alone means -O0, and nvcc refuses -O0 beside it.
   const std::string level = fmt::format("-Xcicc=-O{}", build.optimization);
   if (!build.debug) {

@@ -35,6 +35,7 @@ extern "C" cudaError_t cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 
 #endif
 #else
 #include <assert.h>
+#include <ptxrt/detail/prelude/libc_overloads.h>
 #include <ptxrt/detail/prelude/nothrow.h>
 #endif
 

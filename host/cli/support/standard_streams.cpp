@@ -3,6 +3,7 @@
 #include "blocking_write.hpp"
 #include "cli/support/errors.hpp"
 #include "cli/support/terminal.hpp"
+#include "format/assertion.hpp"
 
 #include <array>
 #include <atomic>
@@ -126,12 +127,14 @@ void print_diagnostic(std::string_view text) noexcept {
 }
 
 void print_runtime_line(std::string_view text) noexcept {
-  // The runtime's own notices start with the program's name, and the rest are failed asserts.
-  const bool is_assertion = !text.starts_with(program_name);
-  write_to_stderr("", text, is_assertion);
-  if (is_assertion) {
+  if (format::is_assertion_line(text)) {
+    write_to_stderr("", text, true);
     is_assertion_shown = true;
+    return;
   }
+  // A notice of the runtime's, or a kernel's text for stderr, which must stay as it is.
+  const status_pause pause;
+  print_diagnostic(text);
 }
 
 bool has_shown_assertion() { return is_assertion_shown; }

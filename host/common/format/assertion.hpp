@@ -14,4 +14,9 @@ inline std::string line_for(const assertion &failed) {
                      expression);
 }
 
+/// Tells that line from a kernel's own text for stderr, which goes to the same sink.
+inline bool is_assertion_line(std::string_view text) {
+  return text.ends_with("` failed.\n") && text.find("] Assertion `") != std::string_view::npos;
+}
+
 } // namespace ptxrt::format

@@ -57,7 +57,7 @@ typedef struct ptxrt_options {
      that are open together may share a file. */
   ptxrt_sink output;
   const char *output_path;
-  ptxrt_sink diagnostics; /* Failed asserts and reports: stderr. */
+  ptxrt_sink diagnostics; /* Kernels' stderr, failed asserts and reports: stderr. */
   void *user;             /* For both sinks. */
   /* If not zero, a bad free or an overrun fails like an assert, and leaks are listed at the end. */
   uint64_t heap_check;

@@ -62,7 +62,7 @@ inline bool read_header(std::string_view bytes, abi::record_header &header) {
   std::memcpy(&header, bytes.data(), sizeof header);
   const uint32_t plane = uint32_t{header.block_dim_x} * header.block_dim_y;
   return header.lanes != 0 && plane != 0 && plane <= max_threads && header.first_thread % 32 == 0 &&
-         header.first_thread < max_threads && header.kind <= abi::record_kind::assertion &&
+         header.first_thread < max_threads && header.kind <= abi::record_kind::error_print &&
          arguments_offset(header) <= bytes.size();
 }
 

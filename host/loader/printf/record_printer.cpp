@@ -12,7 +12,7 @@ record_printer::record_printer(output_sinks sinks, const line_options &settings,
                                std::shared_ptr<launch_table> launches, const setting_names &names)
     : settings_(settings), hold_limit_name_(names.hold_limit), launches_(std::move(launches)),
       text_(std::move(sinks.text)), diagnostics_(std::move(sinks.diagnostics)),
-      call_text_([this](std::string_view text) {
+      error_text_(std::cref(diagnostics_)), call_text_([this](std::string_view text) {
         if (lines_) {
           lines_->add(caller_, text);
         }
@@ -66,6 +66,12 @@ void record_printer::print_calls(const abi::record_header &header, const std::st
   const bool is_assertion = header.kind == abi::record_kind::assertion;
   if (!calls) {
     count_damaged_record();
+    return;
+  }
+  if (header.kind == abi::record_kind::error_print) [[unlikely]] {
+    text_.flush();
+    truncated_ += calls->print_all(error_text_);
+    error_text_.flush();
     return;
   }
   if (!is_assertion && !lines_ && first_rank == 0) {

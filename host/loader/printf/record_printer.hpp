@@ -1,6 +1,6 @@
 // Turns ring records into text for the sinks. It decodes each record (record.hpp), and formats its
 // calls either straight into the output buffer or through the line options (lines/pipeline.hpp).
-// Failed asserts, and reports of lost text, go to the diagnostics.
+// Text for stderr, failed asserts and reports of lost text go to the diagnostics.
 #pragma once
 
 #include "loader/printf/launch_table.hpp"
@@ -51,6 +51,7 @@ private:
   std::shared_ptr<launch_table> launches_;
   format::text_buffer text_;
   format::text_sink diagnostics_;
+  format::text_buffer error_text_; ///< For stderr.
   record_decoder decoder_;
   std::optional<call_tail> tail_;
   std::optional<line_pipeline> lines_;

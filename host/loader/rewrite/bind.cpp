@@ -1,6 +1,7 @@
 #include "loader/rewrite/bind.hpp"
 
 #include "loader/rewrite/editor.hpp"
+#include "loader/rewrite/variadic_calls.hpp"
 #include "loader/support/error.hpp"
 #include "strings.hpp"
 
@@ -65,10 +66,10 @@ std::string describe_signature(const ptx::function &signature) {
 /// Throws unless `declared` takes and returns values of the same sizes as `definition`.
 void check_signature(const program &code, const ptx::function &declared,
                      const ptx::function &definition) {
-  // The library's values are all scalars, so the adapter copies each with one load and one store.
-  const auto is_compatible = [](const ptx::declaration &given, const ptx::declaration &scalar) {
-    return given.size() == scalar.size() && given.alignment >= scalar.size() &&
-           (given.where == ptx::space::param || !given.is_aggregate);
+  // The adapter copies a scalar in one piece, and a struct in pieces as large as its alignment.
+  const auto is_compatible = [](const ptx::declaration &given, const ptx::declaration &real) {
+    return given.size() == real.size() && given.alignment >= std::min(real.alignment, 8U) &&
+           (given.where == ptx::space::param || !(given.is_aggregate || real.is_aggregate));
   };
   if (!std::ranges::equal(declared.parameters, definition.parameters, is_compatible) ||
       !std::ranges::equal(declared.results, definition.results, is_compatible)) {
@@ -146,7 +147,26 @@ const ptx::function &direct_callee(const ptx::outline &library, std::string_view
   return is_printf && ring != nullptr ? *ring : *library.find_function(name);
 }
 
-program bind_to_library(program code, const ptx::outline &library, const notice_sink &notify) {
+/// Turns a declaration of one of the library's variables, such as `stderr`, into a private copy.
+void define_variables(ptx_editor &editor, const ptx::outline &library) {
+  for (const ptx::declaration &each : editor.outline().variables) {
+    const ptx::declaration *const definition = library.find_variable(each.name);
+    if (each.is_extern && definition != nullptr && definition->linked == ptx::linkage::weak &&
+        each.text.find('\n') == std::string_view::npos) {
+      editor.replace(each.text, std::string(definition->text));
+    }
+  }
+}
+
+/// What the comment above an appended library calls it, and what its names end in.
+struct library_names {
+  std::string_view title = "ptxrt's runtime";
+  std::string_view suffix = "$ptxrt";
+};
+
+program bind_to_library(program code, const ptx::outline &library, const notice_sink &notify,
+                        const library_names &names = {}) {
+  code = with_packed_arguments(std::move(code), library);
   code.mark_bound();
   const ptx::outline &outline = code.outline();
   const ptx::name_set imports = find_imports(outline, library);
@@ -162,7 +182,7 @@ program bind_to_library(program code, const ptx::outline &library, const notice_
   check_state_name(code);
 
   ptx_editor editor(code);
-  const std::string suffix = ptx::unused_suffix("$ptxrt", {outline.source()});
+  const std::string suffix = ptx::unused_suffix(names.suffix, {outline.source()});
   std::vector<const ptx::function *> callees;
   std::string adapters;
   for (const std::string_view name : imports) {
@@ -180,10 +200,24 @@ program bind_to_library(program code, const ptx::outline &library, const notice_
     notify(fmt::format("{} is raised from {} to {}, which ptxrt's runtime needs", code.name(),
                        outline.target, library.target));
   }
+  define_variables(editor, library);
   editor.rename(imports, suffix + "_call");
-  editor.append_library("ptxrt's runtime", library, callees, suffix);
+  editor.append_library(names.title, library, callees, suffix);
   editor.append(adapters, imports, suffix + "_call");
   return editor.result();
+}
+
+/// Binds the C library, whose own calls are then left for `runtime`. It is parsed only if the
+/// module declares a function that neither `runtime` nor a driver has.
+program with_libc(program code, const ptx::outline &runtime, const notice_sink &notify) {
+  const auto is_in_runtime = [&](std::string_view name) {
+    return runtime.find_function(name) != nullptr;
+  };
+  if (std::ranges::all_of(code.use_by_any_function().undefined, is_in_runtime) ||
+      !binding_obstacle(code).empty()) {
+    return code;
+  }
+  return bind_to_library(std::move(code), embedded_libc(), notify, {"ptxrt's C library", "$libc"});
 }
 
 /// ptxrt-driver.ptx records each block's size for realloc. If a module uses that library's heap
@@ -226,11 +260,13 @@ program bind_system_calls(program code, const notice_sink &notify) {
                           [](const ptx::function &each) { return each.body.has_value(); })) {
     return code;
   }
-  return bind_to_library(std::move(code), embedded_library(), notify);
+  const ptx::outline &library = embedded_library();
+  return bind_to_library(with_libc(std::move(code), library, notify), library, notify);
 }
 
 program bind_to_driver_runtime(program code, const ptx::outline &library,
                                const notice_sink &notify) {
+  code = with_libc(std::move(code), library, notify);
   return bind_to_library(with_heap_wrappers(std::move(code), library), library, notify);
 }
 

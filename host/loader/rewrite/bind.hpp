@@ -21,7 +21,7 @@ namespace ptxrt::loader {
 using notice_sink = std::function<void(std::string_view)>;
 
 /// Defines the functions of our runtime that `code` uses and only declares: NVIDIA's system calls,
-/// the C ABI and the other standard names. Throws if a declaration does not match its function.
+/// the C ABI and the C library. Throws if a declaration does not match its function.
 /// Calls `notify` if the target is raised, or if the code cannot be bound and is returned
 /// unchanged. Binding a program again does nothing.
 program bind_system_calls(program code, const notice_sink &notify);

@@ -53,6 +53,8 @@ void ptx_editor::append_library(std::string_view title, const ptx::outline &libr
   ptx::name_set private_names;
   std::string declarations = fmt::format("\n\n// {}\n", title);
   std::string definitions;
+  // In the library's order, because an initialiser can name only what is declared before it.
+  std::set<const ptx::declaration *> variables;
   for (const std::string_view name : library.reachable_from(roots)) {
     const ptx::function *callee = library.find_function(name);
     const bool is_shared = callee == nullptr ? name == abi::state_symbol : !callee->body;
@@ -62,7 +64,7 @@ void ptx_editor::append_library(std::string_view title, const ptx::outline &libr
       continue;
     }
     if (callee == nullptr) {
-      declarations += fmt::format("\n{}", library.find_variable(name)->text);
+      variables.insert(library.find_variable(name));
     } else if (is_shared) {
       declarations += fmt::format("\n.extern {};", callee->head);
     } else {
@@ -71,6 +73,9 @@ void ptx_editor::append_library(std::string_view title, const ptx::outline &libr
       declarations += fmt::format("\n{};", std::string_view(start, callee->head.end()));
       definitions += fmt::format("\n{}\n", std::string_view(start, callee->text.end()));
     }
+  }
+  for (const ptx::declaration *each : variables) {
+    declarations += fmt::format("\n{}", each->text);
   }
   append(declarations + definitions, private_names, suffix);
 }
@@ -85,23 +90,30 @@ std::string emit_call(const ptx::function &callee, std::string_view suffix,
   // Declares the call's `.param` slot for one value, and emits the copy into or out of it. PTX has
   // no move between two `.param` variables, so such an operand goes through a register.
   const auto pass = [&](const ptx::declaration &formal, call_operand actual, bool is_result) {
-    const size_t bits = formal.size() * 8;
-    const std::string value =
-        actual.is_param ? fmt::format("%value{}{}", count, suffix) : std::string(actual.text);
-    std::string slot = fmt::format("slot{}{}", count++, suffix);
-    const auto load = [&](std::string_view from) {
-      return fmt::format("ld.param.b{} {}, [{}];{}", bits, value, from, separator);
-    };
-    const auto store = [&](std::string_view to) {
-      return fmt::format("st.param.b{} [{}], {};{}", bits, to, value, separator);
-    };
-    setup += actual.is_param ? fmt::format(".reg .b{} {};{}", bits, value, separator) : "";
-    setup += fmt::format(".param .b{} {};{}", bits, slot, separator);
-    if (!is_result) {
-      setup += actual.is_param ? load(actual.text) : "";
-      stores += store(slot);
-    } else if (!actual.text.empty()) {
-      after = load(slot) + (actual.is_param ? store(actual.text) : "");
+    const size_t piece = formal.is_aggregate ? std::min(formal.alignment, 8U) : formal.size();
+    const size_t bits = piece * 8;
+    const size_t number = count++;
+    std::string slot = fmt::format("slot{}{}", number, suffix);
+    setup += formal.is_aggregate ? fmt::format(".param .align {} .b8 {}[{}];{}", formal.alignment,
+                                               slot, formal.size(), separator)
+                                 : fmt::format(".param .b{} {};{}", bits, slot, separator);
+    for (size_t at = 0; at < formal.size(); at += piece) {
+      const std::string offset = at == 0 ? "" : fmt::format("+{}", at);
+      const std::string value = actual.is_param ? fmt::format("%value{}_{}{}", number, at, suffix)
+                                                : std::string(actual.text);
+      const auto load = [&](std::string_view from) {
+        return fmt::format("ld.param.b{} {}, [{}{}];{}", bits, value, from, offset, separator);
+      };
+      const auto store = [&](std::string_view to) {
+        return fmt::format("st.param.b{} [{}{}], {};{}", bits, to, offset, value, separator);
+      };
+      setup += actual.is_param ? fmt::format(".reg .b{} {};{}", bits, value, separator) : "";
+      if (!is_result) {
+        setup += actual.is_param ? load(actual.text) : "";
+        stores += store(slot);
+      } else if (!actual.text.empty()) {
+        after += load(slot) + (actual.is_param ? store(actual.text) : "");
+      }
     }
     return slot;
   };

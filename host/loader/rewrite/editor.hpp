@@ -1,5 +1,5 @@
 // The one mechanism by which ptxrt changes PTX. Each other file of this folder is a rewrite that
-// uses it, except embedded_library.cpp, which holds the device library that rewrites append.
+// uses it, except embedded_*.cpp, which hold the device library that rewrites append.
 //
 // A rewrite finds its places in the program's outline (ptx/outline.hpp), whose names and tokens are
 // spans of the source. It never searches the text. Edits keep every line of the source at its
@@ -13,6 +13,8 @@ namespace ptxrt::loader {
 
 /// The ptxrt.ptx of this build. It is parsed on the first call.
 const ptx::outline &embedded_library();
+/// The same for ptxrt-libc.ptx.
+const ptx::outline &embedded_libc();
 
 /// Collects edits to a program, which must outlive it, and applies them all at once.
 class ptx_editor {

@@ -2,6 +2,7 @@
 
 #include "toolchain/ir/lower.hpp"
 #include "toolchain/ir/syntax.hpp"
+#include "toolchain/recipe/libstdcxx.hpp"
 
 #include <algorithm>
 #include <array>
@@ -62,6 +63,13 @@ flag_list language_flags(const clang_job &job) {
     append(flags, job.extension == ".c"
                       ? flag_list{"-xc"}
                       : flag_list{"-xc++", "-std=c++20", "-fno-exceptions", "-fno-rtti"});
+    if (job.extension != ".c") {
+      // Each of these reaches the later ones with #include_next.
+      append(flags, {"-isystem", headers / "detail/shims/libstdcxx"});
+      for (const fs::path &folder : find_libstdcxx_headers()) {
+        append(flags, {"-isystem", folder});
+      }
+    }
     append(flags, {"-nostdlibinc", "-isystem", headers / "libc"});
     return flags;
   }

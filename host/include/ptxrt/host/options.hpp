@@ -50,7 +50,7 @@ struct line_options {
 /// The tag changes whenever the layout does, so that older programs keep their own entry points.
 struct [[gnu::abi_tag("v2")]] options {
   sink output = to_file(stdout);      ///< What kernels print.
-  sink diagnostics = to_file(stderr); ///< Failed asserts, and ptxrt's own reports.
+  sink diagnostics = to_file(stderr); ///< Kernels' stderr, failed asserts, and reports.
   size_t heap_size = size_t{64} << 20;
   size_t buffer_size = size_t{16} << 20; ///< The printf ring.
   /// Bytes per thread. If unset, it is the driver's 1 KiB, or 8 KiB once a module may recurse, call

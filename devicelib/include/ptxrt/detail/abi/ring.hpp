@@ -66,7 +66,8 @@ struct string_location {
   }
 };
 
-enum class record_kind : uint8_t { print, assertion };
+/// `error_print` is a print for stderr.
+enum class record_kind : uint8_t { print, assertion, error_print };
 
 /// An assertion is a record with this format, and the file, function, expression and line.
 inline constexpr const char *assertion_format = "%s%s%s%u";

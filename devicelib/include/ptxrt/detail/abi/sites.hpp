@@ -27,6 +27,7 @@ enum class call_mode : uint8_t {
   print, ///< Must be zero, which the loader passes in the PTX that it binds.
   assertion,
   print_without_count, ///< A filtered-out call returns `not_counted`, without reading its format.
+  error_print,
 };
 
 /// Takes one word or one string from a call's packed arguments. A site's strings come first.

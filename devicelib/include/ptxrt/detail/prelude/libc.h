@@ -22,4 +22,4 @@ static PTXRT_INTRINSIC void *memset(void *to, int byte, size_t size) {
 }
 
 #include <assert.h>
-#include <stdio.h>
+#include <ptxrt/detail/prelude/libc_overloads.h>

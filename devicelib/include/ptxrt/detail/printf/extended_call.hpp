@@ -190,11 +190,11 @@ PTXRT_DEVICE_INLINE void start_record(const abi::ring_state &ring, volatile exte
 
 /// Returns the number of arguments. With a null `packed`, it only counts them.
 PTXRT_OUTLINE_API int ptxrt_ring_write_extended(const char *format, const void *packed,
-                                                uint32_t site) {
+                                                abi::record_kind kind, uint32_t site) {
   const abi::ring_state &ring = ptxrt_state.ring;
   const volatile lane_mask lanes = ballot(active_mask(), packed != nullptr);
   const volatile lane_mask earlier = lanes & low_bits(lane_id());
-  abi::record_header header = header_of_callers(1U << lane_id(), abi::record_kind::print);
+  abi::record_header header = header_of_callers(1U << lane_id(), kind);
   header.flags = abi::record_format_is_extended | abi::record_ends_with_site;
   volatile extended_call call = {.header = header,
                                  .format = format,

@@ -94,13 +94,16 @@ ptxrt_ring_write(const char *format, const void *packed, call_mode mode, uint32_
   const abi::ring_state &ring = attached_ring();
   volatile lane_mask spilled_lanes = active_mask();
   const volatile abi::record_kind spilled_kind =
-      mode == call_mode::assertion ? abi::record_kind::assertion : abi::record_kind::print;
+      mode == call_mode::assertion     ? abi::record_kind::assertion
+      : mode == call_mode::error_print ? abi::record_kind::error_print
+                                       : abi::record_kind::print;
 
   printf_call call = {format, packed};
   const format_kind found = measure_format(call, max_payload_words(ring));
   spilled_lanes = ballot(spilled_lanes, !is_filtered_out && found != format_kind::extended);
   if (found == format_kind::extended) [[unlikely]] {
-    return ptxrt_ring_write_extended(format, is_filtered_out ? nullptr : packed, spilled_site);
+    return ptxrt_ring_write_extended(format, is_filtered_out ? nullptr : packed, spilled_kind,
+                                     spilled_site);
   }
   if (is_filtered_out) {
     return static_cast<int>(call.argument_count);
