@@ -88,9 +88,11 @@ void module_data::place(const std::vector<owned_declaration> &declared,
     if (item.where == ptx::space::global) {
       const allocation_kind kind =
           item.is_managed ? allocation_kind::managed_variable : allocation_kind::internal;
+      // LLVM widens a load into the padding that the alignment promises.
+      const uint64_t padded = ptx::align_up(item.size(), std::min(item.alignment, 16U));
       const uint64_t address = item.is_managed && original != nullptr
                                    ? original->variables_.at(item.name).address
-                                   : allocate(item.size(), kind, item.alignment);
+                                   : allocate(padded, kind, item.alignment);
       variables_[item.name] = {address, item.size(), item.is_managed};
       placement_.addresses[item.name] = address;
     } else if (item.where == ptx::space::constant) {
