@@ -45,6 +45,16 @@ PTXRT_DEVICE_INLINE bool allocate_slots(const abi::heap_state &heap, const uint3
   return true;
 }
 
+PTXRT_DEVICE_INLINE char *allocate_run(const abi::heap_state &heap, const run_request &run,
+                                       uint32_t skip) {
+  const uint32_t first = claim_run(heap, run, skip);
+  if (first == no_page) {
+    return nullptr;
+  }
+  describe_run(heap, first, run.pages);
+  return page_address(heap, first);
+}
+
 /// Gives a block to each lane of the group that has none. Returns whether some lane got none
 /// because there is no room. Lanes that have their block stay, to share the searches.
 PTXRT_DEVICE_INLINE bool serve_group(const abi::heap_state &heap, const request &wanted,
@@ -84,12 +94,7 @@ PTXRT_DEVICE_INLINE bool serve_group(const abi::heap_state &heap, const request 
       }
     }
     if (wanted.size_class == 0 && block == nullptr) {
-      const uint32_t first =
-          claim_run(heap, wanted.run, skip + lane_rank(group) * wanted.run.pages);
-      if (first != no_page) {
-        describe_run(heap, first, wanted.run.pages);
-        block = page_address(heap, first);
-      }
+      block = allocate_run(heap, wanted.run, skip + lane_rank(group) * wanted.run.pages);
     }
   }
   if (admitted != 0 && is_first_lane(group)) {

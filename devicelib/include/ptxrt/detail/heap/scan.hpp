@@ -123,6 +123,23 @@ PTXRT_DEVICE_INLINE uint32_t scan_for_run(const abi::heap_state &heap, run_reque
   return no_room;
 }
 
+/// After a scan that found nothing, returns whether its epochs have lasted, and if so caches that.
+PTXRT_DEVICE_INLINE bool confirm_failure(const abi::heap_state &heap, const request &wanted,
+                                         const uint32_t &page_epoch, const uint32_t &slot_epoch) {
+  abi::class_search_state &state = heap.search->classes[no_hoist(wanted.size_class)];
+  if (!is_same_epoch(&heap.search->page_epoch, page_epoch) ||
+      load_relaxed(&state.slot_epoch) != slot_epoch) {
+    return false;
+  }
+  if (wanted.size_class != 0) {
+    store_relaxed(&state.failed_epochs, join_words(page_epoch, slot_epoch));
+  } else if (wanted.run.page_mask == 0) {
+    // The failure of an aligned run is not cached: an unaligned one of its size might fit.
+    store_relaxed(&heap.search->failed_run, join_words(page_epoch, wanted.run.pages));
+  }
+  return true;
+}
+
 /// Returns a slab of the wanted class that has room, or one of the three results above. It retires
 /// the empty slabs that are in the way, and caches a failure.
 PTXRT_DEVICE_INLINE uint32_t scan_heap(const abi::heap_state &heap, const request &wanted,
@@ -161,17 +178,8 @@ PTXRT_DEVICE_INLINE uint32_t scan_heap(const abi::heap_state &heap, const reques
       return pages_free;
     }
     syncwarp(group);
-    abi::class_search_state &state = heap.search->classes[no_hoist(wanted.size_class)];
-    const bool has_failed = is_first_lane(group) &&
-                            is_same_epoch(&heap.search->page_epoch, page_epoch) &&
-                            load_relaxed(&state.slot_epoch) == slot_epoch;
-    if (has_failed && wanted.size_class != 0) {
-      store_relaxed(&state.failed_epochs, join_words(page_epoch, slot_epoch));
-    } else if (has_failed && wanted.run.page_mask == 0) {
-      // The failure of an aligned run is not cached: an unaligned one of its size might fit.
-      store_relaxed(&heap.search->failed_run, join_words(page_epoch, wanted.run.pages));
-    }
-    if (warp_any(group, has_failed)) {
+    if (warp_any(group,
+                 is_first_lane(group) && confirm_failure(heap, wanted, page_epoch, slot_epoch))) {
       return no_room;
     }
   }

@@ -97,13 +97,43 @@ PTXRT_DEVICE_INLINE void wait_for_entry(const abi::heap_state &heap, const ticke
   }
 }
 
+/// Opens slab number `next`, takes its first `own` slots, and tells the other holders of its
+/// tickets.
+PTXRT_DEVICE_INLINE claim open_next(const abi::heap_state &heap, const ticket_shard &tickets,
+                                    const uint32_t &size_class, const uint32_t &shard_mask,
+                                    const uint64_t &next, const uint32_t &own,
+                                    const bool &fills_slab) {
+  constexpr uint32_t slabs_per_doubling = 4;
+  const uint32_t capacity = heap.capacity(size_class);
+  const auto later =
+      static_cast<uint32_t>(load_relaxed(tickets.counter(fills_slab)) - next * capacity - 1) /
+      capacity;
+  if (!fills_slab) {
+    wait_for_entry(heap, tickets, next, size_class, later != 0);
+  }
+  if (const uint32_t demanded = low_bits(static_cast<uint32_t>(next) / slabs_per_doubling) &
+                                (heap.tickets().shards() - 1);
+      demanded > shard_mask && !abi::is_span(size_class)) {
+    store_relaxed(&heap.search->classes[no_hoist(size_class)].shard_mask, demanded);
+  }
+  // The threads that open slabs at the same moment skip different numbers of free ones.
+  const uint32_t taken =
+      open_slab(heap, size_class, own, later * (shard_mask + 1) + shard_of(shard_mask));
+  if (!fills_slab) {
+    store_relaxed(tickets.entry(next), ticket_entry::of(next, taken).word);
+    if (taken == no_page) {
+      tickets.skip(next, heap.capacity(no_hoist(size_class)));
+    }
+  }
+  return claim::of(taken, 0, taken == no_page ? 0 : own);
+}
+
 /// Draws tickets for up to `wanted` slots. Returns those that it took in a slab that it opened.
 /// `page` gets the slab in which the other tickets are good, or none if that found no room. If
 /// `verifies` is set, that slab was seen to have fresh slots.
 PTXRT_DEVICE_INLINE claim draw_tickets(const abi::heap_state &heap, const uint32_t &size_class,
                                        const uint32_t &wanted, uint32_t shard_mask, bool verifies,
                                        uint32_t &page) {
-  constexpr uint32_t slabs_per_doubling = 4;
   ticket_shard tickets(heap, size_class, shard_of(shard_mask));
   spill(tickets, shard_mask, verifies);
   for (;;) {
@@ -120,27 +150,7 @@ PTXRT_DEVICE_INLINE claim draw_tickets(const abi::heap_state &heap, const uint32
       uint32_t own = position == 0 ? count : position + count - capacity;
       bool opens_first = position == 0;
       spill(next, own, opens_first, fills_slab);
-      const auto later =
-          static_cast<uint32_t>(load_relaxed(tickets.counter(fills_slab)) - next * capacity - 1) /
-          capacity;
-      if (!fills_slab) {
-        wait_for_entry(heap, tickets, next, size_class, later != 0);
-      }
-      if (const uint32_t demanded = low_bits(static_cast<uint32_t>(next) / slabs_per_doubling) &
-                                    (heap.tickets().shards() - 1);
-          demanded > shard_mask && !abi::is_span(size_class)) {
-        store_relaxed(&heap.search->classes[no_hoist(size_class)].shard_mask, demanded);
-      }
-      // The threads that open slabs at the same moment skip different numbers of free ones.
-      const uint32_t taken =
-          open_slab(heap, size_class, own, later * (shard_mask + 1) + shard_of(shard_mask));
-      opened = claim::of(taken, 0, taken == no_page ? 0 : own);
-      if (!fills_slab) {
-        store_relaxed(tickets.entry(next), ticket_entry::of(next, taken).word);
-        if (taken == no_page) {
-          tickets.skip(next, heap.capacity(no_hoist(size_class)));
-        }
-      }
+      opened = open_next(heap, tickets, size_class, shard_mask, next, own, fills_slab);
       if (opens_first) {
         return opened;
       }

@@ -18,7 +18,7 @@ PTXRT_DEVICE_INLINE uint32_t no_hoist(uint32_t value) {
 /// state that an outer loop seldom reads, while a rare path inside it needs many registers.
 template <class... Variable> PTXRT_DEVICE_INLINE void spill(Variable &...variables) {
   const auto escape = [](void *address) { asm volatile("" ::"l"(address) : "memory"); };
-  (escape(&variables), ...);
+  (escape(static_cast<void *>(&variables)), ...);
 }
 
 } // namespace ptxrt::devicelib
