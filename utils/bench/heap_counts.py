@@ -235,7 +235,7 @@ def measure(bench: Bench, is_small: bool, only: list[str] | None) -> dict[str, T
         "first_null": (
             "Loads by one thread for 1,024 pages",
             ["in a warp", "alone"],
-            lambda: bench.first_null(16 * MIB if is_small else 1024 * MIB),
+            lambda: bench.first_null(16 * MIB if is_small else 256 * MIB),
         ),
         "growth": (
             "A block that realloc grows",
