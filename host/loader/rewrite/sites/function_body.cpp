@@ -95,8 +95,33 @@ bool copies_slot(const statement &each, std::string_view opcode, std::string_vie
          each.operands.size() == 2 && addressed_name(each.operands[opcode == "ld" ? 1 : 0]) == slot;
 }
 
+bool declares(std::span<const statement> statements, std::string_view slot) {
+  return std::ranges::any_of(statements, [&](const statement &each) {
+    return each.opcode == ".param" && mentions(each, slot);
+  });
+}
+
+std::vector<const statement *> uses_of(std::span<const statement> statements,
+                                       std::string_view slot) {
+  std::vector<const statement *> found;
+  for (const statement &each : statements) {
+    if (each.opcode != ".param" && mentions(each, slot)) {
+      found.push_back(&each);
+    }
+  }
+  return found;
+}
+
+/// Null unless one plain store is the slot's only use.
+const statement *only_store(std::span<const statement> statements, std::string_view slot) {
+  const std::vector<const statement *> uses = uses_of(statements, slot);
+  return uses.size() == 1 && copies_slot(*uses[0], "st", slot) && !uses[0]->operands[1].empty()
+             ? uses[0]
+             : nullptr;
+}
+
 /// The statements on one side of a call, as far as the next brace, label or change of control.
-template <class Iterator> Iterator end_of_straight_line(Iterator from, Iterator end) {
+template <class Iterator> Iterator end_of_straight_line(const Iterator &from, const Iterator &end) {
   return std::find_if(from, end, [](const statement &each) {
     return is_one_of(each.opcode, {"{", "}", ":", "call", "bra", "brx"});
   });
@@ -188,59 +213,37 @@ std::optional<direct_call> function_body::read_call(size_t at) const {
   const std::span after(here + 1, end_of_straight_line(here + 1, statements_.end()));
   const size_t end = at + 1 + after.size();
   const bool ends_scope = end == statements_.size() || statements_[end].opcode == "}";
-  // Null unless the operand is a register, or else a `.param` variable of this scope.
-  const auto is_slot = [&](ptx::token_span operand) -> std::optional<bool> {
-    if (operand.size() != 1) {
-      return std::nullopt;
-    }
-    const std::string_view name = operand[0].text;
-    if (std::ranges::any_of(before, [&](const statement &each) {
-          return each.opcode == ".param" && mentions(each, name);
-        })) {
-      return ends_scope ? std::optional(true) : std::nullopt;
-    }
-    return param_variables_.contains(name) ? std::nullopt : std::optional(false);
+  const auto is_register = [&](ptx::token_span operand) {
+    return operand.size() == 1 && !param_variables_.contains(operand[0].text);
   };
-  const auto uses = [](std::span<const statement> all, std::string_view slot) {
-    std::vector<const statement *> found;
-    for (const statement &each : all) {
-      if (each.opcode != ".param" && mentions(each, slot)) {
-        found.push_back(&each);
-      }
-    }
-    return found;
+  const auto is_own_slot = [&](ptx::token_span operand) {
+    return operand.size() == 1 && ends_scope && declares(before, operand[0].text);
   };
 
   for (const ptx::token_span operand : take_list()) {
-    const std::optional<bool> in_slot = is_slot(operand);
-    if (in_slot == false) {
-      call.arguments.push_back({operand});
-      continue;
-    }
-    const auto stores = in_slot ? uses(before, operand[0].text) : std::vector<const statement *>();
-    if (stores.size() != 1 || !copies_slot(*stores[0], "st", operand[0].text) ||
-        stores[0]->operands[1].empty()) {
+    const statement *const store =
+        is_own_slot(operand) ? only_store(before, operand[0].text) : nullptr;
+    if (store == nullptr && !is_register(operand)) {
       return std::nullopt;
     }
-    call.arguments.push_back({stores[0]->operands[1], stores[0]});
+    call.arguments.push_back({store != nullptr ? store->operands[1] : operand, store});
   }
-  for (const ptx::token_span operand : results) {
-    const std::optional<bool> in_slot = is_slot(operand);
-    if (!in_slot) {
-      return std::nullopt;
-    }
-    if (!*in_slot) {
-      call.result_register = operand[0].text;
-      continue;
-    }
-    call.result_loads = uses(after, operand[0].text);
-    if (!std::ranges::all_of(call.result_loads, [&](const statement *load) {
-          return copies_slot(*load, "ld", operand[0].text) && load->operands[0].size() == 1;
-        })) {
-      return std::nullopt;
-    }
+  if (results.empty()) {
+    return call;
   }
-  return call;
+  if (is_register(results[0])) {
+    call.result_register = results[0][0].text;
+    return call;
+  }
+  if (!is_own_slot(results[0])) {
+    return std::nullopt;
+  }
+  const std::string_view slot = results[0][0].text;
+  call.result_loads = uses_of(after, slot);
+  const bool are_plain = std::ranges::all_of(call.result_loads, [&](const statement *load) {
+    return copies_slot(*load, "ld", slot) && load->operands[0].size() == 1;
+  });
+  return are_plain ? std::optional(std::move(call)) : std::nullopt;
 }
 
 bool function_body::is_parameter(std::string_view name) const {
@@ -248,11 +251,35 @@ bool function_body::is_parameter(std::string_view name) const {
          function_.parameters.end();
 }
 
+void function_body::follow(const statement &writer, bool has_offset, value_sources &found,
+                           std::vector<traced_operand> &pending) const {
+  const std::vector<ptx::token_span> &operands = writer.operands;
+  if (operands.size() < 2 || operands[0].size() != 1) {
+    found.may_be_other = true;
+    return;
+  }
+  const bool makes_generic = writer.opcode == "cvta" && !writer.has(".to");
+  if (makes_generic && writer.has(".local")) {
+    found.may_be_local = true;
+  } else if (makes_generic || writer.opcode == "mov") {
+    pending.emplace_back(operands[1], has_offset);
+  } else if (writer.opcode == "selp" && operands.size() == 4) {
+    pending.emplace_back(operands[1], has_offset);
+    pending.emplace_back(operands[2], has_offset);
+  } else if (is_one_of(writer.opcode, {"add", "or"}) && integer_of(operands.back())) {
+    pending.emplace_back(operands[1], true);
+  } else if (writer.opcode == "ld" && !has_offset && is_parameter(addressed_name(operands[1]))) {
+    found.parameters.insert(addressed_name(operands[1]));
+  } else {
+    found.may_be_other = true;
+  }
+}
+
 value_sources function_body::sources_of(ptx::token_span operand) const {
   value_sources found;
-  // With each operand goes whether an offset is added to it, which only a local address survives.
   std::set<std::pair<std::string_view, bool>> seen;
-  for (std::vector pending = {std::pair(operand, false)}; !pending.empty();) {
+  for (std::vector<traced_operand> pending = {{operand, false}};
+       !pending.empty() && !found.may_be_other;) {
     const auto [next, has_offset] = pending.back();
     pending.pop_back();
     if (const std::optional<uint64_t> number = integer_of(next); number && !has_offset) {
@@ -272,27 +299,7 @@ value_sources function_body::sources_of(ptx::token_span operand) const {
       continue;
     }
     for (const size_t index : writers->second) {
-      const statement &writer = statements_[index];
-      const std::vector<ptx::token_span> &operands = writer.operands;
-      if (operands.size() < 2 || operands[0].size() != 1) {
-        return {.may_be_other = true};
-      }
-      const bool makes_generic = writer.opcode == "cvta" && !writer.has(".to");
-      if (makes_generic && writer.has(".local")) {
-        found.may_be_local = true;
-      } else if (makes_generic || writer.opcode == "mov") {
-        pending.emplace_back(operands[1], has_offset);
-      } else if (writer.opcode == "selp" && operands.size() == 4) {
-        pending.emplace_back(operands[1], has_offset);
-        pending.emplace_back(operands[2], has_offset);
-      } else if (is_one_of(writer.opcode, {"add", "or"}) && integer_of(operands.back())) {
-        pending.emplace_back(operands[1], true);
-      } else if (writer.opcode == "ld" && !has_offset &&
-                 is_parameter(addressed_name(operands[1]))) {
-        found.parameters.insert(addressed_name(operands[1]));
-      } else {
-        return {.may_be_other = true};
-      }
+      follow(statements_[index], has_offset, found, pending);
     }
   }
   return found;

@@ -65,6 +65,12 @@ public:
   value_sources sources_of(ptx::token_span operand) const;
 
 private:
+  /// With whether an offset is added to it, which only a local address survives.
+  using traced_operand = std::pair<ptx::token_span, bool>;
+
+  /// Adds what `writer` may write to `found`, or the operands that it copies to `pending`.
+  void follow(const statement &writer, bool has_offset, value_sources &found,
+              std::vector<traced_operand> &pending) const;
   std::optional<direct_call> read_call(size_t at) const;
   bool is_parameter(std::string_view name) const;
 
