@@ -37,8 +37,9 @@ __global__ void names(int one) {
 
   // CHECK-NEXT: 0x10 -3 2.50|12 13
   char text[32];
-  const int size =
-      std::snprintf(text, sizeof text, "%#x %d %.2f", 16 * one, -3, std::atof("2.5") * one);
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
+  const double value = std::atof("2.5") * one;
+  const int size = std::snprintf(text, sizeof text, "%#x %d %.2f", 16 * one, -3, value);
   std::fprintf(stdout, "%s|%d %ld\n", text, size, sum_of(text));
 
   // CHECK-NEXT: aBcD 2 cD

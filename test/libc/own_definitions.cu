@@ -21,6 +21,7 @@ extern "C" __device__ __attribute__((noinline)) int puts(const char *) {
 extern "C" __global__ void own_names() {
   char text[8];
   snprintf(text, sizeof text, "x=%d", 7);
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
   printf("%d %d %d %d %d %s\n", strlen(""), atoi(""), rand(), isdigit('x'), own::strcmp("", ""),
          text);
   puts("");

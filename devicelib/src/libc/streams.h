@@ -3,9 +3,6 @@
 
 #include <ptxrt/ptxrt.h>
 
-/* A FILE pointer is one of these numbers, so that code in any language can make one. */
-enum { stdout_number = 1, stderr_number = 2 };
-
 #ifdef __cplusplus
 extern "C" {
 #endif

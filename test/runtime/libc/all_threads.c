@@ -35,7 +35,7 @@ PTXRT_KERNEL void draw(void) { printf("%d\n", rand()); }
 
 PTXRT_KERNEL void draw_in_turn(void) {
   rand();
-  srand(1);
+  srand(1); // NOLINT(bugprone-random-generator-seed)
   for (int count = 0; count < 64; ++count) {
     printf("%d\n", rand());
   }

@@ -52,7 +52,7 @@ struct decimal_digits to_decimal(double value, bool is_fixed, int precision,
 
   struct decimal_digits result;
   int sign = 0;
-  char *end = NULL;
+  char *end = nullptr;
   result.digits = _dtoa_r(&state.reent, value, is_fixed ? 3 : 2,
                           precision < longest ? precision : longest, &result.point, &sign, &end);
   result.count = (int)(end - result.digits);

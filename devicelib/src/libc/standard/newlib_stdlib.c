@@ -20,8 +20,8 @@
 
 static uint64_t convert(struct _reent *state, const char *text, char **end, int base,
                         bool is_signed) {
-  return is_signed ? (uint64_t)_strtol_l(state, text, end, base, NULL)
-                   : _strtoul_l(state, text, end, base, NULL);
+  return is_signed ? (uint64_t)_strtol_l(state, text, end, base, nullptr)
+                   : _strtoul_l(state, text, end, base, nullptr);
 }
 
 struct parsed_integer parse_integer(const char *text, int base, bool is_signed) {

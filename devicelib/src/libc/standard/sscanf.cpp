@@ -121,6 +121,20 @@ const char *skip_spaces(const char *text) {
   return text;
 }
 
+/// Moves past a space, a `%%` or a plain character of the format, and the text that it matches.
+bool match_literal(const char *&text, const char *&format) {
+  const char wanted = *format;
+  format += wanted == '%' ? 2 : 1;
+  if (isspace(wanted) != 0 || wanted == '%') {
+    text = skip_spaces(text);
+  }
+  if (*text != wanted) {
+    return isspace(wanted) != 0;
+  }
+  ++text;
+  return true;
+}
+
 } // namespace
 
 __attribute__((noinline)) int vsscanf(const char *text, const char *format, va_list arguments) {
@@ -128,18 +142,10 @@ __attribute__((noinline)) int vsscanf(const char *text, const char *format, va_l
   int stored = 0;
   const auto on_failure = [&] { return *rest == 0 && stored == 0 ? EOF : stored; };
   while (*format != 0) {
-    if (isspace(*format) != 0) {
-      rest = skip_spaces(rest);
-      ++format;
-      continue;
-    }
     if (*format != '%' || format[1] == '%') {
-      rest = *format == '%' ? skip_spaces(rest) : rest;
-      if (*rest != *format) {
+      if (!match_literal(rest, format)) {
         return on_failure();
       }
-      ++rest;
-      format += *format == '%' ? 2 : 1;
       continue;
     }
     const scan_conversion spec = parse(format + 1);

@@ -12,6 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A FILE pointer is one of these numbers, so that code in any language can make one. */
+enum { stdout_number = 1, stderr_number = 2 };
+
 FILE *stdout = (FILE *)stdout_number;
 FILE *stderr = (FILE *)stderr_number;
 
@@ -23,7 +26,7 @@ static int as_count(size_t length) { return length <= INT_MAX ? (int)length : EO
 /* The host formats the text, so only this knows its length. It is `pure` so that an unused result
    costs nothing. */
 __attribute__((pure, noinline)) static int printed_length(const char *format, const void *packed) {
-  return as_count(format_text(NULL, 0, format, packed, false));
+  return as_count(format_text(nullptr, 0, format, packed, false));
 }
 
 __attribute__((always_inline)) static void print(FILE *stream, const char *format,
@@ -82,14 +85,14 @@ int puts(const char *text) {
 }
 
 void perror(const char *prefix) {
-  const bool has_prefix = prefix != NULL && *prefix != 0;
+  const bool has_prefix = prefix != nullptr && *prefix != 0;
   const char *const packed[] = {has_prefix ? prefix : "", has_prefix ? ": " : "", strerror(errno)};
   __ptxrt_vprintf_error("%s%s%s\n", (const void *)packed);
 }
 
 void clearerr(FILE *) {}
 int ferror(FILE *stream) { return !is_open(stream); }
-int fflush(FILE *stream) { return stream == NULL || is_open(stream) ? 0 : EOF; }
+int fflush(FILE *stream) { return stream == nullptr || is_open(stream) ? 0 : EOF; }
 void setbuf(FILE *, char *) {}
 
 int setvbuf(FILE *stream, char *, int, size_t) { return is_open(stream) ? 0 : EOF; }
@@ -109,9 +112,9 @@ int vsprintf(char *buffer, const char *format, va_list arguments) {
 }
 
 int vasprintf(char **text, const char *format, va_list arguments) {
-  const int length = vsnprintf(NULL, 0, format, arguments);
-  *text = length < 0 ? NULL : malloc((size_t)length + 1);
-  return *text == NULL ? EOF : vsnprintf(*text, (size_t)length + 1, format, arguments);
+  const int length = vsnprintf(nullptr, 0, format, arguments);
+  *text = length < 0 ? nullptr : malloc((size_t)length + 1);
+  return *text == nullptr ? EOF : vsnprintf(*text, (size_t)length + 1, format, arguments);
 }
 
 int snprintf(char *buffer, size_t size, const char *format, ...) {

@@ -9,7 +9,7 @@
 __attribute__((always_inline)) static uint64_t to_integer(const char *text, char **end, int base,
                                                           bool is_signed) {
   const struct parsed_integer parsed = parse_integer(text, base, is_signed);
-  if (end != NULL) {
+  if (end != nullptr) {
     *end = parsed.end;
   }
   if (parsed.error != 0) {

@@ -12,7 +12,7 @@ void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte
 char *strndup(const char *text, size_t limit) {
   const size_t size = strnlen(text, limit);
   char *const copy = malloc(size + 1);
-  if (copy != NULL) {
+  if (copy != nullptr) {
     memcpy(copy, text, size);
     copy[size] = 0;
   }
