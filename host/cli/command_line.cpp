@@ -181,6 +181,14 @@ void add_device_options(CLI::App &command, run_options &options) {
   command.add_flag(
       "--check", options.modes.check,
       "Find bad accesses, uninitialised values, races and deadlocks, on the CPU device");
+  command.add_flag("--find-nan", options.modes.finds_nan,
+                   "Find the instructions that make a NaN from numbers, on the CPU device");
+  command.add_flag("--strict", options.modes.is_strict, "With --check, fail on notes too");
+  command
+      .add_option("--suppress", options.modes.suppress_file, "Silence the findings that it lists")
+      ->type_name("FILE");
+  command.add_option("--findings", options.modes.findings_file, "Also save them, as JSON lines")
+      ->type_name("PATH");
   add_parsed(command, "--seed", "N", options.modes.seed, parse_count,
              "Run a random schedule that the seed reproduces, on the CPU device");
   command

@@ -186,8 +186,12 @@ private:
       running->abandon();
     }
     write_blocking(stdout, "");
+    const bool has_crashed = std::ranges::count(crash_signals, signal_.load()) != 0;
+    if (!runtimes_.empty()) {
+      (*runtimes_.begin())->context().api().end_run(!has_crashed);
+    }
     has_delivered_ = true;
-    if (std::ranges::count(crash_signals, signal_.load()) != 0) {
+    if (has_crashed) {
       return;
     }
     sigset_t only;

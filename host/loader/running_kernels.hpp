@@ -2,6 +2,8 @@
 // which one.
 #pragma once
 
+#include "strings.hpp"
+
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -41,7 +43,7 @@ public:
     }
     std::string names;
     for (const auto &[name, number] : last_launch_) {
-      names.append(names.empty() ? "'" : ", '").append(name).append("'");
+      names.append(names.empty() ? "'" : ", '").append(shortened_name(name)).append("'");
     }
     const size_t count = last_launch_.size();
     return (count == 0 ? "a kernel" : count == 1 ? "kernel " : "one of the kernels ") + names;

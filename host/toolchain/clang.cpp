@@ -1,6 +1,7 @@
 #include "toolchain/clang.hpp"
 
 #include "strings.hpp"
+#include "toolchain/ir/local_checks.hpp"
 #include "toolchain/support/installation.hpp"
 
 #include <regex>
@@ -19,6 +20,11 @@ process_call clang_call(flag_list flags, std::string input) {
 process_call link_call(std::string_view text, clang_job job, const build_options &build,
                        flag_list flags) {
   std::string lowered = prepare_link(text, job, build.emit_llvm);
+  if (build.is_for_check) {
+    lowered = ir::with_local_checks(lowered);
+    append(flags, {"-Xclang", "-fsanitize=local-bounds", "-Xclang",
+                   "-fsanitize-recover=local-bounds", "-Xclang", "-fsanitize-minimal-runtime"});
+  }
   flags.push_back(fmt::format("-O{}", build.optimization));
   append(flags, clang_flags(job, build.compiler_flags));
   flags.emplace_back("-");

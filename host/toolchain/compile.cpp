@@ -75,8 +75,7 @@ build_options options_for_types(build_options build) {
 
 std::string read_without_bom(const fs::path &file) {
   const std::string text = read_file(file);
-  return text.substr(text.starts_with(loader::byte_order_mark) ? loader::byte_order_mark.size()
-                                                               : 0);
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 /// What the compiler gets on stdin. Null where it can be given the file's name.
@@ -88,9 +87,8 @@ std::optional<std::string> input_for(const build_options &build, std::string_vie
                                               !file.filename().string().starts_with('@');
   if (has_extension(file, {".ll", ".bc"})) {
     // To clang, a byte-order mark in IR is junk.
-    const bool is_clean =
-        is_plain && !fs::is_fifo(file) &&
-        first_bytes(file, loader::byte_order_mark.size()) != loader::byte_order_mark;
+    const bool is_clean = is_plain && !fs::is_fifo(file) &&
+                          first_bytes(file, byte_order_mark.size()) != byte_order_mark;
     return is_clean ? std::nullopt : std::optional(read_without_bom(file));
   }
   if (fs::is_fifo(file)) {

@@ -11,6 +11,7 @@ extern "C" __global__ void past_global(char *bytes, int at) {
 // past_global: check of kernel 'past_global': out of bounds: 4-byte store at 0x{{.*}}, at offset 32 of a 32-byte allocation
 // past_global-NEXT: block [0,0,0], thread [0,0,0], PTX line {{[0-9]+}}: st.global
 // past_global-NEXT: at {{.*}}bounds.cu:[[@LINE-4]]:
+// past_global-NEXT: to silence it
 // past_global-NEXT: kernel 'past_global' used a bad address
 
 // RUN: %finds misaligned --shared 16 --arg i32:2

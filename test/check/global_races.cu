@@ -7,7 +7,9 @@ using ptxrt::scope;
 
 // RUN: %finds same_cell --grid 2 --arg zeros:i32:2 --arg u32:0
 // RUN: %clean same_cell --grid 2 --arg zeros:i32:2 --arg u32:1
-extern "C" __global__ void same_cell(int *out, unsigned stride) { out[blockIdx.x * stride] = 1; }
+extern "C" __global__ void same_cell(int *out, unsigned stride) {
+  out[blockIdx.x * stride] = static_cast<int>(blockIdx.x);
+}
 // same_cell: data race in global memory: nothing orders this 4-byte store after a 4-byte store, at offset 0 of a 8-byte allocation
 // same_cell-DAG: block [0,0,0], thread [0,0,0], PTX line
 // same_cell-DAG: block [1,0,0], thread [0,0,0], PTX line

@@ -61,7 +61,7 @@ extern "C" __global__ void one_late_reader(int *out, bool fixed) {
 // RUN: %clean bytes --block 64 --arg u32:1
 extern "C" __global__ void bytes(unsigned sharers) {
   __shared__ char letters[64];
-  letters[threadIdx.x / sharers] = 'a';
+  letters[threadIdx.x / sharers] = static_cast<char>('a' + threadIdx.x % 2);
   __syncthreads();
   assert(letters[0] == 'a');
 }

@@ -13,9 +13,18 @@ namespace ptxrt::cli {
 /// What only the CPU device can do.
 struct cpu_modes {
   bool check = false;
+  bool finds_nan = false;
+  bool is_strict = false;
+  std::string suppress_file;
+  std::string findings_file;
   bool stats = false;
   std::optional<uint64_t> seed;
   std::string resident; ///< Empty, "default" or "full".
+
+  /// The options about findings imply `--check`, unless they are for `--find-nan`.
+  bool checks() const {
+    return check || (!finds_nan && (is_strict || !suppress_file.empty() || !findings_file.empty()));
+  }
 };
 
 struct run_options {

@@ -36,7 +36,7 @@ void lower_command(const std::filesystem::path &input, const std::filesystem::pa
   const std::filesystem::path file = input == "-" ? "/dev/stdin" : input;
   const std::string bytes = read_file(file);
   std::string_view text = bytes;
-  ir::consume(text, loader::byte_order_mark);
+  ir::consume(text, byte_order_mark);
   // A hand-written file may lay out an instruction in a way that the pass would miss.
   if (!is_ir(text)) {
     throw error("{} is not IR as LLVM prints it, which starts with '; ModuleID'; pass it through "

@@ -55,7 +55,7 @@ launcher::exec_options options_for_library(const build_options &build, const run
   launcher::exec_options settings = {.stack_size = given.stack_size,
                                      .uses_driver_runtime = build.uses_driver_runtime,
                                      .checks_heap = given.checks_heap,
-                                     .needs_red_zones = options.modes.check,
+                                     .needs_red_zones = options.modes.checks(),
                                      .shows_heap = options.shows_heap,
                                      .lines = given.lines};
   if (options.has_heap_size) {
@@ -158,6 +158,10 @@ int exit_code_for_reports(const std::vector<launcher::report> &reports, std::str
   if (last != nullptr) {
     report_failure(fmt::format("{} exited with 0, but a kernel failed{}{}", name,
                                last->text.empty() ? "" : ": ", last->text));
+    return kernel_failed;
+  }
+  if (has_event(reports, launcher::event::check_failed)) {
+    report_failure(fmt::format("{} exited with 0, but the check found an error", name));
     return kernel_failed;
   }
   return has_event(reports, launcher::event::output_lost) ? bad_input : success;

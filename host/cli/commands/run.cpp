@@ -59,7 +59,12 @@ void supervise_step(loader::runtime &running, const loader::module &loaded,
 }
 
 /// Loads the run's only module, and so knows whether `--only-line` can be met.
-loader::module load_alone(loader::runtime &running, loader::program code) {
+loader::module load_alone(loader::runtime &running, loader::program code,
+                          const run_options &options) {
+  std::optional<run_supervisor> supervisor;
+  if (options.timeout && options.modes.checks()) {
+    supervisor.emplace(running, options.timeout).now_running("the loading of " + code.name());
+  }
   loader::module loaded = running.load(std::move(code));
   if (const std::vector<std::string> problems = running.take_line_problems(); !problems.empty()) {
     throw error("{}", join(problems, "\nptxrt: "));
@@ -94,7 +99,7 @@ void launch_all(loader::runtime &running, const std::vector<loader::kernel> &ker
   }
   run_supervisor supervisor(running, options.timeout);
   for (const loader::kernel &each : kernels) {
-    supervisor.now_running(fmt::format("kernel '{}'", each.name()));
+    supervisor.now_running(fmt::format("kernel '{}'", shortened_name(each.name())));
     const auto start = std::chrono::steady_clock::now();
     const double on_device = running.run(each, options.shape, values);
     const std::chrono::duration<double> in_all = std::chrono::steady_clock::now() - start;
@@ -109,7 +114,7 @@ void run_kernels(kernel_selection selection, const run_options &options,
                  const ptxrt::options &setup, const loader::device_choice &target) {
   std::vector<argument> parsed = parse_arguments(options.arguments, selection);
 
-  loader::runtime running(target, setup, {flag_names, symbols, options.modes.check});
+  loader::runtime running(target, setup, {flag_names, symbols, options.modes.checks()});
   const loader::context &owner = running.context();
   const auto current = owner.enter();
   // The arguments will own device memory, so they must be destroyed before the context.
@@ -122,7 +127,7 @@ void run_kernels(kernel_selection selection, const run_options &options,
     pointers.push_back(values.emplace_back(each.upload(owner)).data());
   }
 
-  const loader::module loaded = load_alone(running, std::move(selection.code));
+  const loader::module loaded = load_alone(running, std::move(selection.code), options);
   std::vector<loader::kernel> kernels;
   for (const ptx::function *signature : selection.kernels) {
     const loader::kernel found =
@@ -167,9 +172,9 @@ int run_main_on_device(loader::program code, const std::vector<std::string> &wor
     throw error("{} is for a kernel, and {} has only a main, which one thread runs",
                 options.launch_option, code.name());
   }
-  loader::runtime running(target, setup, {flag_names, symbols, options.modes.check});
+  loader::runtime running(target, setup, {flag_names, symbols, options.modes.checks()});
   const auto current = running.context().enter();
-  const loader::module loaded = load_alone(running, std::move(code));
+  const loader::module loaded = load_alone(running, std::move(code), options);
   if (!target.notice.empty()) {
     report(target.notice);
   }
@@ -215,6 +220,7 @@ int run_command(build_options build, const run_options &options) {
                 options.launch_option);
   }
   build.needs_lines = build.needs_lines.value_or(true);
+  build.is_for_check = options.modes.checks();
   const std::string device_name = apply_modes(options);
   const loader::device_choice target = open_device(device_name);
   if (build.architecture.empty()) {
@@ -239,12 +245,15 @@ int run_command(build_options build, const run_options &options) {
                 build.file.string());
   }
   check_code(selection, build, options);
+  int status = success;
   if (selection.code.has_main()) {
-    return run_main_on_device(std::move(selection.code), argv_for(build, options), options, setup,
-                              target);
+    status = run_main_on_device(std::move(selection.code), argv_for(build, options), options, setup,
+                                target);
+  } else {
+    run_kernels(std::move(selection), options, setup, target);
   }
-  run_kernels(std::move(selection), options, setup, target);
-  return success;
+  std::fflush(stdout);
+  return target.chosen.api().end_run(false) && status == success ? kernel_failed : status;
 }
 
 } // namespace ptxrt::cli

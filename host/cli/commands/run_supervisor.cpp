@@ -82,6 +82,7 @@ void run_supervisor::exit_now(int code, std::string_view what_happened) {
   report_lost_output();
   const std::string *current = current_;
   report_failure(fmt::format("{} {}", current == nullptr ? "the kernel" : *current, what_happened));
+  running_.context().api().end_run(true);
   report_stale_files();
   _exit(code);
 }

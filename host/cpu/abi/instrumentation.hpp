@@ -40,11 +40,23 @@ void end_call(thread_state *thread, uint32_t line);
 
 /// The uses of an uninitialised value that `--check` reports.
 enum class use : uint8_t { branch, address, global_memory, collective, system_call };
-[[noreturn]] void use_uninitialised(thread_state *thread, use what, uint32_t line);
+/// It returns, unless the thread cannot go on.
+void use_uninitialised(thread_state *thread, use what, uint32_t line);
 /// The current access stores `size` bytes with these uninitialised `bits`. `shadow` points to the
 /// shadow of those bytes.
 void store_uninitialised(thread_state *thread, uint64_t bits, const std::byte *shadow,
                          uint32_t size);
+
+/// Faults that generated code finds by itself.
+enum class hazard : uint8_t {
+  division_by_zero,
+  cached_load, ///< The current access is an `ld.global.nc`, which may be stale.
+  overrun      ///< The compiler's own check says that the next access leaves its array.
+};
+void meet_hazard(thread_state *thread, hazard what, uint32_t line);
+/// Under `--find-nan`. The instruction has `count` operands, of `width` bits each.
+void make_nan(thread_state *thread, uint32_t line, uint32_t width, uint32_t count, double a,
+              double b, double c);
 
 /// What an allocator tells the checker, with two operands.
 enum class annotation : uint8_t {

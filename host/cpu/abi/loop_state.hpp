@@ -43,6 +43,7 @@ struct loop_code {
   size_t saved_bytes; ///< For the values that a block's threads keep between rounds.
   resume_point first_yield;
   bool converges;
+  std::vector<uint32_t> lines; ///< The PTX line of each resume point, or zero.
 };
 
 /// Constants in a kernel's loop code, with which most checks of shared memory fold away.

@@ -2,6 +2,8 @@
 // down to the executor, the checker and the compiler.
 #pragma once
 
+#include "suppressions.hpp"
+
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -16,6 +18,12 @@ inline constexpr auto engine_names =
 
 struct modes {
   bool check = false;
+  bool finds_nan = false;
+  bool is_strict = false; ///< Notes fail the run too.
+  /// A launch whose results are whole succeeds despite findings, and the command fails at its end.
+  bool keeps_going = false;
+  std::vector<suppression> suppressions;
+  std::filesystem::path findings_file;
   bool stats = false;
   std::optional<uint64_t> seed;
   bool is_fully_resident = false; ///< `--resident full`
@@ -23,7 +31,7 @@ struct modes {
   bool trace = false; ///< Print the engine of each launch.
 
   /// Whether generated code reports accesses and fences through instrumentation.hpp.
-  bool is_instrumented() const { return check || is_deterministic(); }
+  bool is_instrumented() const { return check || finds_nan || is_deterministic(); }
   /// `--seed`, `--stats` and `--resident full` must be repeatable, so they run on one host thread,
   /// with a clock that counts scheduling rounds.
   bool is_deterministic() const { return stats || seed.has_value() || is_fully_resident; }

@@ -28,12 +28,12 @@ enum class fault : uint8_t {
 [[noreturn]] void fail(thread_state *thread, fault what, uint32_t line);
 [[noreturn]] void exit_thread(thread_state *thread);
 
-void yield(thread_state *thread);
+void yield(thread_state *thread, uint32_t line);
 /// Waits for the lanes of the warp that have not reached this point. See `lockstep`.
-void converge(thread_state *thread, uint32_t point);
+void converge(thread_state *thread, uint32_t point, uint32_t line);
 /// See `spin_tracker::record_poll`.
 void record_poll(thread_state *thread, const std::byte *word, uint32_t size);
-void sleep(thread_state *thread, uint32_t nanoseconds);
+void sleep(thread_state *thread, uint32_t nanoseconds, uint32_t line);
 /// In nanoseconds.
 uint64_t read_clock();
 

@@ -91,6 +91,8 @@ struct thread_state {
   std::byte *frame_shadow; ///< Of the frame of the call that is being made.
   uint64_t operand_shadow; ///< Of a warp collective.
   uint64_t result_shadow;
+  std::array<uint32_t, 4> stored; ///< What the next access stores, if it is at `stored_line`.
+  uint32_t stored_line;
 
   uint64_t instructions; ///< Of PTX, under `--stats`.
 };

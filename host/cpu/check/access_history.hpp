@@ -36,7 +36,7 @@ public:
   /// Sets whether the bytes of a range are allowed.
   void set_addressable(uint64_t offset, uint64_t size, bool is_addressable) const;
 
-  /// Whether `find_race` must come before `append`. A read after only reads needs none.
+  /// Whether `find_races` must come before `append`. A read after only reads needs none.
   static bool may_conflict(cell &word, uint32_t epoch, bool writes) {
     if (word.epoch != epoch) {
       word.epoch = epoch;
@@ -46,12 +46,12 @@ public:
     return word.has_write || (writes && word.count != 0);
   }
 
-  /// Drops the records that one lane's access makes redundant. Returns a record that it races with,
-  /// reduced to the racing lanes. `unordered` gives the lanes of a record that do not happen before
-  /// it.
-  template <class Unordered>
-  std::optional<access_record> find_race(size_t index, const access_record &next,
-                                         Unordered unordered) const {
+  /// Drops the records that one lane's access makes redundant. Calls `report` with each record that
+  /// it races with, reduced to the racing lanes. `unordered` gives the lanes of a record that do
+  /// not happen before it.
+  template <class Unordered, class Report>
+  void find_races(size_t index, const access_record &next, Unordered unordered,
+                  Report report) const {
     cell &word = at(index);
     uint8_t kept = 0;
     const access_record *last_kept = nullptr;
@@ -72,7 +72,7 @@ public:
           lanes = 0;
         }
         if (lanes != 0 && !is_morally_strong) {
-          return access_record{earlier.block, lanes, earlier.time, earlier.line, earlier.access};
+          report(access_record{earlier.block, lanes, earlier.time, earlier.line, earlier.access});
         }
         // Whatever would race with the earlier access now races with this one.
         if (lanes == 0 && is_covered && next.writes() &&
@@ -92,6 +92,19 @@ public:
       word.newest = *last_kept;
     }
     word.count = kept;
+  }
+
+  /// The last write to these bytes of a word that `matches`, if the word's epoch is this one.
+  template <class Predicate>
+  std::optional<access_record> find_write(size_t index, uint32_t epoch, uint8_t bytes,
+                                          Predicate matches) const {
+    for (uint32_t slot = at(index).epoch == epoch && at(index).has_write ? at(index).count : 0;
+         slot-- != 0;) {
+      if (const access_record &each = nth(index, slot);
+          each.writes() && (each.access.bytes & bytes) != 0 && matches(each)) {
+        return each;
+      }
+    }
     return std::nullopt;
   }
 

@@ -15,11 +15,12 @@ enum class strong_scope : uint8_t { none, block, device };
 struct access_record {
   /// What the lanes of a record must agree on, apart from their block, time and line.
   struct attributes {
-    uint32_t warp : 8;
-    uint32_t bytes : 8; ///< A mask of those in the word.
-    uint32_t size : 8;  ///< Of the whole access.
-    access_kind kind : 4;
-    strong_scope scope : 4;
+    uint32_t warp : 5;
+    uint32_t bytes : 4; ///< A mask of those in the word.
+    uint32_t size : 5;  ///< Of the whole access.
+    access_kind kind : 2;
+    strong_scope scope : 2;
+    uint32_t value : 14; ///< What `hash_of_stored` gives for a store. Zero if it is not known.
   };
 
   uint32_t block; ///< Numbered across the launches that run together.
@@ -34,6 +35,14 @@ struct access_record {
   }
 };
 static_assert(sizeof(access_record) == 20);
+
+/// The modulus is prime, so values that differ by little or in one bit never collide.
+constexpr uint32_t hash_of_stored(uint32_t value) { return value % 16381 + 1; }
+
+inline bool store_same_value(const access_record &a, const access_record &b) {
+  return a.access.value != 0 && a.access.value == b.access.value &&
+         a.access.bytes == b.access.bytes;
+}
 
 /// PTX's term for two accesses that do not race, even if unordered.
 inline bool are_morally_strong(const access_record &a, const access_record &b) {

@@ -16,7 +16,6 @@ public:
       std::this_thread::yield();
     }
   }
-  /// There is no destructor, as a thread that fails never returns.
   void release() { flag_.store(false, std::memory_order_release); }
 
 private:
@@ -65,19 +64,40 @@ block_checker::record_of(const fiber &thread, uint64_t address, access what) con
                                     what.mode.kind, scope}};
 }
 
-std::optional<access_record> block_checker::find_race(const fiber &thread,
-                                                      const access_history &history, size_t index,
-                                                      uint64_t address, access what) {
-  if (what.mode.kind != access_kind::load && !what.mode.is_strong()) {
+void block_checker::find_races(const fiber &thread, const access_history &history, size_t index,
+                               uint64_t address, const access_record &next) {
+  if (next.writes() && next.access.scope == strong_scope::none) {
     history.at(index).has_release = false;
   }
-  return history.find_race(
-      index, record_of(thread, address, what), [&](const access_record &earlier) {
+  history.find_races(
+      index, next,
+      [&](const access_record &earlier) {
         const uint32_t lanes = clocks_.unordered_lanes(earlier, *data_of(thread).clocks);
         return lanes == 0 || owner_.owns(earlier.block) || owner_.context.is_running(earlier.block)
                    ? lanes
                    : 0;
-      });
+      },
+      [&](const access_record &earlier) { report_race(thread, address, index, next, earlier); });
+}
+
+void block_checker::check_cached_load(const fiber &thread, uint32_t line) {
+  if (target_ == nullptr) {
+    return;
+  }
+  reports_.begin_instruction();
+  for_each_word(address_ - target_->base, what_.size, [&](size_t word, uint8_t bytes) {
+    cell_lock lock(target_->accesses.at(word));
+    const std::optional<access_record> write =
+        target_->accesses.find_write(word, owner_.epoch, bytes, [&](const access_record &each) {
+          // One that is unordered is a race, and reported as such.
+          return owner_.owns(each.block) &&
+                 clocks_.unordered_lanes(each, *data_of(thread).clocks) == 0;
+        });
+    lock.release();
+    if (write) {
+      report_stale_load(thread, line, *write);
+    }
+  });
 }
 
 template <bool IsShared>
@@ -86,6 +106,7 @@ template <bool IsShared>
   const access_history &history = IsShared ? shared_ : target_->accesses;
   const uint64_t offset = address - (IsShared ? shared_start : target_->base);
   uint64_t index = offset / 4;
+  bool has_looked = false;
   do {
     access_history::cell &word = history.at(index);
     if (!IsShared) {
@@ -98,15 +119,19 @@ template <bool IsShared>
       continue;
     }
     std::conditional_t<IsShared, no_lock, cell_lock> lock(word);
+    access_record next = record_of(thread, address, what);
+    if (what.mode.kind == access_kind::store && thread.stored_line == what.line) {
+      const uint32_t mask = what.size >= 4 ? UINT32_MAX : (1U << 8 * what.size) - 1;
+      next.access.value = hash_of_stored(thread.stored[index - offset / 4] & mask);
+    }
     if (access_history::may_conflict(word, IsShared ? shared_epoch_ : owner_.epoch,
                                      what.mode.kind != access_kind::load)) {
-      if (const std::optional<access_record> earlier =
-              find_race(thread, history, index, address, what)) {
-        lock.release();
-        fail_race(thread, address, record_of(thread, address, what), *earlier);
+      if (!std::exchange(has_looked, true)) {
+        reports_.begin_instruction();
       }
+      find_races(thread, history, index, address, next);
     }
-    history.append(index, record_of(thread, address, what));
+    history.append(index, next);
     lock.release();
   } while (++index * 4 < offset + what.size);
 }
@@ -138,7 +163,7 @@ void block_checker::check_lockstep(fiber &thread, instrumentation::load_use use)
   if (const std::optional<access_record> earlier =
           next.writes() ? lockstep_.store(current, *data_of(thread).clocks)
                         : lockstep_.load(current, use, *data_of(thread).clocks)) {
-    fail_lockstep(thread, next, *earlier);
+    report_lockstep(thread, next, *earlier);
   }
 }
 
@@ -148,7 +173,7 @@ block_checker::begin_shared(fiber &thread, uint64_t address, access what) {
   const uint64_t offset = address - shared_start;
   if (!fits({shared_start, block.shared_size, block.shared_size}, address, what) ||
       !is_addressable(shared_, offset, needed_size(what))) [[unlikely]] {
-    fail_access(thread, address, what);
+    return invalid_access(thread, address, what);
   }
   target_ = nullptr;
   thread.access_shadow = shared_shadow_.data() + offset;
@@ -165,7 +190,7 @@ block_checker::begin_shared(fiber &thread, uint64_t address, access what) {
 block_checker::begin_global(fiber &thread, uint64_t address, access what) {
   const region &memory = thread.block->regions[region_index(address)];
   if (!fits(memory, address, what)) [[unlikely]] {
-    fail_access(thread, address, what);
+    return invalid_access(thread, address, what);
   }
   if (host_store_.host != nullptr) {
     finish_access();
@@ -178,7 +203,7 @@ block_checker::begin_global(fiber &thread, uint64_t address, access what) {
       !is_addressable(target_->accesses, offset, needed_size(what)) &&
       !owner_.context.heap.make_addressable(*target_, address, needed_size(what)) &&
       !data_of(thread).is_copying) {
-    fail_access(thread, address, what);
+    return invalid_access(thread, address, what);
   }
   const bool is_load = what.mode.kind == access_kind::load;
   if (what.mode.is_strong()) {
@@ -218,7 +243,7 @@ std::byte *block_checker::begin_access(fiber &thread, uint64_t address, access w
   if (where == ptx::space::global) {
     host = begin_global(thread, address, what);
   } else if (where == ptx::space::shared) {
-    begin_shared(thread, address, what);
+    host = begin_shared(thread, address, what);
   } else {
     target_ = nullptr;
     clean_shadow_.fill(std::byte{0xFF});
@@ -226,7 +251,7 @@ std::byte *block_checker::begin_access(fiber &thread, uint64_t address, access w
                                                       : clean_shadow_.data();
     record_origin(thread, address, what);
   }
-  if (what.mode.is_strong()) {
+  if (what.mode.is_strong() && host != substitute_.data()) {
     what_ = what;
     address_ = address;
     host_ = host;

@@ -46,8 +46,8 @@ void block_checker::end_round() {
   worker_activity_.has_changed |= std::exchange(activity_.has_changed, false);
   worker_activity_.has_polled |= std::exchange(activity_.has_polled, false);
   if (clocks_.is_exhausted()) {
-    owner_.report(cu::result::unknown, "a block has synchronised 2^31 times, which is the limit",
-                  "");
+    owner_.report_fatal(finding_kind::fault, {}, cu::result::unknown,
+                        "a block has synchronised 2^31 times, which is the limit", "");
   }
 }
 
@@ -74,7 +74,7 @@ void block_checker::arrive_at_barrier(fiber &thread, const barrier &state,
                                       barrier_arrival arrival) {
   if (const barrier_arrival *earlier =
           barriers_[thread.barrier].arrive(state, thread.warp, arrival)) {
-    fail_barrier(thread, arrival, *earlier);
+    report_barrier(thread, arrival, *earlier);
   }
   if (!arrival.waits) {
     arrived_[thread.barrier] |= clocks_.release(*data_of(thread).clocks);
@@ -214,9 +214,9 @@ void block_checker::annotate(fiber &thread, instrumentation::annotation what, ui
     return;
   }
   if (owner_.launch.memory.find(first, what == freed ? 1 : second) == nullptr) {
-    report(thread, line,
-           {cu::result::illegal_address,
-            fmt::format("{:#x} is in no heap, but {}", first, describe(thread, first))});
+    report_fatal(thread, line,
+                 {cu::result::illegal_address,
+                  fmt::format("{:#x} is in no heap, but {}", first, describe(thread, first))});
     thread.owner->abort(thread);
   }
   allocation_shadow &shadow = *owner_.context.shadows()[region_index(first)];
@@ -229,7 +229,7 @@ void block_checker::annotate(fiber &thread, instrumentation::annotation what, ui
     for_each_word(first - shadow.base, second,
                   [&](size_t word, uint8_t) { shadow.accesses.at(word).epoch = 0; });
   } else if (!owner_.context.heap.release(shadow, first, by)) {
-    report(
+    report_fatal(
         thread, line,
         {cu::result::illegal_address, fmt::format("free of {:#x}, which is no live block, but {}",
                                                   first, describe(thread, first))});

@@ -4,6 +4,7 @@
 #include "cpu/check/barrier_check.hpp"
 #include "cpu/check/checker.hpp"
 #include "cpu/check/lockstep_check.hpp"
+#include "cpu/check/reporter.hpp"
 
 namespace ptxrt::cpu::check {
 
@@ -26,6 +27,7 @@ struct thread_data {
   thread_clocks *clocks;
   uninitialised_origin origin;
   bool is_copying = false;
+  uint32_t blind_steps = 0; ///< See `block_checker::go_on_blindly`.
   thread_samples samples;
 };
 static_assert(sizeof(thread_data) <= sizeof(fiber::observer_data));
@@ -44,9 +46,8 @@ public:
   void end_round() override;
   void start_thread(fiber &thread) override;
   void exit_thread(const fiber &) override { activity_.has_changed = true; }
-  void invalid_access(fiber &thread, uint64_t address, access what) override {
-    fail_access(thread, address, what);
-  }
+  std::byte *invalid_access(fiber &thread, uint64_t address, access what) override;
+  void meet_hazard(fiber &thread, instrumentation::hazard what, uint32_t line) override;
   void end_access(fiber &thread, bool has_stored, instrumentation::load_use use) override;
   void fence(fiber &thread, memory_order order, memory_scope scope) override;
   void annotate(fiber &thread, instrumentation::annotation what, uint64_t first, uint64_t second,
@@ -73,8 +74,7 @@ public:
 
   // In uninitialised.cpp.
 
-  [[noreturn]] void use_uninitialised(fiber &thread, instrumentation::use what,
-                                      uint32_t line) override;
+  void use_uninitialised(fiber &thread, instrumentation::use what, uint32_t line) override;
   void store_uninitialised(fiber &thread, uint64_t bits, const std::byte *shadow,
                            uint32_t size) override;
 
@@ -87,8 +87,9 @@ private:
   template <bool IsShared> void record_access(fiber &thread, uint64_t address, access what);
   void record_strong_access(fiber &thread, access what);
   access_record record_of(const fiber &thread, uint64_t address, access what) const;
-  std::optional<access_record> find_race(const fiber &thread, const access_history &history,
-                                         size_t index, uint64_t address, access what);
+  void find_races(const fiber &thread, const access_history &history, size_t index,
+                  uint64_t address, const access_record &next);
+  void check_cached_load(const fiber &thread, uint32_t line);
   void check_lockstep(fiber &thread, instrumentation::load_use use);
   /// Acquires and releases through the sync object of the current strong access.
   void synchronise(fiber &thread, access what);
@@ -98,23 +99,27 @@ private:
   void share_origin(const fiber &waiter) const;
   std::string describe_origin(const fiber &thread) const;
 
-  // In findings.cpp.
+  // In block_reports.cpp.
 
   /// As in "at offset 4 of the 64-byte shared variable 'tile'".
   std::string describe(const fiber &thread, uint64_t address) const;
-  /// Fails the launch, with the thread's call stack and then `more`.
-  void report(const fiber &thread, uint32_t line, const failure &reason,
-              std::string_view more = "");
-  [[noreturn]] void fail_access(fiber &thread, uint64_t address, access what);
-  [[noreturn]] void fail_barrier(fiber &thread, barrier_arrival next, barrier_arrival earlier);
-  [[noreturn]] void fail_race(fiber &thread, uint64_t address, const access_record &next,
-                              const access_record &earlier);
-  [[noreturn]] void fail_lockstep(fiber &thread, const access_record &next,
-                                  const access_record &earlier);
+  /// Ends the launch.
+  void report_fatal(const fiber &thread, uint32_t line, const failure &reason);
+  void report_barrier(const fiber &thread, barrier_arrival next, barrier_arrival earlier);
+  /// `word` counts from the start of the memory that `address` lies in.
+  void report_race(const fiber &thread, uint64_t address, size_t word, const access_record &next,
+                   const access_record &earlier);
+  void report_lockstep(const fiber &thread, const access_record &next,
+                       const access_record &earlier);
+  void report_stale_load(const fiber &thread, uint32_t line, const access_record &write);
+  /// Lets a thread go on with a made-up value, unless it has done so very often. Such a value may
+  /// keep a loop going for ever.
+  void go_on_blindly(fiber &thread, const finding &cause);
   [[noreturn]] void park(fiber &thread);
 
   launch_checker &owner_;
   const block &block_;
+  reporter reports_{owner_};
   round_activity &worker_activity_;
   round_activity activity_;
   block_clocks clocks_;
@@ -134,7 +139,8 @@ private:
   std::unique_lock<std::mutex> stripe_lock_;
   std::array<std::byte, 16> old_value_ = {};
   host_store_buffer::store host_store_;
-  std::array<std::byte, 16> clean_shadow_ = {}; ///< For memory that has no shadow.
+  alignas(16) std::array<std::byte, 16> substitute_ = {}; ///< For an access that is out of bounds.
+  std::array<std::byte, 16> clean_shadow_ = {};           ///< For memory that has no shadow.
 
   /// By barrier, what the threads that arrived without waiting have released.
   std::array<vector_clock, limits::barriers> arrived_;

@@ -2,6 +2,7 @@
 
 #include "blocking_write.hpp"
 #include "cpu/check/block_checker.hpp"
+#include "cpu/check/nan_check.hpp"
 #include "cpu/check/report.hpp"
 #include "cpu/exec/faults.hpp"
 #include "ptx/helper_kernels.hpp"
@@ -15,10 +16,12 @@
 namespace ptxrt::cpu::check {
 namespace {
 
+constexpr const char *see_report = "see the check's report above";
+
 void print(const std::string &text) { write_blocking(stderr, text); }
 
 void print_report(const launch &work, std::string_view what, std::string_view details) {
-  print(fmt::format("ptxrt: check of {}: {}\n{}", subject_of(work.code()), what,
+  print(fmt::format("ptxrt: check of {}: {}\n{}", work.code().subject(), what,
                     ptx::with_input_lines(details, work.code().owner->outline().source())));
 }
 
@@ -31,6 +34,9 @@ public:
     if (owner_.stats) {
       observers.push_back(owner_.stats);
     }
+    if (owner_.launch.mode().finds_nan) {
+      observers.push_back(std::make_shared<nan_check>(owner_));
+    }
     if (owner_.launch.mode().check) {
       observers.push_back(std::make_shared<block_checker>(owner_, observed, activity_));
     }
@@ -42,7 +48,7 @@ public:
       return false;
     }
     owner_.context.host_stores.flush_expired();
-    owner_.age_deferred_report();
+    owner_.end_round();
     activity_.has_changed |= may_start_block; // It may set the flag that the others wait for.
     return deadlocks_.end_round(std::exchange(activity_, {}), resident);
   }
@@ -89,6 +95,12 @@ bool context_checker::is_running(uint32_t block) {
   return find(block) != nullptr;
 }
 
+std::shared_ptr<const kernel> context_checker::kernel_of(uint32_t block) {
+  const std::scoped_lock lock(mutex_);
+  const launch_checker *owner = find(block);
+  return owner == nullptr ? nullptr : owner->launch.shared_code();
+}
+
 std::string context_checker::describe(const access_record &earlier) {
   const std::scoped_lock lock(mutex_);
   const launch_checker *owner = find(earlier.block);
@@ -102,7 +114,7 @@ std::string context_checker::describe(const access_record &earlier) {
       unflatten(earlier.access.warp * 32 + std::countr_zero(earlier.lanes), shape.block_dim);
   return describe_stack(
       code,
-      fmt::format("the earlier access: {}, {}", subject_of(code), describe_thread(block, thread)),
+      fmt::format("the earlier access: {}, {}", code.subject(), describe_thread(block, thread)),
       {&earlier.line, 1});
 }
 
@@ -125,12 +137,12 @@ launch_checker::launch_checker(context_checker &context, cpu::launch &launch)
 }
 
 launch_checker::~launch_checker() {
-  flush_deferred_report();
+  conclude();
   context.host_stores.flush_all();
   if (stats && launch.code().source->name != ptx::startup_kernel) {
     const block_state &shape = launch.common_state();
     const uint64_t warps = shape.grid_dim.volume() * ((shape.block_dim.volume() + 31) / 32);
-    print(fmt::format("ptxrt: stats of {}, {} warps:\n{}", subject_of(launch.code()), warps,
+    print(fmt::format("ptxrt: stats of {}, {} warps:\n{}", launch.code().subject(), warps,
                       stats->text(warps)));
   }
   const std::scoped_lock lock(context.mutex_);
@@ -141,39 +153,64 @@ std::unique_ptr<worker_observer> launch_checker::observe_worker() {
   return std::make_unique<worker_checker>(*this);
 }
 
-void launch_checker::defer_report(std::string_view what, std::string_view details) {
-  std::call_once(has_deferred_, [&] { deferred_ = {std::string(what), std::string(details)}; });
-  ++deferred_age_;
+finding &launch_checker::add_finding(const sighting &seen,
+                                     const std::function<report_text()> &describe) {
+  finding &found = finding_log::get().add(launch.mode(), seen, describe);
+  if (seen.explained_by) {
+    ++rounds_since_hold_;
+  }
+  const std::scoped_lock lock(mutex_);
+  findings_.insert(&found);
+  return found;
 }
 
-void launch_checker::age_deferred_report() {
-  constexpr uint32_t max_age = 4096;
-  if (has_deferred_report() && deferred_age_.fetch_add(1) >= max_age) {
-    flush_deferred_report();
+void launch_checker::end_round() {
+  constexpr uint32_t max_rounds = 4096;
+  if (rounds_since_hold_ != 0 && ++rounds_since_hold_ > max_rounds) {
+    rounds_since_hold_ = 0;
+    finding_log::get().release_held();
+  }
+  if (rounds_since_park_ != 0 && ++rounds_since_park_ > max_rounds) {
+    conclude();
   }
 }
 
-void launch_checker::flush_deferred_report() {
-  if (has_deferred_report()) {
-    report_now(cu::result::unknown, deferred_.first, deferred_.second);
+void launch_checker::conclude() {
+  finding_log::get().release_held();
+  const std::scoped_lock lock(mutex_);
+  bool fails = rounds_since_park_ != 0;
+  for (const finding *each : findings_) {
+    if (each->result == finding::outcome::error) {
+      fails |= !launch.mode().keeps_going;
+      if (each->kind == finding_kind::bounds) {
+        launch.fail({cu::result::illegal_address, see_report});
+      }
+    }
+  }
+  if (fails) {
+    launch.fail({cu::result::unknown, see_report});
   }
 }
 
-void launch_checker::report(cu::result status, std::string_view what, std::string_view details) {
-  flush_deferred_report();
-  report_now(status, what, details);
+void launch_checker::report_fatal(finding_kind kind, std::vector<uint32_t> call_stack,
+                                  cu::result status, std::string_view what,
+                                  std::string_view details) {
+  std::call_once(has_ended_, [&] {
+    // Threads may be waiting for the one that was parked, which is no news.
+    if (kind == finding_kind::deadlock && rounds_since_park_ != 0) {
+      conclude();
+      return;
+    }
+    finding_log::get().release_held();
+    ++add_finding({.kind = kind, .here = {&launch.code(), std::move(call_stack)}, .is_fatal = true},
+                  [&] { return report_text{std::string(what), std::string(details)}; })
+          .count;
+    launch.fail({status, see_report});
+  });
 }
 
 void launch_checker::warn(std::string_view what, std::string_view details) {
   std::call_once(warned_, [&] { print_report(launch, what, details); });
-}
-
-void launch_checker::report_now(cu::result status, std::string_view what,
-                                std::string_view details) {
-  std::call_once(reported_, [&] {
-    print_report(launch, what, details);
-    launch.fail({status, "see the check's report above"});
-  });
 }
 
 } // namespace ptxrt::cpu::check

@@ -7,15 +7,18 @@
 //   divergent barriers      barrier_check
 //   missing system fences   host_store_buffer
 //   deadlocks               deadlock
+//   `--find-nan`            nan_check
 //   `--stats`               statistics
 //
 // To add a check, give it a file here, and make it a member of `block_checker`, as `barrier_check`
 // is. Call it from the event that it needs in block_checker.cpp, or from accesses.cpp for loads and
-// stores, and word its report in findings.cpp. An observer of its own, as `statistics` is, suits
-// only what needs no weak accesses, because under `--check` those go straight to `block_checker`.
+// stores, and word its report in block_reports.cpp. A `reporter` passes that to the `finding_log`.
+// An observer of its own, as `statistics` is, suits only what needs no weak accesses, because under
+// `--check` those go straight to `block_checker`.
 #pragma once
 
 #include "cpu/check/deadlock.hpp"
+#include "cpu/check/findings.hpp"
 #include "cpu/check/heap_blocks.hpp"
 #include "cpu/check/host_store_buffer.hpp"
 #include "cpu/check/statistics.hpp"
@@ -40,6 +43,8 @@ public:
   /// Whether the launch that `block` belongs to still runs. A launch that has ended is taken to
   /// happen before every later access.
   bool is_running(uint32_t block);
+  /// The kernel of that launch, or null if it has ended.
+  std::shared_ptr<const kernel> kernel_of(uint32_t block);
   /// Where the record's lowest lane was. Empty if its launch has ended.
   std::string describe(const access_record &earlier);
 
@@ -64,23 +69,21 @@ private:
 class launch_checker final : public launch_observer {
 public:
   launch_checker(context_checker &context, cpu::launch &launch);
-  /// Prints a deferred report and the statistics.
+  /// Fails the launch if its findings call for that, and prints the statistics.
   ~launch_checker() override;
 
   std::unique_ptr<worker_observer> observe_worker() override;
 
   bool owns(uint32_t block) const { return block - first_block < block_count_; }
 
-  /// Fails the launch. Only its first report is printed, and a deferred one counts as earlier.
-  void report(cu::result status, std::string_view what, std::string_view details);
-  /// The same, but it takes the place of a deferred report. This is for races.
-  void report_now(cu::result status, std::string_view what, std::string_view details);
-  /// Holds a report back for a while, because a read that comes before the write that it races with
-  /// first shows as an uninitialised value. The caller must park the thread.
-  void defer_report(std::string_view what, std::string_view details);
-  bool has_deferred_report() const { return deferred_age_ != 0; }
-  /// Counts a round, and prints the deferred report once it is old.
-  void age_deferred_report();
+  finding &add_finding(const sighting &seen, const std::function<report_text()> &describe);
+  /// For what ends the launch at once. Only the first is reported.
+  void report_fatal(finding_kind kind, std::vector<uint32_t> call_stack, cu::result status,
+                    std::string_view what, std::string_view details);
+  /// A thread has stopped for good, so the launch must fail. The others get some more rounds.
+  void record_parked_thread() { ++rounds_since_park_; }
+  /// Counts a round. Held findings are printed, and a launch with a parked thread ends, in time.
+  void end_round();
   /// Prints the first warning, and lets the launch continue.
   void warn(std::string_view what, std::string_view details);
 
@@ -92,14 +95,17 @@ public:
   std::shared_ptr<statistics> stats; ///< Under `--stats`.
 
 private:
-  void flush_deferred_report();
+  /// Fails the launch if a thread was parked, or if a finding calls for that.
+  void conclude();
 
   uint32_t block_count_;
   std::once_flag warned_;
-  std::once_flag reported_;
-  std::once_flag has_deferred_;
-  std::pair<std::string, std::string> deferred_;
-  std::atomic<uint32_t> deferred_age_ = 0; ///< In rounds and parked threads. Zero if there is none.
+  std::once_flag has_ended_;
+  std::mutex mutex_;
+  std::set<const finding *> findings_;
+  // Each is zero until it starts to count.
+  std::atomic<uint32_t> rounds_since_hold_ = 0;
+  std::atomic<uint32_t> rounds_since_park_ = 0;
 };
 
 } // namespace ptxrt::cpu::check

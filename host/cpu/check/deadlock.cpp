@@ -17,31 +17,6 @@ constexpr auto first_period = 125ms;
 constexpr auto report_after = 1s;
 constexpr auto warn_after = 4s;
 constexpr auto report_after_with_streams = 16s;
-constexpr size_t max_groups_shown = 16;
-
-/// Visits the threads that have started and not exited.
-template <class Visit> void for_each_thread(const block &resident, Visit visit) {
-  for (const warp &each : resident.warps()) {
-    for_each_lane(each.live & each.started, [&](uint32_t lane) { visit(each, *each.lanes[lane]); });
-  }
-}
-
-std::string describe_wait(const warp &lanes, const fiber &thread) {
-  if ((lanes.at_collective >> thread.lane & 1) != 0) {
-    return fmt::format("at a warp collective of mask {:#010x}, which lanes {:#010x} never reach",
-                       thread.mask, lanes.missing_from(thread));
-  }
-  if ((lanes.blocked() >> thread.lane & 1) == 0) {
-    return "in a loop, at or after";
-  }
-  return thread.barrier == cluster_barrier::id ? "at the cluster's barrier"
-                                               : fmt::format("at barrier {}", thread.barrier);
-}
-
-std::string describe_position(const std::array<uint32_t, 6> &position) {
-  return describe_thread({position[2], position[1], position[0]},
-                         {position[5], position[4], position[3]});
-}
 
 size_t hash_of(const void *first, const void *last) {
   return std::hash<std::string_view>{}(
@@ -60,7 +35,7 @@ size_t hash_of(const void *first, const void *last) {
 
 bool is_stuck(const block &resident, uint64_t period) {
   bool all = true;
-  for_each_thread(resident, [&](const warp &lanes, const fiber &thread) {
+  resident.for_each_thread([&](const warp &lanes, const fiber &thread) {
     const thread_samples &samples = data_of(thread).samples;
     all &= samples.period == period ? samples.repeats : (lanes.blocked() >> thread.lane & 1) != 0;
   });
@@ -70,37 +45,6 @@ bool is_stuck(const block &resident, uint64_t period) {
 }
 
 } // namespace
-
-void wait_groups::add(const block &stuck) {
-  for_each_thread(stuck, [&](const warp &lanes, const fiber &thread) {
-    members &group = groups_[{&stuck.launch().code(), call_stack(thread, thread.line),
-                              describe_wait(lanes, thread)}];
-    const dim3 outer = thread.block->block_idx;
-    const dim3 inner = thread.thread_idx;
-    const std::array position = {outer.z, outer.y, outer.x, inner.z, inner.y, inner.x};
-    group.first = group.count == 0 ? position : std::min(group.first, position);
-    group.last = group.count++ == 0 ? position : std::max(group.last, position);
-  });
-}
-
-std::string wait_groups::text() const {
-  std::string all;
-  size_t shown = 0;
-  for (const auto &[where, group] : groups_) {
-    if (shown++ == max_groups_shown) {
-      return all + fmt::format("  and {} more groups\n", groups_.size() - max_groups_shown);
-    }
-    const auto &[code, lines, what] = where;
-    all += group.count == 1
-               ? fmt::format("  1 thread of '{}' ({})\n", name_of(*code),
-                             describe_position(group.first))
-               : fmt::format("  {} threads of '{}' (from {} to {})\n", group.count, name_of(*code),
-                             describe_position(group.first), describe_position(group.last));
-    all +=
-        describe_stack(*code, fmt::format("  wait{} {}", group.count == 1 ? "s" : "", what), lines);
-  }
-  return all;
-}
 
 void deadlock_detector::resume_thread(fiber &thread) const {
   if (thread_samples &samples = data_of(thread).samples; samples.period != period_) {
@@ -151,13 +95,13 @@ void deadlock_detector::end_period(std::span<const std::unique_ptr<block>> block
               !has_read_clock_ &&
               std::ranges::all_of(blocks, [&](auto &each) { return is_stuck(*each, period_); });
   if (const std::optional<std::string> all = is_stuck_ ? declare_stuck(blocks) : std::nullopt) {
-    owner_.report(cu::result::unknown,
-                  "deadlock; every thread waits, or spins on memory that cannot change",
-                  *all + describe_unstarted_blocks());
+    owner_.report_fatal(finding_kind::deadlock, {}, cu::result::unknown,
+                        "deadlock; every thread waits, or spins on memory that cannot change",
+                        *all + describe_unstarted_blocks());
   } else if (!is_stuck_ && period_end_ == warn_after && has_polled_) {
-    wait_groups own;
+    thread_groups own;
     for (const std::unique_ptr<block> &each : blocks) {
-      own.add(*each);
+      each->add_threads_to(own);
     }
     owner_.warn("this may be a deadlock; threads have polled for seconds, and nothing was stored",
                 own.text() + describe_unstarted_blocks());
@@ -179,7 +123,7 @@ deadlock_detector::declare_stuck(std::span<const std::unique_ptr<block>> blocks)
     shared_.groups = {};
   }
   for (const std::unique_ptr<block> &each : blocks) {
-    shared_.groups.add(*each);
+    each->add_threads_to(shared_.groups);
   }
   return ++shared_.stuck_workers == shared_.workers ? std::optional(shared_.groups.text())
                                                     : std::nullopt;

@@ -9,23 +9,6 @@ namespace ptxrt::cpu::check {
 
 class launch_checker;
 
-/// Groups threads by where they wait, and for what.
-class wait_groups {
-public:
-  void add(const block &stuck);
-  std::string text() const;
-
-private:
-  struct members {
-    uint64_t count = 0;
-    // The indices of the block and of the thread, z first.
-    std::array<uint32_t, 6> first;
-    std::array<uint32_t, 6> last;
-  };
-
-  std::map<std::tuple<const kernel *, std::vector<uint32_t>, std::string>, members> groups_;
-};
-
 /// What the threads on one host thread did in a round.
 struct round_activity {
   /// Memory has changed, a thread has started or ended, or a thread has read the host's memory,
@@ -52,7 +35,7 @@ struct deadlock_state {
   size_t workers = 0;
   size_t stuck_workers = 0; ///< Since `changes` was `stuck_since`.
   uint64_t stuck_since = 0;
-  wait_groups groups;
+  thread_groups groups;
 };
 
 /// Finds, on one host thread, spinning that cannot end: no memory changes, and each thread either

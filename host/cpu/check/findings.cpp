@@ -1,120 +1,180 @@
-// How `block_checker` words what it finds, and ends the thread.
-#include "cpu/abi/translation.hpp"
-#include "cpu/check/block_checker.hpp"
-#include "cpu/check/report.hpp"
-#include "cpu/exec/faults.hpp"
+#include "cpu/check/findings.hpp"
 
-#include <fmt/core.h>
+#include "blocking_write.hpp"
+#include "cpu/check/silencing.hpp"
+#include "launcher.hpp"
+#include "ptx/link.hpp"
+#include "strings.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <utility>
 
 namespace ptxrt::cpu::check {
 namespace {
 
-constexpr const char *lockstep_hint =
-    "  the lanes of a warp need not run in lockstep; to order two "
-    "of them, put __syncwarp() between the accesses\n";
+using enum finding::outcome;
 
-std::string describe_access(const access_record &record) {
-  constexpr std::array strong = {"", "block-scope ", "device-scope "};
-  return strong[static_cast<size_t>(record.access.scope)] +
-         name_of(access{record.line,
-                        static_cast<uint16_t>(record.access.size),
-                        {ptx::space::generic, record.access.kind}});
+finding::place place_of(const site &where) {
+  if (const auto position = where.code->owner->sources().own_position(where.lines)) {
+    return {position->file, position->line};
+  }
+  return {"", where.lines.empty() ? 0 : where.lines.front(), where.code->name()};
+}
+
+std::string describe_place(const finding::place &where) {
+  return where.file.empty() ? fmt::format("PTX line {}", where.line)
+                            : fmt::format("{}:{}", ptx::shortened_path(where.file), where.line);
+}
+
+/// The line of a `--suppress` file that would silence it.
+std::string suppression_for(const finding &found) {
+  const finding::place &where = found.places.front();
+  if (where.file.empty()) {
+    return fmt::format("{} kernel {}", name_of(found.kind),
+                       without_template_arguments(found.kernel));
+  }
+  return fmt::format("{} line {}", name_of(found.kind), describe_place(where));
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 } // namespace
 
-std::string block_checker::describe(const fiber &thread, uint64_t address) const {
-  if (space_of(address) == ptx::space::shared) {
-    return describe_shared(owner_.launch, address - shared_start);
+finding_log &finding_log::get() {
+  static auto *const only = new finding_log;
+  return *only;
+}
+
+finding &finding_log::add(const modes &mode, const sighting &seen,
+                          const std::function<report_text()> &describe) {
+  std::vector<finding::place> places = {place_of(seen.here)};
+  if (seen.other.code != nullptr) {
+    places.push_back(place_of(seen.other));
   }
-  const std::string in_heap = owner_.context.heap.describe(address);
-  return in_heap.empty()
-             ? describe_address(owner_.launch.memory, thread, address, ptx::space::generic)
-             : in_heap;
-}
+  const finding::outcome result = !seen.is_fatal && is_silenced(mode.suppressions, seen) ? silenced
+                                  : seen.is_harmless && !mode.is_strict                  ? note
+                                                                                         : error;
+  std::vector<finding::place> unordered = places;
+  std::ranges::sort(unordered);
 
-void block_checker::fail_access(fiber &thread, uint64_t address, access what) {
-  if (is_wrong_space(address, what) || address % what.size != 0) {
-    services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
+  const std::scoped_lock lock(mutex_);
+  finding *&known = known_[{seen.kind, result, seen.explained_by.has_value(), unordered}];
+  if (known == nullptr) {
+    report_text text = describe();
+    text.details = ptx::with_input_lines(text.details, seen.here.code->owner->outline().source());
+    known = &all_.emplace_back();
+    known->kind = seen.kind;
+    known->result = result;
+    known->kernel = seen.here.code->name();
+    known->subject = seen.here.code->subject();
+    known->places = std::move(places);
+    if (!seen.is_fatal) {
+      text.details += fmt::format("  to silence it with --suppress: {}\n", suppression_for(*known));
+    }
+    known->text = std::move(text);
+    known->explained_by = seen.explained_by;
+    if (seen.explained_by) {
+      held_.push_back(known);
+    } else {
+      publish(*known);
+    }
   }
-  {
-    const std::string place = describe(thread, address);
-    report(thread, what.line,
-           {cu::result::illegal_address,
-            fmt::format("{}: {} at {:#x}, {}",
-                        place.ends_with("freed") ? "use after free" : "out of bounds",
-                        cpu::name_of(what), address, place)});
-  }
-  thread.owner->abort(thread);
+  return *known;
 }
 
-void block_checker::fail_race(fiber &thread, uint64_t address, const access_record &next,
-                              const access_record &earlier) {
-  const char *hint = "";
-  if (clocks_.lacks_only_acquire(earlier)) {
-    hint = "  this block has read a flag that was set after that access, but has not acquired "
-           "it; put a fence of enough scope, such as __threadfence(), after that read\n";
-  } else if (earlier.block == next.block && earlier.access.warp == next.access.warp) {
-    hint = lockstep_hint;
-  }
-  owner_.report_now(cu::result::unknown,
-                    fmt::format("data race in {} memory: nothing orders this {} after a {}, {}",
-                                space_of(address) == ptx::space::shared ? "shared" : "global",
-                                describe_access(next), describe_access(earlier),
-                                describe(thread, address)),
-                    describe_stack(thread, next.line) + owner_.context.describe(earlier) + hint);
-  park(thread);
-}
-
-void block_checker::fail_lockstep(fiber &thread, const access_record &next,
-                                  const access_record &earlier) {
-  const auto name = [](const access_record &record) { return record.writes() ? "store" : "load"; };
-  owner_.report_now(
-      cu::result::unknown,
-      fmt::format("reliance on lockstep in {} memory: nothing orders this volatile {} after a "
-                  "volatile {} by another lane of the warp, {}",
-                  space_of(address_) == ptx::space::shared ? "shared" : "global", name(next),
-                  name(earlier), describe(thread, address_)),
-      describe_stack(thread, next.line) + owner_.context.describe(earlier) + lockstep_hint);
-  park(thread);
-}
-
-void block_checker::fail_barrier(fiber &thread, barrier_arrival next, barrier_arrival earlier) {
-  report(thread, next.line,
-         {cu::result::unknown,
-          earlier.threads != next.threads
-              ? fmt::format("threads reach barrier {} with counts of {} and {}", thread.barrier,
-                            +earlier.threads, +next.threads)
-              : fmt::format("threads reach barrier {} through different instructions, and an "
-                            "aligned barrier such as __syncthreads must be the same one for all",
-                            thread.barrier)},
-         describe_stack(owner_.launch.code(), "others wait", {&earlier.line, 1}));
-  thread.owner->abort(thread);
-}
-
-void block_checker::park(fiber &thread) {
-  finish_access();
-  thread.owner->park(thread);
-}
-
-void block_checker::report(const fiber &thread, uint32_t line, const failure &reason,
-                           std::string_view more) {
-  finish_access();
-  owner_.report(reason.status, reason.detail, describe_stack(thread, line) += more);
-}
-
-void block_checker::fail_thread(const fiber &thread, uint32_t line, const failure &reason) {
-  finish_access();
-  // A trap is the kernel's own doing, and an assert has said where it is.
-  if (reason.status != cu::result::launch_failed && reason.status != cu::result::assertion) {
-    report(thread, line, reason);
+void finding_log::release_held() {
+  const std::scoped_lock lock(mutex_);
+  for (finding *held : std::exchange(held_, {})) {
+    const finding_kind cause = *held->explained_by;
+    if (std::ranges::any_of(all_, [&](const finding &each) {
+          return each.kind == cause && !each.explained_by && each.result != note &&
+                 std::ranges::count(each.places, held->places.back()) != 0;
+        })) {
+      held->result = explained;
+    }
+    publish(*held);
   }
 }
 
-void block_checker::deadlock(const failure &reason) {
-  wait_groups groups;
-  groups.add(block_);
-  owner_.report(reason.status, reason.detail, groups.text());
+void finding_log::publish(const finding &found) const {
+  if (found.result == error || found.result == note) {
+    write_blocking(stderr, fmt::format("ptxrt: check of {}: {}{}\n{}", found.subject,
+                                       found.result == note ? "note: " : "", found.text.what,
+                                       found.text.details));
+  }
+  if (found.result == error) {
+    launcher::send(launcher::event::check_failed);
+  }
+}
+
+std::string finding_log::summary() const {
+  std::map<finding::outcome, uint64_t> counts;
+  std::string rows;
+  for (const finding::outcome result : {error, note, silenced}) {
+    for (const finding &each : all_) {
+      counts[result] += each.result == result ? 1 : 0;
+      if (each.result == result && result != silenced) {
+        rows += fmt::format("  {}: {}, {}, in {}{}\n", result == error ? "error" : "note",
+                            name_of(each.kind), counted(each.count, "time"), each.subject,
+                            each.places.front().line == 0
+                                ? ""
+                                : " at " + join(each.places, " and ", describe_place));
+      }
+    }
+  }
+  return fmt::format(
+      "ptxrt: the check found {} and {}{}\n{}", counted(counts[error], "error"),
+      counted(counts[note], "note"),
+      counts[silenced] == 0 ? "" : fmt::format(", and silenced {}", counts[silenced]), rows);
+}
+
+void finding_log::save(const std::filesystem::path &file) const {
+  std::string lines;
+  for (const finding &each : all_) {
+    if (each.result == explained) {
+      continue;
+    }
+    nlohmann::ordered_json places = nlohmann::ordered_json::array();
+    for (const finding::place &where : each.places) {
+      if (!where.file.empty()) {
+        places.push_back({{"file", where.file}, {"line", where.line}});
+      } else if (where.line != 0) {
+        places.push_back({{"ptx_line", where.line}});
+      }
+    }
+    const nlohmann::ordered_json object = {{"kind", name_of(each.kind)},
+                                           {"severity", each.result == error  ? "error"
+                                                        : each.result == note ? "note"
+                                                                              : "silenced"},
+                                           {"kernel", each.kernel},
+                                           {"count", each.count.load()},
+                                           {"places", places},
+                                           {"message", each.text.what},
+                                           {"details", each.text.details}};
+    lines += object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  }
+  // One write that appends, as several processes may share the file.
+  if (std::ofstream output(file, std::ios::app); !(output << lines << std::flush)) {
+    write_blocking(stderr, fmt::format("ptxrt: cannot write the findings to {}: {}\n",
+                                       file.string(), std::strerror(errno)));
+  }
+}
+
+bool finding_log::finish(const modes &mode) {
+  release_held();
+  const std::scoped_lock lock(mutex_);
+  if (!std::exchange(is_finished_, true) && !all_.empty()) {
+    write_blocking(stderr, summary());
+    if (!mode.findings_file.empty()) {
+      save(mode.findings_file);
+    }
+  }
+  return std::ranges::any_of(all_, [](const finding &each) { return each.result == error; });
 }
 
 } // namespace ptxrt::cpu::check

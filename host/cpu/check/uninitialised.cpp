@@ -10,7 +10,7 @@ namespace ptxrt::cpu::check {
 std::string block_checker::describe_origin(const fiber &thread) const {
   const uninitialised_origin &origin = data_of(thread).origin;
   if (origin.line == 0) {
-    return "  it may come from a register that nothing wrote\n";
+    return "  it may come from a variable or a register that nothing wrote\n";
   }
   const std::string what =
       origin.is_shuffle ? fmt::format("a shuffle from lane {}, which {}", origin.address,
@@ -22,20 +22,27 @@ std::string block_checker::describe_origin(const fiber &thread) const {
 void block_checker::use_uninitialised(fiber &thread, instrumentation::use what, uint32_t line) {
   constexpr std::array uses = {"decides a branch", "is part of an address", "reaches global memory",
                                "steers a barrier or a collective", "reaches a system call"};
-  const auto message = [&] {
-    return fmt::format("a value that nothing wrote {}", uses[static_cast<size_t>(what)]);
-  };
-  // No other thread could have written these, so no race can be the cause.
-  if (const uninitialised_origin &origin = data_of(thread).origin;
-      origin.line == 0 || origin.is_shuffle || space_of(origin.address) == ptx::space::local) {
-    report(thread, line, {cu::result::unknown, message()}, describe_origin(thread));
-    thread.owner->abort(thread);
+  const uninitialised_origin &origin = data_of(thread).origin;
+  const bool is_fatal = what == instrumentation::use::address;
+  reporter::event event = {.kind = finding_kind::uninitialised,
+                           .line = line,
+                           .other_line = origin.line,
+                           .is_fatal = is_fatal};
+  // A read that comes before the write that it races with first shows as an uninitialised value.
+  if (origin.line != 0 && !origin.is_shuffle && space_of(origin.address) != ptx::space::local) {
+    event.explained_by = finding_kind::race;
   }
-  // Only the first is printed, and finding its source lines takes a while.
-  owner_.defer_report(message(), owner_.has_deferred_report()
-                                     ? ""
-                                     : describe_stack(thread, line) + describe_origin(thread));
-  park(thread);
+  const finding &found = reports_.add_alone(thread, event, [&] {
+    return report_text{
+        fmt::format("a value that nothing wrote {}", uses[static_cast<size_t>(what)]),
+        describe_origin(thread)};
+  });
+  if (is_fatal) {
+    park(thread);
+  }
+  if (what == instrumentation::use::branch) {
+    go_on_blindly(thread, found);
+  }
 }
 
 void block_checker::store_uninitialised(fiber &thread, uint64_t bits, const std::byte *shadow,
@@ -56,6 +63,8 @@ void block_checker::store_uninitialised(fiber &thread, uint64_t bits, const std:
                             bits != ~uint64_t{0} >> (64 - 8 * size);
   if (!is_padding && !is_bit_field) {
     use_uninitialised(thread, instrumentation::use::global_memory, what_.line);
+    // Whatever reads these bytes next would only repeat the finding.
+    std::fill_n(const_cast<std::byte *>(shadow), size, std::byte{0xFF});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 namespace ptxrt::cpu::check {
 namespace {
@@ -39,6 +40,21 @@ const lane_times *vector_clock::find(uint64_t key) const {
     at = inner.children[inner.digit(key)].get();
   }
   return at != nullptr && at->key == key ? &static_cast<const leaf *>(at)->times : nullptr;
+}
+
+vector_clock::link vector_clock::join_roots(const link &a, const link &b) {
+  // It holds its operands, so that no other node can get their addresses.
+  struct known_join {
+    link a, b, result;
+  };
+  constexpr int index_bits = 10;
+  static thread_local std::vector<known_join> recent(1U << index_bits);
+  const uint64_t mixed = std::bit_cast<uint64_t>(a.get()) * 31 + std::bit_cast<uint64_t>(b.get());
+  known_join &known = recent[mixed * 0x9E37'79B9'7F4A'7C15 >> (64 - index_bits)];
+  if (known.a != a || known.b != b) {
+    known = {a, b, join(a.get(), b.get())};
+  }
+  return known.result;
 }
 
 const vector_clock::node *vector_clock::join_leaves(const leaf &a, const leaf &b) {

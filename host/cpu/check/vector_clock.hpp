@@ -32,7 +32,7 @@ public:
 
   vector_clock &operator|=(const vector_clock &other) {
     if (other.root_ != nullptr && other.root_ != root_) {
-      root_ = join(root_.get(), other.root_.get());
+      root_ = root_ == nullptr ? other.root_ : join_roots(root_, other.root_);
     }
     return *this;
   }
@@ -49,6 +49,9 @@ private:
   using link = boost::intrusive_ptr<const node>;
   struct leaf;
   struct branch;
+
+  /// Remembers its recent results, because the lanes of a warp tend to make the same joins.
+  static link join_roots(const link &a, const link &b);
 
   // Each returns one of its operands, or a new node that nothing holds yet. Counting references
   // would take most of their time.

@@ -15,7 +15,9 @@ namespace ptxrt::cpu {
 context::context(cu::context handle, int device, unsigned flags, const modes &mode,
                  std::atomic<size_t> &device_bytes)
     : handle(handle), device(device), flags(flags), mode(mode),
-      observer(mode.check || mode.stats ? std::make_unique<check::context_checker>(mode) : nullptr),
+      observer(mode.check || mode.finds_nan || mode.stats
+                   ? std::make_unique<check::context_checker>(mode)
+                   : nullptr),
       memory(device_bytes, observer.get()) {}
 
 context::~context() {

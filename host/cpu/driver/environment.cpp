@@ -46,10 +46,23 @@ bool is_fully_resident() {
   return name == "full";
 }
 
+std::vector<suppression> suppressions() try {
+  const std::string_view file = environment_variable("PTXRT_CPU_SUPPRESS");
+  return file.empty() ? std::vector<suppression>() : read_suppressions(file);
+} catch (const std::runtime_error &problem) {
+  throw failure{cu::result::invalid_value, problem.what()};
+}
+
 } // namespace
 
 modes modes_from_environment() {
+  const std::string_view findings = environment_variable("PTXRT_CPU_FINDINGS");
   return {.check = number_of_variable("PTXRT_CPU_CHECK", 1) == 1,
+          .finds_nan = number_of_variable("PTXRT_CPU_FIND_NAN", 1) == 1,
+          .is_strict = number_of_variable("PTXRT_CPU_STRICT", 1) == 1,
+          .keeps_going = number_of_variable("PTXRT_CPU_KEEP_GOING", 1) == 1,
+          .suppressions = suppressions(),
+          .findings_file = findings.empty() ? "" : std::filesystem::absolute(findings),
           .stats = number_of_variable("PTXRT_CPU_STATS", 1) == 1,
           .seed = number_of_variable("PTXRT_CPU_SEED", UINT64_MAX),
           .is_fully_resident = is_fully_resident(),

@@ -1,7 +1,11 @@
 #include "cpu/driver/platform.hpp"
 
+#include "blocking_write.hpp"
+#include "cpu/check/findings.hpp"
 #include "cpu/driver/environment.hpp"
+#include "cpu/exec/thread_groups.hpp"
 #include "cpu/lower/compile.hpp"
+#include "end_of_run.hpp"
 #include "launcher.hpp"
 
 #include <algorithm>
@@ -40,6 +44,7 @@ void platform::start() {
       get().status_ = cu::result::deinitialized;
       if (!get().is_forked_) {
         lower::stop_compiler();
+        get().end_run(false);
       }
     });
     // As with NVIDIA's driver, the child of a fork cannot start again.
@@ -51,6 +56,17 @@ void platform::start() {
   }
   check_started();
 }
+
+bool platform::end_run(bool is_stopping) {
+  if (const std::string threads = is_stopping ? census_taker::take_census() : "";
+      !threads.empty()) {
+    write_blocking(stderr, "ptxrt: this is where the threads stand:\n" + threads);
+  }
+  return check::finding_log::get().finish(modes_);
+}
+
+extern "C" [[gnu::visibility("default")]] end_of_run_function ptxrt_cpu_end_run;
+bool ptxrt_cpu_end_run(bool is_stopping) { return platform::get().end_run(is_stopping); }
 
 void platform::check_started() const {
   const cu::result status = status_;

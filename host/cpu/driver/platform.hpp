@@ -18,6 +18,8 @@ public:
   /// Reads the environment, the first time.
   void start();
   /// Throws before `start`, in the child of a fork, and once the process is exiting.
+  /// See end_of_run.hpp.
+  bool end_run(bool is_stopping);
   void check_started() const;
 
   int device_count() const { return device_count_; }

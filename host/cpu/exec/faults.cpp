@@ -11,9 +11,12 @@ std::string describe_thread(dim3 block, dim3 thread) {
                      thread.y, thread.z);
 }
 
-failure locate_failure(const failure &reason, dim3 block, dim3 thread, uint32_t line) {
+failure locate_failure(const failure &reason, const kernel &code, dim3 block, dim3 thread,
+                       std::span<const uint32_t> call_stack) {
+  const auto position = code.owner->sources().own_position(call_stack);
   return {reason.status,
-          fmt::format("{}, PTX line {}: {}", describe_thread(block, thread), line, reason.detail)};
+          fmt::format("{}, PTX line {}: {}{}", describe_thread(block, thread), call_stack.front(),
+                      reason.detail, position ? ", at " + describe_position(*position) : "")};
 }
 
 std::string name_of(access what) {

@@ -4,13 +4,15 @@
 #include "cpu/abi/services.hpp"
 #include "cpu/exec/address_space.hpp"
 #include "cpu/exec/failure.hpp"
+#include "cpu/exec/module.hpp"
 
 namespace ptxrt::cpu {
 
 /// As in "block [1,0,0], thread [28,0,0]".
 std::string describe_thread(dim3 block, dim3 thread);
 /// Prefixes the detail with the thread and the PTX line.
-failure locate_failure(const failure &reason, dim3 block, dim3 thread, uint32_t line);
+failure locate_failure(const failure &reason, const kernel &code, dim3 block, dim3 thread,
+                       std::span<const uint32_t> call_stack);
 
 /// As in "4-byte load".
 std::string name_of(access what);

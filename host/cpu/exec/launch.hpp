@@ -47,6 +47,7 @@ public:
   uint64_t take_blocks(uint64_t count) { return next_block_.fetch_add(count); }
 
   const kernel &code() const { return *config_.code; }
+  const std::shared_ptr<const kernel> &shared_code() const { return config_.code; }
   const modes &mode() const { return code().owner->mode; }
   const engine_selector::choice &compiled() const { return compiled_; }
   /// The fields that are the same in every block.

@@ -3,6 +3,7 @@
 #include "cpu/exec/faults.hpp"
 #include "cpu/exec/lockstep.hpp"
 #include "cpu/exec/resident_blocks.hpp"
+#include "cpu/exec/thread_groups.hpp"
 
 #include <utility>
 
@@ -48,7 +49,19 @@ public:
   const address_space &memory() const { return launch_.memory; }
 
   void fail(uint32_t thread, uint32_t line, const failure &reason) {
-    launch_.fail(locate_failure(reason, block_idx, unflatten(thread, block_dim), line));
+    launch_.fail(locate_failure(reason, launch_.code(), block_idx, unflatten(thread, block_dim),
+                                {&line, 1}));
+  }
+
+  void add_threads_to(thread_groups &groups) const {
+    for (size_t thread = 0; thread < points_.size(); ++thread) {
+      if (const resume_point point = points_[thread]; point > start_point) {
+        const uint32_t line = code_.lines[point];
+        groups.add(launch_.code(), block_idx, unflatten(thread, block_dim),
+                   {line != 0 ? line : launch_.code().source->line},
+                   point < code_.first_yield ? "at a barrier" : in_a_loop);
+      }
+    }
   }
 
 private:
@@ -93,11 +106,17 @@ private:
 void run_worker(launch &work, const loop_code &code) {
   const uint64_t max_resident = residency::max_blocks(work.common_state().block_dim, host_cores());
   stall_detector stall(work.stalls);
+  census_taker census;
   resident_blocks<loop_block> resident(
       work, {.rounds_between_clock_reads = 16, .takes_batches = true},
       [&] { return std::make_unique<loop_block>(work, code, stall); });
   while (!work.is_over() && resident.admit(max_resident)) {
     resident.run_round([](loop_block &each) { return each.run_round(); });
+    census.poll([&](thread_groups &groups) {
+      for (const std::unique_ptr<loop_block> &each : resident.blocks()) {
+        each->add_threads_to(groups);
+      }
+    });
     if (code.converges) {
       stall.end_round();
     }

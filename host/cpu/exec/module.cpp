@@ -2,7 +2,9 @@
 
 #include "cpu/abi/limits.hpp"
 #include "cpu/exec/failure.hpp"
+#include "ptx/helper_kernels.hpp"
 #include "ptx/link.hpp"
+#include "strings.hpp"
 
 #include <algorithm>
 
@@ -110,6 +112,16 @@ size_t stack_usage::native_bytes(const lower::lowered_kernel &code, size_t local
   constexpr size_t for_services = size_t{64} << 10;
   return for_services + code.native_stack +
          (is_unbounded ? local_limit / call_overhead * code.largest_native_frame : 0);
+}
+
+std::string kernel::name() const {
+  return source->name == ptx::main_kernel ? "main" : demangled_name(source->name);
+}
+
+std::string kernel::subject() const {
+  return source->name == ptx::main_kernel      ? "main"
+         : source->name == ptx::startup_kernel ? "a constructor or destructor"
+                                               : fmt::format("kernel '{}'", shortened_name(name()));
 }
 
 uint32_t kernel::max_block_threads() const {

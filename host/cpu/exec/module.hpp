@@ -4,6 +4,7 @@
 #include "cpu/exec/engine_selector.hpp"
 #include "cpu/exec/module_data.hpp"
 #include "cpu/exec/shared_layout.hpp"
+#include "cpu/exec/source_map.hpp"
 
 namespace ptxrt::cpu {
 
@@ -33,6 +34,10 @@ struct kernel {
   /// A function that it can reach, and that needs something the device lacks.
   const lower::compiled_function *unsupported = nullptr;
 
+  /// As the source spells it, without its parameters.
+  std::string name() const;
+  /// Such as "kernel 'blur'", or what one of ptxrt's own kernels runs.
+  std::string subject() const;
   uint32_t max_block_threads() const;
   /// Lowers the kernel at the first call. Throws a `failure` that says what the device lacks, if
   /// the kernel cannot be launched.
@@ -50,6 +55,7 @@ public:
   const module_data &data() const { return data_; }
   const ptx::outline &outline() const { return outline_; }
   const lower::compiled_module &compiled() const { return code_; }
+  const source_map &sources() const { return sources_; }
   bool uses_driver_heap() const;
   kernel *find_kernel(std::string_view name);
   /// Null unless an indirect call can go to `address`.
@@ -61,6 +67,7 @@ private:
   kernel make_kernel(size_t index);
 
   ptx::outline outline_;
+  source_map sources_{outline_};
   module_data data_;
   lower::compiled_module code_;
   std::vector<kernel> kernels_;

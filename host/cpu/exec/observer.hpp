@@ -53,14 +53,16 @@ public:
   virtual std::byte *begin_access(fiber &, uint64_t /*address*/, access, std::byte *host) {
     return host;
   }
-  /// The thread fails afterwards, unless the observer fails it first with a better message.
-  virtual void invalid_access(fiber &, uint64_t /*address*/, access) {}
+  /// Returns memory that stands in for the access, or null to let the thread fail.
+  virtual std::byte *invalid_access(fiber &, uint64_t /*address*/, access) { return nullptr; }
   // These are the calls of abi/instrumentation.hpp.
   virtual void end_access(fiber &, bool /*has_stored*/, instrumentation::load_use) {}
   virtual void fence(fiber &, memory_order, memory_scope) {}
   virtual void use_uninitialised(fiber &, instrumentation::use, uint32_t /*line*/) {}
   virtual void store_uninitialised(fiber &, uint64_t /*bits*/, const std::byte * /*shadow*/,
                                    uint32_t /*size*/) {}
+  virtual void meet_hazard(fiber &, instrumentation::hazard, uint32_t /*line*/) {}
+  virtual void make_nan(fiber &, uint32_t /*line*/, uint32_t /*width*/, std::span<const double>) {}
   virtual void annotate(fiber &, instrumentation::annotation, uint64_t, uint64_t,
                         uint32_t /*line*/) {}
 

@@ -148,6 +148,7 @@ lowered_kernel compiled_module::lower_kernel(size_t index) {
     stacks[each] = below + info.native_frame;
     result.largest_native_frame = std::max(result.largest_native_frame, info.native_frame);
     result.result_uses.insert(info.result_uses.begin(), info.result_uses.end());
+    result.used_words.insert(info.used_words.begin(), info.used_words.end());
   }
   result.native_stack = stacks[index];
   return result;

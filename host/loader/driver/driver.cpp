@@ -1,5 +1,7 @@
 #include "loader/driver/driver.hpp"
 
+#include "end_of_run.hpp"
+
 #include <dlfcn.h>
 
 namespace ptxrt::loader {
@@ -31,6 +33,11 @@ driver::driver(const std::string &library)
 }
 
 void *driver::find(const char *symbol) const { return dlsym(library_, symbol); }
+
+bool driver::end_run(bool is_stopping) const {
+  auto *const end = reinterpret_cast<end_of_run_function *>(find(end_of_run_symbol));
+  return end != nullptr && end(is_stopping);
+}
 
 void driver::fail(cu::result status, std::string_view action) const {
   // The constructor has called cuInit, so this result has no other known cause.

@@ -27,6 +27,9 @@ public:
   /// Any other function of the library, or null.
   void *find(const char *symbol) const;
 
+  /// See end_of_run.hpp. On a GPU, it does nothing and returns false.
+  bool end_run(bool is_stopping) const;
+
   /// The driver's message for a result, with its name and number.
   std::string describe(cu::result status) const;
 

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "ptx/outline.hpp"
+#include "strings.hpp"
 
 namespace ptxrt::loader {
-
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 /// What a set of kernels can reach, of our runtime and of NVIDIA's.
 struct runtime_use {

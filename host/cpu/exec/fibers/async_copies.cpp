@@ -21,6 +21,8 @@ access load_of(const async_copy &copy, uint16_t size) {
 void write_target(fiber &thread, const async_copy &copy, const copy_data &value) {
   const access what = {
       copy.line, static_cast<uint16_t>(copy.size), {ptx::space::shared, access_kind::store}};
+  thread.stored = std::bit_cast<decltype(thread.stored)>(value.bytes);
+  thread.stored_line = copy.line;
   std::memcpy(thread.owner->begin_access(thread, copy.to, what), value.bytes.data(), copy.size);
   if (thread.access_shadow != nullptr) {
     std::memcpy(thread.access_shadow, value.shadow.data(), copy.size);

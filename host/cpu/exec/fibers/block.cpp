@@ -14,6 +14,18 @@ namespace {
 
 constexpr uint32_t first_bits(uint64_t count) { return count >= 32 ? ~0U : (1U << count) - 1; }
 
+std::string describe_wait(const warp &lanes, const fiber &thread) {
+  if ((lanes.at_collective >> thread.lane & 1) != 0) {
+    return fmt::format("at a warp collective of mask {:#010x}, which lanes {:#010x} never reach",
+                       thread.mask, lanes.missing_from(thread));
+  }
+  if ((lanes.blocked() >> thread.lane & 1) == 0) {
+    return in_a_loop;
+  }
+  return thread.barrier == cluster_barrier::id ? "at the cluster's barrier"
+                                               : fmt::format("at barrier {}", thread.barrier);
+}
+
 } // namespace
 
 block::block(worker &host)
@@ -203,7 +215,8 @@ void block::fail(fiber &thread, uint32_t line, failure &&reason) {
   {
     const failure owned = std::move(reason);
     notify<&block_observer::fail_thread>(thread, line, owned);
-    launch().fail(locate_failure(owned, state_.block_idx, thread.thread_idx, line));
+    launch().fail(locate_failure(owned, launch().code(), state_.block_idx, thread.thread_idx,
+                                 thread.call_stack(line)));
   }
   abort(thread);
 }
@@ -218,19 +231,31 @@ void block::park(fiber &thread) {
   leave(thread);
 }
 
+void block::add_threads_to(thread_groups &groups) const {
+  for_each_thread([&](const warp &lanes, const fiber &thread) {
+    groups.add(launch().code(), state_.block_idx, thread.thread_idx, thread.call_stack(thread.line),
+               describe_wait(lanes, thread));
+  });
+}
+
 void block::report_deadlock() const {
   const failure reason = {cu::result::unknown, "deadlock; every thread of the block waits at a "
                                                "barrier or a warp collective that cannot complete"};
   notify<&block_observer::deadlock>(reason);
   const warp &first = warps_[std::countr_zero(live_warps_)];
   const fiber &thread = *first.lanes[std::countr_zero(first.live)];
-  launch().fail(locate_failure(reason, state_.block_idx, thread.thread_idx, thread.line));
+  launch().fail(locate_failure(reason, launch().code(), state_.block_idx, thread.thread_idx,
+                               thread.call_stack(thread.line)));
 }
 
 std::byte *block::begin_access(fiber &thread, uint64_t address, access what) {
   std::byte *host = find_memory(thread, address, what);
   if (host == nullptr || is_wrong_space(address, what)) [[unlikely]] {
-    notify<&block_observer::invalid_access>(thread, address, what);
+    for (const std::shared_ptr<block_observer> &each : observers_) {
+      if (std::byte *const substitute = each->invalid_access(thread, address, what)) {
+        return substitute;
+      }
+    }
     services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
   }
   worker_.has_read_host_memory |= what.mode.kind != access_kind::store &&

@@ -8,6 +8,7 @@
 #include "cpu/exec/fibers/barrier.hpp"
 #include "cpu/exec/fibers/cluster_barrier.hpp"
 #include "cpu/exec/launch.hpp"
+#include "cpu/exec/thread_groups.hpp"
 
 namespace ptxrt::cpu {
 
@@ -42,6 +43,15 @@ public:
   void record_host_read() { worker_.has_read_host_memory = true; }
   std::span<const warp> warps() const { return warps_; }
   spin_tracker &spins_of(uint32_t warp_index) { return warps_[warp_index].spins; }
+
+  /// Visits the threads that have started and not exited, each with its warp.
+  template <class Visit> void for_each_thread(Visit visit) const {
+    for (const warp &each : warps_) {
+      for_each_lane(each.live & each.started,
+                    [&](uint32_t lane) { visit(each, *each.lanes[lane]); });
+    }
+  }
+  void add_threads_to(thread_groups &groups) const;
 
   /// Calls a member of `block_observer` on each observer.
   template <auto Event> void notify(auto &&...arguments) const {

@@ -43,6 +43,15 @@ fiber::fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes)
   local_shadow = local + local_bytes;
 }
 
+std::vector<uint32_t> fiber::call_stack(uint32_t from) const {
+  std::vector<uint32_t> lines(call_lines, call_lines + call_depth);
+  // A system call has no lines of its own.
+  if (lines.empty() || lines.back() != from) {
+    lines.push_back(from);
+  }
+  return {lines.rbegin(), lines.rend()};
+}
+
 void fiber::drop_frames() {
   if (suspended != nullptr) {
     sanitized_.drop(suspended);

@@ -43,6 +43,9 @@ public:
   /// Suspends whatever runs now into `*current`, and resumes this fiber.
   void resume(suspension *current);
 
+  /// `from`, and then the line of each call that led there.
+  std::vector<uint32_t> call_stack(uint32_t from) const;
+
   const std::byte *stack_top() const { return stack_top_; }
 
   /// Free for one observer to use, so that each access finds its data without a look-up.

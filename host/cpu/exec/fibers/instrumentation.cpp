@@ -36,7 +36,19 @@ void end_call(thread_state *thread, uint32_t line) { fiber::of(thread).line = li
 void use_uninitialised(thread_state *thread, use what, uint32_t line) {
   fiber &self = fiber::of(thread);
   self.owner->notify<&block_observer::use_uninitialised>(self, what, line);
-  std::abort(); // Only `--check` has shadows, and its observer has ended the thread.
+}
+
+void meet_hazard(thread_state *thread, hazard what, uint32_t line) {
+  fiber &self = fiber::of(thread);
+  self.owner->notify<&block_observer::meet_hazard>(self, what, line);
+}
+
+void make_nan(thread_state *thread, uint32_t line, uint32_t width, uint32_t count, double a,
+              double b, double c) {
+  fiber &self = fiber::of(thread);
+  const std::array operands = {a, b, c};
+  self.owner->notify<&block_observer::make_nan>(self, line, width,
+                                                std::span(operands).first(count));
 }
 
 void store_uninitialised(thread_state *thread, uint64_t bits, const std::byte *shadow,

@@ -42,6 +42,11 @@ public:
     while (!worker_.launch.is_over() && resident_.admit(resident_limit())) {
       const bool all_asleep = run_round();
       worker_.stall.end_round();
+      census_.poll([&](thread_groups &groups) {
+        for (const std::unique_ptr<block> &each : resident_.blocks()) {
+          each->add_threads_to(groups);
+        }
+      });
       time_ += all_asleep ? idle_pause.count() : simulated_round;
       // Simulated time needs no real pause, unless the kernel may be waiting for the host.
       if (all_asleep && (!is_deterministic_ || worker_.has_read_host_memory)) {
@@ -85,6 +90,7 @@ private:
   const uint64_t max_resident_ =
       is_full_ ? limits::multiprocessors * residency::blocks_per_multiprocessor(shape_.block_dim)
                : residency::max_blocks(shape_.block_dim, is_deterministic_ ? 1 : host_cores());
+  census_taker census_;
   worker worker_;
   resident_blocks<block> resident_;
   std::chrono::steady_clock::time_point last_end_ = std::chrono::steady_clock::now();

@@ -71,19 +71,24 @@ void fail(thread_state *thread, fault what, uint32_t line) {
 
 void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of(thread)); }
 
-void yield(thread_state *thread) { fiber::of(thread).owner->yield(fiber::of(thread)); }
+void yield(thread_state *thread, uint32_t line) {
+  fiber::of(thread).line = line;
+  fiber::of(thread).owner->yield(fiber::of(thread));
+}
 
 void record_poll(thread_state *thread, const std::byte *word, uint32_t size) {
   fiber::of(thread).owner->spins_of(thread->warp).record_poll(thread->lane, word, size);
 }
 
-void converge(thread_state *thread, uint32_t point) {
+void converge(thread_state *thread, uint32_t point, uint32_t line) {
+  fiber::of(thread).line = line;
   fiber::of(thread).owner->converge(fiber::of(thread), point);
 }
 
-void sleep(thread_state *thread, uint32_t nanoseconds) {
+void sleep(thread_state *thread, uint32_t nanoseconds, uint32_t line) {
   constexpr uint32_t max_sleep = 1'000'000;
   fiber &self = fiber::of(thread);
+  self.line = line;
   self.wake_time = device_clock::now() + std::min(nanoseconds, max_sleep);
   self.owner->wait(self, &warp::asleep);
 }

@@ -112,6 +112,10 @@ private:
   /// Loads or stores the bytes at `offset` of the matrix.
   void transfer(uint64_t address, size_t offset, uint16_t size) {
     const access what = access_of(operation_, size);
+    if (layers_ == 2 && what.mode.kind == access_kind::store) {
+      std::memcpy(thread_.stored.data(), &matrix_[values][offset], size);
+      thread_.stored_line = what.line;
+    }
     std::byte *const memory = thread_.owner->begin_access(thread_, address, what);
     const auto copy = [&](std::byte *device, layer which) {
       std::byte *const own = &matrix_[which][offset];

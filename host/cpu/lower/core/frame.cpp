@@ -47,6 +47,11 @@ void function_lowering::scan(const ptx::block &body) {
       local_alignment_ = std::max(local_alignment_, item->alignment);
     } else if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
       info.grows_frame |= instruction->opcode == "alloca";
+      if (module.mode.check && !module.is_validating) {
+        for (const ptx::token &word : instruction->operand_tokens) {
+          ++mentions[word.text];
+        }
+      }
       if (instruction->opcode == "mov" || instruction->opcode == "cvta") {
         for (const ptx::token &word : instruction->operand_tokens) {
           addresses_taken_.insert(word.text);

@@ -211,7 +211,7 @@ value function_lowering::allocate(llvm::Type *type, uint64_t count) {
 void function_lowering::spend_fuel(uint32_t amount) {
   const value left = ir.CreateSub(ir.load(thread, &thread_state::fuel), ir.getInt32(amount));
   ir.store(thread, &thread_state::fuel, left);
-  ir.if_then(ir.CreateIsNeg(left), [&] { ir.call_cold(services::yield, thread); });
+  ir.if_then(ir.CreateIsNeg(left), [&] { ir.call_cold(services::yield, thread, line); });
 }
 
 void function_lowering::mark_effect(memory_effect effect, size_t callee) {
@@ -219,12 +219,12 @@ void function_lowering::mark_effect(memory_effect effect, size_t callee) {
     module.result.has_volatile = true;
   }
   if (module.keeps_lockstep()) {
-    lower::mark_effect(ir, effect, callee);
+    lower::mark_effect(ir, effect, callee, line);
   }
 }
 
-void function_lowering::fail_if(value condition, services::fault what, uint32_t line) {
-  ir.if_then(condition, [&] { ir.call_noreturn(services::fail, thread, what, line); });
+void function_lowering::fail_if(value condition, services::fault what, uint32_t at) {
+  ir.if_then(condition, [&] { ir.call_noreturn(services::fail, thread, what, at); });
 }
 
 value function_lowering::local_top() {

@@ -72,7 +72,7 @@ public:
   /// Tells passes/convergence.hpp what the next instruction does, if the module keeps lockstep.
   void mark_effect(memory_effect effect, size_t callee = 0);
   /// Ends the kernel if `condition` holds.
-  void fail_if(value condition, services::fault what, uint32_t line);
+  void fail_if(value condition, services::fault what, uint32_t at);
   value carry_flag();
   /// The one `matrix::frame` that all the function's tensor-core instructions use.
   value matrix_frame();
@@ -89,6 +89,9 @@ public:
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
+  uint32_t line = 0; ///< Of the current instruction.
+  /// Under `--check`: how often the function's instructions name each register.
+  std::unordered_map<std::string_view, uint32_t> mentions;
   std::optional<value_flow> flow; ///< Only for IR that is kept, and may rely on lockstep.
 
 private:

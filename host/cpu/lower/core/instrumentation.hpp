@@ -18,6 +18,12 @@ inline value initialised_address(instruction_lowering &op, value part) {
   return require_initialised(op, part, instrumentation::use::address);
 }
 
+/// Emits a report for when `condition` holds.
+void flag_hazard(instruction_lowering &op, value condition, instrumentation::hazard what);
+
+/// Under `--find-nan`, emits a report for when only `result`, of these host floats, is a NaN.
+void instrument_nan(instruction_lowering &op, llvm::ArrayRef<value> operands, value result);
+
 void instrument_return(instruction_lowering &op);
 
 /// If the instruction is an allocator's annotation, passes it on to the checker.

@@ -230,7 +230,8 @@ const table<rule> control_rules = {
      [](auto &op) { op.ir.call_noreturn(services::exit_thread, op.function.thread); }},
     {"trap", "", 0, 0, trap},
     {"brkpt", "", 0, 0, trap},
-    {"nanosleep", ".u32", 1, 1, [](auto &op) { op.call_service(services::sleep, op.in(0)); }},
+    {"nanosleep", ".u32", 1, 1,
+     [](auto &op) { op.call_service(services::sleep, op.in(0), op.line()); }},
 };
 
 const table<requirement> control_requirements = {

@@ -1,6 +1,7 @@
 // Floating-point arithmetic. The .approx instructions give the host's nearly exact results, which
 // lie within the error that PTX allows.
 #include "cpu/lower/core/floating_point.hpp"
+#include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -32,7 +33,12 @@ void apply(instruction_lowering &op, float_modifiers mods,
       lanes[lane].push_back(operand[lane]);
     }
   }
-  op.out(from_host_floats(op.ir, llvm::to_vector(llvm::map_range(lanes, function)), op.type, mods));
+  const auto results = llvm::to_vector(llvm::map_range(lanes, function));
+  // Saturation turns a NaN into zero.
+  for (size_t lane = 0; !mods.sat && lane < lanes.size(); ++lane) {
+    instrument_nan(op, lanes[lane], results[lane]);
+  }
+  op.out(from_host_floats(op.ir, results, op.type, mods));
 }
 
 float_modifiers take_flush(instruction_lowering &op, rounding direction = rounding::nearest) {

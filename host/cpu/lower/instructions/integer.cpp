@@ -1,5 +1,6 @@
 // Integer arithmetic, with and without the carry flag.
 
+#include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -88,6 +89,7 @@ template <bool Remainder> void divide(instruction_lowering &op) {
   const value b = op.in(2);
   const value all_ones = builder::int_like(b, ~0ULL);
   const value by_zero = ir.CreateIsNull(b);
+  flag_hazard(op, by_zero, instrumentation::hazard::division_by_zero);
   const value by_minus_one = op.type.is_signed() ? ir.CreateICmpEQ(b, all_ones) : ir.getFalse();
   const value safe =
       ir.CreateSelect(ir.CreateOr(by_zero, by_minus_one), builder::int_like(b, 1), b);

@@ -1,4 +1,5 @@
 // Loads and stores: ld, ldu and st.
+#include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/core/memory_access.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
@@ -68,6 +69,35 @@ access_mode take_access_mode(instruction_lowering &op, bool is_load) {
   return mode;
 }
 
+/// Tells the race check what an access of these registers will store, or which words of its load
+/// nothing uses.
+void describe_data(instruction_lowering &op, std::span<const ptx::operand> elements,
+                   access_mode mode) {
+  if (!op.module.mode.check || op.module.is_validating ||
+      !(may_be_global(mode.where) || mode.where == ptx::space::shared)) {
+    return;
+  }
+  builder &ir = op.ir;
+  const value thread = op.function.thread;
+  uint32_t used = 0;
+  uint32_t offset = 0;
+  for (const ptx::operand &each : elements) {
+    if (mode.kind == access_kind::store) {
+      ir.CreateAlignedStore(op.read(each, op.type, type_check::relaxed),
+                            ir.offset(ir.field(thread, &thread_state::stored), offset),
+                            llvm::Align(1));
+    } else if (!is_sink(each) && op.function.mentions[each.name] != 1) {
+      used |= ((1U << (op.type.size() + 3) / 4) - 1) << offset / 4;
+    }
+    offset += op.type.size();
+  }
+  if (mode.kind == access_kind::store) {
+    ir.store(thread, &thread_state::stored_line, ir.getInt32(op.line()));
+  } else {
+    op.function.info.used_words[op.line()] |= used;
+  }
+}
+
 /// Calls `visit` with each register of a scalar or vector access, and its host memory.
 void for_each_element(instruction_lowering &op, const ptx::operand &data,
                       const ptx::operand &address, access_mode mode,
@@ -92,6 +122,7 @@ void for_each_element(instruction_lowering &op, const ptx::operand &data,
   const uint32_t part_size = std::min(size, widest_access);
   const ptx::operand *next = elements.data();
   for (uint32_t done = 0; done < size; done += part_size) {
+    describe_data(op, {next, part_size / op.type.size()}, mode);
     access_memory(op, address, done == 0 ? nullptr : op.ir.getInt64(done), part_size, mode,
                   [&](value memory) {
                     for (uint32_t offset = 0; offset < part_size; offset += op.type.size()) {
@@ -113,6 +144,7 @@ llvm::AtomicOrdering host_ordering(access_mode mode) {
 }
 
 void load(instruction_lowering &op, access_mode mode) {
+  const bool is_cached = op.module.mode.check && op.spelling().find(".nc") != std::string::npos;
   for_each_element(op, op.operands[0], op.operands[1], mode,
                    [&](const ptx::operand &target, value memory) {
                      llvm::LoadInst *loaded =
@@ -120,6 +152,7 @@ void load(instruction_lowering &op, access_mode mode) {
                      loaded->setAtomic(host_ordering(mode));
                      op.write(target, loaded, op.type, type_check::relaxed);
                    });
+  flag_hazard(op, op.ir.getInt1(is_cached), instrumentation::hazard::cached_load);
 }
 
 void load_uniform(instruction_lowering &op) {

@@ -106,6 +106,7 @@ const rule &find_rule(instruction_lowering &op, const ptx::instruction &source) 
 
 void lower_instruction(function_lowering &function, const ptx::instruction &source) {
   instruction_lowering op(function, source);
+  function.line = source.line;
   check_availability(op);
   const rule &row = find_rule(op, source);
   op.operands = source.parse_operands();

@@ -12,6 +12,7 @@ namespace {
 constexpr unsigned barrier_id = 1;
 constexpr unsigned barrier_threads = 2;
 constexpr unsigned barrier_predicate = 3;
+constexpr unsigned barrier_line = 4;
 
 bool is_inlinable_service(const llvm::CallInst &call) {
   return calls(call, services::translate, translate_global, services::barrier_sync, services::yield,
@@ -45,20 +46,20 @@ public:
   }
 
 private:
-  llvm::CallInst *suspend(const char *marker) {
-    llvm::CallInst *call = ir_.call_marker(marker, ir_.getVoidTy());
+  llvm::CallInst *suspend(const char *marker, value line) {
+    llvm::CallInst *call = ir_.call_marker(marker, ir_.getVoidTy(), {line});
     call->setDoesNotThrow();
     start_time_slice(ir_, thread_);
     return call;
   }
 
-  value wait_at_barrier(value predicate) {
+  value wait_at_barrier(value predicate, value line) {
     if (counts_votes_) {
       const value contribution = ir_.CreateOr(ir_.resize(predicate, 64), uint64_t{1} << 32);
       ir_.store(state_, &loop_state::arrived,
                 ir_.CreateAdd(ir_.load(state_, &loop_state::arrived), contribution));
     }
-    suspend(barrier_marker);
+    suspend(barrier_marker, line);
     return ir_.load(state_, &loop_state::released);
   }
 
@@ -69,11 +70,11 @@ private:
   value own_lane() { return ir_.CreateAnd(thread_id_, 31); }
   value own_bit() { return ir_.CreateShl(ir_.getInt32(1), own_lane()); }
 
-  void yield() {
+  void yield(value line) {
     if (converges_) {
       add_bits(ir_.field(warp_of(ir_, thread_id_), &warp_state::yielded), own_bit());
     }
-    suspend(yield_marker)->addFnAttr(llvm::Attribute::Cold);
+    suspend(yield_marker, line)->addFnAttr(llvm::Attribute::Cold);
   }
 
   void record_poll(value word, value size) {
@@ -82,14 +83,14 @@ private:
     }
   }
 
-  void converge(value point) {
+  void converge(value point, value line) {
     const value warp = warp_of(ir_, thread_id_);
     const value depth = ir_.load(thread_, &thread_state::call_depth);
     add_bits(ir_.field(warp, &warp_state::waiting), own_bit());
     ir_.CreateStore(
         ir_.concat({point, ir_.CreateNot(depth)}),
         ir_.CreateGEP(ir_.getInt64Ty(), ir_.field(warp, &warp_state::positions), own_lane()));
-    suspend(converge_marker);
+    suspend(converge_marker, line);
     ir_.store(thread_, &thread_state::fuel, ir_.getInt32(fuel_after_convergence));
   }
 
@@ -128,15 +129,16 @@ private:
     if (calls(call, services::translate, translate_global)) {
       call.replaceAllUsesWith(translate(call));
     } else if (calls(call, services::barrier_sync)) {
-      call.replaceAllUsesWith(wait_at_barrier(call.getArgOperand(barrier_predicate)));
+      call.replaceAllUsesWith(
+          wait_at_barrier(call.getArgOperand(barrier_predicate), call.getArgOperand(barrier_line)));
     } else if (calls(call, services::cluster_wait)) {
-      suspend(barrier_marker);
+      suspend(barrier_marker, call.getArgOperand(1));
     } else if (calls(call, services::yield)) {
-      yield();
+      yield(call.getArgOperand(1));
     } else if (calls(call, services::record_poll)) {
       record_poll(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::converge)) {
-      converge(call.getArgOperand(1));
+      converge(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::bad_access)) {
       report_access(call.getArgOperand(1), call.getArgOperand(2));
     } else if (calls(call, services::fail)) {

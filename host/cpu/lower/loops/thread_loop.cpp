@@ -23,6 +23,12 @@ std::vector<llvm::CallInst *> calls_of(const llvm::Function &body, const char *m
   return found;
 }
 
+/// LLVM may have merged the markers of several lines.
+uint32_t line_of(const llvm::CallInst &marker) {
+  const auto *line = llvm::dyn_cast<llvm::ConstantInt>(marker.getArgOperand(0));
+  return line == nullptr ? 0 : line->getZExtValue();
+}
+
 class thread_loop_builder {
 public:
   thread_loop_builder(llvm::Function &body, uint32_t threads)
@@ -36,9 +42,11 @@ public:
     llvm::append_range(yields, calls_of(body_, yield_marker));
     can_suspend_ = !barriers.empty() || !yields.empty();
     std::vector<suspend_point> suspends;
+    std::vector<uint32_t> lines(start_point + 1);
     for (llvm::CallInst *marker : llvm::concat<llvm::CallInst *const>(barriers, yields)) {
       llvm::BasicBlock *stop = marker->getParent()->splitBasicBlock(marker);
       llvm::BasicBlock *resume = stop->splitBasicBlock(marker->getNextNode());
+      lines.push_back(line_of(*marker));
       marker->eraseFromParent();
       suspends.push_back({stop, resume});
     }
@@ -61,7 +69,10 @@ public:
     if (!barriers.empty()) {
       version_by_resume_point(*dispatch_, first_yield, threads_);
     }
-    return {.saved_bytes = saved_bytes, .first_yield = first_yield, .converges = converges_};
+    return {.saved_bytes = saved_bytes,
+            .first_yield = first_yield,
+            .converges = converges_,
+            .lines = std::move(lines)};
   }
 
 private:

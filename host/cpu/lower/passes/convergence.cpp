@@ -129,7 +129,8 @@ public:
       close_loops(each);
     }
     for (const auto &[edge, point] : edge_points_) {
-      converge_before(*llvm::SplitEdge(edge.first, edge.second)->getTerminator(), point);
+      const value line = last_line_through(info_of(edge.first));
+      converge_before(*llvm::SplitEdge(edge.first, edge.second)->getTerminator(), point, line);
     }
   }
 
@@ -191,7 +192,7 @@ private:
   void visit_mark(llvm::CallInst &mark, pending_effects &pending) {
     const memory_effect effect = reachability_.effect_of(mark);
     if (pending.conflicts_with(effect)) {
-      converge_before(mark, next_point_++);
+      converge_before(mark, next_point_++, line_of(mark));
       pending = {};
     } else if (effect == memory_effect::barrier) {
       pending = {};
@@ -245,9 +246,19 @@ private:
     ++next_point_;
   }
 
-  void converge_before(llvm::Instruction &place, uint32_t point) {
+  static value line_of(const llvm::CallInst &mark) { return mark.getArgOperand(2); }
+
+  value last_line_through(const block_info &last) {
+    const block_info *each = &last;
+    while (each->marks.empty() && each != blocks_.data()) {
+      --each;
+    }
+    return each->marks.empty() ? ir_.getInt32(0) : line_of(*each->marks.back());
+  }
+
+  void converge_before(llvm::Instruction &place, uint32_t point, value line) {
     ir_.SetInsertPoint(&place);
-    ir_.call(services::converge, function_.getArg(0), point);
+    ir_.call(services::converge, function_.getArg(0), point, line);
   }
 
   llvm::Function &function_;
@@ -272,9 +283,10 @@ bool may_rely_on_lockstep(std::string_view ptx) {
 
 bool is_uniform_simt(std::string_view ptx) { return llvm::StringRef(ptx).contains("__nvptx_uni"); }
 
-void mark_effect(builder &ir, memory_effect effect, size_t callee) {
-  ir.call_marker(effect_marker, ir.getVoidTy(),
-                 {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee)});
+void mark_effect(builder &ir, memory_effect effect, size_t callee, uint32_t line) {
+  ir.call_marker(
+      effect_marker, ir.getVoidTy(),
+      {ir.getInt8(static_cast<uint8_t>(effect)), ir.getInt64(callee), ir.getInt32(line)});
 }
 
 llvm::CallInst *mark_poll(builder &ir, value thread, value word, uint32_t size) {

@@ -35,7 +35,7 @@ bool may_rely_on_lockstep(std::string_view ptx);
 bool is_uniform_simt(std::string_view ptx);
 
 /// Emits the mark, before the instruction's own code. `callee` is the index of a called function.
-void mark_effect(builder &ir, memory_effect effect, size_t callee);
+void mark_effect(builder &ir, memory_effect effect, size_t callee, uint32_t line);
 
 /// Emits a mark after a strong access. It becomes a call of `services::record_poll` if the module
 /// has a volatile access.

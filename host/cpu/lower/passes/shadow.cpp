@@ -43,7 +43,8 @@ public:
       marker->replaceAllUsesWith(replacement);
       marker->eraseFromParent();
     }
-    for (const auto &[before, bits, shadow, size] : stores_) {
+    // A split moves the rest of its block, so in the other order they would take quadratic time.
+    for (const auto &[before, bits, shadow, size] : llvm::reverse(stores_)) {
       ir_.SetInsertPoint(before);
       ir_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(ir_.CreateIsNotNull(bits), before, false));
       ir_.call_cold(instrumentation::store_uninitialised, thread_, bits, shadow, size);

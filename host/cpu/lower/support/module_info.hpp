@@ -13,6 +13,9 @@ namespace ptxrt::cpu::lower {
 /// Under `--check`: how the result of each call is used, by the call's PTX line.
 using result_use_map = std::unordered_map<uint32_t, instrumentation::load_use>;
 
+/// Under `--check`: a mask of the words that something uses, by the PTX line of an `ld`.
+using used_word_map = std::unordered_map<uint32_t, uint8_t>;
+
 struct compiled_function {
   /// The target of indirect calls, once a kernel may make them. Better code may later replace it.
   std::atomic<device_function> entry = nullptr;
@@ -31,6 +34,7 @@ struct compiled_function {
   bool reaches_volatile = false;
   size_t native_frame = 0; ///< An upper bound on the bytes of host stack.
   result_use_map result_uses;
+  used_word_map used_words;
 
   bool calls_indirectly() const { return !indirect_signatures.empty(); }
 };
@@ -60,6 +64,7 @@ struct lowered_kernel {
   size_t largest_native_frame = 0;
   uint32_t convergence_points = 0; ///< Those that it can reach have lower numbers.
   result_use_map result_uses;
+  used_word_map used_words;
 };
 
 } // namespace ptxrt::cpu::lower
