@@ -47,7 +47,7 @@ struct line_options {
   std::string only_line = {}; // NOLINT(*-redundant-member-init)
 };
 
-/// The tag changes whenever the layout does, so that older programs keep their own entry points.
+/// The tag changes whenever the layout does, so that an older binary fails to load.
 struct [[gnu::abi_tag("v2")]] options {
   sink output = to_file(stdout);      ///< What kernels print.
   sink diagnostics = to_file(stderr); ///< Kernels' stderr, failed asserts, and reports.
