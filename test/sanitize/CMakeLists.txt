@@ -3,7 +3,7 @@
 # plain build.
 
 # These need flags of their own.
-set(left_plain "^(rewrite/embedded_library|abi/arithmetic).cpp")
+set(left_plain "^(rewrite/embedded_lib[a-z]*|rewrite/sites/writers|abi/arithmetic).cpp")
 
 # Gives `target` those sources of `original` whose paths match, as one unity file for each folder.
 function(take_sources target original pattern)

@@ -35,7 +35,7 @@ void __assert_func(const char *, int, const char *, const char *) { ptxrt_trap()
 
 struct decimal_digits to_decimal(double value, bool is_fixed, int precision,
                                  struct digit_scratch *scratch) {
-  struct _Bigint *free_lists[class_count] = {0};
+  struct _Bigint *free_lists[class_count] = {};
   struct _mprec lists = {._freelist = free_lists};
   struct dtoa_state state;
   state.reent._mp = &lists;

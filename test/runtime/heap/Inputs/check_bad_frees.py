@@ -1,4 +1,4 @@
-"""check_bad_frees.py COMMAND...: runs each kernel of bad_free.cu on slots, in a span and on a run."""
+"""check_bad_frees.py COMMAND...: runs each kernel of bad_free.cu on slots, a span and a run."""
 
 import subprocess
 import sys
