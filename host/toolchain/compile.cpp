@@ -1,6 +1,7 @@
 #include "toolchain/compile.hpp"
 
 #include "loader/program/program.hpp"
+#include "loader/rewrite/sites/runtime_functions.hpp"
 #include "toolchain/build.hpp"
 #include "toolchain/clang.hpp"
 #include "toolchain/ir/lower.hpp"
@@ -103,6 +104,12 @@ std::optional<std::string> input_for(const build_options &build, std::string_vie
   return include_line(build.uses_nvcc ? fs::absolute(file) : file).append(suffix);
 }
 
+/// Optimising printf's writer would take most of a small file's time, and compiled call sites drop
+/// it. So the IR gets this definition, which keeps the library's out, and the PTX the real one.
+constexpr std::string_view ring_write_stand_in =
+    "\ndefine linkonce hidden i32 @ptxrt_ring_write(ptr %format, ptr %packed, i8 zeroext %mode, "
+    "i32 %site) convergent noinline nounwind {\n  ret i32 0\n}\n";
+
 /// Replaces the front end's IR by the final output.
 void link(compilation &compiled, const build_options &build, bool as_bitcode) {
   flag_list flags = {as_bitcode ? "-c" : "-S", "-o", "-"};
@@ -110,11 +117,21 @@ void link(compilation &compiled, const build_options &build, bool as_bitcode) {
     // Otherwise clang 22 prints two values of a linked function under one name.
     append(flags, {"-emit-llvm", "-fno-discard-value-names"});
   }
+  const bool defers_writer = !build.emit_llvm && !build.uses_driver_runtime &&
+                             compiled.output->find("ptxrt_ring_write") == std::string::npos;
+  if (defers_writer) {
+    *compiled.output += ring_write_stand_in;
+  }
   process_result linked = run_process(
       link_call(*compiled.output, job_for(build, clang_job::step::link), build, std::move(flags)));
   if (linked.succeeded) {
     compiled.diagnostics += without_noise(linked.err);
-    compiled.output = std::move(linked.out);
+    compiled.output =
+        defers_writer
+            ? std::string(loader::with_real_ring_write({build.file, std::move(linked.out)})
+                              .outline()
+                              .source())
+            : std::move(linked.out);
   } else {
     compiled.diagnostics +=
         explain_link_step(linked.err, build.file, [&] { return ir_with_lines(build); });

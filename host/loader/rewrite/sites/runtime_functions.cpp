@@ -1,6 +1,7 @@
 #include "loader/rewrite/sites/runtime_functions.hpp"
 
 #include "loader/rewrite/sites/function_body.hpp"
+#include "loader/rewrite/sites/writers.hpp"
 
 #include <algorithm>
 #include <ptxrt/detail/abi/state.hpp>
@@ -149,6 +150,35 @@ void remove_unused(ptx_editor &editor, const runtime_roles &roles,
       editor.erase_lines(span);
     }
   }
+}
+
+program with_real_ring_write(program code) {
+  const ptx::outline &module = code.outline();
+  const ptx::function *const stand_in = module.find_function("ptxrt_ring_write");
+  if (stand_in == nullptr) {
+    return code;
+  }
+  constexpr std::string_view suffix = "$ptxrt_writer";
+  ptx_editor editor(code);
+  const std::vector<std::string_view> spans = spans_of(*stand_in, module.tokens());
+  for (const std::string_view span : spans) {
+    editor.erase_lines(span);
+  }
+  bool is_called = false;
+  for (const ptx::token &word : module.tokens()) {
+    if (word.text == stand_in->name && std::ranges::none_of(spans, [&](std::string_view span) {
+          return span.begin() <= word.text.begin() && word.text.begin() < span.end();
+        })) {
+      editor.insert_after(word.text, std::string(suffix));
+      is_called = true;
+    }
+  }
+  if (is_called) {
+    const ptx::function &real = *embedded_site_writers().find_function(stand_in->name);
+    editor.insert_after(module.header(), emit_prototype(real, suffix));
+    editor.append_library("ptxrt's writer for printf", embedded_site_writers(), {&real}, suffix);
+  }
+  return editor.result();
 }
 
 } // namespace ptxrt::loader

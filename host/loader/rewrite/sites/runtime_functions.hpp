@@ -32,4 +32,7 @@ runtime_roles find_runtime_functions(const ptx::outline &module);
 void remove_unused(ptx_editor &editor, const runtime_roles &roles,
                    const std::set<const ptx::token *> &replaced);
 
+/// Replaces the module's stand-in for `ptxrt_ring_write`, if it has one, by the real function.
+program with_real_ring_write(program code);
+
 } // namespace ptxrt::loader
