@@ -1,6 +1,7 @@
 // realloc grows a large block into the free pages around it, and keeps its contents when it slides.
 // SEEDS: 2
 // RUN: %run %kernel --kernel alone --heap 4M --heap-stats | FileCheck %s --match-full-lines
+// RUN: %run %kernel --kernel after_slabs --heap 4M --heap-stats | FileCheck %s --match-full-lines
 // RUN: %run %kernel --kernel together --heap 4M --block 6 --grid 3 --heap-stats 2>&1 | grep 'heap: 0 bytes live'
 // CHECK: reached 90%: 1, moves below 10: 1
 #include "Inputs/blocks.h"
@@ -28,10 +29,28 @@ __device__ size_t grow(size_t step, size_t limit, unsigned &moves) {
   return size;
 }
 
-PTXRT_KERNEL void alone() {
+__device__ void grow_and_report() {
   unsigned moves = 0;
   const size_t size = grow(64000, SIZE_MAX, moves);
   printf("reached 90%%: %d, moves below 10: %d\n", size > (4 << 20) / 10 * 9, moves < 10);
+}
+
+PTXRT_KERNEL void alone() { grow_and_report(); }
+
+/// The heap is empty, but the slab that was opened last still lies a third of the way up.
+PTXRT_KERNEL void after_slabs() {
+  void **list = nullptr;
+  for (int count = 0; count < 1401; ++count) {
+    auto **node = static_cast<void **>(malloc(1000));
+    *node = list;
+    list = node;
+  }
+  while (list != nullptr) {
+    auto **next = static_cast<void **>(*list);
+    free(static_cast<void *>(list));
+    list = next;
+  }
+  grow_and_report();
 }
 
 /// Neighbours race for the pages between them, until the heap is full.
