@@ -19,6 +19,7 @@ PRINTS = ["numbers", "string", "constant"]
 CALLS = [*PRINTS, "assertion"]
 COMPILERS = ["clang", "nvcc"]
 SHAPES = {"once": "no loop", "live_1": "1 float", "live_12": "12 floats", "live_40": "40 floats"}
+SHAPES |= {f"many_{count}": f"17 calls, {count} held" for count in (1, 12, 40)}
 WARPS = 8
 SMALL_KERNEL = """extern "C" __global__ void small_{0}(float *values, int count) {{
   const int index = blockIdx.x * blockDim.x + threadIdx.x;

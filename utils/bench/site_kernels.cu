@@ -21,6 +21,18 @@ struct assertion {
   __device__ static void report(float x) { assert(x < 0); }
 };
 
+/// More calls than a function may have inline.
+template <class Call> struct many {
+  __device__ __forceinline__ static void report(float x) {
+#pragma unroll
+    for (int call = 0; call < 17; ++call) {
+      if (__sinf(x * (call + 1)) > 0) {
+        Call::report(x - call);
+      }
+    }
+  }
+};
+
 /// A thread calls if its lane is below `lanes`.
 template <class Call> __device__ void once(unsigned lanes) {
   if (threadIdx.x % 32 < lanes) {
@@ -55,7 +67,10 @@ template <class Call, int Count> __device__ void iterate(float *values, unsigned
   KERNEL once_##call(unsigned lanes) { once<call>(lanes); }                                        \
   KERNEL live_1_##call(float *values, unsigned steps) { iterate<call, 1>(values, steps); }         \
   KERNEL live_12_##call(float *values, unsigned steps) { iterate<call, 12>(values, steps); }       \
-  KERNEL live_40_##call(float *values, unsigned steps) { iterate<call, 40>(values, steps); }
+  KERNEL live_40_##call(float *values, unsigned steps) { iterate<call, 40>(values, steps); }       \
+  KERNEL many_1_##call(float *values, unsigned steps) { iterate<many<call>, 1>(values, steps); }   \
+  KERNEL many_12_##call(float *values, unsigned steps) { iterate<many<call>, 12>(values, steps); } \
+  KERNEL many_40_##call(float *values, unsigned steps) { iterate<many<call>, 40>(values, steps); }
 
 KERNELS_FOR(numbers)
 KERNELS_FOR(string)
