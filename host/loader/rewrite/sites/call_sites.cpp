@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cstring>
 #include <ptxrt/detail/abi/state.hpp>
+#include <utility>
 
 namespace ptxrt::loader {
 namespace {
@@ -37,6 +38,23 @@ std::optional<std::string> plain_state(const ptx::outline &module) {
   return state.version == abi::version && state.sites_offset == 0 ? bytes : std::nullopt;
 }
 
+/// Whether the function calls itself, directly or not, or makes a call through a pointer, which
+/// may.
+bool may_recurse(const ptx::outline &module, const ptx::function &function) {
+  std::vector<const ptx::function *> callees;
+  const ptx::token_span body = function.body.value_or(ptx::token_span{});
+  for (size_t at = 0; at < body.size(); ++at) {
+    if (body[at].text == ".callprototype") {
+      return true;
+    }
+    if (const ptx::function *callee = module.find_function(body[at].text);
+        callee != nullptr && !ptx::is_opcode(body, at)) {
+      callees.push_back(callee);
+    }
+  }
+  return module.reachable_from(callees).contains(function.name);
+}
+
 class site_compiler {
 public:
   site_compiler(const program &code, std::string state)
@@ -58,6 +76,7 @@ private:
   std::string emit_literal(call_site site, const argument_plan &plan);
   std::string add_site(call_site site);
   std::string writer(std::string_view name);
+  std::string inline_writer(std::string_view name, const std::vector<std::string> &arguments);
   void replace_call(const direct_call &call, const std::string &statements, bool uses_arguments);
   std::string state_with_table();
   std::string steps_symbol() const {
@@ -87,7 +106,8 @@ private:
   // These are for the function that is being compiled.
   bool inlines_assertion_ = false;
   ptrdiff_t inlines_left_ = 0;
-  uint32_t ptx_line_ = 0; ///< Of the call that is being compiled.
+  std::set<std::string_view> inlined_; ///< The writers' names.
+  uint32_t ptx_line_ = 0;              ///< Of the call that is being compiled.
 };
 
 /// Returns the statement that loads the site's entry.
@@ -105,6 +125,13 @@ std::string site_compiler::writer(std::string_view name) {
     writers_.push_back(function);
   }
   return std::string(name) + suffix_;
+}
+
+std::string site_compiler::inline_writer(std::string_view name,
+                                         const std::vector<std::string> &arguments) {
+  inlined_.insert(name);
+  return inlined_writer(*embedded_site_writers().find_function(name), arguments, new_label(),
+                        suffix_);
 }
 
 std::optional<std::string> site_compiler::emit_assertion(const function_body &body,
@@ -131,8 +158,7 @@ std::optional<std::string> site_compiler::emit_assertion(const function_body &bo
   if (inlines_assertion_) {
     has_inline_assertion_ = true;
     return text + emit("mov.u64 %address{0}, {1}; ", assertion_marker()) +
-           inlined_writer(*embedded_site_writers().find_function(name),
-                          {emit("%entry{0}"), emit("%lanes{0}")}, new_label());
+           inline_writer(name, {emit("%entry{0}"), emit("%lanes{0}")});
   }
   // The trap is never reached. It tells ptxas that no register need survive the call.
   return text + emit("call.uni {1}, (%entry{0}, %lanes{0}); trap; ", writer(name));
@@ -159,7 +185,7 @@ std::string site_compiler::emit_literal(call_site site, const argument_plan &pla
     }
   }
   text += inlines_left_-- > 0
-              ? inlined_writer(*embedded_site_writers().find_function(name), arguments, new_label())
+              ? inline_writer(name, arguments)
               : fmt::format("call.uni {}, ({}); ", writer(name), join(arguments, ", "));
   return text + emit("mov.b32 %result{0}, {1}; ", plan.argument_count);
 }
@@ -288,7 +314,10 @@ void site_compiler::compile_function(const ptx::function &function) {
   // But ptxas copies it into each kernel anyway, and is quicker with no call.
   inlines_assertion_ = function.is_kernel && count_calls(runtime_role::assertion) == 1;
   const ptrdiff_t prints = count_calls(runtime_role::print) + count_calls(runtime_role::ring_write);
-  inlines_left_ = prints <= max_inlined_calls ? max_inlined_calls : 0;
+  // An inline writer would add its stack to every level of a recursion.
+  const bool inlines_prints = prints != 0 && prints <= max_inlined_calls &&
+                              (function.is_kernel || !may_recurse(module_, function));
+  inlines_left_ = inlines_prints ? max_inlined_calls : 0;
   for (const direct_call &call : calls) {
     const auto role = roles_.find(call.callee->text);
     if (role == roles_.end() || role->second == runtime_role::internal ||
@@ -317,9 +346,13 @@ void site_compiler::compile_function(const ptx::function &function) {
       replace_call(call, "", false);
     }
   }
-  editor_.insert_before(tokens[0].text,
-                        emit(".reg .b64 %format{0}, %packed{0}, %local{0}, %address{0}; "
-                             ".reg .b32 %entry{0}, %lanes{0}, %result{0}; .reg .pred %skips{0}; "));
+  std::string declarations =
+      emit(".reg .b64 %format{0}, %packed{0}, %local{0}, %address{0}; "
+           ".reg .b32 %entry{0}, %lanes{0}, %result{0}; .reg .pred %skips{0}; ");
+  for (const std::string_view name : std::exchange(inlined_, {})) {
+    declarations += declare_locals(*embedded_site_writers().find_function(name), suffix_);
+  }
+  editor_.insert_before(tokens[0].text, std::move(declarations));
 }
 
 /// A declaration of an array of bytes, without its linkage.

@@ -254,6 +254,10 @@ bool function_body::is_parameter(std::string_view name) const {
 void function_body::follow(const statement &writer, bool has_offset, value_sources &found,
                            std::vector<traced_operand> &pending) const {
   const std::vector<ptx::token_span> &operands = writer.operands;
+  if (writer.opcode == "call" && !has_offset) {
+    found.may_be_result = true;
+    return;
+  }
   if (operands.size() < 2 || operands[0].size() != 1) {
     found.may_be_other = true;
     return;
@@ -270,6 +274,9 @@ void function_body::follow(const statement &writer, bool has_offset, value_sourc
     pending.emplace_back(operands[1], true);
   } else if (writer.opcode == "ld" && !has_offset && is_parameter(addressed_name(operands[1]))) {
     found.parameters.insert(addressed_name(operands[1]));
+  } else if (writer.opcode == "ld" && !has_offset &&
+             param_variables_.contains(addressed_name(operands[1]))) {
+    found.may_be_result = true;
   } else {
     found.may_be_other = true;
   }

@@ -39,13 +39,15 @@ struct direct_call {
 /// All that an operand may hold.
 struct value_sources {
   std::set<uint64_t> numbers;
-  ptx::name_set symbols;     ///< Their addresses.
-  ptx::name_set parameters;  ///< Of the function itself.
-  bool may_be_local = false; ///< A generic address in local memory.
+  ptx::name_set symbols;      ///< Their addresses.
+  ptx::name_set parameters;   ///< Of the function itself.
+  bool may_be_local = false;  ///< A generic address in local memory.
+  bool may_be_result = false; ///< What a call returned.
   bool may_be_other = false;
 
   size_t count() const {
-    return numbers.size() + symbols.size() + parameters.size() + (may_be_local ? 1 : 0);
+    return numbers.size() + symbols.size() + parameters.size() + (may_be_local ? 1 : 0) +
+           (may_be_result ? 1 : 0);
   }
   /// Null unless the operand always holds one number.
   std::optional<uint64_t> number() const {

@@ -20,6 +20,20 @@ bool starts_with_sizes(const ptx::function &function, const std::vector<uint64_t
                             &ptx::declaration::size);
 }
 
+/// Whether the function returns nothing but what its calls return, and does not end the thread.
+bool returns_their_results(const ptx::function &function, const function_body &body) {
+  const std::string_view result = function.results.empty() ? "" : function.results[0].name;
+  return std::ranges::all_of(body.statements(), [&](const statement &each) {
+    if (each.operands.size() < 2 ||
+        std::ranges::find(each.operands[0], result, &ptx::token::text) == each.operands[0].end()) {
+      return each.opcode != "trap" && each.opcode != "exit" && each.opcode != "brkpt";
+    }
+    const value_sources sources = body.sources_of(each.operands[each.opcode == "st" ? 1 : 0]);
+    return each.opcode == "call" ||
+           (sources.may_be_result && sources.count() == 1 && !sources.may_be_other);
+  });
+}
+
 /// Whether the function starts by passing its first `count` parameters to the runtime, and does
 /// nothing else that matters.
 bool only_forwards(const ptx::function &function, size_t count, const runtime_roles &roles) {
@@ -50,6 +64,7 @@ bool only_forwards(const ptx::function &function, size_t count, const runtime_ro
     return !writes && (&each > calls[0].call || each.guard.empty());
   };
   return std::ranges::all_of(body.statements(), is_harmless) &&
+         (count == 4 || returns_their_results(function, body)) &&
          std::ranges::all_of(calls | std::views::drop(1), [&](const direct_call &call) {
            return without_suffix(call.callee->text) == "ptxrt_ring_count_arguments";
          });
