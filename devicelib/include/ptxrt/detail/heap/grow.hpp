@@ -26,20 +26,19 @@ PTXRT_DEVICE_INLINE bool claim_if_free(const abi::heap_state &heap, uint32_t fir
 }
 
 /// An empty slab that has fresh slots stays open, and would stop a run in an otherwise empty heap.
-/// This retires those within `reach` pages of the run [first, last).
-PTXRT_DEVICE_INLINE void retire_slabs_around(const abi::heap_state &heap, uint32_t first,
-                                             uint32_t last, uint32_t reach) {
+PTXRT_DEVICE_INLINE void retire_empty_slabs(const abi::heap_state &heap, uint32_t first,
+                                            uint32_t last) {
 #pragma unroll 1
-  for (uint32_t page = first == 0 ? last : first - min(first, reach);
-       page < min(last + reach, heap.page_count); page = page + 1 == first ? last : page + 1) {
+  for (uint32_t page = first; page < min(last, heap.page_count); ++page) {
     retire_if_empty(heap, page, read_descriptor(heap, page));
   }
 }
 
-/// Where the run [first, last) should start in order to grow to `pages`.
+/// Where the run [first, last) should start in order to grow to `pages`. It clears the way.
 PTXRT_DEVICE_INLINE uint32_t choose_slide(const abi::heap_state &heap, uint32_t first,
                                           uint32_t last, uint32_t pages) {
   const uint32_t limit = last - min(last, growth_factor * pages);
+  retire_empty_slabs(heap, limit, first);
   uint32_t lowest = first;
 #pragma unroll 1
   while (lowest > limit) {
@@ -65,7 +64,7 @@ PTXRT_DEVICE_INLINE void *grow_run(const abi::heap_state &heap, void *block, siz
   }
   const uint32_t last = first + static_cast<uint32_t>(old_size >> heap.page_shift);
   const uint32_t pages = static_cast<uint32_t>((size - 1) >> heap.page_shift) + 1;
-  retire_slabs_around(heap, first, last, first + pages - last);
+  retire_empty_slabs(heap, last, first + pages);
   if (claim_if_free(heap, last, first + pages)) {
     describe_run(heap, first, pages, last - first - 1);
     return annotate::allocated(block, size);
