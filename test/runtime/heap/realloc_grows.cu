@@ -42,7 +42,7 @@ PTXRT_KERNEL void after_slabs() {
   void **list = nullptr;
   for (int count = 0; count < 1401; ++count) {
     auto **node = static_cast<void **>(malloc(1000));
-    *node = list;
+    *node = static_cast<void *>(list);
     list = node;
   }
   while (list != nullptr) {
