@@ -69,6 +69,12 @@ bool suppression::matches_line(std::string_view file, uint32_t number) const {
 }
 
 std::vector<suppression> read_suppressions(const std::filesystem::path &file) {
+  if (std::error_code ignored; std::filesystem::is_fifo(file, ignored)) {
+    throw error(PTXRT_ERROR_USAGE,
+                fmt::format("cannot read the suppressions in {}: it is a pipe, and each process of "
+                            "a run reads them; save them to a file",
+                            file.string()));
+  }
   std::string text(max_file_size + 1, 0);
   std::ifstream input(file, std::ios::binary);
   if (input) {
@@ -91,7 +97,7 @@ std::vector<suppression> read_suppressions(const std::filesystem::path &file) {
   std::istringstream lines(text);
   uint32_t number = 0;
   for (std::string line; ++number, std::getline(lines, line);) {
-    std::istringstream words(line);
+    std::istringstream words(line.substr(0, std::min(line.find(" # "), line.find("\t#"))));
     if (std::string kind; words >> kind && !kind.starts_with('#')) {
       if (const std::string problem = parse_suppression(words, kind, rules.emplace_back());
           !problem.empty()) {

@@ -37,7 +37,7 @@ extern "C" __global__ void second(int *out) {
 // CHECK-EMPTY:
 
 // A file as Windows saves it. The function has been inlined.
-// RUN: printf '\xEF\xBB\xBF# known\r\nrace kernel fir*\r\n\r\ndivision function tiles::divide\r\n' > "%t é.txt"
+// RUN: printf '\xEF\xBB\xBF# known\r\nrace kernel fir* # and why\r\n\r\ndivision function tiles::divide\r\n' > "%t é.txt"
 // RUN: %{all} --suppress "%t é.txt" 2>&1 | FileCheck %s --check-prefix SILENT --match-full-lines --implicit-check-not ptxrt
 // SILENT: ptxrt: the check found 0 errors and 0 notes, and silenced 3
 
@@ -50,6 +50,23 @@ extern "C" __global__ void second(int *out) {
 // RUN: printf 'race\nrace line findings.cu\n' > %t.txt
 // RUN: %exits 2 %{all} --suppress %t.txt 2>&1 | grep -F ".txt:2: 'findings.cu' must be FILE:LINE"
 // RUN: %exits 2 %{all} --suppress %t.none 2>&1 | grep -F 'No such file'
+// RUN: echo race | %exits 2 %{all} --suppress /dev/stdin 2>&1 | grep -F 'it is a pipe'
+
+// The high words are equal, which does not make a second finding.
+// RUN: %exits 1 %run %t.ptx --kernel wide --block 2 --arg zeros:i64:1 --check 2>&1 \
+// RUN:   | FileCheck %s --check-prefix WIDE --implicit-check-not "same value"
+// WIDE: the check found 1 error and 0 notes
+extern "C" __global__ void wide(long long *out) { *out = threadIdx.x; }
+
+// To silence a race does not hide that its load got a value that nothing wrote.
+// RUN: echo race > %t.txt
+// RUN: %exits 1 %run %t.ptx --kernel early --block 64 --arg zeros:i32:64 --suppress %t.txt 2>&1 \
+// RUN:   | grep -x 'ptxrt: the check found 1 error and 0 notes, and silenced 1'
+extern "C" __global__ void early(int *out) {
+  __shared__ int slots[128];
+  slots[threadIdx.x] = 1;
+  out[threadIdx.x] = slots[threadIdx.x + 32];
+}
 
 // Notes fail only under --strict.
 // RUN: %run %t.ptx --kernel unused --block 64 --check 2>&1 | FileCheck %s --check-prefix UNUSED
@@ -101,4 +118,13 @@ extern "C" __global__ void normalise(float *values) {
   // NAN-NEXT: at {{.*}}findings.cu:[[@LINE+1]]
   const float share = own / values[1];
   values[2] += share * share;
+}
+
+// The compiler divides first and then selects, so the NaN counts only if it is selected.
+// RUN: %run %t.ptx --kernel guarded --arg list:f32:0,0,0 --find-nan 2>&1 | not grep .
+// RUN: %exits 1 %run %t.ptx --kernel guarded --arg list:f32:0,0,1 --find-nan 2>&1 \
+// RUN:   | grep 'a NaN is made from the operands 0, 0'
+extern "C" __global__ void guarded(float *values) {
+  const float share = values[0] / values[1] * 2;
+  values[0] = values[2] != 0 ? share : 1;
 }

@@ -17,19 +17,20 @@ __global__ void maximum(float *values, int count) {
 }
 
 struct point {
-  float x, y;
+  int x;
+  float y;
 };
 
 __global__ void pair(float *values, int count) {
   point sum;
-  sum.x = values[1];
+  sum.x = static_cast<int>(values[1]);
   if (count == 3) {
     sum.y = 0;
   }
   // CHECK:      check of kernel 'pair': a value that nothing wrote reaches global memory
   // CHECK-NEXT: PTX line
   // CHECK-NEXT: local_variables.cu:[[@LINE+1]]
-  values[14] = sum.x + sum.y;
+  values[14] = static_cast<float>(sum.x) + sum.y;
 }
 
 __constant__ float weights[4] = {1, 2, 3, 4};
@@ -59,10 +60,18 @@ struct tagged {
   double number;
 };
 
-/// Its padding is copied, which is no fault.
+struct packed_bits {
+  unsigned low : 10, high : 10;
+};
+
+/// Their padding is copied, which is no fault.
 __global__ void padded(float *values, int count) {
   tagged item;
   item.tag = static_cast<char>(count);
   item.number = count;
   *reinterpret_cast<tagged *>(values) = item;
+  packed_bits bits;
+  bits.low = count;
+  bits.high = count + 1;
+  *reinterpret_cast<packed_bits *>(values + 4) = bits;
 }

@@ -82,9 +82,13 @@ void block_checker::report_race(const fiber &thread, uint64_t address, size_t wo
                                  : "";
   const std::shared_ptr<const kernel> other =
       is_own ? nullptr : owner_.context.kernel_of(earlier.block);
-  const reporter::event event = {finding_kind::race, next.line,
-                                 is_own || other != nullptr ? earlier.line : 0, other.get(),
-                                 *excuse != 0};
+  reporter::event event = {finding_kind::race, next.line,
+                           is_own || other != nullptr ? earlier.line : 0, other.get(),
+                           *excuse != 0};
+  // Another word of this access, or another thread, may yet show that the race does harm.
+  if (event.is_harmless) {
+    event.explained_by = finding_kind::race;
+  }
   reports_.add(thread, event, [&] {
     const char *hint = "";
     if (clocks_.lacks_only_acquire(earlier)) {

@@ -39,6 +39,18 @@ std::string suppression_for(const finding &found) {
   return fmt::format("{} line {}", name_of(found.kind), describe_place(where));
 }
 
+/// Whether `cause` makes a report of `held` needless.
+bool explains(const finding &cause, const finding &held) {
+  // To silence one finding must not hide another.
+  if (cause.kind != held.explained_by || cause.explained_by ||
+      (cause.result != error && cause.result != held.result)) {
+    return false;
+  }
+  return held.kind == finding_kind::race
+             ? std::ranges::is_permutation(cause.places, held.places)
+             : std::ranges::count(cause.places, held.places.back()) != 0;
+}
+
 std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -90,11 +102,7 @@ finding &finding_log::add(const modes &mode, const sighting &seen,
 void finding_log::release_held() {
   const std::scoped_lock lock(mutex_);
   for (finding *held : std::exchange(held_, {})) {
-    const finding_kind cause = *held->explained_by;
-    if (std::ranges::any_of(all_, [&](const finding &each) {
-          return each.kind == cause && !each.explained_by && each.result != note &&
-                 std::ranges::count(each.places, held->places.back()) != 0;
-        })) {
+    if (std::ranges::any_of(all_, [&](const finding &each) { return explains(each, *held); })) {
       held->result = explained;
     }
     publish(*held);

@@ -28,7 +28,7 @@ struct sighting {
   bool is_harmless = false;
   bool is_fatal = false; ///< Its thread stops, so it cannot be silenced.
   /// It is held back until the launch ends, and dropped if a finding of this kind names its last
-  /// site. That finding is then its cause, or says the same better.
+  /// site, or both sites of a race. That finding is then its cause, or says the same better.
   std::optional<finding_kind> explained_by;
 };
 

@@ -17,9 +17,9 @@ public:
 
   /// Reads the environment, the first time.
   void start();
-  /// Throws before `start`, in the child of a fork, and once the process is exiting.
   /// See end_of_run.hpp.
   bool end_run(bool is_stopping);
+  /// Throws before `start`, in the child of a fork, and once the process is exiting.
   void check_started() const;
 
   int device_count() const { return device_count_; }

@@ -22,54 +22,110 @@ constexpr uint64_t max_variable_size = 1024;
 
 using type_map = std::map<std::string, std::string, std::less<>>;
 
-/// Zero unless all of the type is numbers or pointers of one type. Padding must stay `undef`, as
-/// copying it is no fault.
-uint64_t size_without_padding(std::string_view type, const type_map &structs) {
-  if (consume(type, "[") || consume(type, "<")) {
+/// Which bytes of a type to mark. Padding must stay `undef`, as copying it is no fault.
+struct type_layout {
+  std::vector<bool> marks; ///< Empty for a type that is unknown, or too large.
+  uint64_t alignment = 1;
+
+  void pad_to(uint64_t multiple) {
+    marks.resize((marks.size() + multiple - 1) / multiple * multiple);
+  }
+};
+
+/// Zero for any other type.
+uint64_t scalar_size(std::string_view type) {
+  return type == "i8"                                          ? 1
+         : type == "i16" || type == "half" || type == "bfloat" ? 2
+         : type == "i32" || type == "float"                    ? 4
+         : type == "i64" || type == "double" || type == "ptr"  ? 8
+         : type == "i128"                                      ? 16
+                                                               : 0;
+}
+
+type_layout layout_of(std::string_view type, const type_map &structs);
+
+type_layout layout_of_struct(const std::vector<std::string_view> &members,
+                             const type_map &structs) {
+  type_layout whole;
+  for (const std::string_view type : members) {
+    type_layout member = layout_of(type, structs);
+    if (member.marks.empty()) {
+      return {};
+    }
+    if (type == "i8" || type.ends_with(" x i8]")) {
+      // clang spells out some padding as bytes, and gives an empty struct one.
+      if (members.size() == 1 ? type == "i8"
+                              : std::ranges::count(members, type) != std::ssize(members)) {
+        member.marks.assign(member.marks.size(), false);
+      }
+    } else if (type.starts_with('i')) {
+      // It may hold bit-fields, and then its higher bits may be padding.
+      std::fill(member.marks.begin() + 1, member.marks.end(), false);
+    }
+    whole.pad_to(member.alignment);
+    whole.marks.insert(whole.marks.end(), member.marks.begin(), member.marks.end());
+    whole.alignment = std::max(whole.alignment, member.alignment);
+  }
+  whole.pad_to(whole.alignment);
+  return whole.marks.size() <= max_variable_size ? whole : type_layout{};
+}
+
+type_layout layout_of(std::string_view type, const type_map &structs) {
+  if (const bool is_vector = consume(type, "<"); is_vector || consume(type, "[")) {
     const uint64_t count = consume_number(type);
-    return consume(type, " x ")
-               ? count * size_without_padding(type.substr(0, type.size() - 1), structs)
-               : 0;
+    const type_layout element =
+        consume(type, " x ") ? layout_of(type.substr(0, type.size() - 1), structs) : type_layout{};
+    if (element.marks.empty() || count > max_variable_size / element.marks.size() ||
+        (is_vector && !std::has_single_bit(count))) {
+      return {};
+    }
+    type_layout whole = {{}, is_vector ? count * element.marks.size() : element.alignment};
+    for (uint64_t index = 0; index < count; ++index) {
+      whole.marks.insert(whole.marks.end(), element.marks.begin(), element.marks.end());
+    }
+    return whole;
   }
   if (const auto found = structs.find(type); found != structs.end()) {
-    const std::vector<std::string_view> members = split_operands(found->second);
-    const bool is_uniform =
-        !members.empty() && std::ranges::count(members, members.front()) == std::ssize(members);
-    const uint64_t size =
-        is_uniform ? members.size() * size_without_padding(members[0], structs) : 0;
-    // An empty struct has one byte.
-    return size == 1 ? 0 : size;
+    return layout_of_struct(split_operands(found->second), structs);
   }
-  if (consume(type, "i")) {
-    const uint64_t bits = consume_number(type);
-    return std::has_single_bit(bits) ? bits / 8 : 0;
+  const uint64_t size = scalar_size(type);
+  return {std::vector<bool>(size, true), size};
+}
+
+/// Fills the marked bytes from a register that nothing wrote.
+void append_marks(std::vector<std::string> &body, std::string_view variable,
+                  const std::vector<bool> &marks) {
+  for (auto end = marks.begin();;) {
+    const auto start = std::find(end, marks.end(), true);
+    end = std::find(start, marks.end(), false);
+    if (start == end) {
+      return;
+    }
+    body.push_back(fmt::format(
+        "  {0} = call i16 asm \"{{ .reg .b16 unwritten; mov.b16 $0, unwritten; }}\", \"=h\"() "
+        "nounwind willreturn memory(none)\n"
+        "  {0}.byte = trunc i16 {0} to i8\n"
+        "  {0}.start = getelementptr inbounds i8, ptr {1}, i64 {2}\n"
+        "  call void @llvm.memset.p0.i64(ptr {0}.start, i8 {0}.byte, i64 {3}, i1 false)",
+        fmt::format("%ptxrt.unwritten.{}", body.size()), variable, start - marks.begin(),
+        end - start));
   }
-  return type == "half" || type == "bfloat"  ? 2
-         : type == "float"                   ? 4
-         : type == "double" || type == "ptr" ? 8
-                                             : 0;
 }
 
 void mark_uninitialised(entity &function, const type_map &structs) {
-  std::map<std::string, uint64_t, std::less<>> sizes;
+  std::map<std::string, type_layout, std::less<>> variables;
   std::vector<std::string> body;
   for (std::string &line : function.body) {
     const std::string_view text = body.emplace_back(std::move(line));
     if (const size_t at = text.find(" = alloca "); at != std::string_view::npos) {
       const std::vector<std::string_view> operands = split_operands(after(text, " = alloca "));
       if (operands.size() == 2 && operands[1].starts_with("align")) {
-        sizes.emplace(text.substr(2, at - 2), size_without_padding(operands[0], structs));
+        variables.emplace(text.substr(2, at - 2), layout_of(operands[0], structs));
       }
     } else if (text.starts_with("  call void @llvm.lifetime.start.p0(ptr ")) {
-      const auto found = sizes.find(in_parentheses(text).substr(4));
-      if (found != sizes.end() && found->second != 0 && found->second <= max_variable_size) {
-        const std::string value = fmt::format("%ptxrt.unwritten.{}", body.size());
-        body.push_back(fmt::format(
-            "  {0} = call i16 asm \"{{ .reg .b16 unwritten; mov.b16 $0, unwritten; }}\", \"=h\"() "
-            "nounwind willreturn memory(none)\n"
-            "  {0}.byte = trunc i16 {0} to i8\n"
-            "  call void @llvm.memset.p0.i64(ptr {1}, i8 {0}.byte, i64 {2}, i1 false)",
-            value, found->first, found->second));
+      if (const auto found = variables.find(in_parentheses(text).substr(4));
+          found != variables.end()) {
+        append_marks(body, found->first, found->second.marks);
       }
     }
   }

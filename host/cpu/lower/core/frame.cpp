@@ -47,7 +47,7 @@ void function_lowering::scan(const ptx::block &body) {
       local_alignment_ = std::max(local_alignment_, item->alignment);
     } else if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
       info.grows_frame |= instruction->opcode == "alloca";
-      if (module.mode.check && !module.is_validating) {
+      if ((module.mode.check || module.mode.finds_nan) && !module.is_validating) {
         for (const ptx::token &word : instruction->operand_tokens) {
           ++mentions[word.text];
         }

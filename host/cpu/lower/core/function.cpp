@@ -142,6 +142,7 @@ void function_lowering::lower_block(const ptx::block &body,
   }
   for (const auto &statement : body.statements) {
     if (const auto *instruction = std::get_if<ptx::instruction>(&statement)) {
+      following = std::span(body.statements).subspan(&statement - body.statements.data() + 1);
       if (module.mode.stats && !module.is_validating) {
         ir.store(thread, &thread_state::instructions,
                  ir.CreateAdd(ir.load(thread, &thread_state::instructions), ir.getInt64(1)));

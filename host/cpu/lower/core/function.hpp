@@ -90,7 +90,11 @@ public:
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
   uint32_t line = 0; ///< Of the current instruction.
-  /// Under `--check`: how often the function's instructions name each register.
+  /// The statements after the current one, in its block.
+  std::span<const decltype(ptx::block::statements)::value_type> following;
+  /// Under `--find-nan`: by the target of a later `selp`, the reports that wait for its result.
+  std::unordered_map<std::string_view, std::vector<std::function<void(value)>>> waiting_nans;
+  /// Under `--check` and `--find-nan`: how often the function's instructions name each register.
   std::unordered_map<std::string_view, uint32_t> mentions;
   std::optional<value_flow> flow; ///< Only for IR that is kept, and may rely on lockstep.
 

@@ -77,6 +77,7 @@ public:
     return ir.call(service, function.thread, arguments...);
   }
   llvm::Type *type_of(ptx::type which);
+  bool is_guarded() const { return source_.guard.has_value(); }
   uint32_t line() const { return source_.line; }
   /// In bytes, from the start of the module's text.
   uint32_t offset() const { return source_.opcode.data() - module.outline.source().data(); }

@@ -1,6 +1,64 @@
 #include "cpu/lower/core/instrumentation.hpp"
 
+#include <map>
+
 namespace ptxrt::cpu::lower {
+namespace {
+
+/// Whether the instruction writes one register, and passes on any NaN that it uses.
+bool passes_nan_on(const ptx::instruction &next) {
+  constexpr std::array<std::string_view, 12> arithmetic = {
+      "add", "sub", "mul", "fma", "div", "neg", "abs", "rcp", "sqrt", "rsqrt", "ex2", "lg2"};
+  if (next.guard || std::ranges::count(next.operand_tokens, "{", &ptx::token::text) != 0) {
+    return false;
+  }
+  return next.opcode == "selp" || next.opcode == "mov" ||
+         (llvm::is_contained(arithmetic, next.opcode) &&
+          (llvm::is_contained(next.modifiers, ".f32") ||
+           llvm::is_contained(next.modifiers, ".f64")));
+}
+
+/// Compilers compute both sides of `d != 0 ? n / d : 0`, and then select. Returns the target of the
+/// last `selp` that is the only way out for the instruction's result, or nothing.
+std::string_view deciding_select(const instruction_lowering &op) {
+  constexpr size_t max_distance = 128;
+  function_lowering &function = op.function;
+  std::string_view found;
+  if (op.is_guarded() || op.type.lane().width < 32 || op.type.lanes() != 1) {
+    return found;
+  }
+  // Of the registers that depend on the result, the mentions that are still to come.
+  std::map<std::string_view, uint32_t> unseen = {
+      {op.operands[0].name, function.mentions[op.operands[0].name] - 1}};
+  for (const auto &statement :
+       function.following.first(std::min(function.following.size(), max_distance))) {
+    if (std::holds_alternative<ptx::label>(statement)) {
+      break;
+    }
+    const auto *next = std::get_if<ptx::instruction>(&statement);
+    bool depends = false;
+    for (const ptx::token &word : next == nullptr ? ptx::token_span{} : next->operand_tokens) {
+      if (const auto known = unseen.find(word.text); known != unseen.end()) {
+        depends = true;
+        if (--known->second == 0) {
+          unseen.erase(known);
+        }
+      }
+    }
+    if (!depends) {
+      continue;
+    }
+    if (!passes_nan_on(*next)) {
+      break;
+    }
+    const std::string_view target = next->operand_tokens.front().text;
+    found = next->opcode == "selp" && unseen.empty() ? target : found;
+    unseen[target] = function.mentions[target] - 1;
+  }
+  return found;
+}
+
+} // namespace
 
 value require_initialised(instruction_lowering &op, value operand, instrumentation::use what) {
   if (op.module.mode.check && !llvm::isa<llvm::Constant>(operand)) {
@@ -19,7 +77,7 @@ void flag_hazard(instruction_lowering &op, value condition, instrumentation::haz
 }
 
 void instrument_nan(instruction_lowering &op, llvm::ArrayRef<value> operands, value result) {
-  if (!op.module.mode.finds_nan) {
+  if (!op.module.mode.finds_nan || op.module.is_validating) {
     return;
   }
   builder &ir = op.ir;
@@ -27,13 +85,35 @@ void instrument_nan(instruction_lowering &op, llvm::ArrayRef<value> operands, va
   for (const value each : operands) {
     is_new = ir.CreateAnd(is_new, ir.CreateFCmpORD(each, each));
   }
-  ir.if_then(is_new, [&] {
-    const auto wide = [&](size_t index) {
-      return ir.CreateFPCast(operands[std::min(index, operands.size() - 1)], ir.getDoubleTy());
-    };
-    ir.call_cold(instrumentation::make_nan, op.function.thread, op.line(), op.type.lane().width,
-                 operands.size(), wide(0), wide(1), wide(2));
-  });
+  const auto report = [&ir, is_new, inputs = operands.vec(), thread = op.function.thread,
+                       line = op.line(), width = op.type.lane().width](value is_kept) {
+    ir.if_then(ir.CreateAnd(is_new, is_kept), [&] {
+      const auto wide = [&](size_t index) {
+        return ir.CreateFPCast(inputs[std::min(index, inputs.size() - 1)], ir.getDoubleTy());
+      };
+      ir.call_cold(instrumentation::make_nan, thread, line, width, inputs.size(), wide(0), wide(1),
+                   wide(2));
+    });
+  };
+  if (const std::string_view select = deciding_select(op); !select.empty()) {
+    op.function.waiting_nans[select].emplace_back(report);
+  } else {
+    report(ir.getTrue());
+  }
+}
+
+void instrument_select(instruction_lowering &op, value result) {
+  const auto waiting = op.function.waiting_nans.extract(op.operands[0].name);
+  if (waiting.empty()) {
+    return;
+  }
+  builder &ir = op.ir;
+  const value number =
+      ir.CreateBitCast(result, op.type.width == 64 ? ir.getDoubleTy() : ir.getFloatTy());
+  const value is_nan = ir.CreateFCmpUNO(number, number);
+  for (const auto &report : waiting.mapped()) {
+    report(is_nan);
+  }
 }
 
 void instrument_return(instruction_lowering &op) {

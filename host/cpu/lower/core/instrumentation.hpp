@@ -24,6 +24,9 @@ void flag_hazard(instruction_lowering &op, value condition, instrumentation::haz
 /// Under `--find-nan`, emits a report for when only `result`, of these host floats, is a NaN.
 void instrument_nan(instruction_lowering &op, llvm::ArrayRef<value> operands, value result);
 
+/// Emits the reports of `instrument_nan` that have waited for this `selp`.
+void instrument_select(instruction_lowering &op, value result);
+
 void instrument_return(instruction_lowering &op);
 
 /// If the instruction is an allocator's annotation, passes it on to the checker.

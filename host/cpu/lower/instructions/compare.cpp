@@ -1,5 +1,6 @@
 // Comparison and selection: setp, set, selp and slct.
 #include "cpu/lower/core/floating_point.hpp"
+#include "cpu/lower/core/instrumentation.hpp"
 #include "cpu/lower/instructions/table.hpp"
 
 namespace ptxrt::cpu::lower {
@@ -101,6 +102,12 @@ void set(instruction_lowering &op) {
   op.out(op.type.is_float() ? from_host_floats(ir, results, op.type, {}) : ir.concat(results));
 }
 
+void select_by_predicate(instruction_lowering &op) {
+  const value result = op.ir.CreateSelect(op.in(3, ptx::pred), op.in(1), op.in(2));
+  op.out(result);
+  instrument_select(op, result);
+}
+
 void select_by_sign(instruction_lowering &op) {
   const ptx::type type = op.take_type(".s32.f32");
   const value sign = op.in(3, type);
@@ -114,8 +121,7 @@ void select_by_sign(instruction_lowering &op) {
 const table<rule> comparison_rules = {
     {"setp", comparable, 3, 4, set_predicate},
     {"set", ".u16.u32.s16.s32.f16.f16x2.bf16.bf16x2.f32", 3, 4, set},
-    {"selp", selectable, 4, 4,
-     [](auto &op) { op.out(op.ir.CreateSelect(op.in(3, ptx::pred), op.in(1), op.in(2))); }},
+    {"selp", selectable, 4, 4, select_by_predicate},
     {"slct", selectable, 4, 4, select_by_sign},
 };
 
