@@ -5,6 +5,7 @@
 #include "toolchain/build.hpp"
 #include "toolchain/clang.hpp"
 #include "toolchain/ir/lower.hpp"
+#include "toolchain/ir/module.hpp"
 #include "toolchain/link_errors.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/support/input_file.hpp"
@@ -110,6 +111,58 @@ constexpr std::string_view ring_write_stand_in =
     "\ndefine linkonce hidden i32 @ptxrt_ring_write(ptr %format, ptr %packed, i8 zeroext %mode, "
     "i32 %site) convergent noinline nounwind {\n  ret i32 0\n}\n";
 
+/// clang refuses variable-length arrays for NVPTX, although the back end has them. For SYCL it does
+/// so only in what a SYCL kernel reaches, and C has none.
+constexpr const char *as_sycl = "-fsycl-is-device";
+
+/// Adds the flags with which clang takes a program that it has refused so. False if there are none.
+bool add_remedy(build_options &build, const std::string &diagnostics) {
+  const auto says = [&](const char *words) { return diagnostics.find(words) != std::string::npos; };
+  const auto add = [&](const flag_list &flags) {
+    const bool is_new = std::ranges::count(build.compiler_flags, flags.back()) == 0;
+    append(build.compiler_flags, flags);
+    return is_new;
+  };
+  // A pipe cannot be read again.
+  if (build.uses_nvcc || fs::is_fifo(build.file)) {
+    return false;
+  }
+  if (extension_of(build.file) == ".c" && says("variable length arrays are not supported")) {
+    return add({"-femit-all-decls", "-Xclang", as_sycl});
+  }
+  // The program has a name of the C library for something of its own.
+  const auto clashes = {"is ambiguous", "follows non-static", "conflicting types", "redefinition"};
+  return (says("ptxrt/libc/") || says("libc_overloads.h")) && std::ranges::any_of(clashes, says) &&
+         add({"-DPTXRT_MINIMAL_LIBC"});
+}
+
+/// Runs the front end, and with `with_types` a second one for the types.
+std::vector<process_result> run_front_end(const build_options &build,
+                                          const std::optional<std::string> &input,
+                                          bool with_types) {
+  std::vector<process_call> calls = {compiler_call(build, input)};
+  if (with_types) {
+    calls.push_back(compiler_call(options_for_types(build), input));
+  }
+  std::vector<process_result> results = run_processes(calls);
+  build_options remedied = build;
+  if (results[0].succeeded || !add_remedy(remedied, results[0].err)) {
+    return results;
+  }
+  std::vector<process_result> retried = run_front_end(remedied, input, with_types);
+  // With fewer names declared, new errors would hide the clash.
+  if (!retried[0].succeeded && remedied.compiler_flags.back() != as_sycl) {
+    return results;
+  }
+  if (retried[0].succeeded && remedied.compiler_flags.back() == as_sycl) {
+    // SYCL forbids recursion, and C does not.
+    ir::module code(retried[0].out);
+    code.drop_attribute("norecurse");
+    retried[0].out = code.text();
+  }
+  return retried;
+}
+
 /// Replaces the front end's IR by the final output.
 void link(compilation &compiled, const build_options &build, bool as_bitcode) {
   flag_list flags = {as_bitcode ? "-c" : "-S", "-o", "-"};
@@ -149,11 +202,7 @@ compilation compile_once(build_options build, const compile_request &request) {
     build.compiler_flags.insert(build.compiler_flags.begin(),
                                 "-I" + fs::absolute(build.file).parent_path().string());
   }
-  std::vector<process_call> calls = {compiler_call(build, input)};
-  if (request.with_types) {
-    calls.push_back(compiler_call(options_for_types(build), input));
-  }
-  std::vector<process_result> results = run_processes(calls);
+  std::vector<process_result> results = run_front_end(build, input, request.with_types);
   compilation result = {.diagnostics = without_noise(results[0].err)};
   if (!results[0].succeeded) {
     return result;
@@ -193,7 +242,7 @@ std::string ir_with_lines(build_options build) {
     build.architecture = default_architecture;
   }
   build.needs_lines = true;
-  return run_process(compiler_call(build, input_for(build, ""))).out;
+  return run_front_end(build, input_for(build, ""), false)[0].out;
 }
 
 compilation compile(build_options build, const compile_request &request) {

@@ -2,15 +2,9 @@
 // the back end cannot compile. Each names the callers and their lines.
 #pragma once
 
-#include "loader/program/program.hpp"
-
-#include <functional>
+#include "toolchain/errors/back_end_errors.hpp"
 
 namespace ptxrt::toolchain {
-
-/// Gives the unoptimised IR with its source lines, or nothing. That takes another compilation, so
-/// it is called only after an error.
-using ir_source = std::function<std::string()>;
 
 /// Empty if all that the kernels reach is defined. `advice` ends the first line.
 std::string describe_undefined(const loader::program &code,

@@ -4,7 +4,9 @@
 #include "toolchain/ir/arithmetic.hpp"
 #include "toolchain/ir/constructors.hpp"
 #include "toolchain/ir/cycles.hpp"
+#include "toolchain/ir/globals.hpp"
 #include "toolchain/ir/maths.hpp"
+#include "toolchain/ir/signatures.hpp"
 #include "toolchain/ir/variadics.hpp"
 
 #include <algorithm>
@@ -48,6 +50,11 @@ std::string lower(std::string_view text, const lowering_options &options) {
   module code(text);
   if (!options.is_partial) {
     lower_aliases(code);
+    resolve_weak_references(code);
+    respell_exported_names(code);
+    wrap_odd_integers(code);
+    lower_empty_values(code);
+    adapt_library_calls(code);
     break_initializer_cycles(code);
   }
   if (options.uses_libdevice) {

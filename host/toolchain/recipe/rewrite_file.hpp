@@ -7,14 +7,20 @@
 
 namespace ptxrt::toolchain {
 
+inline std::string read_text(const std::filesystem::path &file) {
+  const std::ifstream stream(file);
+  if (!stream) {
+    throw std::runtime_error("cannot read " + file.string());
+  }
+  std::ostringstream text;
+  text << stream.rdbuf();
+  return text.str();
+}
+
 template <class Rewrite>
 void rewrite_file(const std::filesystem::path &from, const std::filesystem::path &to,
                   Rewrite rewrite) {
-  std::ostringstream text;
-  if (!(text << std::ifstream(from).rdbuf())) {
-    throw std::runtime_error("cannot read " + from.string());
-  }
-  const std::string result = rewrite(text.view());
+  const std::string result = rewrite(read_text(from));
   if (!(std::ofstream(to) << result << std::flush)) {
     throw std::runtime_error("cannot write " + to.string());
   }

@@ -19,20 +19,22 @@
 extern "C" {
 #endif
 
+__attribute__((format(printf, 1, 2))) int printf(const char *format, ...);
+int vprintf(const char *format, va_list arguments);
+
+#ifndef PTXRT_MINIMAL_LIBC
 typedef struct _IO_FILE FILE;
 typedef long fpos_t;
 
 extern FILE *stdout;
 extern FILE *stderr;
 
-__attribute__((format(printf, 1, 2))) int printf(const char *format, ...);
 __attribute__((format(printf, 2, 3))) int fprintf(FILE *stream, const char *format, ...);
 __attribute__((format(printf, 2, 3))) int sprintf(char *buffer, const char *format, ...);
 __attribute__((format(printf, 3, 4))) int snprintf(char *buffer, size_t size, const char *format,
                                                    ...);
 __attribute__((format(printf, 2, 3))) int asprintf(char **text, const char *format, ...);
 __attribute__((format(scanf, 2, 3))) int sscanf(const char *text, const char *format, ...);
-int vprintf(const char *format, va_list arguments);
 int vfprintf(FILE *stream, const char *format, va_list arguments);
 int vsprintf(char *buffer, const char *format, va_list arguments);
 int vsnprintf(char *buffer, size_t size, const char *format, va_list arguments);
@@ -79,6 +81,7 @@ char *tmpnam(char *buffer);
 int ungetc(int ch, FILE *stream);
 int vfscanf(FILE *stream, const char *format, va_list arguments);
 int vscanf(const char *format, va_list arguments);
+#endif
 
 #ifdef __cplusplus
 }

@@ -14,6 +14,13 @@
 extern "C" {
 #endif
 
+void *malloc(size_t size);
+void free(void *block);
+void *calloc(size_t count, size_t size);
+void *realloc(void *block, size_t size);
+void *aligned_alloc(size_t alignment, size_t size);
+
+#ifndef PTXRT_MINIMAL_LIBC
 typedef struct {
   int quot;
   int rem;
@@ -28,12 +35,6 @@ typedef struct {
   long long quot;
   long long rem;
 } lldiv_t;
-
-void *malloc(size_t size);
-void free(void *block);
-void *calloc(size_t count, size_t size);
-void *realloc(void *block, size_t size);
-void *aligned_alloc(size_t alignment, size_t size);
 
 double atof(const char *text);
 int atoi(const char *text);
@@ -77,6 +78,7 @@ __attribute__((noreturn)) void quick_exit(int status);
 int mblen(const char *text, size_t size);
 size_t mbstowcs(wchar_t *to, const char *from, size_t count);
 int mbtowc(wchar_t *to, const char *from, size_t size);
+#endif
 
 #ifdef __cplusplus
 }

@@ -8,11 +8,13 @@
 extern "C" {
 #endif
 
-void *memchr(const void *block, int byte, size_t size);
-int memcmp(const void *left, const void *right, size_t size);
 void *memcpy(void *to, const void *from, size_t size);
 void *memmove(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
+
+#ifndef PTXRT_MINIMAL_LIBC
+void *memchr(const void *block, int byte, size_t size);
+int memcmp(const void *left, const void *right, size_t size);
 
 char *strcat(char *to, const char *from);
 char *strchr(const char *text, int ch);
@@ -45,6 +47,7 @@ char *strndup(const char *text, size_t limit);
 size_t strnlen(const char *text, size_t limit);
 char *strsep(char **rest, const char *separators);
 char *strtok_r(char *text, const char *separators, char **rest);
+#endif
 
 #ifdef __cplusplus
 }

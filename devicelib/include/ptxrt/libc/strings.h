@@ -11,6 +11,9 @@ extern "C" {
 int bcmp(const void *left, const void *right, size_t size);
 void bcopy(const void *from, void *to, size_t size);
 void bzero(void *block, size_t size);
+int ffs(int bits);
+int ffsl(long bits);
+int ffsll(long long bits);
 char *index(const char *text, int ch);
 char *rindex(const char *text, int ch);
 

@@ -3,11 +3,15 @@
 #include "per_thread.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
 void *memmove(void *to, const void *from, size_t size) { return __builtin_memmove(to, from, size); }
 void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }
+
+int ffs(int bits) { return __builtin_ffs(bits); }
+int ffsl(long bits) { return __builtin_ffsl(bits); }
+int ffsll(long long bits) { return __builtin_ffsll(bits); }
 
 char *strndup(const char *text, size_t limit) {
   const size_t size = strnlen(text, limit);

@@ -10,6 +10,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#ifndef PTXRT_MINIMAL_LIBC
+
 // Each has the type of glibc's, down to `noexcept`, so that a template can deduce from its address.
 #define PTXRT_LIBC(result, name, ...)                                                              \
   __host__ __device__ result name(__VA_ARGS__) noexcept __asm__(#name)
@@ -171,3 +173,5 @@ __attribute__((noreturn)) __device__ void __throw_out_of_range(const char *);
 __attribute__((noreturn)) __device__ void __throw_out_of_range_fmt(const char *, ...);
 
 } // namespace std
+
+#endif

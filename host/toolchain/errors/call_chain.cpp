@@ -1,10 +1,9 @@
-#include "toolchain/call_chain.hpp"
+#include "toolchain/errors/call_chain.hpp"
 
 #include "loader/program/call_location.hpp"
 #include "toolchain/ir/module.hpp"
-#include "toolchain/support/symbols.hpp"
-#include "toolchain/types/ir_text.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -36,13 +35,31 @@ call_chain with_frame(call_frame frame, call_chain callers) {
   return callers;
 }
 
+using ir::after;
+using ir::consume_number;
+using metadata_index = std::map<uint64_t, std::string_view>;
+
+metadata_index index_metadata(const ir::module &code) {
+  metadata_index nodes;
+  for (const ir::entity &each : code.entities()) {
+    if (std::string_view line = each.head; ir::consume(line, "!")) {
+      const uint64_t number = consume_number(line);
+      if (ir::consume(line, " = ")) {
+        ir::consume(line, "distinct ");
+        nodes[number] = line;
+      }
+    }
+  }
+  return nodes;
+}
+
 /// From the line's `!dbg`, which is a location or a function.
-std::optional<loader::source_location> debug_location(const ir_text &index, std::string_view line) {
+std::optional<loader::source_location> debug_location(const metadata_index &index,
+                                                      std::string_view line) {
   const auto node_after = [&](std::string_view text, std::string_view mark) {
     text = after(text, mark);
-    const auto found =
-        text.empty() ? index.metadata.end() : index.metadata.find(consume_number(text));
-    return found == index.metadata.end() ? "" : found->second;
+    const auto found = text.empty() ? index.end() : index.find(consume_number(text));
+    return found == index.end() ? "" : found->second;
   };
   const std::string_view node = node_after(line, "!dbg !");
   std::string_view number = after(node, "line: ");
@@ -62,11 +79,22 @@ std::optional<loader::source_location> debug_location(const ir_text &index, std:
 
 } // namespace
 
-call_chain find_in_ir(std::string_view text, const std::string &text_file,
-                      const std::vector<std::string> &roots,
-                      const std::function<bool(std::string_view line)> &is_wanted) {
+line_test mentions(std::string name) {
+  return [name = std::move(name)](std::string_view line) {
+    return std::ranges::any_of(ir::global_names(line), [&](std::string_view each) {
+      // An overloaded intrinsic ends in its types.
+      return ir::unquoted(each) == name ||
+             (name.starts_with("llvm.") && each.starts_with(name + "."));
+    });
+  };
+}
+
+call_chain find_in_ir(std::string_view text, const std::string &file,
+                      const std::vector<std::string> &roots, const line_test &is_wanted) {
   const ir::module code(text);
-  const ir_text index(text);
+  const metadata_index index = index_metadata(code);
+  // Only an .ll file is itself the text in which we search.
+  const std::string text_file = file.ends_with(".ll") || file.ends_with(".LL") ? file : "";
   use_search search;
   for (const std::string &name : roots) {
     search.add(name, {});
@@ -120,8 +148,8 @@ call_chain find_in_ptx(const ptx::outline &outline, const std::string &text_file
         continue;
       }
       loader::source_location where = loader::location_of_call(lines, word.line);
-      if (where.line == 0 && !text_file.empty()) {
-        where = {text_file, word.line};
+      if (where.file.empty()) {
+        where = {text_file, text_file.empty() ? 0 : word.line};
       }
       call_chain chain = with_frame({user, where}, callers);
       if (word.text == name) {
@@ -133,10 +161,10 @@ call_chain find_in_ptx(const ptx::outline &outline, const std::string &text_file
   return {};
 }
 
-std::string to_text(const call_chain &chain) {
+std::string to_text(const call_chain &chain, const loader::symbol_names &names) {
   std::string text;
   for (const call_frame &frame : chain) {
-    text += fmt::format("\n  in '{}'", symbols.full_name(frame.function));
+    text += fmt::format("\n  in '{}'", names.full_name(frame.function));
     if (frame.where.line != 0) {
       text += fmt::format(" at {}:{}", ptx::shortened_path(frame.where.file), frame.where.line);
     }

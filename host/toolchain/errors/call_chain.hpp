@@ -1,7 +1,7 @@
 // Finds how a kernel reaches something, so that an error can name the callers and their lines.
 #pragma once
 
-#include "loader/program/program.hpp"
+#include "loader/program/names.hpp"
 #include "loader/support/source_location.hpp"
 
 #include <functional>
@@ -16,17 +16,21 @@ struct call_frame {
 /// The innermost frame comes first. Empty if nothing was found.
 using call_chain = std::vector<call_frame>;
 
+using line_test = std::function<bool(std::string_view line)>;
+
+/// Whether a line of IR uses this global.
+line_test mentions(std::string name);
+
 /// To the nearest line of IR that `is_wanted`, from the `roots` or else from any function. Without
-/// debug information, the lines are those of the text, if `text_file` names it.
-call_chain find_in_ir(std::string_view text, const std::string &text_file,
-                      const std::vector<std::string> &roots,
-                      const std::function<bool(std::string_view line)> &is_wanted);
+/// debug information, the lines are those of the text, if `file` is an .ll file.
+call_chain find_in_ir(std::string_view text, const std::string &file,
+                      const std::vector<std::string> &roots, const line_test &is_wanted);
 
 /// Likewise, to the nearest use of `name` in PTX. It lacks the functions that were inlined.
 call_chain find_in_ptx(const ptx::outline &outline, const std::string &text_file,
                        const std::vector<std::string> &roots, std::string_view name);
 
 /// Each frame on a new, indented line.
-std::string to_text(const call_chain &chain);
+std::string to_text(const call_chain &chain, const loader::symbol_names &names);
 
 } // namespace ptxrt::toolchain
