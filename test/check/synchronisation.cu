@@ -85,7 +85,7 @@ extern "C" __global__ void spinning(volatile int *flag, bool fixed) {
 }
 // spinning: deadlock; every thread waits, or spins on memory that cannot change
 // spinning-DAG: 2 threads of 'spinning'
-// spinning-DAG: wait in a loop, at or after, PTX line {{[0-9]+}}: nanosleep
+// spinning-DAG: wait in a loop, at or after, PTX line {{[0-9]+}}: ld.volatile.global
 // spinning-DAG: 126 threads of 'spinning'
 
 // The report locates a loop that touches no memory after the last call, and not within it.

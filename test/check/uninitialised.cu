@@ -87,7 +87,7 @@ extern "C" __global__ void grown(int index) {
   printf("%d\n", static_cast<int *>(realloc(block, 400))[index]);
 }
 // grown: a value that nothing wrote reaches global memory
-// grown: called from PTX line
+// grown: PTX line {{[0-9]+}}: a compiled call of printf or assert
 // grown: at {{.*}}uninitialised.cu:[[@LINE-4]]:
 // grown: it may come from a load at offset 4 of a 400-byte heap block
 

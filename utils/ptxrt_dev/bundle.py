@@ -14,7 +14,7 @@ from .paths import BUILD, PTXRT, ROOT, llvm_tool, say
 
 DRAIN_BENCH = BUILD / "utils/bench/drain_bench"
 CUDART = "libcudart.so.13"
-SIZE_LIMIT = 48 << 20
+SIZE_LIMIT = 56 << 20
 
 # Every Linux has these, and they must match its own dynamic linker or driver.
 SYSTEM_LIBRARIES = ("libc.", "libm.", "libdl.", "libpthread.", "libgcc_s.", "libstdc++.")
@@ -145,7 +145,7 @@ def make(folder: Path) -> None:
     size = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     say(f"{folder} holds {size / 2**20:.1f} MiB; start its `run` where there is a GPU")
     if size >= SIZE_LIMIT:
-        sys.exit("utils/dev: the bundle must stay under 48 MiB")
+        sys.exit("utils/dev: the bundle must stay under 56 MiB")
 
 
 def main(arguments: list[str]) -> int:

@@ -28,9 +28,12 @@ std::string source_map::instruction_at(uint32_t line) const {
   if (line - 1 < lines_.size()) {
     llvm::SplitString(llvm::StringRef(lines_[line - 1]).split("//").first, words);
   }
-  // A rewrite may have put a whole function's body on the line.
-  constexpr size_t longest = 200;
   const std::string text = llvm::join(words, " ");
+  // The loader puts the whole body of a writer on the call's line.
+  if (text.find("$site") != std::string::npos) {
+    return "a compiled call of printf or assert";
+  }
+  constexpr size_t longest = 200;
   return text.size() <= longest ? text : text.substr(0, longest) + "...";
 }
 

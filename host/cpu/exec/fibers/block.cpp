@@ -182,6 +182,7 @@ void block::start_thread(fiber &thread, uint32_t warp_index, uint32_t lane) {
   thread.warp = warp_index;
   thread.local_top = 0;
   thread.call_depth = 0;
+  thread.pause_line = 0;
   thread.pending_copies.clear();
   refuel(thread);
   notify<&block_observer::start_thread>(thread);
@@ -231,9 +232,11 @@ void block::park(fiber &thread) {
   leave(thread);
 }
 
-void block::add_threads_to(thread_groups &groups) const {
+void block::add_threads_to(thread_groups &groups, uint32_t fiber::*loop_line) const {
   for_each_thread([&](const warp &lanes, const fiber &thread) {
-    groups.add(launch().code(), state_.block_idx, thread.thread_idx, thread.call_stack(thread.line),
+    const bool loops = (lanes.blocked() >> thread.lane & 1) == 0 && thread.*loop_line != 0;
+    groups.add(launch().code(), state_.block_idx, thread.thread_idx,
+               thread.call_stack(loops ? thread.*loop_line : thread.line),
                describe_wait(lanes, thread));
   });
 }

@@ -51,7 +51,8 @@ public:
                     [&](uint32_t lane) { visit(each, *each.lanes[lane]); });
     }
   }
-  void add_threads_to(thread_groups &groups) const;
+  /// A thread that loops counts at `loop_line`. Under `--check`, `fiber::line` is its last poll.
+  void add_threads_to(thread_groups &groups, uint32_t fiber::*loop_line = &fiber::line) const;
 
   /// Calls a member of `block_observer` on each observer.
   template <auto Event> void notify(auto &&...arguments) const {

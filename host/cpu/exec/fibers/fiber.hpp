@@ -56,6 +56,7 @@ public:
 
   // What it waits at.
   uint32_t line = 0;
+  uint32_t pause_line = 0; ///< Where it last yielded, slept or waited to converge.
   services::collective operation = {};
   uint32_t mask = 0;
   uint32_t barrier = 0;

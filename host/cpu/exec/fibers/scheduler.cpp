@@ -44,7 +44,7 @@ public:
       worker_.stall.end_round();
       census_.poll([&](thread_groups &groups) {
         for (const std::unique_ptr<block> &each : resident_.blocks()) {
-          each->add_threads_to(groups);
+          each->add_threads_to(groups, &fiber::pause_line);
         }
       });
       time_ += all_asleep ? idle_pause.count() : simulated_round;

@@ -72,7 +72,7 @@ void fail(thread_state *thread, fault what, uint32_t line) {
 void exit_thread(thread_state *thread) { fiber::of(thread).owner->exit(fiber::of(thread)); }
 
 void yield(thread_state *thread, uint32_t line) {
-  fiber::of(thread).line = line;
+  fiber::of(thread).pause_line = line;
   fiber::of(thread).owner->yield(fiber::of(thread));
 }
 
@@ -81,14 +81,14 @@ void record_poll(thread_state *thread, const std::byte *word, uint32_t size) {
 }
 
 void converge(thread_state *thread, uint32_t point, uint32_t line) {
-  fiber::of(thread).line = line;
+  fiber::of(thread).pause_line = line;
   fiber::of(thread).owner->converge(fiber::of(thread), point);
 }
 
 void sleep(thread_state *thread, uint32_t nanoseconds, uint32_t line) {
   constexpr uint32_t max_sleep = 1'000'000;
   fiber &self = fiber::of(thread);
-  self.line = line;
+  self.pause_line = line;
   self.wake_time = device_clock::now() + std::min(nanoseconds, max_sleep);
   self.owner->wait(self, &warp::asleep);
 }
