@@ -38,7 +38,7 @@ enum class event : char {
   kernel_failed = 'F', ///< With a text if the user has not been told.
   /// The index of a place in `only_line`, a space, and why it holds no printf, unless it holds one.
   line_match = 'L',
-  check_failed = 'C',
+  check_failed = 'C', ///< With the finding's kind and place.
   output_lost = 'O'
 };
 

@@ -96,7 +96,7 @@ extern "C" __global__ void after_printf(int stays) {
     asm volatile("");
   }
 }
-// after_printf:      waits in a loop, at or after, PTX line {{[0-9]+}}: call.uni
+// after_printf:      waits in a loop, at or after, PTX line {{[0-9]+}}: a compiled call of printf
 // after_printf-NEXT: synchronisation.cu:[[@LINE-6]]:
 
 // A loop that counts its tries may end, so it gets only a warning.

@@ -25,10 +25,12 @@ void compile_command(const build_options &build, const std::filesystem::path &ou
     return;
   }
   loader::program code = build_program(build, false).code;
+  // A module has one table of call sites, so PTX that is yet to be linked gets it when it loads.
   if (!allows_undefined) {
     check_definitions(code, code.outline().kernels(), build);
+    code = loader::with_compiled_sites(std::move(code));
   }
-  write_file(output, loader::with_compiled_sites(std::move(code)).outline().source());
+  write_file(output, code.outline().source());
 }
 
 void lower_command(const std::filesystem::path &input, const std::filesystem::path &output,

@@ -160,8 +160,12 @@ int exit_code_for_reports(const std::vector<launcher::report> &reports, std::str
                                last->text.empty() ? "" : ": ", last->text));
     return kernel_failed;
   }
-  if (has_event(reports, launcher::event::check_failed)) {
-    report_failure(fmt::format("{} exited with 0, but the check found an error", name));
+  // A test runner may have hidden the report.
+  if (const auto first =
+          std::ranges::find(reports, launcher::event::check_failed, &launcher::report::what);
+      first != reports.end()) {
+    report_failure(
+        fmt::format("{} exited with 0, but the check found an error: {}", name, first->text));
     return kernel_failed;
   }
   return has_event(reports, launcher::event::output_lost) ? bad_input : success;

@@ -116,7 +116,9 @@ void finding_log::publish(const finding &found) const {
                                        found.text.details));
   }
   if (found.result == error) {
-    launcher::send(launcher::event::check_failed);
+    launcher::send(launcher::event::check_failed,
+                   fmt::format("{} in {} at {}", name_of(found.kind), found.subject,
+                               describe_place(found.places.front())));
   }
 }
 

@@ -89,7 +89,9 @@ void module_data::place(const std::vector<owned_declaration> &declared,
       const allocation_kind kind =
           item.is_managed ? allocation_kind::managed_variable : allocation_kind::internal;
       // LLVM widens a load into the padding that the alignment promises.
-      const uint64_t padded = ptx::align_up(item.size(), std::min(item.alignment, 16U));
+      // It also widens an atomic on one or two bytes to their word.
+      const uint64_t padded =
+          std::max<uint64_t>(ptx::align_up(item.size(), std::min(item.alignment, 16U)), 4);
       const uint64_t address = item.is_managed && original != nullptr
                                    ? original->variables_.at(item.name).address
                                    : allocate(padded, kind, item.alignment);

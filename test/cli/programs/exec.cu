@@ -45,7 +45,7 @@ __global__ void fail(int zero) { assert(zero != 0); }
 
 // The guide's line for CTest. The test passes, since its program checks nothing.
 // RUN: mkdir -p %t.ctest && echo 'add_test(race %t race)' > %t.ctest/CTestTestfile.cmake
-// RUN: %exits 1 %{exec} --check ctest --test-dir %t.ctest 2>&1 | grep 'ctest exited with 0, but a kernel failed'
+// RUN: %exits 1 %{exec} --check ctest --test-dir %t.ctest 2>&1 | grep 'ctest exited with 0, but the check found an error: race in kernel .* at .*exec.cu:'
 // RUN: %{exec} %t race
 // RUN: %exits 1 %{exec} --check --seed 1 %t race 2>&1 | FileCheck %s --check-prefix RACE
 // RACE: data race

@@ -31,6 +31,7 @@ PTXRT_KERNEL void update_in_order(int *cell, int *ticket, long mine, long is_ord
 }
 // CHECK: streams in order: 0
 // CHECK: check of kernel 'update_in_order': data race in global memory
+// CHECK: check of kernel 'update_in_order': data race in global memory
 // CHECK: streams that race: 999
 
 /// Sends a word to the host, raises a flag, and waits for an answer. That is no deadlock.
