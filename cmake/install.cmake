@@ -3,7 +3,7 @@
 install(DIRECTORY devicelib/include/ host/include/ DESTINATION include)
 install(TARGETS ptxrt_api ptxrt_public_headers EXPORT ptxrt LIBRARY DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ptxrt DESTINATION lib
-        FILES_MATCHING PATTERN *.bc PATTERN *.ptx PATTERN ptxrt-sites.ptx EXCLUDE PATTERN cpu EXCLUDE PATTERN cudart EXCLUDE
+        FILES_MATCHING PATTERN *.bc PATTERN *.ptx PATTERN cpu EXCLUDE PATTERN cudart EXCLUDE
         PATTERN include EXCLUDE)
 # Like the CPU device, it has the name of a library of NVIDIA's, and stays off the linker's path.
 install(TARGETS ptxrt_cudart EXPORT ptxrt LIBRARY DESTINATION lib/ptxrt/cudart)

@@ -1,7 +1,7 @@
 """run_guide.py PAGE SCRATCH [DONE]: runs a page's `console` blocks, and compares what they show.
 
-A `…` stands for a number. SCRATCH takes the place of /tmp. Commands that start with DONE are
-left out.
+A `…` stands for a number, or after a colon at the end of a line for any text. SCRATCH takes the
+place of /tmp. Commands that start with DONE are left out.
 """
 
 import re
@@ -22,7 +22,8 @@ def output_of(script):
 
 
 def matches(shown, got):
-    return re.fullmatch(re.escape(shown).replace("0x…", "0x[0-9a-f]+").replace("…", r"\d+"), got)
+    pattern = re.escape(shown).replace(re.escape(": …\n"), ": .+\n")
+    return re.fullmatch(pattern.replace("0x…", "0x[0-9a-f]+").replace("…", r"\d+"), got)
 
 
 functions = ""
