@@ -38,12 +38,17 @@ std::byte *block_checker::invalid_access(fiber &thread, uint64_t address, access
     services::bad_access(&thread, address, std::bit_cast<uint64_t>(what));
   }
   finish_access();
-  go_on_blindly(thread, reports_.add_alone(thread, {finding_kind::bounds, what.line}, [&] {
+  const finding &found = reports_.add_alone(thread, {finding_kind::bounds, what.line}, [&] {
     const std::string place = describe(thread, address);
     return report_text{fmt::format("{}: {} at {:#x}, {}",
                                    place.ends_with("freed") ? "use after free" : "out of bounds",
                                    cpu::name_of(what), address, place)};
-  }));
+  });
+  // A plain run would end here, and the kernel may rely on that to end at all.
+  if (found.result != finding::outcome::silenced && find_memory(thread, address, what) == nullptr) {
+    owner_.doom();
+  }
+  go_on_blindly(thread, found);
   // A load gets zeros, and a store is dropped. No other check looks at local memory.
   target_ = nullptr;
   address_ = local_window;
@@ -154,7 +159,7 @@ void block_checker::go_on_blindly(fiber &thread, const finding &cause) {
 
 void block_checker::park(fiber &thread) {
   finish_access();
-  owner_.record_parked_thread();
+  owner_.doom();
   thread.owner->park(thread);
 }
 

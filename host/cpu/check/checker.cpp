@@ -170,7 +170,7 @@ void launch_checker::end_round() {
     rounds_since_hold_ = 0;
     finding_log::get().release_held();
   }
-  if (rounds_since_park_ != 0 && ++rounds_since_park_ > max_rounds) {
+  if (rounds_since_doom_ != 0 && ++rounds_since_doom_ > max_rounds / 8) {
     conclude();
   }
 }
@@ -178,7 +178,7 @@ void launch_checker::end_round() {
 void launch_checker::conclude() {
   finding_log::get().release_held();
   const std::scoped_lock lock(mutex_);
-  bool fails = rounds_since_park_ != 0;
+  bool fails = rounds_since_doom_ != 0;
   for (const finding *each : findings_) {
     if (each->result == finding::outcome::error) {
       fails |= !launch.mode().keeps_going;
@@ -196,8 +196,8 @@ void launch_checker::report_fatal(finding_kind kind, std::vector<uint32_t> call_
                                   cu::result status, std::string_view what,
                                   std::string_view details) {
   std::call_once(has_ended_, [&] {
-    // Threads may be waiting for the one that was parked, which is no news.
-    if (kind == finding_kind::deadlock && rounds_since_park_ != 0) {
+    // Threads may be waiting for the one that failed, which is no news.
+    if (kind == finding_kind::deadlock && rounds_since_doom_ != 0) {
       conclude();
       return;
     }

@@ -80,9 +80,9 @@ public:
   /// For what ends the launch at once. Only the first is reported.
   void report_fatal(finding_kind kind, std::vector<uint32_t> call_stack, cu::result status,
                     std::string_view what, std::string_view details);
-  /// A thread has stopped for good, so the launch must fail. The others get some more rounds.
-  void record_parked_thread() { ++rounds_since_park_; }
-  /// Counts a round. Held findings are printed, and a launch with a parked thread ends, in time.
+  /// The launch must fail, as a thread has faulted or stopped for good. It gets some more rounds.
+  void doom() { rounds_since_doom_ |= 1; }
+  /// Counts a round. Held findings are printed, and a doomed launch ends, in time.
   void end_round();
   /// Prints the first warning, and lets the launch continue.
   void warn(std::string_view what, std::string_view details);
@@ -95,7 +95,7 @@ public:
   std::shared_ptr<statistics> stats; ///< Under `--stats`.
 
 private:
-  /// Fails the launch if a thread was parked, or if a finding calls for that.
+  /// Fails the launch if it is doomed, or if a finding calls for that.
   void conclude();
 
   uint32_t block_count_;
@@ -105,7 +105,7 @@ private:
   std::set<const finding *> findings_;
   // Each is zero until it starts to count.
   std::atomic<uint32_t> rounds_since_hold_ = 0;
-  std::atomic<uint32_t> rounds_since_park_ = 0;
+  std::atomic<uint32_t> rounds_since_doom_ = 0;
 };
 
 } // namespace ptxrt::cpu::check
