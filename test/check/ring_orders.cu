@@ -5,6 +5,7 @@
 
 __device__ char general[] = "%u %d %s\n";
 
+// NOLINTNEXTLINE(performance-enum-size): it is a kernel's argument
 enum writer : int { with_strings, with_any_format, with_numbers, with_text, writer_count };
 
 __device__ void print_with(int chosen, int round) {

@@ -165,12 +165,14 @@ finding &launch_checker::add_finding(const sighting &seen,
 }
 
 void launch_checker::end_round() {
-  constexpr uint32_t max_rounds = 4096;
-  if (rounds_since_hold_ != 0 && ++rounds_since_hold_ > max_rounds) {
+  const auto exceeds = [](std::atomic<uint32_t> &rounds, uint32_t limit) {
+    return rounds != 0 && rounds.fetch_add(1) > limit;
+  };
+  if (exceeds(rounds_since_hold_, 4096)) {
     rounds_since_hold_ = 0;
     finding_log::get().release_held();
   }
-  if (rounds_since_doom_ != 0 && ++rounds_since_doom_ > max_rounds / 8) {
+  if (exceeds(rounds_since_doom_, 512)) {
     conclude();
   }
 }

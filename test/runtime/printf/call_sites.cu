@@ -24,7 +24,8 @@ PTXRT_KERNEL void alternate() {
 
 // RUN: %{run} --kernel forms | FileCheck %s --match-full-lines --strict-whitespace
 #define TEN(x) x x x x x x x x x x
-#define TEN_FROM(n) n, n + 1, n + 2, n + 3, n + 4, n + 5, n + 6, n + 7, n + 8, n + 9
+#define TEN_FROM(n)                                                                                \
+  (n), (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5, (n) + 6, (n) + 7, (n) + 8, (n) + 9
 #define TEN_OF(x) x, x, x, x, x, x, x, x, x, x
 
 PTXRT_KERNEL void forms() {

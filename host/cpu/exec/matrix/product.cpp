@@ -114,7 +114,19 @@ float fused_sum(const instruction &operation, const float *a, const float *b, fl
           : std::bit_cast<double>(std::bit_cast<uint64_t>(exact) & float_bits));
 }
 
-/// The same for a whole matrix, eight columns at a time. Floats must hold each product, and 2 to
+/// Rounds four sums, whose terms count units of 2 to the -25 times `power`.
+[[gnu::target("avx2")]] void store_sums(bool is_half, __m128i products, __m128 addend, __m128 power,
+                                        float *to) {
+  const __m256d exact =
+      (_mm256_cvtepi32_pd(products) + _mm256_cvtps_pd(addend)) * (_mm256_cvtps_pd(power) * 0x1p-25);
+  const __m256d kept = _mm256_castsi256_pd(_mm256_set1_epi64x(static_cast<int64_t>(float_bits)));
+  _mm_storeu_ps(to, _mm256_cvtpd_ps(_mm256_and_pd(exact, kept)));
+  for (size_t column = 0; is_half && column < 4; ++column) {
+    to[column] = static_cast<float>(round_to_half(exact[column]));
+  }
+}
+
+/// `fused_sum` for a whole matrix, eight columns at a time. Floats must hold each product, and 2 to
 /// the 25 over its exponent.
 [[gnu::target("avx2")]] void fused_sums_in_vectors(const instruction &operation,
                                                    const float_matrix &a, const float_matrix &b,
@@ -165,21 +177,10 @@ float fused_sum(const instruction &operation, const float *a, const float *b, fl
           total = _mm256_add_epi32(total, _mm256_cvttps_epi32(products * scale));
         }
         const __m256 cut = _mm256_round_ps(addends * scale, _MM_FROUND_TRUNC);
-        const auto finish = [&](__m128i products, __m128 addend, __m128 power,
-                                float *to) __attribute__((target("avx2"))) {
-          const __m256d exact = (_mm256_cvtepi32_pd(products) + _mm256_cvtps_pd(addend)) *
-                                (_mm256_cvtps_pd(power) * 0x1p-25);
-          const __m256d kept =
-              _mm256_castsi256_pd(_mm256_set1_epi64x(static_cast<int64_t>(float_bits)));
-          _mm_storeu_ps(to, _mm256_cvtpd_ps(_mm256_and_pd(exact, kept)));
-          for (size_t column = 0; is_half && column < 4; ++column) {
-            to[column] = static_cast<float>(round_to_half(exact[column]));
-          }
-        };
-        finish(_mm256_castsi256_si128(total), _mm256_castps256_ps128(cut),
-               _mm256_castps256_ps128(top), own);
-        finish(_mm256_extracti128_si256(total, 1), _mm256_extractf128_ps(cut, 1),
-               _mm256_extractf128_ps(top, 1), own + 4);
+        store_sums(is_half, _mm256_castsi256_si128(total), _mm256_castps256_ps128(cut),
+                   _mm256_castps256_ps128(top), own);
+        store_sums(is_half, _mm256_extracti128_si256(total, 1), _mm256_extractf128_ps(cut, 1),
+                   _mm256_extractf128_ps(top, 1), own + 4);
       }
     }
   }

@@ -74,7 +74,7 @@ access_mode take_access_mode(instruction_lowering &op, bool is_load) {
 void describe_data(instruction_lowering &op, std::span<const ptx::operand> elements,
                    access_mode mode) {
   if (!op.module.mode.check || op.module.is_validating ||
-      !(may_be_global(mode.where) || mode.where == ptx::space::shared)) {
+      (!may_be_global(mode.where) && mode.where != ptx::space::shared)) {
     return;
   }
   builder &ir = op.ir;
