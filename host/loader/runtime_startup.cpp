@@ -42,7 +42,7 @@ std::optional<uint64_t> buffer_id(const driver &api, cu::address address) {
 /// The pointers of argv, its null, and then the strings. That null is also the empty environment.
 buffer upload_argv(const context &owner, std::span<const std::string> words) {
   std::vector<cu::address> pointers(words.size() + 1);
-  std::string bytes(std::span(pointers).size_bytes(), '\0');
+  std::string bytes(pointers.size() * sizeof(pointers[0]), '\0');
   for (size_t index = 0; index < words.size(); ++index) {
     pointers[index] = bytes.size();
     bytes.append(words[index]).push_back('\0');
