@@ -80,6 +80,9 @@ __global__ void allocate() { printf((kept = malloc(2 << 20)) != nullptr ? "got i
 // HANG:         buffered
 // HANG-NEXT:    step 2
 // HANG-NEXT:    1 earlier printf call(s) not shown
+// HANG-NEXT:    this is where the threads stand:
+// HANG-NEXT:    1 thread of 'hang'
+// HANG:         exec.cu:
 // TIMEOUT-NEXT: ptxrt: sh timed out after
 // SIGINT-NEXT:  was interrupted
 __global__ void hang(volatile int *has_printed) {
