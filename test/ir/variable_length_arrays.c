@@ -17,7 +17,7 @@ static int trace(int size, int square[size][size]) {
   return rest + square[size - 1][size - 1] + level + (int)sizeof smaller;
 }
 
-int main(int argc, char **argv) {
+int main(int argc, __attribute__((unused)) char **argv) {
   const int size = argc + 3;
   int square[size][size];
   for (int i = 0; i < size * size; ++i) {
