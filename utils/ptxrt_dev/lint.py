@@ -79,6 +79,9 @@ def tidy_flags(name: str) -> Command:
     root = packages.cuda_root()
     if name.endswith(".c") and "<cuda.h>" in (ROOT / name).read_text():
         return ["--", "-isystem", root / "include", f"-I{ROOT}/host/include"]
+    if name == "test/ir/variable_length_arrays.c":
+        # For NVPTX, clang takes them only in the mode that ptxrt falls back on.
+        return ["--"]
     if name.endswith(".c"):
         return ["--", "--target=nvptx64", "-nostdlibinc", f"-I{include}", f"-I{include}/ptxrt/libc"]
     if "cuda_program" not in name and "REQUIRES: nvcc" not in (ROOT / name).read_text():
