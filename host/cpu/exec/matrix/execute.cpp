@@ -55,11 +55,11 @@ public:
       return write_result();
     case opcode::load:
       access_lines(operation_.d);
-      transpose_whole(operation_.d.columns, operation_.d.rows, operation_.d.type);
+      transpose_at(0, operation_.d.columns, operation_.d.rows, operation_.d.type);
       return write_result();
     case opcode::store:
       read_source();
-      transpose_whole(operation_.a.rows, operation_.a.columns, operation_.a.type);
+      transpose_at(0, operation_.a.rows, operation_.a.columns, operation_.a.type);
       return access_lines(operation_.a);
     case opcode::multiply:
       return multiply_layers();
@@ -99,9 +99,6 @@ private:
       std::memcpy(before.data(), &matrix_[index][offset], rows * columns * size_of(type));
       transpose(before.data(), rows, columns, size_of(type), &matrix_[index][offset]);
     }
-  }
-  void transpose_whole(size_t rows, size_t columns, element type) {
-    transpose_at(0, rows, columns, type);
   }
   void transpose_tiles(shape tiles) {
     for (size_t offset = 0; offset < tiles.bytes(); offset += tile_size) {

@@ -244,8 +244,8 @@ void matrix_product(instruction_lowering &op) {
 }
 
 /// The shapes of wmma for a factor or an accumulator of this type.
-product_shape require_wmma_shape(instruction_lowering &op, element type, bool is_any_factor) {
-  if (type == element::f32 && is_any_factor && op.take(".m16n16k8")) {
+product_shape require_wmma_shape(instruction_lowering &op, element type) {
+  if (type == element::f32 && op.take(".m16n16k8")) {
     return {16, 16, 8};
   }
   return type == element::tf32  ? require_shape(op, {{16, 16, 8}})
@@ -265,7 +265,7 @@ template <bool Loads> void move_fragment(instruction_lowering &op) {
   if (type != element::f16 && type != element::f64 && accumulates != (use == role::accumulator)) {
     op.fail("this matrix cannot be of type {}", op.type.name);
   }
-  const matrix::shape moved = require_wmma_shape(op, type, true).of(use, type);
+  const matrix::shape moved = require_wmma_shape(op, type).of(use, type);
   call.operation.transposes = (op.require_one_of({".row", ".col"}) == 1) != (use == role::b);
   call.operation.where = op.take(".global")                            ? ptx::space::global
                          : op.take_one_of({".shared", ".shared::cta"}) ? ptx::space::shared
@@ -300,7 +300,7 @@ void fragment_product(instruction_lowering &op) {
   }
   take_result_modifiers(op, call.operation);
   call.operation.saturates |= is_half && op.module.outline.version < 65 && op.take(".satfinite");
-  call.set_shapes(require_wmma_shape(op, a, false), a, b, c);
+  call.set_shapes(require_wmma_shape(op, a), a, b, c);
   if (a == element::tf32) {
     // For sm_90, ptxas makes it of instructions with a k of 4.
     call.operation.depth = 4;
