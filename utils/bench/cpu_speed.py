@@ -15,8 +15,9 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,17 +25,21 @@ from cuda_driver import Driver
 from growing_ptx import HEADER, SHAPES
 from launcher import ptx_of
 from report import Table, common_options, save, show
-from workloads import Pocl, on_cpu_device, tensor_core_workloads, workloads
+from workloads import TILE, Pocl, on_cpu_device, tensor_core_workloads, workloads
 
 SCALES = (1, 2, 4, 8)
 
 T = TypeVar("T")
 
 
-def in_subprocess(settings: dict[str, str], function: Callable[..., T], *arguments: Any) -> T:
-    """Calls a function in a new process, with these variables added to its environment."""
+def subprocess_with(settings: dict[str, str]) -> ProcessPoolExecutor:
+    """A new process, with these variables added to its environment."""
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, context, set_environment, (settings,)) as pool:
+    return ProcessPoolExecutor(1, context, set_environment, (settings,))
+
+
+def in_subprocess(settings: dict[str, str], function: Callable[..., T], *arguments: Any) -> T:
+    with subprocess_with(settings) as pool:
         return pool.submit(function, *arguments).result()
 
 
@@ -55,7 +60,7 @@ def with_ratios(rows: Table) -> Table:
     return {**{name: row + ratios[name] for name, row in rows.items()}, "geometric mean": means}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Bench:
     library: Path
     ptx: str
@@ -79,12 +84,24 @@ class Bench:
             for work in tensor_core_workloads(plain)
         }
 
-    def alone(self) -> dict[str, float]:
-        driver = Driver(self.library)
-        return {
-            work.name: median_milliseconds([on_cpu_device(driver, self.ptx, work)], 3)[0]
-            for work in workloads(64 if self.is_small else 256)
-        }
+    def launch(self, name: str) -> float:
+        return launches_of(self)[name]()
+
+    def in_modes(self, modes: Sequence[dict[str, str]]) -> Table:
+        """Each mode has a process, and they take turns."""
+
+        def launch_in(pool: ProcessPoolExecutor, name: str) -> float:
+            return pool.submit(self.launch, name).result()
+
+        with ExitStack() as stack:
+            pools = [stack.enter_context(subprocess_with(settings)) for settings in modes]
+            return {
+                work.name: median_milliseconds(
+                    [partial(launch_in, pool, work.name) for pool in pools],
+                    1 if self.is_small else 15,
+                )
+                for work in workloads(TILE)
+            }
 
     def peak_mebibytes(self, blocks: int) -> float:
         """Of a kernel with shared memory and barriers, whose buffers do not grow with the grid."""
@@ -118,6 +135,15 @@ class Bench:
         return rows
 
 
+@cache
+def launches_of(bench: Bench) -> dict[str, Callable[[], float]]:
+    driver = Driver(bench.library)
+    return {
+        work.name: on_cpu_device(driver, bench.ptx, work)
+        for work in workloads(64 if bench.is_small else 256)
+    }
+
+
 def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
     """Prints each table as it is measured, and returns them all."""
     ptx = ptx_of(ptxrt, "cpu_kernels.cu", "ptxrt", scratch)
@@ -136,11 +162,10 @@ def measure(ptxrt: Path, is_small: bool, scratch: Path) -> dict[str, Table]:
         with_ratios(in_subprocess({}, bench.tensor_cores, matrices)),
     )
 
-    runs = [in_subprocess(settings, bench.alone) for settings in (check, {}, fibers)]
     tables["check"] = show(
         "--check",
         ["check ms", "plain ms", "fibers ms", "over plain", "over fibers"],
-        with_ratios({name: [run[name] for run in runs] for name in runs[0]}),
+        with_ratios(bench.in_modes([check, {}, fibers])),
     )
 
     counts = (10**3, 10**4 if is_small else 10**6)

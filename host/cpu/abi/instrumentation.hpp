@@ -14,14 +14,18 @@ std::byte *begin_access(thread_state *thread, uint64_t address, uint64_t what,
                         uint64_t address_shadow);
 using access_service = decltype(&begin_access);
 
-/// The checker's own `begin_access`, specialised for a weak access. It bypasses the executor and
-/// any other observer, because these calls take most of the time of `--check`.
+/// The checker's own `begin_access`, specialised for this access. It bypasses the executor and any
+/// other observer, because these calls take most of the time of `--check`.
 access_service checker_service_for(access what);
+
+/// Whether only the checker needs the access. A seeded schedule may pause around a strong one.
+inline bool goes_to_checker(const modes &mode, access_mode what) {
+  return mode.check && !(what.is_strong() ? mode.is_deterministic() : mode.stats);
+}
 
 /// The function that generated code calls to begin this access.
 inline access_service service_for(const modes &mode, access what) {
-  return mode.check && !mode.stats && !what.mode.is_strong() ? checker_service_for(what)
-                                                             : begin_access;
+  return goes_to_checker(mode, what.mode) ? checker_service_for(what) : begin_access;
 }
 
 /// What a function does with the value of a volatile load, an atomic or a call.
@@ -34,6 +38,7 @@ enum class load_use : uint8_t {
 };
 /// Follows every strong access. A compare-and-swap may not have stored.
 void end_access(thread_state *thread, uint32_t has_stored, load_use use);
+void checker_end_access(thread_state *thread, uint32_t has_stored, load_use use);
 void fence(thread_state *thread, memory_order order, memory_scope scope);
 /// Follows a call, so that a thread that then spins is not reported in the function that it left.
 void end_call(thread_state *thread, uint32_t line);

@@ -1,12 +1,15 @@
 // What generated code passes to the executor for a tensor-core instruction.
 //
-// The 32 lanes of a warp hold a matrix together, and each lane's share is its fragment. A lane puts
-// its fragments into a `frame` and waits. The last to arrive runs the instruction for all of them.
+// The 32 lanes of a warp hold a matrix together, and each lane's share is its fragment. Suspending
+// 32 lanes costs more than a product, so instructions run in batches. A lane copies the batch's
+// inputs to its warp's `register_file` and waits, and the last to arrive runs the batch for all.
 #pragma once
 
 #include "cpu/abi/thread.hpp"
 #include "narrow_float.hpp"
 #include "ptx/declaration.hpp"
+
+#include <vector>
 
 namespace ptxrt::cpu::matrix {
 
@@ -31,6 +34,21 @@ struct shape {
   constexpr uint32_t fragment_bytes() const { return bytes() / 32; }
 };
 
+/// One word of each lane.
+using warp_register = std::array<uint32_t, 32>;
+using register_index = uint8_t;
+using warp_registers = std::array<warp_register, 256>;
+
+struct alignas(64) register_file {
+  warp_registers values;
+  warp_registers shadows; ///< Under `--check`. As in memory, a set bit means initialised.
+};
+
+/// A matrix, and the register of each word of its fragments.
+struct operand : shape {
+  std::array<register_index, 16> registers;
+};
+
 enum class opcode : uint8_t {
   load_rows,  ///< `ldmatrix`, to D.
   store_rows, ///< `stmatrix`, from A.
@@ -50,27 +68,18 @@ struct instruction {
   bool saturates;  ///< Integers clamp, and floats stay finite.
   bool transposes; ///< The matrix in memory, or A, is stored by columns.
   bool has_b_by_rows;
-  uint8_t unused;
-  shape a, b, c, d;
-  uint32_t padding;
+  operand a, b, c, d;
+  register_index address; ///< Generic. The next register has its high word.
+  register_index stride;  ///< In elements.
 
-  constexpr bool accesses_memory() const {
-    return what != opcode::transpose && what < opcode::multiply;
-  }
-};
-static_assert(std::has_unique_object_representations_v<instruction>);
-
-/// D takes the place of C.
-struct frame {
-  instruction operation;
-  uint64_t address; ///< Generic.
-  uint64_t stride;  ///< In elements.
-  std::array<std::byte, 64> a;
-  std::array<std::byte, 32> b;
-  std::array<std::byte, 32> c;
+  constexpr bool loads() const { return what == opcode::load || what == opcode::load_rows; }
+  constexpr bool stores() const { return what == opcode::store || what == opcode::store_rows; }
 };
 
-/// A `device_function` whose frame is a `frame`. So under `--check` it gets the frame's shadow.
-void execute(thread_state *thread, std::byte *operands);
+using batch = std::vector<instruction>;
+
+/// Of the thread's warp. Between batches, a lane may use its own word of each register.
+register_file *registers(thread_state *thread);
+void execute(thread_state *thread, const batch *instructions);
 
 } // namespace ptxrt::cpu::matrix

@@ -36,14 +36,34 @@ public:
   /// Sets whether the bytes of a range are allowed.
   void set_addressable(uint64_t offset, uint64_t size, bool is_addressable) const;
 
-  /// Whether `find_races` must come before `append`. A read after only reads needs none.
-  static bool may_conflict(cell &word, uint32_t epoch, bool writes) {
+  /// Whether `find_races` must come before `append`. A read after only reads needs none, and nor do
+  /// the commonest accesses to a word with one record, which this may drop as `find_races` would.
+  [[gnu::always_inline]] static bool may_conflict(cell &word, uint32_t epoch,
+                                                  const access_record next) {
     if (word.epoch != epoch) {
       word.epoch = epoch;
-      word.count = 0;
-      word.has_write = word.has_release = word.is_saturated = word.has_evicted_read = false;
+      word.has_release = false;
+      forget(word);
+      return false;
     }
-    return word.has_write || (writes && word.count != 0);
+    if (!word.has_write && !next.writes()) {
+      return false;
+    }
+    const access_record &earlier = word.newest;
+    const bool is_own = earlier.block == next.block && earlier.lanes == next.lanes &&
+                        earlier.access.warp == next.access.warp;
+    if (word.count != 1 || !next.writes()) {
+      return word.count != 1 || !is_own;
+    }
+    const bool replaces = (is_own && next.access.scope <= earlier.access.scope) ||
+                          (next.access.kind >= access_kind::atomic && earlier.writes() &&
+                           are_morally_strong(earlier, next));
+    if (!replaces || (earlier.access.bytes & ~next.access.bytes) != 0) {
+      return true;
+    }
+    word.has_release &= next.access.scope != strong_scope::none;
+    forget(word);
+    return false;
   }
 
   /// Drops the records that one lane's access makes redundant. Calls `report` with each record that
@@ -126,17 +146,35 @@ public:
     last = next;
   }
 
-  /// Appends a read if that is all there is to do, and the word has room.
-  [[gnu::always_inline]] bool try_read(size_t index, uint32_t epoch,
-                                       const access_record next) const {
-    if (cell &word = at(index); may_conflict(word, epoch, false) || word.count >= depth_) {
+  /// Appends a record if that is all there is to do, and the word has room.
+  [[gnu::always_inline]] bool try_append(size_t index, uint32_t epoch,
+                                         const access_record next) const {
+    if (cell &word = at(index); may_conflict(word, epoch, next) || word.count >= depth_) {
       return false;
     }
     append(index, next);
     return true;
   }
 
+  /// Adds a read to the newest record, if that is of the same instruction of the same warp. Only
+  /// for one block's shared memory.
+  [[gnu::always_inline]] bool try_join(size_t index, uint32_t epoch,
+                                       const access_record next) const {
+    cell &word = at(index);
+    if (word.epoch != epoch || word.has_write || !word.newest.has_attributes(next.access) ||
+        word.newest.line != next.line || word.newest.time != next.time) {
+      return false;
+    }
+    word.newest.lanes |= next.lanes;
+    return true;
+  }
+
 private:
+  static void forget(cell &word) {
+    word.count = 0;
+    word.has_write = word.is_saturated = word.has_evicted_read = false;
+  }
+
   /// Each slot is an array of its own, so that unused slots touch no pages.
   access_record &older(size_t index, uint32_t slot) const {
     return reinterpret_cast<access_record *>(&at(words_))[slot * words_ + index];

@@ -42,6 +42,26 @@ uint64_t needed_size(access what) {
   return what.size == 16 && what.mode.kind == access_kind::load ? 12 : what.size;
 }
 
+template <uint16_t Size> bool is_initialised(const std::byte *shadow) {
+  uint32_t bits = UINT32_MAX;
+  std::memcpy(&bits, shadow, Size);
+  return bits == UINT32_MAX;
+}
+
+/// Whether a weak load need not be recorded.
+bool is_saturated(access_history::cell &word, uint32_t epoch) {
+  return std::atomic_ref(word.is_saturated).load(std::memory_order_relaxed) &&
+         std::atomic_ref(word.epoch).load(std::memory_order_relaxed) == epoch;
+}
+
+/// What a store puts into the `word`th word that it touches, for its record.
+uint32_t stored_value(const fiber &thread, access what, size_t word) {
+  const uint32_t mask = what.size >= 4 ? UINT32_MAX : (1U << 8 * what.size) - 1;
+  return what.mode.kind == access_kind::store && thread.stored_line == what.line
+             ? hash_of_stored(thread.stored[word] & mask)
+             : 0;
+}
+
 void record_origin(fiber &thread, uint64_t address, access what) {
   if (what.mode.kind != access_kind::store &&
       (thread.access_shadow[0] & thread.access_shadow[what.size - 1]) != std::byte{0xFF})
@@ -114,18 +134,13 @@ template <bool IsShared>
       __builtin_prefetch(&word + 16);
     }
     if (!IsShared && what.mode.kind == access_kind::load && !what.mode.is_strong() &&
-        std::atomic_ref(word.is_saturated).load(std::memory_order_relaxed) &&
-        std::atomic_ref(word.epoch).load(std::memory_order_relaxed) == owner_.epoch) {
+        is_saturated(word, owner_.epoch)) {
       continue;
     }
     std::conditional_t<IsShared, no_lock, cell_lock> lock(word);
     access_record next = record_of(thread, address, what);
-    if (what.mode.kind == access_kind::store && thread.stored_line == what.line) {
-      const uint32_t mask = what.size >= 4 ? UINT32_MAX : (1U << 8 * what.size) - 1;
-      next.access.value = hash_of_stored(thread.stored[index - offset / 4] & mask);
-    }
-    if (access_history::may_conflict(word, IsShared ? shared_epoch_ : owner_.epoch,
-                                     what.mode.kind != access_kind::load)) {
+    next.access.value = stored_value(thread, what, index - offset / 4);
+    if (access_history::may_conflict(word, IsShared ? shared_epoch_ : owner_.epoch, next)) {
       if (!std::exchange(has_looked, true)) {
         reports_.begin_instruction();
       }
@@ -237,6 +252,19 @@ std::byte *block_checker::begin_on_host(fiber &thread, uint64_t address, access 
   return host_store_.bytes.data();
 }
 
+[[gnu::always_inline]] inline std::byte *block_checker::begin_strong(uint64_t address, access what,
+                                                                     std::byte *host) {
+  if (host != substitute_.data()) {
+    what_ = what;
+    address_ = address;
+    host_ = host;
+    if (!activity_.has_changed) {
+      std::memcpy(old_value_.data(), host, what.size);
+    }
+  }
+  return host;
+}
+
 std::byte *block_checker::begin_access(fiber &thread, uint64_t address, access what,
                                        std::byte *host) {
   const ptx::space where = space_of(address);
@@ -251,23 +279,15 @@ std::byte *block_checker::begin_access(fiber &thread, uint64_t address, access w
                                                       : clean_shadow_.data();
     record_origin(thread, address, what);
   }
-  if (what.mode.is_strong() && host != substitute_.data()) {
-    what_ = what;
-    address_ = address;
-    host_ = host;
-    if (!activity_.has_changed) {
-      std::memcpy(old_value_.data(), host, what.size);
-    }
-  }
-  return host;
+  return what.mode.is_strong() ? begin_strong(address, what, host) : host;
 }
 
-template <ptx::space Where, access_kind Kind, bool IsWord>
+template <ptx::space Where, access_kind Kind>
 [[gnu::noinline]] std::byte *block_checker::begin_weak(thread_state *state, uint64_t address,
                                                        uint64_t packed, uint64_t address_shadow) {
   fiber &thread = fiber::of(state);
   const auto given = std::bit_cast<access>(packed);
-  const access what = {given.line, IsWord ? uint16_t{4} : given.size, {Where, Kind}};
+  const access what = {given.line, given.size, {Where, Kind}};
   if (address_shadow != 0) [[unlikely]] {
     instrumentation::use_uninitialised(state, instrumentation::use::address, what.line);
   }
@@ -278,26 +298,101 @@ template <ptx::space Where, access_kind Kind, bool IsWord>
   return self.begin_global(thread, address, what);
 }
 
-std::byte *block_checker::load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
-                                           uint64_t address_shadow) {
+template <access_kind Kind, uint16_t Size>
+[[gnu::noinline]] std::byte *block_checker::begin_shared_word(thread_state *state, uint64_t address,
+                                                              uint64_t packed,
+                                                              uint64_t address_shadow) {
   fiber &thread = fiber::of(state);
   block_checker &self = *data_of(thread).checker;
-  const access what = {
-      std::bit_cast<access>(packed).line, 4, {ptx::space::shared, access_kind::load}};
+  const access what = {std::bit_cast<access>(packed).line, Size, {ptx::space::shared, Kind}};
   const uint64_t offset = address - shared_start;
-  if ((address_shadow | offset % 4) == 0 && offset < self.shared_shadow_.size() / 4 * 4 &&
-      offset - self.reserved_.offset >= self.reserved_.size) {
-    uint32_t initialised = 0;
-    thread.access_shadow = &self.shared_shadow_[offset];
-    std::memcpy(&initialised, thread.access_shadow, sizeof initialised);
-    // Initialised bytes are always addressable.
-    if (initialised == ~0U && self.shared_.try_read(offset / 4, self.shared_epoch_,
-                                                    self.record_of(thread, address, what))) {
+  // Initialised bytes are always addressable.
+  if ((address_shadow | offset % Size) == 0 && offset < self.shared_words_end_ &&
+      offset - self.reserved_.offset >= self.reserved_.size &&
+      (Kind == access_kind::load ? is_initialised<Size>(&self.shared_shadow_[offset])
+                                 : is_addressable(self.shared_, offset, Size))) [[likely]] {
+    access_record next = self.record_of(thread, address, what);
+    next.access.value = stored_value(thread, what, 0);
+    if (self.shared_.try_append(offset / 4, self.shared_epoch_, next)) [[likely]] {
+      if (Kind == access_kind::store) {
+        self.target_ = nullptr;
+        self.activity_.has_changed = true;
+      }
+      thread.access_shadow = &self.shared_shadow_[offset];
       return thread.block->shared + offset;
     }
   }
-  return begin_weak<ptx::space::shared, access_kind::load, true>(state, address, packed,
-                                                                 address_shadow);
+  return begin_weak<ptx::space::shared, Kind>(state, address, packed, address_shadow);
+}
+
+std::byte *block_checker::load_shared_again(thread_state *state, uint64_t address, uint64_t packed,
+                                            uint64_t address_shadow) {
+  fiber &thread = fiber::of(state);
+  const block_checker &self = *data_of(thread).checker;
+  const access what = {std::bit_cast<access>(packed).line, 4, {ptx::space::shared}};
+  const uint64_t offset = address - shared_start;
+  if ((address_shadow | offset % 4) == 0 && offset < self.shared_words_end_ &&
+      is_initialised<4>(&self.shared_shadow_[offset]) &&
+      self.shared_.try_join(offset / 4, self.shared_epoch_,
+                            self.record_of(thread, address, what))) {
+    thread.access_shadow = const_cast<std::byte *>(&self.shared_shadow_[offset]);
+    return thread.block->shared + offset;
+  }
+  return begin_shared_word<access_kind::load, 4>(state, address, packed, address_shadow);
+}
+
+template <access_kind Kind, uint16_t Size>
+std::byte *block_checker::begin_global_word(thread_state *state, uint64_t address, uint64_t packed,
+                                            uint64_t address_shadow) {
+  constexpr auto fall_back = begin_weak<ptx::space::global, Kind>;
+  constexpr bool is_load = Kind == access_kind::load;
+  fiber &thread = fiber::of(state);
+  block_checker &self = *data_of(thread).checker;
+  const access what = {std::bit_cast<access>(packed).line, Size, {ptx::space::global, Kind}};
+  const region &memory = thread.block->regions[region_index(address)];
+  if (address_shadow != 0 || !fits(memory, address, what)) [[unlikely]] {
+    return fall_back(state, address, packed, address_shadow);
+  }
+  const allocation_shadow &target = *self.shadows_[region_index(address)];
+  const uint64_t offset = address - target.base;
+  thread.access_shadow = target.initialised.data() + offset;
+  if (self.host_store_.host != nullptr || target.is_on_host || data_of(thread).is_copying ||
+      address >= target.heap_start.load(std::memory_order_relaxed) ||
+      (is_load && !is_initialised<Size>(thread.access_shadow))) [[unlikely]] {
+    return fall_back(state, address, packed, 0);
+  }
+  access_history::cell &word = target.accesses.at(offset / 4);
+  __builtin_prefetch(&word + 32);
+  if (!is_load || !is_saturated(word, self.owner_.epoch)) {
+    const std::atomic_ref is_locked(word.is_locked);
+    if (is_locked.exchange(true, std::memory_order_acquire)) [[unlikely]] {
+      return fall_back(state, address, packed, 0);
+    }
+    access_record next = self.record_of(thread, address, what);
+    next.access.value = stored_value(thread, what, 0);
+    const bool is_recorded = target.accesses.try_append(offset / 4, self.owner_.epoch, next);
+    is_locked.store(false, std::memory_order_release);
+    if (!is_recorded) [[unlikely]] {
+      return fall_back(state, address, packed, 0);
+    }
+  }
+  self.what_ = std::bit_cast<access>(packed);
+  self.address_ = address;
+  self.target_ = &target;
+  self.activity_.has_changed |= !is_load;
+  return memory.host + (address - memory.start);
+}
+
+std::byte *block_checker::begin_shared_strong(thread_state *state, uint64_t address,
+                                              uint64_t packed, uint64_t address_shadow) {
+  if (address_shadow != 0) [[unlikely]] {
+    return instrumentation::begin_access(state, address, packed, address_shadow);
+  }
+  fiber &thread = fiber::of(state);
+  block_checker &self = *data_of(thread).checker;
+  const auto what = std::bit_cast<access>(packed);
+  thread.line = what.line;
+  return self.begin_strong(address, what, self.begin_shared(thread, address, what));
 }
 
 } // namespace ptxrt::cpu::check
@@ -305,24 +400,45 @@ std::byte *block_checker::load_shared_word(thread_state *state, uint64_t address
 namespace ptxrt::cpu::instrumentation {
 namespace {
 
-template <ptx::space Where> access_service weak_service(access what) {
-  using check::block_checker;
-  using enum access_kind;
-  if (what.mode.kind == load) {
-    return what.size != 4                ? block_checker::begin_weak<Where, load, false>
-           : Where == ptx::space::shared ? block_checker::load_shared_word
-                                         : block_checker::begin_weak<Where, load, true>;
+using check::block_checker;
+
+template <access_kind Kind, uint16_t Size> access_service word_service(bool is_shared) {
+  return is_shared ? block_checker::begin_shared_word<Kind, Size>
+                   : block_checker::begin_global_word<Kind, Size>;
+}
+
+template <access_kind Kind> access_service weak_service(bool is_shared, uint16_t size) {
+  switch (size) {
+  case 1:
+    return word_service<Kind, 1>(is_shared);
+  case 2:
+    return word_service<Kind, 2>(is_shared);
+  case 4:
+    return is_shared && Kind == access_kind::load ? block_checker::load_shared_again
+                                                  : word_service<Kind, 4>(is_shared);
+  default:
+    return is_shared ? block_checker::begin_weak<ptx::space::shared, Kind>
+                     : block_checker::begin_weak<ptx::space::global, Kind>;
   }
-  return what.size == 4 ? block_checker::begin_weak<Where, store, true>
-                        : block_checker::begin_weak<Where, store, false>;
 }
 
 } // namespace
 
 access_service checker_service_for(access what) {
-  return what.mode.where == ptx::space::shared   ? weak_service<ptx::space::shared>(what)
-         : what.mode.where == ptx::space::global ? weak_service<ptx::space::global>(what)
-                                                 : begin_access;
+  const bool is_shared = what.mode.where == ptx::space::shared;
+  if (what.mode.is_strong()) {
+    return is_shared ? block_checker::begin_shared_strong : begin_access;
+  }
+  if (!is_shared && what.mode.where != ptx::space::global) {
+    return begin_access;
+  }
+  return what.mode.kind == access_kind::load
+             ? weak_service<access_kind::load>(is_shared, what.size)
+             : weak_service<access_kind::store>(is_shared, what.size);
+}
+
+void checker_end_access(thread_state *thread, uint32_t has_stored, load_use use) {
+  check::data_of(fiber::of(thread)).checker->end_access(fiber::of(thread), has_stored != 0, use);
 }
 
 } // namespace ptxrt::cpu::instrumentation

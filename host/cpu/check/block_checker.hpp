@@ -39,6 +39,8 @@ inline thread_data &data_of(const fiber &thread) {
 
 class block_checker final : public block_observer {
 public:
+  using service_type = std::remove_pointer_t<instrumentation::access_service>;
+
   /// Adds to `worker_activity` after each round.
   block_checker(launch_checker &owner, const block &observed, round_activity &worker_activity);
 
@@ -64,13 +66,15 @@ public:
   // In accesses.cpp.
 
   std::byte *begin_access(fiber &thread, uint64_t address, access what, std::byte *host) override;
-  /// The same for a weak access that names its state space, as an `access_service`.
-  template <ptx::space Where, access_kind Kind, bool IsWord>
-  static std::byte *begin_weak(thread_state *state, uint64_t address, uint64_t packed,
-                               uint64_t address_shadow);
-  /// The commonest of those. It makes no call, unless it must fall back on `begin_weak`.
-  static std::byte *load_shared_word(thread_state *state, uint64_t address, uint64_t packed,
-                                     uint64_t address_shadow);
+  // The same as `access_service`s, for accesses that name their state space.
+  static service_type begin_shared_strong;
+  template <ptx::space Where, access_kind Kind> static service_type begin_weak;
+  // These serve weak accesses within a word. They make no call, and so save few registers, unless
+  // they must fall back on `begin_weak`.
+  template <access_kind Kind, uint16_t Size> static service_type begin_shared_word;
+  template <access_kind Kind, uint16_t Size> static service_type begin_global_word;
+  /// Shorter still, for a word that another lane has just loaded with the same instruction.
+  static service_type load_shared_again;
 
   // In uninitialised.cpp.
 
@@ -81,6 +85,7 @@ public:
 private:
   std::byte *begin_shared(fiber &thread, uint64_t address, access what);
   std::byte *begin_global(fiber &thread, uint64_t address, access what);
+  std::byte *begin_strong(uint64_t address, access what, std::byte *host);
   std::byte *begin_on_host(fiber &thread, uint64_t address, access what, std::byte *host);
   /// Buffers the last access if it was a weak store to the host, and drops its lock.
   void finish_access();
@@ -128,6 +133,7 @@ private:
   const allocation_shadow *const *shadows_; ///< By region.
   access_history shared_;
   std::vector<std::byte> shared_shadow_;
+  const uint64_t shared_words_end_ = shared_shadow_.size() / 4 * 4;
   uint32_t shared_epoch_ = 0; ///< A barrier of the whole block starts a new one.
   sync_map sync_objects_;     ///< Of block scope.
 

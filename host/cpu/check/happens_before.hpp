@@ -65,7 +65,10 @@ public:
   bool is_exhausted() const { return time_ > UINT32_MAX / 2; }
   /// The time of what `self` does next.
   uint32_t time_of(const thread_clocks &self) const {
-    return is_barrier_only_ ? barrier_time_ : std::max(self.time, barrier_time_);
+    if (is_barrier_only_) [[likely]] {
+      return barrier_time_;
+    }
+    return std::max(self.time, barrier_time_);
   }
   /// Whether only barriers of the whole block have ordered anything. The threads' own clocks then
   /// hold their initial values, and need not be touched.

@@ -124,20 +124,34 @@ fiber &block::take_ready(uint32_t index) {
   if (worker_.reports_switches) {
     worker_.observer->resume_thread(*self.lanes[lane]);
   }
-  // A block's stacks do not fit the nearest cache, so prefetch those of the next two lanes.
-  if (const fiber *next = self.lanes[(lane + 1) % 32]) {
-    for (const size_t offset : {0, 64, 128, 192}) {
-      __builtin_prefetch(static_cast<const char *>(next->suspended) + offset);
-    }
-    __builtin_prefetch(next);
-  }
-  if (const fiber *later = self.lanes[(lane + 2) % 32]) {
-    __builtin_prefetch(static_cast<const void *>(&later->suspended));
-  }
   return *self.lanes[lane];
 }
 
 [[gnu::always_inline]] inline void block::suspend(fiber &thread) {
+  // Most often the next lane has started, and no mode cares about the switch.
+  warp &self = warps_[thread.warp];
+  const uint32_t lane = std::countr_zero(self.ready | 1U << 31);
+  fiber *const next = self.lanes[lane];
+  if (self.ready == 0 || next == nullptr || next == &thread || worker_.rng ||
+      worker_.reports_switches) [[unlikely]] {
+    suspend_slowly(thread);
+    return;
+  }
+  self.ready &= self.ready - 1;
+  // A block's stacks do not fit the nearest cache, so prefetch those of the lanes that follow.
+  if (const fiber *after = self.lanes[(lane + 1) % 32]) {
+    for (const size_t offset : {0, 64, 128}) {
+      __builtin_prefetch(static_cast<const char *>(after->suspended) + offset);
+    }
+    __builtin_prefetch(after);
+  }
+  if (const fiber *later = self.lanes[(lane + 2) % 32]) {
+    __builtin_prefetch(static_cast<const void *>(&later->suspended));
+  }
+  next->resume_started(&thread.suspended);
+}
+
+[[gnu::noinline]] void block::suspend_slowly(fiber &thread) {
   // Making a fiber can throw, which only the scheduler's stack allows.
   if (const warp &self = warps_[thread.warp];
       self.ready == 0 || ((self.ready & ~self.started) != 0 && !worker_.fibers.has_idle())) {
@@ -342,19 +356,24 @@ void block::join_whole_warp(fiber &thread, void (*work)(fiber &last)) {
   }
 }
 
-void block::join_barrier(fiber &thread, barrier_arrival arrival) {
+uint64_t block::join_barrier(fiber &thread, barrier_arrival arrival) {
   barrier &self = barriers_[thread.barrier];
-  if (!observers_.empty() && !(arrival.waits && self.repeats_last_arrival(thread.warp, arrival))) {
-    notify<&block_observer::arrive_at_barrier>(thread, self, arrival);
+  if (!arrival.waits || !self.repeats_last_arrival(thread.warp, arrival)) [[unlikely]] {
+    report_arrival(thread, arrival);
   }
-  barriers_in_use_ |= 1U << thread.barrier;
-  if ((warps_[thread.warp].live & ~self.arrive(thread, arrival)) == 0) {
+  if ((warps_[thread.warp].live & ~self.arrive(thread, arrival)) == 0) [[unlikely]] {
     try_release(thread.barrier, thread.warp);
   }
   suspend(thread);
+  return thread.result;
 }
 
-void block::try_release(uint32_t id, uint32_t warp_index) {
+[[gnu::noinline]] void block::report_arrival(fiber &thread, barrier_arrival arrival) {
+  notify<&block_observer::arrive_at_barrier>(thread, barriers_[thread.barrier], arrival);
+  barriers_in_use_ |= 1U << thread.barrier;
+}
+
+[[gnu::noinline]] void block::try_release(uint32_t id, uint32_t warp_index) {
   if (const auto done = barriers_[id].try_release(warps_, live_warps_, warp_index)) {
     notify<&block_observer::complete_barrier>(id, *done);
   }

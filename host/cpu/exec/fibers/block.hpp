@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cpu/abi/limits.hpp"
+#include "cpu/abi/matrix.hpp"
 #include "cpu/exec/fibers/barrier.hpp"
 #include "cpu/exec/fibers/cluster_barrier.hpp"
 #include "cpu/exec/launch.hpp"
@@ -44,6 +45,12 @@ public:
   std::span<const warp> warps() const { return warps_; }
   spin_tracker &spins_of(uint32_t warp_index) { return warps_[warp_index].spins; }
 
+  matrix::register_file &matrix_registers(uint32_t warp_index) {
+    if (!matrix_registers_) {
+      matrix_registers_.emplace(warps_.size() * sizeof(matrix::register_file));
+    }
+    return reinterpret_cast<matrix::register_file *>(matrix_registers_->data())[warp_index];
+  }
   /// Visits the threads that have started and not exited, each with its warp.
   template <class Visit> void for_each_thread(Visit visit) const {
     for (const warp &each : warps_) {
@@ -79,7 +86,8 @@ public:
   void join_collective(fiber &thread);
   /// Waits for all 32 lanes. The last to arrive calls `work`, before any of them continues.
   void join_whole_warp(fiber &thread, void (*work)(fiber &last));
-  void join_barrier(fiber &thread, barrier_arrival arrival);
+  /// Returns what `services::barrier_sync` does.
+  uint64_t join_barrier(fiber &thread, barrier_arrival arrival);
   /// Returns false if the thread has already arrived in this phase.
   bool arrive_at_cluster(fiber &thread, memory_order order);
   void wait_for_cluster(fiber &thread);
@@ -101,10 +109,12 @@ private:
   fiber &take_ready(uint32_t index);
   /// Switches to another ready lane of the warp, or else to the scheduler.
   void suspend(fiber &thread);
+  void suspend_slowly(fiber &thread);
   [[noreturn]] void leave(fiber &thread);
   void start_thread(fiber &thread, uint32_t warp_index, uint32_t lane);
   void retire(const fiber &thread);
   void try_complete(const fiber &waiter);
+  void report_arrival(fiber &thread, barrier_arrival arrival);
   void try_release(uint32_t id, uint32_t warp_index);
   void try_release_cluster();
   void refuel(fiber &thread);
@@ -119,7 +129,8 @@ private:
   uint32_t live_warps_ = 0;
   std::array<barrier, limits::barriers> barriers_ = {};
   uint32_t barriers_in_use_ = 0;
-  std::optional<cluster_barrier> cluster_; ///< Null until a thread uses it.
+  std::optional<cluster_barrier> cluster_;  ///< Null until a thread uses it.
+  std::optional<mapping> matrix_registers_; ///< The same.
   uint32_t random_ = 0;
   bool has_parked_ = false;
   bool has_failed_ = false;

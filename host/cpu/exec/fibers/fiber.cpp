@@ -70,9 +70,11 @@ void fiber::reset(void (*entry)(fiber &)) {
   });
 }
 
+void fiber::resume_started(suspension *current) { switch_to(sanitized_, current, suspended); }
+
 void fiber::resume(suspension *current) {
   if (entry_ == nullptr) {
-    switch_to(sanitized_, current, suspended);
+    resume_started(current);
   } else {
     starter_ = current;
     void *const fake_stack = sanitized_.begin_switch();

@@ -42,6 +42,8 @@ public:
   void reset(void (*entry)(fiber &));
   /// Suspends whatever runs now into `*current`, and resumes this fiber.
   void resume(suspension *current);
+  /// The same for one that has run since its `reset`.
+  void resume_started(suspension *current);
 
   /// `from`, and then the line of each call that led there.
   std::vector<uint32_t> call_stack(uint32_t from) const;

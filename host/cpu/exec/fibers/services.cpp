@@ -14,7 +14,8 @@ namespace {
   fiber::of(thread).owner->fail(fiber::of(thread), line, std::move(reason));
 }
 
-[[noreturn]] void fail_barrier(thread_state *thread, uint32_t id, uint32_t threads, uint32_t line) {
+[[noreturn, gnu::noinline]] void fail_barrier(thread_state *thread, uint32_t id, uint32_t threads,
+                                              uint32_t line) {
   fail_with(thread, line,
             {cu::result::illegal_instruction,
              fmt::format("barrier {} for {} threads; there are 16 barriers, and they count from 1 "
@@ -31,8 +32,7 @@ uint64_t join_barrier(thread_state *thread, uint32_t id, uint32_t threads,
   fiber &self = fiber::of(thread);
   self.line = arrival.line;
   self.barrier = id;
-  self.owner->join_barrier(self, arrival);
-  return self.result;
+  return self.owner->join_barrier(self, arrival);
 }
 
 } // namespace

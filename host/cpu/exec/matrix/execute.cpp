@@ -1,5 +1,5 @@
-// Runs a tensor-core instruction for a whole warp, on the fiber of the lane that arrives last. That
-// lane makes all the memory accesses, so each lane is suspended only once.
+// Runs a batch of tensor-core instructions for a whole warp, on the fiber of the lane that arrives
+// last. That lane makes all the memory accesses, so each lane is suspended only once.
 #include "cpu/abi/translation.hpp"
 #include "cpu/exec/fibers/block.hpp"
 #include "cpu/exec/matrix/product.hpp"
@@ -9,35 +9,20 @@
 namespace ptxrt::cpu::matrix {
 namespace {
 
-constexpr size_t a_field = offsetof(frame, a);
-constexpr size_t b_field = offsetof(frame, b);
-constexpr size_t c_field = offsetof(frame, c);
-
 /// Of `ldmatrix` and `stmatrix`.
 constexpr uint16_t row_size = 16;
 constexpr size_t tile_size = size_t{8} * row_size;
 
-access access_of(const instruction &operation, uint16_t size) {
-  const bool loads = operation.what == opcode::load || operation.what == opcode::load_rows;
-  return {operation.line, size, {operation.where, loads ? access_kind::load : access_kind::store}};
+[[noreturn]] void fail(fiber &thread, uint32_t line, std::string &&problem) {
+  thread.owner->fail(thread, line, {cu::result::illegal_instruction, std::move(problem)});
 }
 
 class warp_instruction {
 public:
-  warp_instruction(fiber &last, const frame &operands)
-      : thread_(last), operands_(operands), operation_(operands.operation),
-        layers_(last.owner->launch().mode().check ? 2 : 1) {
-    const warp &lanes = last.owner->warps()[last.warp];
-    for (uint32_t lane = 0; lane < 32; ++lane) {
-      const fiber &each = *lanes.lanes[lane];
-      if (each.line != last.line) {
-        fail(fmt::format("lane {} runs the matrix instruction of PTX line {} in place of this one",
-                         lane, each.line));
-      }
-      frames_[values][lane] = std::bit_cast<std::byte *>(each.value);
-      frames_[shadows][lane] = each.frame_shadow;
-    }
-  }
+  warp_instruction(fiber &last, register_file &file, const instruction &operation)
+      : thread_(last), operation_(operation), layers_(last.owner->launch().mode().check ? 2 : 1),
+        is_observed_(last.owner->launch().mode().is_instrumented()),
+        files_{&file.values, &file.shadows} {}
 
   void run() {
     switch (operation_.what) {
@@ -72,24 +57,20 @@ private:
   /// Under `--check`, the shadows move as the values do.
   enum layer : uint8_t { values, shadows };
 
-  [[noreturn]] void fail(std::string &&problem) {
-    thread_.owner->fail(thread_, operation_.line,
-                        {cu::result::illegal_instruction, std::move(problem)});
-  }
-
-  const frame &frame_of(uint32_t lane) const {
-    return *reinterpret_cast<const frame *>(frames_[values][lane]);
+  uint64_t address_of(uint32_t lane) const {
+    const warp_registers &file = *files_[values];
+    return uint64_t{file[operation_.address + 1][lane]} << 32 | file[operation_.address][lane];
   }
 
   void read_source() {
     for (size_t index = 0; index < layers_; ++index) {
-      gather(frames_[index], a_field, operation_.a, matrix_[index]);
+      gather(*files_[index], operation_.a, matrix_[index]);
     }
   }
 
   void write_result() {
     for (size_t index = 0; index < layers_; ++index) {
-      scatter(matrix_[index], operation_.d, frames_[index], c_field);
+      scatter(matrix_[index], operation_.d, *files_[index]);
     }
   }
 
@@ -106,30 +87,54 @@ private:
     }
   }
 
-  /// Loads or stores the bytes at `offset` of the matrix.
-  void transfer(uint64_t address, size_t offset, uint16_t size) {
-    const access what = access_of(operation_, size);
+  void copy(std::byte *device, layer which, size_t offset, size_t size) {
+    std::byte *const own = &matrix_[which][offset];
+    std::byte *const to = loads_ ? own : device;
+    const std::byte *const from = loads_ ? device : own;
+    if (size == row_size) [[likely]] {
+      std::memcpy(to, from, row_size);
+    } else {
+      std::copy_n(from, size, to);
+    }
+  }
+
+  access access_of(uint16_t size) const {
+    return {
+        operation_.line, size, {operation_.where, loads_ ? access_kind::load : access_kind::store}};
+  }
+
+  /// Null if the access is bad, or if an observer must see it.
+  [[gnu::always_inline]] std::byte *find_unobserved(uint64_t address, uint16_t size) const {
+    return is_observed_ || is_wrong_space(address, access_of(size))
+               ? nullptr
+               : find_memory(thread_, address, access_of(size));
+  }
+
+  /// Loads or stores the bytes at `offset` of the matrix, at an address that `lane` gave.
+  [[gnu::always_inline]] void transfer(uint32_t lane, uint64_t address, size_t offset,
+                                       uint16_t size) {
+    if (std::byte *const memory = find_unobserved(address, size)) {
+      copy(memory, values, offset, size);
+      return;
+    }
+    // A report names that lane, and not the one that arrived last.
+    const dim3 own = thread_.thread_idx;
+    thread_.thread_idx = thread_.owner->warps()[thread_.warp].lanes[lane]->thread_idx;
+    transfer_observed(address, offset, access_of(size));
+    thread_.thread_idx = own;
+  }
+
+  [[gnu::noinline]] void transfer_observed(uint64_t address, size_t offset, access what) {
+    const uint32_t size = what.size;
     if (layers_ == 2 && what.mode.kind == access_kind::store) {
       std::memcpy(thread_.stored.data(), &matrix_[values][offset], size);
       thread_.stored_line = what.line;
     }
-    std::byte *const memory = thread_.owner->begin_access(thread_, address, what);
-    const auto copy = [&](std::byte *device, layer which) {
-      std::byte *const own = &matrix_[which][offset];
-      const bool loads = what.mode.kind == access_kind::load;
-      std::byte *const to = loads ? own : device;
-      const std::byte *const from = loads ? device : own;
-      if (size == row_size) [[likely]] {
-        std::memcpy(to, from, row_size);
-      } else {
-        std::copy_n(from, size, to);
-      }
-    };
-    copy(memory, values);
+    copy(thread_.owner->begin_access(thread_, address, what), values, offset, size);
     if (layers_ == 1) {
       return;
     }
-    copy(thread_.access_shadow, shadows);
+    copy(thread_.access_shadow, shadows, offset, size);
     for (uint32_t at = 0; what.mode.kind == access_kind::store && at < size; at += 8) {
       const uint32_t part = std::min(size - at, 8U);
       uint64_t initialised = UINT64_MAX;
@@ -144,26 +149,47 @@ private:
 
   void access_rows(shape tiles) {
     for (uint32_t row = 0; row < tiles.rows; ++row) {
-      transfer(frame_of(row).address, size_t{row} * row_size, row_size);
+      transfer(row, address_of(row), size_t{row} * row_size, row_size);
     }
   }
 
   void access_lines(shape matrix) {
-    for (uint32_t lane = 0; lane < 32; ++lane) {
-      if (frame_of(lane).address != operands_.address ||
-          frame_of(lane).stride != operands_.stride) {
-        fail(fmt::format("lane {} gives wmma another address or stride than this lane", lane));
+    const uint64_t address = address_of(thread_.lane);
+    const warp_register &strides = (*files_[values])[operation_.stride];
+    const auto is_uniform = [&](register_index index) {
+      const warp_register &words = (*files_[values])[index];
+      return std::equal(words.begin() + 1, words.end(), words.begin());
+    };
+    const bool agree = is_uniform(operation_.address) && is_uniform(operation_.address + 1) &&
+                       is_uniform(operation_.stride);
+    for (uint32_t lane = 0; !agree && lane < 32; ++lane) {
+      if (address_of(lane) != address || strides[lane] != strides[thread_.lane]) {
+        fail(thread_, operation_.line,
+             fmt::format("lane {} gives wmma another address or stride than this lane", lane));
       }
     }
     const size_t size = size_of(matrix.type);
     const size_t length = (operation_.transposes ? matrix.rows : matrix.columns) * size;
-    const uint64_t pitch = operands_.stride * size;
+    const uint64_t pitch = strides[0] * size;
     // PTX asks for more alignment than a GPU needs, and some kernels give less.
     const uint16_t piece = std::max<uint64_t>(
-        size, uint64_t{1} << std::countr_zero(operands_.address | pitch | length | row_size));
-    for (size_t line = 0; line < matrix.bytes() / length; ++line) {
+        size, uint64_t{1} << std::countr_zero(address | pitch | length | row_size));
+    const size_t lines = matrix.bytes() / length;
+    // If its two ends lie in one allocation, so does the whole matrix.
+    const uint64_t span = (lines - 1) * pitch + length - piece;
+    if (std::byte *const first = find_unobserved(address, piece);
+        first != nullptr && piece == row_size &&
+        fits(region_of(thread_, address), address + span, access_of(piece))) {
+      for (size_t line = 0; line < lines; ++line) {
+        for (size_t at = 0; at < length; at += row_size) {
+          copy(first + line * pitch + at, values, line * length + at, row_size);
+        }
+      }
+      return;
+    }
+    for (size_t line = 0; line < lines; ++line) {
       for (size_t at = 0; at < length; at += piece) {
-        transfer(operands_.address + line * pitch + at, line * length + at, piece);
+        transfer(thread_.lane, address + line * pitch + at, line * length + at, piece);
       }
     }
   }
@@ -172,9 +198,9 @@ private:
     dense a;
     dense b;
     for (size_t index = 0; index < layers_; ++index) {
-      gather(frames_[index], a_field, operation_.a, a);
-      gather(frames_[index], b_field, operation_.b, b);
-      gather(frames_[index], c_field, operation_.c, matrix_[index]);
+      gather(*files_[index], operation_.a, a);
+      gather(*files_[index], operation_.b, b);
+      gather(*files_[index], operation_.c, matrix_[index]);
       (index == values ? multiply : multiply_shadows)(operation_, a, b, matrix_[index]);
     }
     write_result();
@@ -185,51 +211,53 @@ private:
     dense b;
     for (size_t index = 0; index < layers_; ++index) {
       for (uint32_t quad = 0; quad < 4; ++quad) {
-        gather_quad(frames_[index], a_field, operation_.a, operation_.transposes, quad, a);
-        gather_quad(frames_[index], b_field, operation_.b, operation_.has_b_by_rows, quad, b);
-        gather_quad(frames_[index], c_field, operation_.c, false, quad, matrix_[index]);
+        gather_quad(*files_[index], operation_.a, operation_.transposes, quad, a);
+        gather_quad(*files_[index], operation_.b, operation_.has_b_by_rows, quad, b);
+        gather_quad(*files_[index], operation_.c, false, quad, matrix_[index]);
         (index == values ? multiply : multiply_shadows)(operation_, a, b, matrix_[index]);
-        scatter_quad(matrix_[index], operation_.d, quad, frames_[index], c_field);
+        scatter_quad(matrix_[index], operation_.d, quad, *files_[index]);
       }
     }
   }
 
   fiber &thread_;
-  const frame &operands_;
   const instruction &operation_;
   size_t layers_;
-  std::array<warp_frames, 2> frames_;
+  bool is_observed_;
+  bool loads_ = operation_.loads();
+  std::array<warp_registers *, 2> files_;
   std::array<dense, 2> matrix_;
 };
 
-/// The lane that gave a bad address takes the blame, and not the one that arrives last.
-void check_own_row(fiber &self, const frame &operands) {
-  const instruction &operation = operands.operation;
-  const uint32_t rows = operation.what == opcode::load_rows    ? operation.d.rows
-                        : operation.what == opcode::store_rows ? operation.a.rows
-                                                               : 0;
-  const access what = access_of(operation, row_size);
-  if (self.lane < rows && find_memory(self, operands.address, what) == nullptr) {
-    self.owner->begin_access(self, operands.address, what);
+void run_batch(fiber &last) {
+  for (const fiber *each : last.owner->warps()[last.warp].lanes) {
+    if (each->value != last.value) {
+      fail(last, last.line,
+           fmt::format("lane {} runs the matrix instruction of PTX line {} in place of this one",
+                       each->lane, each->line));
+    }
   }
-}
-
-[[gnu::noinline]] void run_for_warp(fiber &last, const frame &operands) {
-  warp_instruction(last, operands).run();
+  register_file &file = *registers(&last);
+  for (const instruction &each : *std::bit_cast<const batch *>(last.value)) {
+    warp_instruction(last, file, each).run();
+  }
 }
 
 } // namespace
 
-void execute(thread_state *thread, std::byte *operands) {
+register_file *registers(thread_state *thread) {
+  return &fiber::of(thread).owner->matrix_registers(thread->warp);
+}
+
+void execute(thread_state *thread, const batch *instructions) {
+  const bool accesses_memory = std::ranges::any_of(
+      *instructions, [](const instruction &each) { return each.loads() || each.stores(); });
   fiber &self = fiber::of(thread);
-  const auto &own = *reinterpret_cast<const frame *>(operands);
-  check_own_row(self, own);
-  self.line = own.operation.line;
-  self.operation = own.operation.accesses_memory() ? services::collective::matrix_access
-                                                   : services::collective::matrix;
-  self.value = std::bit_cast<uint64_t>(operands);
-  self.owner->join_whole_warp(
-      self, [](fiber &last) { run_for_warp(last, *std::bit_cast<const frame *>(last.value)); });
+  self.line = instructions->front().line;
+  self.operation =
+      accesses_memory ? services::collective::matrix_access : services::collective::matrix;
+  self.value = std::bit_cast<uint64_t>(instructions);
+  self.owner->join_whole_warp(self, run_batch);
 }
 
 } // namespace ptxrt::cpu::matrix

@@ -1,43 +1,47 @@
 #include "cpu/exec/matrix/fragments.hpp"
 
+#include <emmintrin.h>
+
 namespace ptxrt::cpu::matrix {
 namespace {
 
-/// Calls `visit` with `size` as a constant, so that copies of that size take one instruction.
-void with_constant_size(size_t size, auto visit) {
-  [&]<size_t... Sizes>(std::index_sequence<Sizes...>) {
-    (..., (size == Sizes ? visit(std::integral_constant<size_t, Sizes>{}) : void()));
-  }(std::index_sequence<1, 2, 4, 8, 16>{});
+/// Calls `visit` with `size` as a constant, so that its loops unroll into vector instructions.
+template <size_t... Sizes> void with_constant_size(size_t size, auto visit) {
+  (..., (size == Sizes ? visit(std::integral_constant<size_t, Sizes>{}) : void()));
 }
 
-/// Calls `copy` for each chunk, with its place in a frame and its offset in the dense matrix.
-void for_each_chunk(const warp_frames &lanes, size_t field, shape matrix, auto copy) {
+/// Calls `copy` for each row of each tile. It gets the register of each word of a chunk, the row's
+/// first lane, and the row's offset in the dense matrix.
+void for_each_tile_row(auto &file, const operand &matrix, auto copy) {
   const size_t size = size_of(matrix.type);
   const size_t pitch = matrix.row_bytes();
   const size_t band = matrix.use == role::b ? 8 : std::min<size_t>(matrix.rows, 16);
-  with_constant_size(
-      matrix.use == role::accumulator ? 2 * size : std::max<size_t>(size, 4), [&](auto chunk) {
-        for (size_t top = 0; top < matrix.rows; top += band) {
-          for (size_t left = 0; left < pitch; left += 4 * chunk) {
-            for (size_t first = top; first < top + band; first += 8, field += chunk) {
-              for (size_t row = 0; row < 8; ++row) {
-                for (size_t part = 0; part < 4; ++part) {
-                  copy(lanes[row * 4 + part] + field, (first + row) * pitch + left + part * chunk,
-                       chunk);
-                }
-              }
-            }
+  const size_t height = matrix.rows;
+  const size_t chunk = matrix.use == role::accumulator ? 2 * size : std::max<size_t>(size, 4);
+  with_constant_size<1, 2, 4>(chunk / 4, [&](auto words) {
+    const register_index *next = matrix.registers.data();
+    for (size_t top = 0; top < height; top += band) {
+      for (size_t left = 0; left < pitch; left += 16 * words) {
+        for (size_t first = top; first < top + band; first += 8) {
+          std::array<decltype(file[0].data()), words> registers;
+          for (auto &each : registers) {
+            each = file[*next++].data();
+          }
+          for (size_t row = 0; row < 8; ++row) {
+            copy(registers, row * 4, (first + row) * pitch + left);
           }
         }
-      });
+      }
+    }
+  });
 }
 
-/// The same for each element of one quad pair's matrix.
-void for_each_quad_element(const warp_frames &lanes, size_t field, shape matrix, bool is_transposed,
-                           uint32_t quad, auto copy) {
+/// Calls `copy` for each element of one quad pair's matrix, with its offset in the register file
+/// and in the dense matrix.
+void for_each_quad_element(const operand &matrix, bool is_transposed, uint32_t quad, auto copy) {
   const size_t size = size_of(matrix.type);
   for (size_t member = 0; member < 8; ++member) {
-    std::byte *const fragment = lanes[member / 4 * 16 + quad * 4 + member % 4] + field;
+    const size_t lane = member / 4 * 16 + quad * 4 + member % 4;
     for (size_t index = 0; index < matrix.columns; ++index) {
       size_t row = member;
       size_t column = index;
@@ -48,35 +52,70 @@ void for_each_quad_element(const warp_frames &lanes, size_t field, shape matrix,
         row = (member & 4) | index;
         column = member & 3;
       }
-      copy(fragment + index * size, (row * matrix.columns + column) * size, size);
+      copy(matrix.registers[index * size / 4] * sizeof(warp_register) + lane * 4 + index * size % 4,
+           (row * matrix.columns + column) * size, size);
     }
   }
 }
 
-auto copy_into(dense &to) {
-  return [&to](const std::byte *chunk, size_t offset, auto size) {
-    std::memcpy(&to[offset], chunk, size);
+/// Transposes 8 by 8 elements of two bytes. Three perfect shuffles of the rows do that.
+void transpose_tile(const std::byte *from, size_t from_pitch, std::byte *to, size_t to_pitch) {
+  struct row {
+    __m128i halves;
   };
-}
-
-auto copy_from(const dense &from) {
-  return [&from](std::byte *chunk, size_t offset, auto size) {
-    std::memcpy(chunk, &from[offset], size);
-  };
+  std::array<row, 8> rows;
+  for (size_t index = 0; index < 8; ++index) {
+    std::memcpy(&rows[index], from + index * from_pitch, sizeof(row));
+  }
+  for (size_t round = 0; round < 3; ++round) {
+    const std::array<row, 8> before = rows;
+    for (size_t index = 0; index < 4; ++index) {
+      rows[2 * index] = {_mm_unpacklo_epi16(before[index].halves, before[index + 4].halves)};
+      rows[2 * index + 1] = {_mm_unpackhi_epi16(before[index].halves, before[index + 4].halves)};
+    }
+  }
+  for (size_t index = 0; index < 8; ++index) {
+    std::memcpy(to + index * to_pitch, &rows[index], sizeof(row));
+  }
 }
 
 } // namespace
 
-void gather(const warp_frames &from, size_t field, shape matrix, dense &to) {
-  for_each_chunk(from, field, matrix, copy_into(to));
+void gather(const warp_registers &from, const operand &matrix, dense &to) {
+  for_each_tile_row(
+      from, matrix,
+      [&]<size_t Words>(std::array<const uint32_t *, Words> registers, size_t lane, size_t offset) {
+        std::array<uint32_t, 4 * Words> row;
+        for (size_t word = 0; word < row.size(); ++word) {
+          row[word] = registers[word % Words][lane + word / Words];
+        }
+        std::memcpy(&to[offset], row.data(), sizeof row);
+      });
 }
 
-void scatter(const dense &from, shape matrix, const warp_frames &to, size_t field) {
-  for_each_chunk(to, field, matrix, copy_from(from));
+void scatter(const dense &from, const operand &matrix, warp_registers &to) {
+  for_each_tile_row(
+      to, matrix,
+      [&]<size_t Words>(std::array<uint32_t *, Words> registers, size_t lane, size_t offset) {
+        std::array<uint32_t, 4 * Words> row;
+        std::memcpy(row.data(), &from[offset], sizeof row);
+        for (size_t word = 0; word < row.size(); ++word) {
+          registers[word / 4][lane + word % 4] = row[word % 4 * Words + word / 4];
+        }
+      });
 }
 
 void transpose(const std::byte *from, size_t rows, size_t columns, size_t size, std::byte *to) {
-  with_constant_size(size, [&](auto bytes) {
+  if (size == 2 && rows % 8 == 0 && columns % 8 == 0) {
+    for (size_t row = 0; row < rows; row += 8) {
+      for (size_t column = 0; column < columns; column += 8) {
+        transpose_tile(from + (row * columns + column) * 2, columns * 2,
+                       to + (column * rows + row) * 2, rows * 2);
+      }
+    }
+    return;
+  }
+  with_constant_size<1, 2, 4, 8>(size, [&](auto bytes) {
     for (size_t row = 0; row < rows; ++row) {
       for (size_t column = 0; column < columns; ++column) {
         std::memcpy(to + (column * rows + row) * bytes, from + (row * columns + column) * bytes,
@@ -86,14 +125,17 @@ void transpose(const std::byte *from, size_t rows, size_t columns, size_t size, 
   });
 }
 
-void gather_quad(const warp_frames &from, size_t field, shape matrix, bool is_transposed,
+void gather_quad(const warp_registers &from, const operand &matrix, bool is_transposed,
                  uint32_t quad, dense &to) {
-  for_each_quad_element(from, field, matrix, is_transposed, quad, copy_into(to));
+  for_each_quad_element(matrix, is_transposed, quad, [&](size_t own, size_t offset, size_t size) {
+    std::memcpy(&to[offset], reinterpret_cast<const std::byte *>(&from) + own, size);
+  });
 }
 
-void scatter_quad(const dense &from, shape matrix, uint32_t quad, const warp_frames &to,
-                  size_t field) {
-  for_each_quad_element(to, field, matrix, false, quad, copy_from(from));
+void scatter_quad(const dense &from, const operand &matrix, uint32_t quad, warp_registers &to) {
+  for_each_quad_element(matrix, false, quad, [&](size_t own, size_t offset, size_t size) {
+    std::memcpy(reinterpret_cast<std::byte *>(&to) + own, &from[offset], size);
+  });
 }
 
 } // namespace ptxrt::cpu::matrix

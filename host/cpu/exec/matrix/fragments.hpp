@@ -28,21 +28,16 @@ struct alignas(16) dense : std::array<std::byte, 2048> {
   }
 };
 
-/// The frame of each lane, or the shadow of each.
-using warp_frames = std::array<std::byte *, 32>;
-
-/// `field` is the offset of the fragment in a frame.
-void gather(const warp_frames &from, size_t field, shape matrix, dense &to);
-void scatter(const dense &from, shape matrix, const warp_frames &to, size_t field);
+void gather(const warp_registers &from, const operand &matrix, dense &to);
+void scatter(const dense &from, const operand &matrix, warp_registers &to);
 
 /// Transposes `rows` by `columns` elements of `size` bytes.
 void transpose(const std::byte *from, size_t rows, size_t columns, size_t size, std::byte *to);
 
 /// The matrices of one of the four products of `opcode::multiply_in_quads`, which lanes
 /// `4 * quad` to `4 * quad + 3` and the same lanes plus 16 hold.
-void gather_quad(const warp_frames &from, size_t field, shape matrix, bool is_transposed,
+void gather_quad(const warp_registers &from, const operand &matrix, bool is_transposed,
                  uint32_t quad, dense &to);
-void scatter_quad(const dense &from, shape matrix, uint32_t quad, const warp_frames &to,
-                  size_t field);
+void scatter_quad(const dense &from, const operand &matrix, uint32_t quad, warp_registers &to);
 
 } // namespace ptxrt::cpu::matrix

@@ -1,7 +1,6 @@
 #include "cpu/lower/core/function.hpp"
 
 #include "cpu/abi/limits.hpp"
-#include "cpu/abi/matrix.hpp"
 #include "cpu/lower/core/instruction_shape.hpp"
 #include "cpu/lower/passes/load_uses.hpp"
 #include "cpu/lower/passes/shadow.hpp"
@@ -75,6 +74,7 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   }
   defer_unsupported([&] { ptx::require_supported_head(source); });
   lower_block(body, lower_instruction);
+  matrices.end();
   if (module.is_validating) {
     function->deleteBody();
     return;
@@ -173,6 +173,7 @@ void function_lowering::lower_block(const ptx::block &body,
     } else if (const auto *place = std::get_if<ptx::label>(&statement)) {
       jump_label &here = *symbols.find_as<jump_label>(place->name);
       here.is_placed = true;
+      matrices.end();
       ir.CreateBr(here.target);
       ir.SetInsertPoint(here.target);
     }
@@ -230,13 +231,6 @@ void function_lowering::fail_if(value condition, services::fault what, uint32_t 
 
 value function_lowering::local_top() {
   return info.grows_frame ? ir.load(thread, &thread_state::local_top) : frame_top_;
-}
-
-value function_lowering::matrix_frame() {
-  if (matrix_frame_ == nullptr) {
-    matrix_frame_ = allocate(ir.getInt8Ty(), sizeof(matrix::frame));
-  }
-  return matrix_frame_;
 }
 
 value function_lowering::carry_flag() {

@@ -3,10 +3,12 @@
 
 #include "cpu/abi/placement.hpp"
 #include "cpu/abi/services.hpp"
+#include "cpu/lower/core/matrix_batch.hpp"
 #include "cpu/lower/core/symbol_table.hpp"
 #include "cpu/lower/passes/convergence.hpp"
 #include "cpu/lower/passes/value_flow.hpp"
 
+#include <deque>
 #include <unordered_set>
 
 namespace ptxrt::cpu::lower {
@@ -32,6 +34,7 @@ struct module_lowering {
   std::unordered_map<const char *, size_t> inner_shared_indices;
   std::unordered_set<std::string> available_spellings;
   std::unordered_set<std::string> valid_shapes; ///< See instruction_shape.hpp.
+  std::deque<matrix::batch> matrix_batches;     ///< Generated code points to them.
 
   /// False under `--seed`, which may break lockstep, as PTX does not promise it.
   bool keeps_lockstep() const;
@@ -74,8 +77,6 @@ public:
   /// Ends the kernel if `condition` holds.
   void fail_if(value condition, services::fault what, uint32_t at);
   value carry_flag();
-  /// The one `matrix::frame` that all the function's tensor-core instructions use.
-  value matrix_frame();
   /// How much local memory is in use, with this function's frame.
   value local_top();
   /// The end of the function's fixed frame, where the memory of PTX's `alloca` begins.
@@ -86,6 +87,7 @@ public:
   compiled_function &info;
   builder ir;
   symbol_table symbols;
+  matrix_batch matrices{*this};
   value thread = nullptr;
   value block = nullptr;
   llvm::BasicBlock *exit = nullptr;
@@ -118,7 +120,6 @@ private:
   value local_base_ = nullptr;
   value frame_top_ = nullptr;
   value carry_ = nullptr;
-  value matrix_frame_ = nullptr;
   std::vector<std::tuple<value, value, uint64_t>> copies_at_exit_;
 };
 

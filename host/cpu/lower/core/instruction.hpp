@@ -62,6 +62,8 @@ public:
   /// Unlike `out`, this accepts the sink, `_`.
   void write(const ptx::operand &to, value result, ptx::type as,
              type_check check = type_check::strict);
+  /// The storage and width of the register that `write` would store to. Null for the sink.
+  std::pair<value, uint32_t> checked_result(const ptx::operand &to, ptx::type as, type_check check);
   /// Writes operand 0, which may be `d|p`.
   void out_pair(value first, ptx::type as, value predicate);
 

@@ -65,10 +65,11 @@ void mark_polling_access(instruction_lowering &op, const memory_operand &target,
 }
 
 void end_instrumented(instruction_lowering &op, access_mode mode, value has_stored) {
-  llvm::CallInst *call =
-      op.call_service(instrumentation::end_access,
-                      has_stored != nullptr ? op.ir.resize(has_stored, 32) : op.ir.getInt32(1),
-                      instrumentation::load_use::poll);
+  llvm::CallInst *call = op.call_service(
+      instrumentation::goes_to_checker(op.module.mode, mode) ? instrumentation::checker_end_access
+                                                             : instrumentation::end_access,
+      has_stored != nullptr ? op.ir.resize(has_stored, 32) : op.ir.getInt32(1),
+      instrumentation::load_use::poll);
   if (op.function.flow && (mode.is_volatile || mode.kind == access_kind::atomic) &&
       mode.kind != access_kind::store) {
     op.function.flow->add_load(*call);

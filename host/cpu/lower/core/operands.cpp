@@ -139,17 +139,20 @@ value instruction_lowering::read(const ptx::operand &from, ptx::type as, type_ch
   return ir.CreateBitCast(bits, type_of(as));
 }
 
-void instruction_lowering::write(const ptx::operand &to, value result, ptx::type as,
-                                 type_check check) {
+std::pair<value, uint32_t> instruction_lowering::checked_result(const ptx::operand &to,
+                                                                ptx::type as, type_check check) {
   if (to.is_negated || to.value != 0) {
     fail("a result must be a register, with nothing around it");
   }
-  if (is_sink(to)) {
-    return;
+  return is_sink(to) ? std::pair<value, uint32_t>() : checked_register(to, as, check);
+}
+
+void instruction_lowering::write(const ptx::operand &to, value result, ptx::type as,
+                                 type_check check) {
+  if (const auto [storage, register_width] = checked_result(to, as, check); storage != nullptr) {
+    const value bits = ir.CreateBitCast(result, ir.getIntNTy(as.width));
+    ir.CreateStore(ir.resize(bits, register_width, as.is_signed()), storage);
   }
-  const auto [storage, register_width] = checked_register(to, as, check);
-  const value bits = ir.CreateBitCast(result, ir.getIntNTy(as.width));
-  ir.CreateStore(ir.resize(bits, register_width, as.is_signed()), storage);
 }
 
 void instruction_lowering::out(value result, ptx::type as, type_check check) {

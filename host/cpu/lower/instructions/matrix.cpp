@@ -1,4 +1,4 @@
-// The tensor-core instructions. Each fills a frame of abi/matrix.hpp, and the executor runs it.
+// The tensor-core instructions. Each joins a batch of abi/matrix.hpp, which the executor runs.
 #include "cpu/abi/matrix.hpp"
 
 #include "cpu/lower/core/address.hpp"
@@ -33,8 +33,8 @@ ptx::type register_type(element type) {
 struct product_shape {
   uint8_t m, n, k;
 
-  matrix::shape of(role use, element type) const {
-    return {use, type, use == role::b ? n : m, use == role::accumulator ? n : k};
+  matrix::operand of(role use, element type) const {
+    return {{use, type, use == role::b ? n : m, use == role::accumulator ? n : k}};
   }
 };
 
@@ -51,28 +51,29 @@ product_shape require_shape(instruction_lowering &op,
   op.fail("with these types it needs one of{}", names);
 }
 
-/// Fills the function's frame for one instruction, runs it, and reads the result back.
+/// Adds one instruction to the function's batch.
 class matrix_call {
 public:
   matrix_call(instruction_lowering &op, matrix::opcode what)
-      : operation{.line = op.line(), .what = what}, op_(op), frame_(op.function.matrix_frame()) {
+      : operation{.line = op.line(), .what = what}, op_(op), batch_(op.function.matrices) {
     op.require_one_of({".sync"});
     // Before PTX 6.3, wmma implies it.
     if (!op.take(".aligned") && op.module.outline.version >= 63) {
       op.fail("it needs .aligned");
     }
+    batch_.begin_instruction();
   }
 
   /// Reads a fragment from `count` registers. If it needs fewer, the rest are copies.
-  void read(size_t index, size_t field, matrix::shape matrix, size_t count = 0) {
-    const ptx::type type = register_type(matrix.type);
-    size_t offset = 0;
-    for (const ptx::operand &each : registers(index, matrix, count)) {
-      const value bits = op_.read(each, type);
-      if (offset < own_bytes(matrix)) {
-        op_.ir.CreateStore(bits, op_.ir.offset(frame_, field + offset));
+  void read(size_t index, matrix::operand &to, size_t count = 0) {
+    const ptx::type type = register_type(to.type);
+    size_t word = 0;
+    for (const ptx::operand &each : registers(index, to, count)) {
+      if (word < own_bytes(to) / 4) {
+        place(to, word, type, batch_.read(op_, each, type));
+      } else {
+        op_.read(each, type);
       }
-      offset += type.size();
     }
   }
 
@@ -84,50 +85,40 @@ public:
     const value lane = ir.load_invariant(op_.function.thread, &thread_state::lane);
     const value used =
         ir.CreateSelect(ir.CreateICmpULT(lane, ir.getInt32(lanes)), given, ir.getInt64(0));
-    ir.store(frame_, &matrix::frame::address,
-             ir.CreateAdd(initialised_address(op_, used),
-                          ir.getInt64(generic_base(op_, operation.where))));
-    op_.function.mark_effect(kind == access_kind::load ? memory_effect::plain_load
-                                                       : memory_effect::plain_store);
+    operation.address = batch_.pass(ir.CreateAdd(initialised_address(op_, used),
+                                                 ir.getInt64(generic_base(op_, operation.where))));
   }
 
   /// Reads wmma's optional third operand. Without it, the matrix has no gaps.
   void read_stride(matrix::shape matrix) {
-    builder &ir = op_.ir;
-    const value stride = op_.operands.size() == 3
-                             ? initialised_address(op_, op_.in(2, ptx::u32))
-                             : ir.getInt32(operation.transposes ? matrix.rows : matrix.columns);
-    ir.store(frame_, &matrix::frame::stride, ir.resize(stride, 64));
+    operation.stride =
+        batch_.pass(op_.operands.size() == 3
+                        ? initialised_address(op_, op_.in(2, ptx::u32))
+                        : op_.ir.getInt32(operation.transposes ? matrix.rows : matrix.columns));
   }
 
-  void run() {
-    builder &ir = op_.ir;
-    size_t offset = offsetof(matrix::frame, operation);
-    for (const uint64_t word :
-         std::bit_cast<std::array<uint64_t, sizeof operation / 8>>(operation)) {
-      ir.CreateStore(ir.getInt64(word), ir.offset(frame_, offset));
-      offset += sizeof word;
-    }
-    op_.call_service(matrix::execute, frame_);
-  }
+  void run() { batch_.add(op_, operation); }
 
   /// Runs it, and writes D to operand 0, with copies if that has `count` registers.
   void run_and_write(size_t count = 0) {
-    run();
     const ptx::type type = register_type(operation.d.type);
-    size_t offset = 0;
-    for (const ptx::operand &each : registers(0, operation.d, count)) {
-      const value place = op_.ir.offset(frame_, offsetof(matrix::frame, c) + offset);
-      op_.write(each, op_.ir.CreateLoad(op_.type_of(type), place), type);
-      offset = (offset + type.size()) % own_bytes(operation.d);
+    const size_t words = own_bytes(operation.d) / 4;
+    for (size_t word = 0; word < words;) {
+      place(operation.d, word, type, batch_.make_result(type));
     }
+    size_t word = 0;
+    for (const ptx::operand &each : registers(0, operation.d, count)) {
+      batch_.write(op_, each, type, operation.d.registers[word]);
+      word = (word + type.size() / 4) % words;
+    }
+    run();
   }
 
   /// Reads A, B and C, which wmma may give in `factor_registers` each, and writes D.
   void multiply(size_t factor_registers = 0) {
-    read(1, offsetof(matrix::frame, a), operation.a, factor_registers);
-    read(2, offsetof(matrix::frame, b), operation.b, factor_registers);
-    read(3, offsetof(matrix::frame, c), operation.c);
+    read(1, operation.a, factor_registers);
+    read(2, operation.b, factor_registers);
+    read(3, operation.c);
     run_and_write();
   }
 
@@ -142,6 +133,14 @@ public:
   matrix::instruction operation;
 
 private:
+  /// Gives the next words of a fragment the warp registers from `first` on.
+  static void place(matrix::operand &fragment, size_t &word, ptx::type type,
+                    matrix::register_index first) {
+    for (size_t part = 0; part < type.size() / 4; ++part) {
+      fragment.registers[word++] = first + part;
+    }
+  }
+
   uint32_t own_bytes(matrix::shape matrix) const {
     return matrix.fragment_bytes() * (operation.what == matrix::opcode::multiply_in_quads ? 4 : 1);
   }
@@ -156,18 +155,18 @@ private:
   }
 
   instruction_lowering &op_;
-  value frame_;
+  matrix_batch &batch_;
 };
 
 /// `count` tiles of 8 by 8, one below the other.
-matrix::shape tiles(size_t count) {
-  return {role::b, element::f16, static_cast<uint8_t>(8 * count), 8};
+matrix::operand tiles(size_t count) {
+  return {{role::b, element::f16, static_cast<uint8_t>(8 * count), 8}};
 }
 
 template <bool Loads> void move_rows(instruction_lowering &op) {
   matrix_call call(op, Loads ? matrix::opcode::load_rows : matrix::opcode::store_rows);
   op.require_one_of({".m8n8"});
-  const matrix::shape moved = tiles(1U << op.require_one_of({".x1", ".x2", ".x4"}));
+  const matrix::operand moved = tiles(1U << op.require_one_of({".x1", ".x2", ".x4"}));
   call.operation.transposes = op.take(".trans");
   call.operation.where =
       op.take_one_of({".shared", ".shared::cta"}) ? ptx::space::shared : ptx::space::generic;
@@ -177,7 +176,7 @@ template <bool Loads> void move_rows(instruction_lowering &op) {
     call.run_and_write();
   } else {
     call.operation.a = moved;
-    call.read(1, offsetof(matrix::frame, a), moved);
+    call.read(1, call.operation.a);
     call.run();
   }
 }
@@ -188,7 +187,7 @@ void transpose_tile(instruction_lowering &op) {
   op.require_one_of({".trans"});
   call.operation.transposes = true;
   call.operation.a = call.operation.d = tiles(1);
-  call.read(1, offsetof(matrix::frame, a), tiles(1));
+  call.read(1, call.operation.a);
   call.run_and_write();
 }
 
@@ -265,7 +264,7 @@ template <bool Loads> void move_fragment(instruction_lowering &op) {
   if (type != element::f16 && type != element::f64 && accumulates != (use == role::accumulator)) {
     op.fail("this matrix cannot be of type {}", op.type.name);
   }
-  const matrix::shape moved = require_wmma_shape(op, type).of(use, type);
+  const matrix::operand moved = require_wmma_shape(op, type).of(use, type);
   call.operation.transposes = (op.require_one_of({".row", ".col"}) == 1) != (use == role::b);
   call.operation.where = op.take(".global")                            ? ptx::space::global
                          : op.take_one_of({".shared", ".shared::cta"}) ? ptx::space::shared
@@ -278,7 +277,7 @@ template <bool Loads> void move_fragment(instruction_lowering &op) {
                                                                         : 0);
   } else {
     call.operation.a = moved;
-    call.read(1, offsetof(matrix::frame, a), moved);
+    call.read(1, call.operation.a);
     call.run();
   }
 }

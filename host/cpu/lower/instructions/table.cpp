@@ -110,6 +110,7 @@ void lower_instruction(function_lowering &function, const ptx::instruction &sour
   check_availability(op);
   const rule &row = find_rule(op, source);
   op.operands = source.parse_operands();
+  function.matrices.meet(op, source);
   for (ptx::operand &each : op.operands) {
     if (each.form == ptx::operand::kind::element) {
       resolve_element(op, each, source.opcode != "mov" && source.opcode != "cvta");
