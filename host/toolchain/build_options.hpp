@@ -18,7 +18,8 @@ struct build_options {
   /// Line tables, for printf and for reports, even without `debug`. Unset for the command's
   /// default.
   std::optional<bool> needs_lines;
-  bool is_for_check = false; ///< With clang, see ir/local_checks.hpp.
+  bool is_for_check = false;    ///< With clang, see ir/local_checks.hpp.
+  bool is_for_find_nan = false; ///< With clang, see ir/maths_calls.hpp.
   bool uses_nvcc = false;
   bool is_compiler_chosen = false; ///< If not, nvcc gets the CUDA files that clang refuses.
   bool uses_driver_runtime = false;

@@ -2,6 +2,7 @@
 
 #include "strings.hpp"
 #include "toolchain/ir/local_checks.hpp"
+#include "toolchain/ir/maths_calls.hpp"
 #include "toolchain/support/installation.hpp"
 
 #include <regex>
@@ -19,9 +20,12 @@ process_call clang_call(flag_list flags, std::string input) {
 
 process_call link_call(std::string_view text, clang_job job, const build_options &build,
                        flag_list flags) {
-  std::string lowered = prepare_link(text, job, build.emit_llvm);
+  std::string lowered =
+      prepare_link(build.is_for_check ? ir::with_local_checks(text) : text, job, build.emit_llvm);
+  if (build.is_for_find_nan) {
+    lowered = ir::with_whole_maths_calls(lowered);
+  }
   if (build.is_for_check) {
-    lowered = ir::with_local_checks(lowered);
     append(flags, {"-Xclang", "-fsanitize=local-bounds", "-Xclang",
                    "-fsanitize-recover=local-bounds", "-Xclang", "-fsanitize-minimal-runtime"});
   }

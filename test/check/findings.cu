@@ -102,7 +102,7 @@ extern "C" __global__ void overruns(int *out) {
 extern "C" __global__ void cached(int *written, const int *untouched, bool fixed) {
   written[threadIdx.x] = 1;
   __syncthreads();
-  const int other = __nvvm_ldg_i((fixed ? untouched : written) + (threadIdx.x ^ 1));
+  const int other = __ldg((fixed ? untouched : written) + (threadIdx.x ^ 1));
   __syncthreads();
   written[threadIdx.x] = other;
 }

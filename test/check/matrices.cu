@@ -82,3 +82,15 @@ extern "C" __global__ void stored(float *out, unsigned count) {
                : "memory");
 }
 // stored: a value that nothing wrote reaches global memory
+
+// RUN: %run %t.ptx --kernel overflowed --block 32 --arg zeros:f32:32 --arg u32:0x7C007C00 \
+// RUN:   --find-nan 2>&1 | not grep .
+// RUN: %run %t.ptx --kernel overflowed --block 32 --arg zeros:f32:32 --arg u32:0x7E007C00 \
+// RUN:   --find-nan 2>&1 | not grep .
+// RUN: %exits 1 %run %t.ptx --kernel overflowed --block 32 --arg zeros:f32:32 --arg u32:0xFC007C00 \
+// RUN:   --find-nan 2>&1 | grep 'a NaN is made from the operands -inf, 1, inf'
+extern "C" __global__ void overflowed(float *out, unsigned halves) {
+  float sums[4];
+  sum_rows(sums, {halves, 0});
+  out[threadIdx.x] = sums[0];
+}

@@ -2,7 +2,7 @@
 // RUN: %run %s --no-toolkit --arg i32:1 --check 2> %t | FileCheck %s --match-full-lines
 // RUN: grep -x 'to stderr 7' %t
 // RUN: %if nvcc %{ %run %s --compiler clang -O0 --arg i32:1 | FileCheck %s --match-full-lines %}
-// RUN: %if nvcc %{ %run %s --compiler nvcc --arg i32:1 --check 2> %t \
+// RUN: %if nvcc %{ %run %s --compiler nvcc --arg i32:1 --check -- --expt-relaxed-constexpr 2> %t \
 // RUN:   | FileCheck %s --match-full-lines && grep -x 'to stderr 7' %t && not grep warning %t %}
 // RUN: %run %s --no-toolkit --arg i32:1 --runtime driver | FileCheck %s --match-full-lines
 #include <algorithm>
@@ -29,11 +29,13 @@ __host__ __device__ long sum_of(const char *text) {
 __global__ void names(int one) {
   // CHECK: 0 1
   const char *const word = one != 0 ? "abc" : "de";
-#ifdef __NVCC__
-  printf("%d %d\n", errno, std::memcmp(word, "abc", 3) == 0);
-#else
   printf("%d %d\n", errno, std::string_view(word).substr(0, 3) == "abc");
-#endif
+
+  // CHECK-NEXT: abc 2 1 0
+  char copy[8] = {};
+  std::copy(word, word + 2 + one, copy);
+  printf("%s %zu %d %d\n", copy, std::string_view(copy).find('c'),
+         std::equal(word, word + 2 + one, copy), std::equal(word, word + one, copy + 1));
 
   // CHECK-NEXT: 0x10 -3 2.50|12 13
   char text[32];

@@ -14,6 +14,7 @@
 #include <ptxrt/detail/prelude/libc.h>
 #include <ptxrt/detail/prelude/libm.h>
 #include <ptxrt/detail/prelude/math.h>
+#include <ptxrt/detail/prelude/memory.h>
 #include <ptxrt/detail/prelude/sync.h>
 #include <ptxrt/detail/prelude/warp.h>
 #include <ptxrt/detail/shims/no_toolkit/cuda_runtime.h>

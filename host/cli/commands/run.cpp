@@ -221,6 +221,7 @@ int run_command(build_options build, const run_options &options) {
   }
   build.needs_lines = build.needs_lines.value_or(true);
   build.is_for_check = options.modes.checks();
+  build.is_for_find_nan = options.modes.finds_nan;
   const std::string device_name = apply_modes(options);
   const loader::device_choice target = open_device(device_name);
   if (build.architecture.empty()) {

@@ -94,6 +94,7 @@ struct thread_state {
   std::array<uint32_t, 4> stored; ///< What the next access stores, if it is at `stored_line`.
   uint32_t stored_line;
 
+  uint32_t is_in_maths;  ///< Under `--find-nan`. See ptx/maths_wrappers.hpp.
   uint64_t instructions; ///< Of PTX, under `--stats`.
 };
 

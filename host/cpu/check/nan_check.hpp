@@ -12,6 +12,9 @@ public:
 
   void make_nan(fiber &thread, uint32_t line, uint32_t width,
                 std::span<const double> operands) override {
+    if (thread.is_in_maths != 0) {
+      return;
+    }
     reports_.add_alone(thread, {finding_kind::nan, line}, [&] {
       // With the fewest digits that tell the operand from its neighbours.
       const auto digits = [&](double number) {

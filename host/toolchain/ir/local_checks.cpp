@@ -1,6 +1,7 @@
 #include "toolchain/ir/local_checks.hpp"
 
 #include "toolchain/ir/module.hpp"
+#include "toolchain/ir/operation.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -132,6 +133,34 @@ void mark_uninitialised(entity &function, const type_map &structs) {
   function.body = std::move(body);
 }
 
+/// The optimiser takes a division by zero for unreachable, and a wide one is no instruction. So the
+/// divisor is never zero here, and a narrow division that nothing can remove shows the fault.
+void guard_division(std::string &line, size_t serial) {
+  const std::optional<instruction> read = read_instruction(line);
+  if (!read || read->operands.size() != 2 || read->does.parameters[1].lanes != 0) {
+    return;
+  }
+  constexpr std::array divisions = {"sdiv", "udiv", "srem", "urem"};
+  const std::string_view divisor = read->operands[1];
+  if (std::ranges::count(divisions, read->does.name) == 0 ||
+      (!divisor.starts_with('%') && divisor != "0")) {
+    return;
+  }
+  line = fmt::format(
+      "  {own}.is_valid = icmp ne {type} {divisor}, 0\n"
+      "  {own}.flag = zext i1 {own}.is_valid to i32\n"
+      "  call void asm sideeffect \"{{ .reg .u32 unused; div.u32 unused, 1, $0; }}\", \"r\""
+      "(i32 {own}.flag) nounwind willreturn memory(inaccessiblemem: readwrite){place}\n"
+      "  {own}.divisor = select i1 {own}.is_valid, {type} {divisor}, {type} 1\n"
+      "  {own} = {opcode} {type} {dividend}, {own}.divisor{place}\n"
+      "{assignment}select i1 {own}.is_valid, {type} {own}, {type} -1{place}",
+      fmt::arg("own", fmt::format("%ptxrt.division.{}", serial)),
+      fmt::arg("type", read->does.parameters[1].text()), fmt::arg("opcode", read->does.name),
+      fmt::arg("dividend", read->operands[0]), fmt::arg("divisor", divisor),
+      fmt::arg("assignment", read->assignment),
+      fmt::arg("place", read->location.empty() ? "" : fmt::format(", {}", read->location)));
+}
+
 } // namespace
 
 std::string with_local_checks(std::string_view text) {
@@ -144,6 +173,9 @@ std::string with_local_checks(std::string_view text) {
       structs.emplace(each.head.substr(0, each.head.find(" = type ")), members);
     }
     mark_uninitialised(each, structs);
+    for (std::string &line : each.body) {
+      guard_division(line, &line - each.body.data());
+    }
   }
   code.declare("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)");
   code.append(overrun_handler);

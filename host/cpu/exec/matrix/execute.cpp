@@ -194,6 +194,20 @@ private:
     }
   }
 
+  void multiply_layer(size_t index, const dense &a, const dense &b) {
+    if (index == shadows) {
+      multiply_shadows(operation_, a, b, matrix_[index]);
+      return;
+    }
+    if (thread_.owner->launch().mode().finds_nan) {
+      if (const auto terms = find_new_nan(operation_, a, b, matrix_[index])) {
+        instrumentation::make_nan(&thread_, operation_.line, 8 * size_of(operation_.d.type), 3,
+                                  (*terms)[0], (*terms)[1], (*terms)[2]);
+      }
+    }
+    multiply(operation_, a, b, matrix_[index]);
+  }
+
   void multiply_layers() {
     dense a;
     dense b;
@@ -201,7 +215,7 @@ private:
       gather(*files_[index], operation_.a, a);
       gather(*files_[index], operation_.b, b);
       gather(*files_[index], operation_.c, matrix_[index]);
-      (index == values ? multiply : multiply_shadows)(operation_, a, b, matrix_[index]);
+      multiply_layer(index, a, b);
     }
     write_result();
   }
@@ -214,7 +228,7 @@ private:
         gather_quad(*files_[index], operation_.a, operation_.transposes, quad, a);
         gather_quad(*files_[index], operation_.b, operation_.has_b_by_rows, quad, b);
         gather_quad(*files_[index], operation_.c, false, quad, matrix_[index]);
-        (index == values ? multiply : multiply_shadows)(operation_, a, b, matrix_[index]);
+        multiply_layer(index, a, b);
         scatter_quad(matrix_[index], operation_.d, quad, *files_[index]);
       }
     }

@@ -177,6 +177,17 @@ void multiply_integers(const instruction &operation, const dense &a, const dense
   });
 }
 
+std::array<double, 512> doubles_of(const dense &from, shape matrix) {
+  std::array<double, 512> wide;
+  if (matrix.type == element::f64) {
+    std::memcpy(wide.data(), from.data(), matrix.bytes());
+  } else {
+    const float_matrix floats(from, matrix);
+    std::copy_n(floats.values.begin(), floats.count, wide.begin());
+  }
+  return wide;
+}
+
 } // namespace
 
 void multiply(const instruction &operation, const dense &a, const dense &b, dense &c) {
@@ -187,6 +198,30 @@ void multiply(const instruction &operation, const dense &a, const dense &b, dens
   } else if (!try_multiply_in_vectors(operation, a, b, c)) {
     multiply_floats(operation, a, b, c);
   }
+}
+
+std::optional<std::array<double, 3>> find_new_nan(const instruction &operation, const dense &a,
+                                                  const dense &b, const dense &c) {
+  if (operation.d.type == element::s32 || operation.saturates) {
+    return std::nullopt;
+  }
+  const auto left = doubles_of(a, operation.a);
+  const auto right = doubles_of(b, operation.b);
+  const auto addends = doubles_of(c, operation.c);
+  std::optional<std::array<double, 3>> first;
+  for_each_sum(operation, [&](size_t index, size_t row, size_t column) {
+    double sum = addends[index];
+    bool had_nan = std::isnan(sum);
+    std::optional<std::array<double, 3>> step;
+    for (size_t k = 0; k < operation.a.columns; ++k) {
+      const std::array terms = {left[row + k], right[column + k], sum};
+      had_nan |= std::isunordered(terms[0], terms[1]);
+      sum = std::fma(terms[0], terms[1], sum);
+      step = !step && std::isnan(sum) ? terms : step;
+    }
+    first = first || had_nan ? first : step;
+  });
+  return first;
 }
 
 void multiply_shadows(const instruction &operation, const dense &a, const dense &b, dense &c) {

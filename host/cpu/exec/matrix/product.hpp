@@ -9,12 +9,20 @@
 
 #include "cpu/exec/matrix/fragments.hpp"
 
+#include <optional>
+
 namespace ptxrt::cpu::matrix {
 
 /// Replaces C by D.
 void multiply(const instruction &operation, const dense &a, const dense &b, dense &c);
 
-/// The same for their shadows: an element of D is uninitialised if anything that it sums is.
+/// For `--find-nan`: two factors and the sum so far, of which a product first makes a NaN. Null if
+/// it makes none, other than from NaNs.
+std::optional<std::array<double, 3>> find_new_nan(const instruction &operation, const dense &a,
+                                                  const dense &b, const dense &c);
+
+/// The same as `multiply` for their shadows: an element of D is uninitialised if anything that it
+/// sums is.
 void multiply_shadows(const instruction &operation, const dense &a, const dense &b, dense &c);
 
 } // namespace ptxrt::cpu::matrix

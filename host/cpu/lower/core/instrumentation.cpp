@@ -1,5 +1,8 @@
 #include "cpu/lower/core/instrumentation.hpp"
 
+#include "ptx/maths_wrappers.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <map>
 
 namespace ptxrt::cpu::lower {
@@ -58,6 +61,26 @@ std::string_view deciding_select(const instruction_lowering &op) {
   return found;
 }
 
+/// The result emits the report, for when `is_kept` holds too.
+std::function<void(value is_kept)>
+nan_report(instruction_lowering &op, llvm::ArrayRef<value> operands, value result, uint32_t width) {
+  builder &ir = op.ir;
+  value is_new = ir.CreateFCmpUNO(result, result);
+  for (const value each : operands) {
+    is_new = ir.CreateAnd(is_new, ir.CreateFCmpORD(each, each));
+  }
+  return [&ir, is_new, inputs = operands.vec(), thread = op.function.thread, line = op.line(),
+          width](value is_kept) {
+    ir.if_then(ir.CreateAnd(is_new, is_kept), [&] {
+      const auto wide = [&](size_t index) {
+        return ir.CreateFPCast(inputs[std::min(index, inputs.size() - 1)], ir.getDoubleTy());
+      };
+      ir.call_cold(instrumentation::make_nan, thread, line, width, inputs.size(), wide(0), wide(1),
+                   wide(2));
+    });
+  };
+}
+
 } // namespace
 
 value require_initialised(instruction_lowering &op, value operand, instrumentation::use what) {
@@ -80,26 +103,33 @@ void instrument_nan(instruction_lowering &op, llvm::ArrayRef<value> operands, va
   if (!op.module.mode.finds_nan || op.module.is_validating) {
     return;
   }
-  builder &ir = op.ir;
-  value is_new = ir.CreateFCmpUNO(result, result);
-  for (const value each : operands) {
-    is_new = ir.CreateAnd(is_new, ir.CreateFCmpORD(each, each));
-  }
-  const auto report = [&ir, is_new, inputs = operands.vec(), thread = op.function.thread,
-                       line = op.line(), width = op.type.lane().width](value is_kept) {
-    ir.if_then(ir.CreateAnd(is_new, is_kept), [&] {
-      const auto wide = [&](size_t index) {
-        return ir.CreateFPCast(inputs[std::min(index, inputs.size() - 1)], ir.getDoubleTy());
-      };
-      ir.call_cold(instrumentation::make_nan, thread, line, width, inputs.size(), wide(0), wide(1),
-                   wide(2));
-    });
-  };
+  const auto report = nan_report(op, operands, result, op.type.lane().width);
   if (const std::string_view select = deciding_select(op); !select.empty()) {
     op.function.waiting_nans[select].emplace_back(report);
   } else {
-    report(ir.getTrue());
+    report(op.ir.getTrue());
   }
+}
+
+void instrument_maths_call(instruction_lowering &op, std::string_view callee,
+                           const frame_layout &layout, value frame,
+                           llvm::function_ref<void()> emit_call) {
+  if (!op.module.mode.finds_nan || !callee.starts_with(ptx::maths_wrapper_prefix) ||
+      layout.result_sizes.size() != 1 || layout.parameter_sizes.empty()) {
+    emit_call();
+    return;
+  }
+  builder &ir = op.ir;
+  const ptx::type type = layout.result_sizes[0] == 8 ? ptx::f64 : ptx::f32;
+  const auto load = [&](uint64_t offset) -> value {
+    return ir.CreateLoad(op.type_of(type), ir.offset(frame, offset));
+  };
+  const auto operands =
+      llvm::map_to_vector(llvm::ArrayRef(layout.offsets).drop_front().take_front(3), load);
+  ir.store(op.function.thread, &thread_state::is_in_maths, ir.getInt32(1));
+  emit_call();
+  ir.store(op.function.thread, &thread_state::is_in_maths, ir.getInt32(0));
+  nan_report(op, operands, load(0), type.width)(ir.getTrue());
 }
 
 void instrument_select(instruction_lowering &op, value result) {

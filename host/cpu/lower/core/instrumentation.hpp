@@ -24,6 +24,11 @@ void flag_hazard(instruction_lowering &op, value condition, instrumentation::haz
 /// Under `--find-nan`, emits a report for when only `result`, of these host floats, is a NaN.
 void instrument_nan(instruction_lowering &op, llvm::ArrayRef<value> operands, value result);
 
+/// Calls `emit_call`. Under `--find-nan`, a callee of ptx/maths_wrappers.hpp is one operation.
+void instrument_maths_call(instruction_lowering &op, std::string_view callee,
+                           const frame_layout &layout, value frame,
+                           llvm::function_ref<void()> emit_call);
+
 /// Emits the reports of `instrument_nan` that have waited for this `selp`.
 void instrument_select(instruction_lowering &op, value result);
 

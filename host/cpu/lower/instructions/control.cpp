@@ -203,8 +203,11 @@ void call(instruction_lowering &op) {
       ir.getInt32(op.line()),
       ir.CreateGEP(ir.getInt32Ty(), ir.load_invariant(thread, &thread_state::call_lines), depth));
   ir.store(thread, &thread_state::call_depth, ir.CreateAdd(depth, ir.getInt32(1)));
-  ir.CreateCall(ir.GetInsertBlock()->getParent()->getFunctionType(), called.code, {thread, frame});
-  ir.store(thread, &thread_state::call_depth, depth);
+  instrument_maths_call(op, target.name, layout, frame, [&] {
+    ir.CreateCall(ir.GetInsertBlock()->getParent()->getFunctionType(), called.code,
+                  {thread, frame});
+    ir.store(thread, &thread_state::call_depth, depth);
+  });
   for (size_t index = 0; index < results.size(); ++index) {
     copy_call_operand(op, results[index], called.results[index],
                       ir.offset(frame, layout.offsets[index]), true);

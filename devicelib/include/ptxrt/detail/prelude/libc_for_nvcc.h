@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// These came from the command line, for the headers that nvcc includes first. See below.
+#undef __builtin_memcmp
+#undef __builtin_memmove
+
 #ifdef __CUDA_ARCH__
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 20040 // The host's names are declared again for the device.
@@ -135,6 +139,15 @@ __host__ __device__ char *strpbrk(char *, const char *) noexcept;
 __host__ __device__ const char *strpbrk(const char *, const char *) noexcept;
 __host__ __device__ char *strstr(char *, const char *) noexcept;
 __host__ __device__ const char *strstr(const char *, const char *) noexcept;
+
+// libstdc++'s constexpr functions call these builtins. nvcc takes them for host code, and with
+// --expt-relaxed-constexpr it drops all of a kernel that leads to one.
+#define PTXRT_BUILTIN(name, ...)                                                                   \
+  (__builtin_is_constant_evaluated() ? __builtin_##name(__VA_ARGS__) : ::name(__VA_ARGS__))
+#define __builtin_memchr(...) const_cast<void *>(PTXRT_BUILTIN(memchr, __VA_ARGS__))
+#define __builtin_memcmp(...) PTXRT_BUILTIN(memcmp, __VA_ARGS__)
+#define __builtin_memmove(...) PTXRT_BUILTIN(memmove, __VA_ARGS__)
+#define __builtin_strlen(...) PTXRT_BUILTIN(strlen, __VA_ARGS__)
 
 // Device code cannot name the host's variables. These are the values of the device's.
 #undef stdout

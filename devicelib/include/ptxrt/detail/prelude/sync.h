@@ -16,5 +16,3 @@ PTXRT_INTRINSIC void __nanosleep(unsigned nanoseconds) { __nvvm_nanosleep(nanose
 static PTXRT_INTRINSIC long clock() { return __nvvm_read_ptx_sreg_clock(); }
 PTXRT_INTRINSIC long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 [[noreturn]] PTXRT_INTRINSIC void __trap() { ptxrt_trap(); }
-
-template <class T> PTXRT_INTRINSIC T __ldg(const T *address) { return *address; }

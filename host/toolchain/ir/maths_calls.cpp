@@ -1,0 +1,74 @@
+#include "toolchain/ir/maths_calls.hpp"
+
+#include "ptx/maths_wrappers.hpp"
+#include "strings.hpp"
+#include "toolchain/ir/module.hpp"
+
+#include <fmt/core.h>
+
+namespace ptxrt::toolchain::ir {
+namespace {
+
+/// What a module only declares comes from ptxrt.bc. clang has already linked a toolkit's functions.
+bool is_of_library(const entity &function) {
+  return function.name.starts_with("__nv_") ||
+         (function.is_declaration() && !function.name.starts_with("llvm."));
+}
+
+/// Empty unless the function has the type that a wrapper must have.
+std::string define_wrapper(const entity &function, std::string_view name) {
+  const std::string_view head = function.head;
+  const size_t at = head.find(" @");
+  const std::string_view type = head.substr(0, at).substr(head.rfind(' ', at - 1) + 1);
+  std::vector<std::string> parameters;
+  for (std::string_view given : split_operands(in_parentheses(head.substr(at)))) {
+    if (consume_word(given) != type) {
+      return "";
+    }
+    parameters.push_back(fmt::format("{} %x{}", type, parameters.size()));
+  }
+  if ((type != "float" && type != "double") || parameters.empty() || parameters.size() > 3) {
+    return "";
+  }
+  // The optimiser leaves the parameters of a weak function alone.
+  return fmt::format("define weak {0} {1}({2}) noinline nounwind {{\n"
+                     "  %result = call {0} @{3}({2})\n"
+                     "  ret {0} %result\n"
+                     "}}\n",
+                     type, name, join(parameters, ", "), function.name);
+}
+
+} // namespace
+
+std::string with_whole_maths_calls(std::string_view text) {
+  module code(text);
+  replacement_map wrappers;
+  std::string definitions;
+  const auto wrap = [&](std::string_view used) {
+    const entity *const callee = code.find(used);
+    if (callee == nullptr || callee->is != entity::kind::function || !is_of_library(*callee) ||
+        wrappers.contains(used) || used != unquoted(used)) {
+      return;
+    }
+    const std::string name = fmt::format("@{}{}", ptx::maths_wrapper_prefix, used);
+    if (const std::string definition = define_wrapper(*callee, name); !definition.empty()) {
+      definitions += definition;
+      wrappers.emplace(used, name);
+    }
+  };
+  for (entity &each : code.entities()) {
+    if (is_of_library(each)) {
+      continue;
+    }
+    for (std::string &line : each.body) {
+      for (const std::string_view used : global_names(line)) {
+        wrap(used);
+      }
+      line = replace_globals(line, wrappers);
+    }
+  }
+  code.append(definitions);
+  return code.text();
+}
+
+} // namespace ptxrt::toolchain::ir
