@@ -170,6 +170,18 @@ std::shared_ptr<context> platform::find(cu::context handle) {
   return found == open_.end() ? nullptr : found->second;
 }
 
+std::shared_ptr<context> platform::owner_of(cu::stream handle) {
+  if (reinterpret_cast<uintptr_t>(handle) <= cu::per_thread_stream) {
+    return nullptr;
+  }
+  for (const std::shared_ptr<context> &each : contexts()) {
+    if (each->streams.owns(handle)) {
+      return each;
+    }
+  }
+  throw failure{cu::result::invalid_handle};
+}
+
 bool platform::can_be_current(cu::context handle) {
   return find(handle) != nullptr || is_primary(handle);
 }

@@ -46,6 +46,9 @@ public:
   /// These include contexts that are being destroyed, until their last kernel has ended.
   std::vector<std::shared_ptr<context>> contexts();
 
+  /// The context that made a stream. Null for the default streams, which every context has.
+  std::shared_ptr<context> owner_of(cu::stream handle);
+
   /// The allocation at a device address, in any context.
   std::optional<owned_allocation> find_on_device(cu::address address);
   /// Page-locked or managed memory that overlaps a range of the host's, in any context.

@@ -83,7 +83,11 @@ operand anywhere(cu::address address, size_t size) {
 }
 
 void copy(context &current, const operand &to, operand from, shape rows, async_stream stream) {
-  current.streams.wait_for_room(stream.value_or(nullptr));
+  // Unlike a launch, a copy may go to another context's stream.
+  const std::shared_ptr<context> maker = platform::get().owner_of(stream.value_or(nullptr));
+  context &owner = maker != nullptr ? *maker : current;
+  owner.check();
+  owner.streams.wait_for_room(stream.value_or(nullptr));
   // The host may read managed memory as soon as a plain call returns.
   const auto is_device = [&](const operand &side) {
     return side.where == device || (side.where == managed && stream);
@@ -92,7 +96,7 @@ void copy(context &current, const operand &to, operand from, shape rows, async_s
       stream && is_device(to) && from.where == pageable && size <= max_staged) {
     from = staged(from, size);
   }
-  const completion end = current.submit(stream.value_or(nullptr), [to, from, rows] {
+  const completion end = owner.submit(stream.value_or(nullptr), [to, from, rows] {
     for (size_t row = 0; row < rows.height && rows.width != 0; ++row) {
       std::memmove(to.bytes + row * to.pitch, from.bytes + row * from.pitch, rows.width);
       update_shadow(to, row, rows.width, from);
@@ -100,8 +104,8 @@ void copy(context &current, const operand &to, operand from, shape rows, async_s
   });
   const int on_device = (is_device(to) ? 1 : 0) + (is_device(from) ? 1 : 0);
   if (to.where == pageable || from.where == pageable || on_device < (stream ? 1 : 2) ||
-      always_waits(current, stream)) {
-    current.synchronize({end});
+      always_waits(owner, stream)) {
+    owner.synchronize({end});
   }
 }
 

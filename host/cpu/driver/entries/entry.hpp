@@ -60,6 +60,20 @@ template <class Body> cu::result entry(Body body) noexcept {
   });
 }
 
+inline std::shared_ptr<context> context_of(cu::stream handle) {
+  std::shared_ptr<context> owner = platform::get().owner_of(handle);
+  return owner != nullptr ? owner : find_context(nullptr);
+}
+
+/// Runs the body with the stream's context, which need not be current.
+template <class Body> cu::result stream_entry(cu::stream handle, Body body) {
+  return entry([&] {
+    const std::shared_ptr<context> owner = context_of(handle);
+    owner->check();
+    body(*owner);
+  });
+}
+
 /// Runs the body of an entry point that names a device, and needs no context.
 template <class Body> cu::result device_entry(int device, Body body) {
   return entry([&] {

@@ -10,7 +10,6 @@ completion last_record(context &owner, const event &which) {
   return which.recorded;
 }
 
-/// Only to record an event must its context be current.
 std::shared_ptr<context> owner_of(cu::event handle) {
   for (const std::shared_ptr<context> &each : platform::get().contexts()) {
     if (each->events.find(handle) != nullptr) {
@@ -57,11 +56,11 @@ cu::result cuEventDestroy(cu::event handle) { return cuEventDestroy_v2(handle); 
 
 /// Its only flag is for the capture of a graph.
 cu::result cuEventRecordWithFlags(cu::event handle, cu::stream stream, unsigned flags) {
-  return entry([&](context &current) {
+  return stream_entry(stream, [&](context &owner) {
     require(flags == 0);
-    const std::shared_ptr<event> found = current.events.at(handle);
-    const std::scoped_lock lock(current.mutex);
-    found->recorded = current.submit(stream, [] {});
+    const std::shared_ptr<event> found = owner.events.at(handle);
+    const std::scoped_lock lock(owner.mutex);
+    found->recorded = owner.submit(stream, [] {});
   });
 }
 
@@ -70,9 +69,9 @@ cu::result cuEventRecord(cu::event handle, cu::stream stream) {
 }
 
 cu::result cuStreamWaitEvent(cu::stream handle, cu::event awaited, unsigned flags) {
-  return entry([&](context &current) {
+  return stream_entry(handle, [&](context &owner) {
     require(flags == 0);
-    current.submit(handle, [] {}, last_record_anywhere(awaited).second);
+    owner.submit(handle, [] {}, last_record_anywhere(awaited).second);
   });
 }
 

@@ -12,27 +12,6 @@ void call_host(context &owner, const std::function<void()> &function) {
   calling_thread::get().is_in_host_function = false;
 }
 
-std::shared_ptr<context> owner_of(cu::stream handle) {
-  if (reinterpret_cast<uintptr_t>(handle) <= cu::per_thread_stream) {
-    return find_context(nullptr);
-  }
-  for (const std::shared_ptr<context> &each : platform::get().contexts()) {
-    if (each->streams.owns(handle)) {
-      return each;
-    }
-  }
-  throw failure{cu::result::invalid_handle};
-}
-
-/// Runs the body with the stream's context, which need not be current.
-template <class Body> cu::result stream_entry(cu::stream handle, Body body) {
-  return entry([&] {
-    const std::shared_ptr<context> owner = owner_of(handle);
-    owner->check();
-    body(*owner);
-  });
-}
-
 cu::stream_value default_hint(cu::stream_attribute which) {
   switch (static_cast<unsigned>(which)) {
   case cu::launch_sync_policy:
@@ -124,15 +103,15 @@ cu::result cuThreadExchangeStreamCaptureMode(cu::capture_mode *mode) {
 }
 
 cu::result cuStreamGetCtx(cu::stream handle, cu::context *owner) {
-  return entry([&] { out(owner) = owner_of(handle)->handle; });
+  return entry([&] { out(owner) = context_of(handle)->handle; });
 }
 
 cu::result cuStreamGetDevice(cu::stream handle, int *device) {
-  return entry([&] { out(device) = owner_of(handle)->device; });
+  return entry([&] { out(device) = context_of(handle)->device; });
 }
 
 cu::result cuStreamGetId(cu::stream handle, unsigned long long *id) {
-  return entry([&] { out(id) = owner_of(handle)->streams.id_of(handle); });
+  return entry([&] { out(id) = context_of(handle)->streams.id_of(handle); });
 }
 
 cu::result cuStreamSynchronize(cu::stream handle) {
