@@ -24,6 +24,13 @@ process_call link_call(std::string_view text, clang_job job, const build_options
       prepare_link(build.is_for_check ? ir::with_local_checks(text) : text, job, build.emit_llvm);
   if (build.is_for_find_nan) {
     lowered = ir::with_whole_maths_calls(lowered);
+    // Arithmetic that runs ahead of its guard would make NaNs that the source does not.
+    for (const char *option :
+         {"-phi-node-folding-threshold=0", "-two-entry-phi-node-folding-threshold=0",
+          "-speculate-one-expensive-inst=false", "-spec-exec-max-speculation-cost=0",
+          "-disable-machine-cse"}) {
+      append(flags, {"-mllvm", option});
+    }
   }
   if (build.is_for_check) {
     append(flags, {"-Xclang", "-fsanitize=local-bounds", "-Xclang",

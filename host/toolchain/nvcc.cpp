@@ -49,7 +49,10 @@ flag_list nvcc_flags(const build_options &build) {
   append(flags,
          {"-include", "stdio.h,assert.h,ptxrt/ptxrt.h,ptxrt/detail/prelude/libc_for_nvcc.h"});
   // That last header replaces libstdc++'s builtins, but nvcc has read <algorithm>'s core before it.
-  append(flags, {"-D__builtin_memcmp=memcmp", "-D__builtin_memmove=memmove"});
+  // The parentheses keep out the functions of the arguments' namespaces.
+  append(flags, {"-D__builtin_memcmp=(memcmp)", "-D__builtin_memmove=(memmove)"});
+  // glibc's optimised strchr, toupper and their kin call host code, and nvcc silently drops that.
+  flags.emplace_back("-Xcompiler=-U__OPTIMIZE__");
   // nvcc's own -O is for host code. Its -G alone means -O0, and nvcc refuses -O0 beside it.
   const std::string level = fmt::format("-Xcicc=-O{}", build.optimization);
   if (!build.debug) {

@@ -10,4 +10,7 @@ extern "C" __global__ void mean(int *values, bool has_items) {
   const __int128 wide = __int128{count} << 80;
   // CHECK: error: division, 1 time, {{.*}}:[[@LINE+1]]{{$}}
   values[2] = static_cast<int>((wide + values[2]) % wide);
+  using pair = int __attribute__((ext_vector_type(2)));
+  // CHECK: error: division, 1 time, {{.*}}:[[@LINE+1]]{{$}}
+  values[1] = (pair{values[1], 4} / pair{1, count}).x;
 }

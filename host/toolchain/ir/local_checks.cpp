@@ -137,25 +137,34 @@ void mark_uninitialised(entity &function, const type_map &structs) {
 /// divisor is never zero here, and a narrow division that nothing can remove shows the fault.
 void guard_division(std::string &line, size_t serial) {
   const std::optional<instruction> read = read_instruction(line);
-  if (!read || read->operands.size() != 2 || read->does.parameters[1].lanes != 0) {
+  if (!read || read->operands.size() != 2) {
     return;
   }
   constexpr std::array divisions = {"sdiv", "udiv", "srem", "urem"};
   const std::string_view divisor = read->operands[1];
   if (std::ranges::count(divisions, read->does.name) == 0 ||
-      (!divisor.starts_with('%') && divisor != "0")) {
+      divisor.find_first_of("-123456789") == 0) {
     return;
   }
+  const value_type &type = read->does.parameters[1];
+  const auto constant = [&](int number) {
+    return type.lanes == 0 ? std::to_string(number)
+                           : fmt::format("splat ({} {})", type.element, number);
+  };
   line = fmt::format(
-      "  {own}.is_valid = icmp ne {type} {divisor}, 0\n"
-      "  {own}.flag = zext i1 {own}.is_valid to i32\n"
+      "  {own}.is_valid = icmp ne {type} {divisor}, zeroinitializer\n"
+      "  {own}.lanes = bitcast {flags} {own}.is_valid to i{lanes}\n"
+      "  {own}.all = icmp eq i{lanes} {own}.lanes, -1\n"
+      "  {own}.flag = zext i1 {own}.all to i32\n"
       "  call void asm sideeffect \"{{ .reg .u32 unused; div.u32 unused, 1, $0; }}\", \"r\""
       "(i32 {own}.flag) nounwind willreturn memory(inaccessiblemem: readwrite){place}\n"
-      "  {own}.divisor = select i1 {own}.is_valid, {type} {divisor}, {type} 1\n"
+      "  {own}.divisor = select {flags} {own}.is_valid, {type} {divisor}, {type} {one}\n"
       "  {own} = {opcode} {type} {dividend}, {own}.divisor{place}\n"
-      "{assignment}select i1 {own}.is_valid, {type} {own}, {type} -1{place}",
-      fmt::arg("own", fmt::format("%ptxrt.division.{}", serial)),
-      fmt::arg("type", read->does.parameters[1].text()), fmt::arg("opcode", read->does.name),
+      "{assignment}select {flags} {own}.is_valid, {type} {own}, {type} {ones}{place}",
+      fmt::arg("own", fmt::format("%ptxrt.division.{}", serial)), fmt::arg("type", type.text()),
+      fmt::arg("flags", value_type{"i1", type.lanes}.text()),
+      fmt::arg("lanes", std::max(type.lanes, 1U)), fmt::arg("one", constant(1)),
+      fmt::arg("ones", constant(-1)), fmt::arg("opcode", read->does.name),
       fmt::arg("dividend", read->operands[0]), fmt::arg("divisor", divisor),
       fmt::arg("assignment", read->assignment),
       fmt::arg("place", read->location.empty() ? "" : fmt::format(", {}", read->location)));

@@ -4,6 +4,7 @@
 #include "strings.hpp"
 #include "toolchain/ir/module.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace ptxrt::toolchain::ir {
@@ -16,7 +17,7 @@ bool is_of_library(const entity &function) {
 }
 
 /// Empty unless the function has the type that a wrapper must have.
-std::string define_wrapper(const entity &function, std::string_view name) {
+std::string define_wrapper(const entity &function) {
   const std::string_view head = function.head;
   const size_t at = head.find(" @");
   const std::string_view type = head.substr(0, at).substr(head.rfind(' ', at - 1) + 1);
@@ -31,43 +32,41 @@ std::string define_wrapper(const entity &function, std::string_view name) {
     return "";
   }
   // The optimiser leaves the parameters of a weak function alone.
-  return fmt::format("define weak {0} {1}({2}) noinline nounwind {{\n"
+  return fmt::format("define weak {0} @{1}{3}({2}) noinline nounwind {{\n"
                      "  %result = call {0} @{3}({2})\n"
                      "  ret {0} %result\n"
                      "}}\n",
-                     type, name, join(parameters, ", "), function.name);
+                     type, ptx::maths_wrapper_prefix, join(parameters, ", "), function.name);
 }
 
 } // namespace
 
 std::string with_whole_maths_calls(std::string_view text) {
   module code(text);
-  replacement_map wrappers;
-  std::string definitions;
-  const auto wrap = [&](std::string_view used) {
-    const entity *const callee = code.find(used);
-    if (callee == nullptr || callee->is != entity::kind::function || !is_of_library(*callee) ||
-        wrappers.contains(used) || used != unquoted(used)) {
+  std::map<std::string, std::string> definitions;
+  const auto wrap_call = [&](std::string &line) {
+    for (const std::string_view used : global_names(line)) {
+      const size_t start = used.data() - line.data();
+      const entity *const callee = code.find(used);
+      if (line[start + used.size()] != '(' || callee == nullptr || !is_of_library(*callee) ||
+          used != unquoted(used)) {
+        continue;
+      }
+      if (std::string definition = define_wrapper(*callee); !definition.empty()) {
+        definitions[callee->name] = std::move(definition);
+        line.insert(start, ptx::maths_wrapper_prefix);
+      }
       return;
-    }
-    const std::string name = fmt::format("@{}{}", ptx::maths_wrapper_prefix, used);
-    if (const std::string definition = define_wrapper(*callee, name); !definition.empty()) {
-      definitions += definition;
-      wrappers.emplace(used, name);
     }
   };
   for (entity &each : code.entities()) {
-    if (is_of_library(each)) {
-      continue;
-    }
-    for (std::string &line : each.body) {
-      for (const std::string_view used : global_names(line)) {
-        wrap(used);
-      }
-      line = replace_globals(line, wrappers);
+    if (!is_of_library(each)) {
+      std::ranges::for_each(each.body, wrap_call);
     }
   }
-  code.append(definitions);
+  for (const auto &[name, definition] : definitions) {
+    code.append(definition);
+  }
   return code.text();
 }
 

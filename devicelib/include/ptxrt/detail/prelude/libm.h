@@ -180,7 +180,7 @@ namespace ptxrt::prelude {
 __host__ __device__ float exact_fmodf(float, float) __asm__("__ptxrt_fmodf");
 __host__ __device__ double exact_fmod(double, double) __asm__("__ptxrt_fmod");
 } // namespace ptxrt::prelude
-#define __builtin_fmodf(...) ::ptxrt::prelude::exact_fmodf(__VA_ARGS__)
-#define __builtin_fmod(...) ::ptxrt::prelude::exact_fmod(__VA_ARGS__)
+#define __builtin_fmodf(...) ptxrt::prelude::exact_fmodf(__VA_ARGS__)
+#define __builtin_fmod(...) ptxrt::prelude::exact_fmod(__VA_ARGS__)
 #define __builtin_fmodl(...) static_cast<long double>(__builtin_fmod(__VA_ARGS__))
 #endif

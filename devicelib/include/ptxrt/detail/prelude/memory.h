@@ -4,11 +4,12 @@
 #include <ptxrt/detail/prelude/keywords.h>
 #include <stddef.h>
 
+// These are templates, so that a program's own definitions win.
 #define PTXRT_SPACE(name, number)                                                                  \
-  PTXRT_INTRINSIC size_t __cvta_generic_to_##name(const void *pointer) {                           \
+  template <class = void> PTXRT_INTRINSIC size_t __cvta_generic_to_##name(const void *pointer) {   \
     return (size_t)(const __attribute__((address_space(number))) void *)pointer;                   \
   }                                                                                                \
-  PTXRT_INTRINSIC void *__cvta_##name##_to_generic(size_t address) {                               \
+  template <class = void> PTXRT_INTRINSIC void *__cvta_##name##_to_generic(size_t address) {       \
     return (void *)(__attribute__((address_space(number))) void *)address;                         \
   }
 PTXRT_SPACE(global, 1)
@@ -27,7 +28,7 @@ template <class T, size_t Size, bool IsTrivial> struct cached {
 #define PTXRT_CACHED(size, word, suffix)                                                           \
   template <class T> struct cached<T, size, true> {                                                \
     static PTXRT_INTRINSIC T load(const T *address) {                                              \
-      return __builtin_bit_cast(T, __nvvm_ldg_##suffix(reinterpret_cast<const word *>(address)));  \
+      return __builtin_bit_cast(T, __nvvm_ldg_##suffix((const word *)address));                    \
     }                                                                                              \
   };
 PTXRT_CACHED(1, unsigned char, uc)
@@ -42,7 +43,7 @@ template <class T> struct cached<T, 16, true> {
     unsigned long long halves[2];
     asm volatile("ld.global.nc.v2.b64 {%0, %1}, [%2];"
                  : "=l"(halves[0]), "=l"(halves[1])
-                 : "l"(__cvta_generic_to_global(address)));
+                 : "l"(__cvta_generic_to_global((const void *)address)));
     return __builtin_bit_cast(T, halves);
   }
 };
