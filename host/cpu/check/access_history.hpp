@@ -157,12 +157,12 @@ public:
   }
 
   /// Adds a read to the newest record, if that is of the same instruction of the same warp. Only
-  /// for one block's shared memory.
+  /// for one block's shared memory, while the time changes only with the epoch.
   [[gnu::always_inline]] bool try_join(size_t index, uint32_t epoch,
                                        const access_record next) const {
     cell &word = at(index);
     if (word.epoch != epoch || word.has_write || !word.newest.has_attributes(next.access) ||
-        word.newest.line != next.line || word.newest.time != next.time) {
+        word.newest.line != next.line) {
       return false;
     }
     word.newest.lanes |= next.lanes;

@@ -152,6 +152,16 @@ template <bool IsShared>
 }
 
 void block_checker::record_strong_access(fiber &thread, access what) {
+  // Most are of one word of shared memory, which then has one record.
+  if (target_ == nullptr && what.size == 4 && what.mode.kind != access_kind::store &&
+      shared_.try_append((address_ - shared_start) / 4, shared_epoch_,
+                         record_of(thread, address_, {what.line, 4, what.mode}))) {
+    return;
+  }
+  record_any_strong_access(thread, what);
+}
+
+[[gnu::noinline]] void block_checker::record_any_strong_access(fiber &thread, access what) {
   target_ == nullptr ? record_access<true>(thread, address_, what)
                      : record_access<false>(thread, address_, what);
 }
@@ -331,14 +341,18 @@ std::byte *block_checker::load_shared_again(thread_state *state, uint64_t addres
   const block_checker &self = *data_of(thread).checker;
   const access what = {std::bit_cast<access>(packed).line, 4, {ptx::space::shared}};
   const uint64_t offset = address - shared_start;
-  if ((address_shadow | offset % 4) == 0 && offset < self.shared_words_end_ &&
+  if (address_shadow != 0) [[unlikely]] {
+    return begin_weak<ptx::space::shared, access_kind::load>(state, address, packed,
+                                                             address_shadow);
+  }
+  if (offset % 4 == 0 && offset < self.shared_words_end_ && self.clocks_.is_barrier_only() &&
       is_initialised<4>(&self.shared_shadow_[offset]) &&
       self.shared_.try_join(offset / 4, self.shared_epoch_,
                             self.record_of(thread, address, what))) {
     thread.access_shadow = const_cast<std::byte *>(&self.shared_shadow_[offset]);
     return thread.block->shared + offset;
   }
-  return begin_shared_word<access_kind::load, 4>(state, address, packed, address_shadow);
+  return begin_shared_word<access_kind::load, 4>(state, address, packed, 0);
 }
 
 template <access_kind Kind, uint16_t Size>

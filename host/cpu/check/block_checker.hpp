@@ -91,6 +91,7 @@ private:
   void finish_access();
   template <bool IsShared> void record_access(fiber &thread, uint64_t address, access what);
   void record_strong_access(fiber &thread, access what);
+  void record_any_strong_access(fiber &thread, access what);
   access_record record_of(const fiber &thread, uint64_t address, access what) const;
   void find_races(const fiber &thread, const access_history &history, size_t index,
                   uint64_t address, const access_record &next);

@@ -127,15 +127,13 @@ fiber &block::take_ready(uint32_t index) {
   return *self.lanes[lane];
 }
 
-[[gnu::always_inline]] inline void block::suspend(fiber &thread) {
-  // Most often the next lane has started, and no mode cares about the switch.
+[[gnu::always_inline]] inline bool block::try_switch(fiber &thread) {
   warp &self = warps_[thread.warp];
   const uint32_t lane = std::countr_zero(self.ready | 1U << 31);
   fiber *const next = self.lanes[lane];
   if (self.ready == 0 || next == nullptr || next == &thread || worker_.rng ||
       worker_.reports_switches) [[unlikely]] {
-    suspend_slowly(thread);
-    return;
+    return false;
   }
   self.ready &= self.ready - 1;
   // A block's stacks do not fit the nearest cache, so prefetch those of the lanes that follow.
@@ -149,6 +147,13 @@ fiber &block::take_ready(uint32_t index) {
     __builtin_prefetch(static_cast<const void *>(&later->suspended));
   }
   next->resume_started(&thread.suspended);
+  return true;
+}
+
+[[gnu::always_inline]] inline void block::suspend(fiber &thread) {
+  if (!try_switch(thread)) [[unlikely]] {
+    suspend_slowly(thread);
+  }
 }
 
 [[gnu::noinline]] void block::suspend_slowly(fiber &thread) {
@@ -223,6 +228,7 @@ void block::retire(const fiber &thread) {
 void block::exit(fiber &thread) {
   retire(thread);
   worker_.fibers.give_back(thread);
+  try_switch(thread);
   leave(thread);
 }
 

@@ -109,6 +109,8 @@ private:
   fiber &take_ready(uint32_t index);
   /// Switches to another ready lane of the warp, or else to the scheduler.
   void suspend(fiber &thread);
+  /// Its usual case: the next lane has started, and no mode cares about the switch.
+  bool try_switch(fiber &thread);
   void suspend_slowly(fiber &thread);
   [[noreturn]] void leave(fiber &thread);
   void start_thread(fiber &thread, uint32_t warp_index, uint32_t lane);

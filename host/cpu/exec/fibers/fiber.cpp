@@ -93,9 +93,10 @@ fiber_pool::fiber_pool(size_t native_bytes, size_t local_bytes)
 fiber &fiber_pool::take() {
   if (idle_.empty()) {
     const size_t stack = ptx::align_up(native_bytes_, 4096);
-    // With room for the stagger.
+    // With room for the stagger. An odd number of pages spreads the stacks over the TLB's sets.
     const size_t stride =
-        stack + ptx::align_up(call_line_bytes(local_bytes_) + 2 * local_bytes_, 4096) + 4096;
+        (stack + ptx::align_up(call_line_bytes(local_bytes_) + 2 * local_bytes_, 4096) + 4096) |
+        4096;
     const size_t slot = all_.size() % fibers_per_slab;
     if (slot == 0) {
       const mapping &slab = slabs_.emplace_back(stride * fibers_per_slab);

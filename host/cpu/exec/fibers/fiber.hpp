@@ -28,7 +28,7 @@ struct async_copy {
   uint64_t group;
 };
 
-class fiber : public thread_state {
+class alignas(64) fiber : public thread_state {
 public:
   /// Its stack lies below `stack_top`, and its local memory above.
   fiber(std::byte *stack_top, size_t native_bytes, size_t local_bytes);
@@ -50,20 +50,21 @@ public:
 
   const std::byte *stack_top() const { return stack_top_; }
 
+  // A barrier or an access touches only these, up to the start of `observer_data`, in one cache
+  // line.
+  suspension suspended = nullptr;
+  cpu::block *owner = nullptr;
+  uint32_t line = 0; ///< Where it waits.
+  uint32_t barrier = 0;
+  uint64_t result = 0;
   /// Free for one observer to use, so that each access finds its data without a look-up.
   alignas(8) std::array<std::byte, 80> observer_data;
 
-  suspension suspended = nullptr;
-  cpu::block *owner = nullptr;
-
-  // What it waits at.
-  uint32_t line = 0;
+  // What else it may wait at.
   uint32_t pause_line = 0; ///< Where it last yielded, slept or waited to converge.
   services::collective operation = {};
   uint32_t mask = 0;
-  uint32_t barrier = 0;
   uint64_t value = 0;
-  uint64_t result = 0;
   uint64_t wake_time = 0;
 
   std::vector<async_copy> pending_copies;

@@ -4,6 +4,7 @@
 #include "cpu/lower/core/instruction_shape.hpp"
 #include "cpu/lower/passes/load_uses.hpp"
 #include "cpu/lower/passes/shadow.hpp"
+#include "cpu/lower/passes/simplify.hpp"
 #include "cpu/ptx/declarations.hpp"
 #include "cpu/ptx/unsupported.hpp"
 
@@ -103,6 +104,7 @@ void function_lowering::lower(instruction_callback lower_instruction) {
   if (module.mode.check) {
     instrument_shadow(*function);
   }
+  lower_shared_atomics(*function);
 }
 
 void function_lowering::validate(const ptx::instruction &instruction,

@@ -11,6 +11,11 @@ namespace {
 
 constexpr auto host_order = llvm::AtomicOrdering::SequentiallyConsistent;
 
+/// A block stays on one host thread. See `lower_shared_atomics`.
+llvm::SyncScope::ID host_scope(access_mode mode) {
+  return mode.where == ptx::space::shared ? llvm::SyncScope::SingleThread : llvm::SyncScope::System;
+}
+
 llvm::AtomicRMWInst::BinOp take_operation(instruction_lowering &op, bool returns) {
   using enum llvm::AtomicRMWInst::BinOp;
   if (op.type.is_float()) {
@@ -61,8 +66,8 @@ update take_update(instruction_lowering &op, const ptx::operand &address, access
   }
   const auto operation = take_operation(op, mode.kind == access_kind::atomic);
   if (op.type != ptx::f32) {
-    return [&ir, operation](value memory, value operand) {
-      return ir.CreateAtomicRMW(operation, memory, operand, {}, host_order);
+    return [&ir, operation, mode](value memory, value operand) {
+      return ir.CreateAtomicRMW(operation, memory, operand, {}, host_order, host_scope(mode));
     };
   }
   const value is_global = mode.where == ptx::space::generic
@@ -96,8 +101,8 @@ void compare_and_swap(instruction_lowering &op, access_mode mode) {
   const value desired = op.in(3);
   value old = nullptr;
   access_memory(op, op.operands[1], op.type.size(), mode, [&](value memory) {
-    const value both =
-        op.ir.CreateAtomicCmpXchg(memory, expected, desired, {}, host_order, host_order);
+    const value both = op.ir.CreateAtomicCmpXchg(memory, expected, desired, {}, host_order,
+                                                 host_order, host_scope(mode));
     old = op.ir.CreateExtractValue(both, 0);
     return both;
   });

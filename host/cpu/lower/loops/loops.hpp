@@ -49,9 +49,6 @@ std::optional<checked_access> check_speculatively(builder &ir, value block,
 /// safe to speculate. They are then computed outside the thread loop, and never spilled.
 llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_size);
 
-/// Makes atomics on shared memory plain, as a thread cannot be suspended in the middle of one.
-void lower_shared_atomics(llvm::Function &body);
-
 /// Adds a version of the finished thread loop for the start and for each barrier.
 void version_by_resume_point(llvm::SwitchInst &dispatch, resume_point first_yield,
                              uint32_t threads);

@@ -170,7 +170,6 @@ std::optional<loop_code> make_thread_loop(llvm::Function &body, const block_stat
   if (llvm::any_of(llvm::instructions(body), llvm::IsaPred<llvm::AllocaInst>)) {
     return std::nullopt;
   }
-  lower_shared_atomics(body);
   return thread_loop_builder(body, shape.block_dim.volume())
       .build(hoist_uniform_values(body, shape.parameter_size));
 }

@@ -1,11 +1,10 @@
-// Optimisations that hold because a whole block runs on one host thread.
+// Hoists what all the threads of a block compute alike out of their loop.
 #include "cpu/lower/loops/loops.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/Support/KnownBits.h>
-#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace ptxrt::cpu::lower::loops {
 namespace {
@@ -20,11 +19,6 @@ std::optional<uint64_t> offset_in_state(const llvm::Value *loaded) {
   const llvm::Value *base = llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(),
                                                                    offset, load->getDataLayout());
   return base == load->getFunction()->getArg(state_argument) ? std::optional(offset) : std::nullopt;
-}
-
-/// Whether a pointer is derived from the one at this offset in the `loop_state`.
-bool points_into(const llvm::Value *pointer, uint64_t field) {
-  return offset_in_state(llvm::getUnderlyingObject(pointer)) == field;
 }
 
 bool may_hoist(const llvm::Instruction &instruction, uint32_t parameter_size) {
@@ -73,19 +67,6 @@ llvm::BasicBlock *hoist_uniform_values(llvm::Function &body, uint32_t parameter_
     }
   }
   return preheader;
-}
-
-void lower_shared_atomics(llvm::Function &body) {
-  constexpr uint64_t shared = offsetof(block_state, shared);
-  for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(body))) {
-    if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&each);
-        update != nullptr && points_into(update->getPointerOperand(), shared)) {
-      llvm::lowerAtomicRMWInst(update);
-    } else if (auto *swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&each);
-               swap != nullptr && points_into(swap->getPointerOperand(), shared)) {
-      llvm::lowerAtomicCmpXchgInst(swap);
-    }
-  }
 }
 
 } // namespace ptxrt::cpu::lower::loops

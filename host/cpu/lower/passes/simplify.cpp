@@ -3,6 +3,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <utility>
 
@@ -92,6 +93,19 @@ void elide_nan_canonicalisation(llvm::Function &function) {
   }
   for (const auto &[operand, raw] : skips) {
     operand->set(raw);
+  }
+}
+
+void lower_shared_atomics(llvm::Function &function) {
+  for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (llvm::getAtomicSyncScopeID(&each) != llvm::SyncScope::SingleThread) {
+      continue;
+    }
+    if (auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&each)) {
+      llvm::lowerAtomicRMWInst(update);
+    } else if (auto *swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&each)) {
+      llvm::lowerAtomicCmpXchgInst(swap);
+    }
   }
 }
 
