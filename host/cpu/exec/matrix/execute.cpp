@@ -103,18 +103,18 @@ private:
         operation_.line, size, {operation_.where, loads_ ? access_kind::load : access_kind::store}};
   }
 
-  /// Null if the access is bad, or if an observer must see it.
-  [[gnu::always_inline]] std::byte *find_unobserved(uint64_t address, uint16_t size) const {
-    return is_observed_ || is_wrong_space(address, access_of(size))
-               ? nullptr
-               : find_memory(thread_, address, access_of(size));
+  /// The memory that an address lies in. Empty if an observer must see each access.
+  region unobserved_region(uint64_t address) const {
+    return is_observed_ || is_wrong_space(address, access_of(1)) ? region{}
+                                                                 : region_of(thread_, address);
   }
 
-  /// Loads or stores the bytes at `offset` of the matrix, at an address that `lane` gave.
-  [[gnu::always_inline]] void transfer(uint32_t lane, uint64_t address, size_t offset,
-                                       uint16_t size) {
-    if (std::byte *const memory = find_unobserved(address, size)) {
-      copy(memory, values, offset, size);
+  /// Loads or stores the bytes at `offset` of the matrix, at an address that `lane` gave. That is
+  /// quick if it lies in `likely`.
+  [[gnu::always_inline]] void transfer(const region &likely, uint32_t lane, uint64_t address,
+                                       size_t offset, uint16_t size) {
+    if (fits(likely, address, access_of(size))) [[likely]] {
+      copy(likely.host + (address - likely.start), values, offset, size);
       return;
     }
     // A report names that lane, and not the one that arrived last.
@@ -148,8 +148,9 @@ private:
   }
 
   void access_rows(shape tiles) {
+    const region likely = unobserved_region(address_of(0));
     for (uint32_t row = 0; row < tiles.rows; ++row) {
-      transfer(row, address_of(row), size_t{row} * row_size, row_size);
+      transfer(likely, row, address_of(row), size_t{row} * row_size, row_size);
     }
   }
 
@@ -175,11 +176,11 @@ private:
     const uint16_t piece = std::max<uint64_t>(
         size, uint64_t{1} << std::countr_zero(address | pitch | length | row_size));
     const size_t lines = matrix.bytes() / length;
+    const region likely = unobserved_region(address);
     // If its two ends lie in one allocation, so does the whole matrix.
-    const uint64_t span = (lines - 1) * pitch + length - piece;
-    if (std::byte *const first = find_unobserved(address, piece);
-        first != nullptr && piece == row_size &&
-        fits(region_of(thread_, address), address + span, access_of(piece))) {
+    if (piece == row_size && fits(likely, address, access_of(piece)) &&
+        fits(likely, address + (lines - 1) * pitch + length - piece, access_of(piece))) {
+      std::byte *const first = likely.host + (address - likely.start);
       for (size_t line = 0; line < lines; ++line) {
         for (size_t at = 0; at < length; at += row_size) {
           copy(first + line * pitch + at, values, line * length + at, row_size);
@@ -189,7 +190,7 @@ private:
     }
     for (size_t line = 0; line < lines; ++line) {
       for (size_t at = 0; at < length; at += piece) {
-        transfer(thread_.lane, address + line * pitch + at, line * length + at, piece);
+        transfer(likely, thread_.lane, address + line * pitch + at, line * length + at, piece);
       }
     }
   }

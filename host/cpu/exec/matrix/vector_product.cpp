@@ -16,6 +16,12 @@ PTXRT_AVX2 __m256 masked(__m256 numbers, uint32_t bits) {
   return _mm256_and_ps(numbers, _mm256_castsi256_ps(splat(bits)));
 }
 
+/// 2 to the `exponent`, over each of these powers of two.
+PTXRT_AVX2 __m256 inverse(__m256 powers, uint32_t exponent) {
+  return _mm256_castsi256_ps(
+      _mm256_sub_epi32(splat((2 * 127 + exponent) << 23), _mm256_castps_si256(powers)));
+}
+
 /// Eight elements of .f16, .bf16, .tf32 or .f32, as floats.
 PTXRT_AVX2 __m256 load_floats(const dense &from, element type, size_t first) {
   if (size_of(type) == 4) {
@@ -35,6 +41,7 @@ struct widened {
     const __m256 least = _mm256_set1_ps(min_normal(matrix.type));
     __m256i largest = _mm256_setzero_si256();
     __m256i smallest = splat(UINT32_MAX); // Less one, so that a zero counts as huge.
+#pragma GCC unroll 4
     for (size_t first = 0; first < size_t{matrix.rows} * matrix.columns; first += 8) {
       const __m256 numbers = load_floats(from, matrix.type, first);
       const __m256i magnitudes = _mm256_castps_si256(masked(numbers, float_magnitude));
@@ -71,34 +78,33 @@ PTXRT_AVX2 __m128 round_sums(bool is_half, __m128i products, __m128 addends, __m
 
 /// Adds `Depth` products, from `first` on, to each sum. B is not transposed. Each step is a loop of
 /// its own, since one sum's chain of dependent instructions is longer than a core can look ahead.
-template <size_t Depth>
+template <size_t Depth, size_t Width>
 PTXRT_AVX2 void add_products(const instruction &operation, size_t first, const widened &a,
                              const widened &b, widened &sums) {
   const size_t length = operation.a.columns;
-  const size_t width = operation.c.columns;
-  const size_t count = operation.c.rows * width;
+  const size_t count = operation.c.rows * Width;
   alignas(32) std::array<int32_t, 256> totals;
-  for (size_t left = 0; left < width; left += 8) {
-    for (size_t index = left, row = first; index < count; index += width, row += length) {
+  for (size_t left = 0; left < Width; left += 8) {
+    for (size_t index = left, row = first; index < count; index += Width, row += length) {
       // Two maxima shorten the chain too.
       __m256 top = _mm256_load_ps(&sums.exponents[index]);
       __m256 other = _mm256_set1_ps(0x1p-100F);
 #pragma GCC unroll 8
       for (size_t k = 0; k < Depth; k += 2) {
-        const float *const column = &b.exponents[(first + k) * width + left];
+        const float *const column = &b.exponents[(first + k) * Width + left];
         top = _mm256_max_ps(top, a.exponents[row + k] * _mm256_load_ps(column));
-        other = _mm256_max_ps(other, a.exponents[row + k + 1] * _mm256_load_ps(column + width));
+        other = _mm256_max_ps(other, a.exponents[row + k + 1] * _mm256_load_ps(column + Width));
       }
-      _mm256_store_ps(&sums.exponents[index], 0x1p25F / _mm256_max_ps(top, other));
+      _mm256_store_ps(&sums.exponents[index], inverse(_mm256_max_ps(top, other), 25));
     }
-    for (size_t index = left, row = first; index < count; index += width, row += length) {
+    for (size_t index = left, row = first; index < count; index += Width, row += length) {
       const __m256 scale = _mm256_load_ps(&sums.exponents[index]);
       // Sixteen products just fit 32 bits. The addend would overflow them.
       __m256i total = _mm256_setzero_si256();
 #pragma GCC unroll 16
       for (size_t k = 0; k < Depth; ++k) {
         const __m256 products =
-            a.values[row + k] * _mm256_load_ps(&b.values[(first + k) * width + left]);
+            a.values[row + k] * _mm256_load_ps(&b.values[(first + k) * Width + left]);
         total = _mm256_add_epi32(total, _mm256_cvttps_epi32(products * scale));
       }
       _mm256_store_si256(reinterpret_cast<__m256i *>(&totals[index]), total);
@@ -108,7 +114,7 @@ PTXRT_AVX2 void add_products(const instruction &operation, size_t first, const w
   const __m256 least = _mm256_set1_ps(min_normal(operation.c.type));
   for (size_t index = 0; index < count; index += 8) {
     const __m256 scale = _mm256_load_ps(&sums.exponents[index]);
-    const __m256 unit = 1 / scale;
+    const __m256 unit = inverse(scale, 0);
     const __m256 cut =
         _mm256_round_ps(_mm256_load_ps(&sums.values[index]) * scale, _MM_FROUND_TRUNC);
     const auto *const total = reinterpret_cast<const __m128i *>(&totals[index]);
@@ -119,6 +125,13 @@ PTXRT_AVX2 void add_products(const instruction &operation, size_t first, const w
     _mm256_store_ps(&sums.values[index], rounded);
     _mm256_store_ps(&sums.exponents[index], widened::exponents_of(rounded, least));
   }
+}
+
+/// With a constant width, the rows of B lie at constant offsets.
+template <size_t Depth> auto adder_for(size_t width) {
+  return width == 8    ? add_products<Depth, 8>
+         : width == 16 ? add_products<Depth, 16>
+                       : add_products<Depth, 32>;
 }
 
 PTXRT_AVX2 bool multiply_with_avx2(const instruction &operation, const dense &a_bits,
@@ -133,9 +146,10 @@ PTXRT_AVX2 bool multiply_with_avx2(const instruction &operation, const dense &a_
       !sums.fill(c, operation.c, 100)) {
     return false;
   }
-  const auto add = operation.depth == 16  ? add_products<16>
-                   : operation.depth == 8 ? add_products<8>
-                                          : add_products<4>;
+  const size_t width = operation.c.columns;
+  const auto add = operation.depth == 16  ? adder_for<16>(width)
+                   : operation.depth == 8 ? adder_for<8>(width)
+                                          : adder_for<4>(width);
   for (size_t first = 0; first < operation.a.columns; first += operation.depth) {
     add(operation, first, a, b, sums);
   }
