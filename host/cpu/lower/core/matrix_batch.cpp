@@ -30,7 +30,7 @@ void matrix_batch::meet(instruction_lowering &op, const ptx::instruction &source
   }
   for (const ptx::operand &each : op.operands) {
     // Only fragments, which are in braces, can pass within the batch.
-    if (!(joins && each.form == ptx::operand::kind::vector) && names_result(op, each)) {
+    if ((!joins || each.form != ptx::operand::kind::vector) && names_result(op, each)) {
       end();
     }
   }
